@@ -1,0 +1,19 @@
+import { plain } from '../text/plain.ts';
+import { maskAssignments } from './assignments.ts';
+import { maskContexts } from './contexts.ts';
+import { PRIVATE_KEY, VENDOR_TOKEN } from './shapes.ts';
+
+export const MASK = '[REDACTED]';
+
+export type Redactor = (text: string) => string;
+
+function maskShapes(text: string): string {
+  const keyless = text.includes('PRIVATE KEY')
+    ? text.replace(PRIVATE_KEY, (block) => (/[A-Za-z0-9+/]{16}/.test(block) ? MASK : block))
+    : text;
+  if (!/[\w-]{16}/.test(keyless)) return keyless;
+  return keyless.replace(VENDOR_TOKEN, (token) => (/x{8}|X{8}|your/.test(token) ? token : MASK));
+}
+
+/** Best effort: masks secrets known by shape or by context. Escapes go first, since one can split a secret. */
+export const redact: Redactor = (text) => maskAssignments(maskContexts(maskShapes(plain(text)), MASK), MASK);

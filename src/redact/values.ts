@@ -1,0 +1,24 @@
+const REFERENCE = /^(?:\$(?:[{(]|[A-Z_][A-Z0-9_]*\b|[a-z_]+\b|env:|\d$)|\{|<|%\w+%|%[s(]|#\{|\[|!\w+$|op:\/\/|arn:|vault:)/;
+const PLACEHOLDER =
+  /^(?:your|my[-_]|the[-_]|some[-_]|insert|replace|enter[-_ ]|put[-_]|todo|tbd|dummy|fake[-_]|sample)|example|placeholder|redacted|change[-_]?(?:me|this|it)$|[-_]here$|x{4}|\*{3}|•{3}|\.{3}|…/i;
+const PATH = /^(?:~|\.{1,2}|[A-Za-z]:)[/\\]|^\/[a-z.][a-z0-9_.-]*(?:\/[\w.-]+)+$|^[\w./-]+\.(?:pem|key|json|txt|ya?ml|[jt]s|py)$|^https?:\/\//;
+const KEYWORD =
+  /^(?:string|str|number|int|bool(?:ean)?|bytes|text|any|object|unknown|null|nil|none|undefined|true|false|yes|no|required|optional|empty|unset|missing|hidden|invalid|incorrect|expired|include|omit|same-origin|password|secret|token|secretstr|await|async|new|function|bearer|basic)$/i;
+
+/** Text that stands for a secret without being one. */
+export const isStandIn = (value: string): boolean =>
+  REFERENCE.test(value) || PLACEHOLDER.test(value) || PATH.test(value) || KEYWORD.test(value);
+
+/** An unquoted value that reads as source code: a call, a member, a generic type or a variable named for a secret. */
+export const isCode = (value: string): boolean =>
+  /^[A-Za-z_][A-Za-z_.:]*\d{0,3}[([<]/.test(value) ||
+  /^[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,2})+!?$/.test(value) ||
+  /^[A-Z]+(?:_[A-Z0-9]+)+$/.test(value) ||
+  /^[A-Za-z_]*(?:password|passwd|pass|pwd|token|secret|key|hash|input|value)s?$/i.test(value);
+
+/** Whether a run of characters looks generated, not written. */
+export function isRandom(value: string, shortest: number): boolean {
+  if (value.length < shortest) return false;
+  const runs = value.slice(0, 200).match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [];
+  return runs.length > 3 && runs.join('').length / runs.length < 4;
+}

@@ -1,0 +1,46 @@
+const FENCED = /^[ \t]*(```|~~~)[^\n]*\n[\s\S]*?(?:^[ \t]*\1[ \t]*$|(?![\s\S]))/gm;
+const BOUNDARY = /(?<=[。！？])(?![」』”）])|(?<=[.!?]["”)]?)(?<!\b(?:e\.g|i\.e|etc|vs|cf)\.|^\d{1,2}\.|\.\.)[ \t]+/;
+const LONGEST = 320;
+
+export const fencedBlocks = (text: string): string[] => text.match(FENCED) ?? [];
+export const withoutFences = (text: string): string => text.replace(FENCED, '');
+
+/** A line without Markdown's decoration, which costs characters and says nothing. */
+const undecorated = (line: string): string =>
+  line
+    .replace(/^\s*(?:#{1,6}\s+|[-*•]\s+(?:\[[ xX]\]\s+)?)/, '')
+    .replace(/\*\*(?=\S)([^*\n]{1,200})\*\*/g, '$1')
+    .trim();
+
+/** Prose that was wrapped by hand or by a terminal is one sentence again. */
+const unwrapped = (text: string): string => text.replace(/(?<=[^\n]{60}[^\s.!?:])\n(?=[a-z(])/g, ' ');
+
+/** Run-on sentences are cut at clauses, so that one clause can be kept without the rest. */
+function clauses(sentence: string): string[] {
+  if (sentence.length <= LONGEST) return [sentence];
+  const pieces: string[] = [];
+  let piece = '';
+  for (const clause of sentence.split(/(?<=[;,] |[；，])/)) {
+    if (piece.length > 80 && piece.length + clause.length > LONGEST * 0.7) {
+      pieces.push(piece.trim());
+      piece = '';
+    }
+    piece += clause;
+  }
+  return [...pieces, piece.trim()];
+}
+
+export const sentencesOf = (text: string): string[] =>
+  unwrapped(text)
+    .split('\n')
+    .flatMap((line) => undecorated(line).split(BOUNDARY))
+    .flatMap((sentence) => clauses(sentence.trim()))
+    .filter((sentence) => /[^\s\-=_*|:#`]/.test(sentence));
+
+export const isQuestion = (sentence: string): boolean => /[?？]["”)*]*$/.test(sentence.trimEnd());
+
+/** Joins sentences on one line. Lines that had no full stop, such as list items, are kept apart. */
+export const joinSentences = (sentences: string[]): string =>
+  sentences
+    .map((sentence, i) => (i === sentences.length - 1 || /[.!?:;,…。！？：，；]["”)]?$/.test(sentence) ? sentence : `${sentence};`))
+    .join(' ');
