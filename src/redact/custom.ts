@@ -1,5 +1,6 @@
 import { Script } from 'node:vm';
 import { hasCode } from '../errors.ts';
+import { plain } from '../text/plain.ts';
 import { MASK, type Redactor, redact } from './redact.ts';
 
 const PATTERN_TIME_LIMIT = 250;

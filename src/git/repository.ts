@@ -1,0 +1,43 @@
+import { dirname, join, resolve } from 'node:path';
+import { MEGABYTE, readBytes, realPath, statOf } from '../system/files.ts';
+
+/** Where a work tree keeps its git data. Read from disk, since starting git costs a Stop hook a third of its time. */
+export interface Repository {
+  top: string;
+  gitDir: string;
+  /** Shared by all the repository's work trees. */
+  commonDir: string;
+}
+
+export interface Position {
+  branch?: string;
+  head?: string;
+}
+
+const readLine = (path: string): string | undefined => (statOf(path)?.isFile() ? readBytes(path, 64 * MEGABYTE)?.toString().trim() : undefined);
+
+export function findRepository(folder: string): Repository | undefined {
+  for (let top = folder; ; top = dirname(top)) {
+    const dotGit = join(top, '.git');
+    const gitDir = statOf(dotGit)?.isDirectory() ? dotGit : /^gitdir: (.+)/.exec(readLine(dotGit) ?? '')?.[1];
+    if (gitDir && statOf(resolve(top, gitDir, 'HEAD'))) {
+      const absolute = resolve(top, gitDir);
+      return { top, gitDir: absolute, commonDir: realPath(resolve(absolute, readLine(join(absolute, 'commondir')) ?? '.')) };
+    }
+    if (dirname(top) === top) return undefined;
+  }
+}
+
+export const isLinkedWorkTree = ({ gitDir, commonDir }: Repository): boolean => realPath(gitDir) !== commonDir;
+
+export function positionOf(repository: Repository | undefined): Position {
+  if (!repository) return {};
+  const asCommit = (text?: string): string | undefined => /^[0-9a-f]{40,64}/.exec(text ?? '')?.[0];
+  const head = readLine(join(repository.gitDir, 'HEAD'));
+  const branch = /^ref: refs\/heads\/(.+)/.exec(head ?? '')?.[1];
+  // A reftable repository keeps only this placeholder in HEAD.
+  if (!branch || branch === '.invalid') return { head: asCommit(head) };
+  const packed = (): string | undefined =>
+    readLine(join(repository.commonDir, 'packed-refs'))?.split('\n').find((line) => line.endsWith(` refs/heads/${branch}`));
+  return { branch, head: asCommit(readLine(join(repository.commonDir, 'refs/heads', branch)) ?? packed()) };
+}

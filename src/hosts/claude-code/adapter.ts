@@ -1,0 +1,90 @@
+import type { SessionEvent } from '../../session/events.ts';
+import { fit, parseJson } from '../../system/json.ts';
+import { parseTime } from '../../text/time.ts';
+import { Content, textOf } from '../content.ts';
+import { type Carry, type Reading, remember, take } from '../host.ts';
+import { promptEvents, typedText } from './person.ts';
+import { blocksOf, MessageRow, OtherRow } from './rows.ts';
+import { callEvents, QUIET, quietResult, resultEvents } from './tools.ts';
+
+const HEAD = 640;
+// Quotes inside JSON strings are escaped, so these match structure and never content.
+const IDLE_HEAD = /^\{"type":"(?:api-request|file-history)|^[^[]*?(?:"type":"progress"|"attachment":\{"type":"(?!queued_command))/;
+const RESULT_HEAD = /"role":"user","content":\[\{(?:"type":"tool_result",)?"tool_use_id":"([\w-]+)"/;
+const LOOKUP_HEAD = /"content":\[\{"type":"tool_use","id":"[\w-]+","name":"(?:Read|Grep|Glob)","input":\{[^{}]*\}(?:,"caller":\{[^{}]*\})?\}\]/;
+const BESIDE_RESULT = ['is_error":true', 'type":"text","text"'].map((marker) => Buffer.from(marker));
+const ANOTHER_RESULT = Buffer.from('tool_use_id":"');
+const BOOKKEEPING = /^(?:system|attachment|progress|summary|mode|[a-z]+(?:-[a-z]+)+)$/;
+const QUEUE_OPS = { enqueue: 'add', remove: 'deliver', dequeue: 'shift', popAll: 'withdraw' } as const;
+
+/** Most of a log is tool output that we never keep. Markers only skip rows, so a new format costs speed, not data. */
+function skim(line: Buffer, carry: Carry): Reading | undefined {
+  const head = line.toString('latin1', 0, HEAD);
+  const result = RESULT_HEAD.exec(head);
+  if (!result) return IDLE_HEAD.test(head) ? 'idle' : LOOKUP_HEAD.test(head) && !head.includes('specs') ? [] : undefined;
+  const [whole, id = ''] = result;
+  const expected = carry.get(id);
+  if (expected !== undefined && expected !== QUIET) return undefined;
+  if (line.includes(ANOTHER_RESULT, result.index + whole.length) || BESIDE_RESULT.some((marker) => line.includes(marker))) return undefined;
+  return take(carry, id) ? [quietResult(id, head.includes('running in background'))] : [];
+}
+
+function assistantEvents(row: MessageRow, at: number, carry: Carry, subagent: boolean): SessionEvent[] {
+  const blocks = blocksOf(row);
+  if (row.message.model === '<synthetic>' || row.isApiErrorMessage) {
+    return row.isApiErrorMessage && !subagent ? [{ type: 'halt', at, reason: 'error', text: textOf(blocks) }] : [];
+  }
+  const events = blocks.flatMap((block): SessionEvent[] => {
+    if (block.type === 'tool_use') return callEvents(block, row, at, carry, subagent);
+    return block.type === 'text' && block.text?.trim() && !subagent ? [{ type: 'reply', at, text: block.text }] : [];
+  });
+  const ends = row.message.stop_reason === 'end_turn' && events.at(-1)?.type === 'reply';
+  return ends ? [...events, { type: 'halt', at, reason: 'done' }] : events;
+}
+
+function userEvents(row: MessageRow, at: number, carry: Carry, subagent: boolean): SessionEvent[] {
+  const blocks = blocksOf(row);
+  const results = blocks.filter((block) => block.type === 'tool_result');
+  const events = results.flatMap((block) => resultEvents(block, row, at, carry, subagent));
+  const text = textOf(blocks.filter((block) => block.type === 'text'));
+  if (subagent || !text) return events;
+  if (row.isCompactSummary) return [{ type: 'summary', at, text }];
+  if (row.isMeta || row.promptSource === 'system' || (row.origin?.kind ?? 'human') !== 'human') return events;
+  // Text beside a result was typed at a permission prompt, and begins no turn.
+  const typed = promptEvents(text, at, row.parentUuid);
+  return [...events, ...typed.map((event): SessionEvent => (event.type === 'person' && results.length ? { ...event, via: 'aside', parent: undefined } : event))];
+}
+
+function otherEvents(value: unknown, subagent: boolean): Reading {
+  const row = fit(OtherRow, value);
+  if (!row || !BOOKKEEPING.test(row.type)) return 'strange';
+  if (subagent || row.isSidechain) return 'idle';
+  const at = parseTime(row.timestamp);
+  const { attachment } = row;
+  if (attachment?.type === 'queued_command') {
+    const isTyped = (attachment.commandMode ?? 'prompt') === 'prompt' && (attachment.origin?.kind ?? 'human') === 'human';
+    const text = isTyped && typedText(textOf(attachment.prompt));
+    return text ? [{ type: 'person', at, via: 'aside', text }] : 'idle';
+  }
+  if (row.subtype === 'turn_duration' || row.subtype === 'stop_hook_summary') return [{ type: 'halt', at, reason: 'done' }];
+  const op = row.type === 'queue-operation' && Object.entries(QUEUE_OPS).find(([name]) => name === row.operation)?.[1];
+  if (!op) return 'idle';
+  // Some clients write the blocks of a queued message as a JSON string.
+  const raw = textOf(row.content);
+  const text = typedText(raw.startsWith('[{') ? textOf(fit(Content, parseJson(raw)) ?? raw) : raw);
+  return raw && !text ? 'idle' : [{ type: 'queue', at, op, text }];
+}
+
+export function readRow(line: Buffer, carry: Carry, inSubagentLog: boolean): Reading {
+  const skimmed = skim(line, carry);
+  if (skimmed) return skimmed;
+  const value = parseJson(line);
+  const row = fit(MessageRow, value);
+  if (!row) return otherEvents(value, inSubagentLog);
+  const subagent = inSubagentLog || row.isSidechain === true;
+  const at = parseTime(row.timestamp);
+  const events = (row.type === 'user' ? userEvents : assistantEvents)(row, at, carry, subagent);
+  if (subagent || !events.length || !row.gitBranch || row.gitBranch === 'HEAD' || row.gitBranch === carry.get('branch')) return events;
+  remember(carry, 'branch', row.gitBranch);
+  return [...events, { type: 'branch', at, name: row.gitBranch }];
+}

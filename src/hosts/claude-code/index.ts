@@ -1,0 +1,68 @@
+import { appendFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import * as z from 'zod/mini';
+import { namesIn, readBytes, statOf } from '../../system/files.ts';
+import { fit } from '../../system/json.ts';
+import { identify } from '../../system/processes.ts';
+import { shellWord } from '../../system/quoting.ts';
+import { claudeFolder } from '../../system/user-folders.ts';
+import { someText } from '../content.ts';
+import type { Host } from '../host.ts';
+import { readRow } from './adapter.ts';
+import { limitOf, pressureOf } from './pressure.ts';
+
+const LONGEST_FOLDER_NAME = 200;
+const Header = z.object({ cwd: z.string(), sessionId: someText, entrypoint: someText });
+
+const logsFolder = (): string => join(claudeFolder(), 'projects');
+const logsIn = (folder: string): string[] => namesIn(folder).filter((name) => name.endsWith('.jsonl')).map((name) => join(folder, name));
+
+/** The name of the folder that holds the logs of sessions begun in `folder`. Longer names end in a hash. */
+export const logFolderName = (folder: string): string => folder.replace(/[^A-Za-z0-9]/g, '-').slice(0, LONGEST_FOLDER_NAME);
+
+export const claudeCode: Host = {
+  name: 'claude',
+  title: 'Claude Code',
+  measure: (text) => text.length,
+  takesSummaryRequest: true,
+  endsSessionsLate: false,
+  readRow,
+  pressureOf,
+  limitOf,
+
+  headerOf(row, log) {
+    const header = fit(Header, row);
+    const name = basename(log, '.jsonl');
+    // A fork copies rows with their old id, so a file that is named by an id is right.
+    const id = /^[\da-f-]{36}$/.test(name) ? name : (header?.sessionId ?? name);
+    return header && { id, cwd: header.cwd, headless: header.entrypoint === 'sdk-cli' };
+  },
+
+  subagentLogs: (log) => logsIn(join(log.replace(/\.jsonl$/, ''), 'subagents')).filter((path) => !path.includes('agent-acompact')).sort(),
+
+  logsFor(folders) {
+    const names = folders.map(logFolderName);
+    return namesIn(logsFolder())
+      .filter((name) => names.some((wanted) => name.startsWith(wanted)))
+      .flatMap((name) => logsIn(join(logsFolder(), name)))
+      .filter((log) => !basename(log).startsWith('agent-'));
+  },
+
+  findLog: (id) => namesIn(logsFolder()).map((name) => join(logsFolder(), name, `${id}.jsonl`)).find((log) => statOf(log)),
+
+  caller() {
+    const { CLAUDE_PID, CLAUDE_CODE_ENTRYPOINT, CLAUDE_CODE_SESSION_ATTENDED, CLAUDE_PROJECT_DIR } = process.env;
+    const headless = CLAUDE_CODE_SESSION_ATTENDED ? CLAUDE_CODE_SESSION_ATTENDED === '0' : CLAUDE_CODE_ENTRYPOINT ? CLAUDE_CODE_ENTRYPOINT === 'sdk-cli' : undefined;
+    return { process: identify(Number(CLAUDE_PID)), headless, startFolder: CLAUDE_PROJECT_DIR || undefined };
+  },
+
+  offerCommand(launcher) {
+    const file = process.env.CLAUDE_ENV_FILE;
+    // Git Bash, which runs the model's commands on Windows, spells C:\a as /c/a.
+    const folder = dirname(launcher).replace(/^([A-Za-z]):(.*)/, (_, drive: string, rest: string) => `/${drive.toLowerCase()}${rest.replaceAll('\\', '/')}`);
+    const line = `export PATH=${shellWord(folder)}:"$PATH"\n`;
+    const present = (file && readBytes(file)?.toString()) || '';
+    if (file && !present.includes(line)) appendFileSync(file, /[^\n]$/.test(present) ? `\n${line}` : line);
+    return 'session-continuity';
+  },
+};

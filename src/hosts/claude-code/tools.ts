@@ -1,0 +1,119 @@
+import * as z from 'zod/mini';
+import { needsOutput } from '../../session/commands/outcome.ts';
+import type { EventOf, SessionEvent } from '../../session/events.ts';
+import { TaskStatus } from '../../session/records.ts';
+import { fit } from '../../system/json.ts';
+import { lenient, someText, textOf } from '../content.ts';
+import { type Carry, remember, take } from '../host.ts';
+import { isRefusal, reasonOf } from './person.ts';
+import type { Block, MessageRow } from './rows.ts';
+
+const EDITORS = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
+const SUBAGENT_EDIT = 'subagent ';
+/** A call whose success says all: its result need not be parsed. */
+export const QUIET = 'quiet';
+// Errors that the host raised: the command itself never ran, or never finished.
+const NOT_RUN =
+  /^(?:Exit code \d+\s+)?(?:<tool_use_error>|\[(?:Request|Tool call) interrupted|Interrupted by user|Sibling tool call|Cancelled)|requires? approval|requested permissions|(?:was|been) blocked|hook error|\bblocked by\b.{0,40}hook/i;
+
+const Id = lenient(z.union([z.string(), z.number()]));
+const FileInput = z.object({ file_path: someText, notebook_path: someText });
+const Input = z.object({
+  command: someText,
+  run_in_background: lenient(z.boolean()),
+  description: someText,
+  subject: someText,
+  taskId: Id,
+  status: lenient(TaskStatus),
+  plan: someText,
+  todos: lenient(z.array(z.object({ content: z.string(), status: z.catch(TaskStatus, 'pending') }))),
+});
+const Outcome = z.object({
+  structuredPatch: lenient(z.array(z.object({ newStart: z.number(), lines: lenient(z.array(z.string())) }))),
+  task: lenient(z.object({ id: Id })),
+  answers: lenient(z.record(z.string(), z.union([z.string(), z.array(z.string())]))),
+  plan: someText,
+  interrupted: lenient(z.boolean()),
+  backgroundTaskId: someText,
+});
+
+export function callEvents({ id = '', name = '', input }: Block, row: MessageRow, at: number, carry: Carry, subagent: boolean): SessionEvent[] {
+  const call = (tool: EventOf<'call'>['tool'], text: string, expected: string): SessionEvent[] => {
+    remember(carry, id, expected);
+    return [{ type: 'call', at, id, tool, text, cwd: tool === 'command' ? row.cwd : undefined }];
+  };
+  if (name === 'Read' || EDITORS.has(name)) {
+    const file = fit(FileInput, input);
+    const path = file?.file_path ?? file?.notebook_path;
+    if (!path) return [];
+    if (name === 'Read') return !subagent && /\.claude[\\/]specs[\\/].*\.md$/i.test(path) ? [{ type: 'spec', at, ref: path }] : [];
+    if (!subagent) return call('edit', path, 'edit');
+    remember(carry, id, SUBAGENT_EDIT + path);
+  }
+  const given = subagent ? undefined : fit(Input, input);
+  if (!given) return [];
+  switch (name) {
+    case 'Bash':
+    case 'PowerShell':
+      if (!given.command || given.run_in_background) return [];
+      return call('command', given.command, needsOutput(given.command) ? 'command' : QUIET);
+    case 'Task':
+    case 'Agent':
+      return call('other', `subagent: ${given.description ?? ''}`, QUIET);
+    case 'TodoWrite':
+      if (!given.todos) return [];
+      return [{ type: 'tasks', at, items: given.todos.map(({ content, status }, i) => ({ id: String(i + 1), text: content, status })) }];
+    case 'TaskCreate':
+      return given.subject ? call('task', given.subject, 'task') : [];
+    case 'TaskUpdate':
+      return [{ type: 'task', at, id: String(given.taskId), status: given.status, text: given.subject }];
+    case 'AskUserQuestion':
+    case 'ExitPlanMode':
+      return call('other', name === 'ExitPlanMode' ? 'asking for approval of a plan' : 'asking the person a question', name);
+    default:
+      return [];
+  }
+}
+
+function successEvents(id: string, expected: string, text: string, row: MessageRow, at: number): SessionEvent[] {
+  const { structuredPatch, task, answers, plan, interrupted, backgroundTaskId } = fit(Outcome, row.toolUseResult) ?? {};
+  const result: EventOf<'result'> = { type: 'result', at, id, outcome: 'ok' };
+  switch (expected) {
+    case 'command':
+      return [{ ...result, output: text, outcome: interrupted || backgroundTaskId ? 'unknown' : 'ok' }];
+    case 'edit': {
+      const [hunk] = structuredPatch ?? [];
+      return [{ ...result, line: hunk && hunk.newStart + Math.max(0, hunk.lines?.findIndex((line) => !line.startsWith(' ')) ?? 0) }];
+    }
+    case 'task':
+      return [{ ...result, task: task?.id?.toString() ?? /#(\w+)/.exec(text)?.[1] }];
+    case 'ExitPlanMode': {
+      const approved = plan ?? text.split(/## Approved Plan[^\n]*\n/)[1];
+      return approved ? [result, { type: 'plan', at, text: approved }] : [result];
+    }
+    case 'AskUserQuestion': {
+      const pairs = answers ? Object.entries(answers) : [...text.matchAll(/"([^"]+)"="([^"]+)"/g)].map(([, question, answer]) => [question, answer]);
+      return [result, ...pairs.map(([about, answer]): SessionEvent => ({ type: 'person', at, via: 'answer', about, text: [answer].flat().join(', ') }))];
+    }
+    default:
+      return [quietResult(id, text.includes('running in background'))];
+  }
+}
+
+/** The same event whether or not its row was parsed, so it has no time. */
+export const quietResult = (id: string, inBackground: boolean): SessionEvent => ({ type: 'result', at: 0, id, outcome: inBackground ? 'unknown' : 'ok' });
+
+export function resultEvents(block: Block, row: MessageRow, at: number, carry: Carry, subagent: boolean): SessionEvent[] {
+  const id = block.tool_use_id ?? '';
+  const expected = take(carry, id);
+  const text = textOf(block.content);
+  if (expected?.startsWith(SUBAGENT_EDIT)) {
+    return block.is_error ? [] : [{ type: 'edit', at, path: expected.slice(SUBAGENT_EDIT.length), subagent: true }];
+  }
+  if (subagent) return [];
+  if (!block.is_error) return expected ? successEvents(id, expected, text, row, at) : [];
+  const reason = reasonOf(text, row.version);
+  const ran = !reason && !isRefusal(text) && !NOT_RUN.test(/^Exit code \d+\n[^[]/.test(text) ? '' : text.slice(0, 400));
+  const events: SessionEvent[] = reason ? [{ type: 'person', at, via: 'rejection', text: reason, call: id }] : [];
+  return expected ? [...events, { type: 'result', at, id, outcome: ran ? 'failed' : 'unknown', output: ran ? text : undefined }] : events;
+}

@@ -1,0 +1,72 @@
+import * as z from 'zod/mini';
+import type { SessionEvent } from '../../session/events.ts';
+import { TaskStatus } from '../../session/records.ts';
+import { fit, parseJson } from '../../system/json.ts';
+import { shellWord } from '../../system/quoting.ts';
+import { lenient, someText } from '../content.ts';
+import { type Carry, remember, take } from '../host.ts';
+
+export const Argv = z.union([z.string(), z.array(z.string())]);
+
+const Arguments = z.object({
+  cmd: lenient(Argv),
+  command: lenient(Argv),
+  workdir: someText,
+  plan: lenient(z.array(z.object({ step: z.string(), status: z.catch(TaskStatus, 'pending') }))),
+});
+const WrappedOutput = z.object({ output: z.string(), metadata: z.object({ exit_code: z.number() }) });
+
+/** The command line as the model wrote it, without the shell that ran it. */
+export function commandOf(argv: z.infer<typeof Argv> | undefined): string {
+  if (!Array.isArray(argv)) return argv ?? '';
+  return /^-(?:l?c|Command)$/.test(argv.at(-2) ?? '') ? (argv.at(-1) ?? '') : argv.map(shellWord).join(' ');
+}
+
+/** The string values of `key` in a piece of JavaScript, which is read and never run. */
+const literalsOf = (script: string, key: string): string[] =>
+  [...script.matchAll(new RegExp(`\\b${key}["']?\\s*:\\s*(["'\`])((?:\\\\.|(?!\\1)[^\\\\])*)\\1`, 'g'))].map(([, , body = '']) =>
+    body.replace(/\\(.)/g, (_, escaped: string) => (escaped === 'n' ? '\n' : escaped)),
+  );
+
+function planEvents(steps: { step: string; status: unknown }[], at: number): SessionEvent[] {
+  const items = steps.map(({ step, status }, i) => ({ id: String(i + 1), text: step, status: fit(TaskStatus, status) ?? 'pending' }));
+  return items.length ? [{ type: 'tasks', at, items }] : [];
+}
+
+/** In code mode the plan exists only inside the model's script; commands and edits come as items of their own. */
+function scriptEvents(id: string, script: string, at: number, carry: Carry): SessionEvent[] {
+  const planned = script.split('tools.update_plan(').slice(1).at(-1) ?? '';
+  const statuses = literalsOf(planned, 'status');
+  const events = planEvents(literalsOf(planned, 'step').map((step, i) => ({ step, status: statuses[i] })), at);
+  const [command] = literalsOf(script, 'cmd');
+  if (!command) return events;
+  remember(carry, id, 'script');
+  return [...events, { type: 'call', at, id, tool: 'other', text: command }];
+}
+
+export function callEvents(id: string, name: string, input: string, at: number, carry: Carry): SessionEvent[] {
+  if (name === 'exec') return scriptEvents(id, input, at, carry);
+  const given = fit(Arguments, parseJson(input));
+  if (name === 'update_plan') return planEvents(given?.plan ?? [], at);
+  const text = /^(?:exec_command|shell|shell_command)$/.test(name) ? commandOf(given?.cmd ?? given?.command) : '';
+  if (name === 'apply_patch' || text.startsWith('apply_patch')) remember(carry, id, 'patch');
+  else if (text) {
+    remember(carry, id, 'command');
+    return [{ type: 'call', at, id, tool: 'command', text, cwd: given?.workdir }];
+  }
+  return [];
+}
+
+export function outputEvents(id: string, raw: string, at: number, carry: Carry): SessionEvent[] {
+  const expected = take(carry, id);
+  if (!expected) return [];
+  const wrapped = raw.startsWith('{') ? fit(WrappedOutput, parseJson(raw)) : undefined;
+  const output = wrapped?.output ?? raw.replace(/^[\s\S]{0,300}?^Output:\n/m, '');
+  if (expected === 'patch') {
+    const paths = output.includes('Success.') ? [...output.matchAll(/^[AMD] (.+)$/gm)] : [];
+    return paths.map(([, path = '']) => ({ type: 'edit', at, path }));
+  }
+  const code = wrapped?.metadata.exit_code ?? /^(?:Process exited with code|Exit code:) (-?\d+)/m.exec(raw.slice(0, 300))?.[1];
+  if (expected === 'script' || code === undefined) return [{ type: 'result', at, id, outcome: 'unknown' }];
+  return [{ type: 'result', at, id, outcome: Number(code) ? 'failed' : 'ok', output }];
+}

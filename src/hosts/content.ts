@@ -1,0 +1,13 @@
+import * as z from 'zod/mini';
+
+/** A field that we can do without: a wrong type costs the field, not the row. */
+export const lenient = <T extends z.ZodMiniType>(schema: T) => z.catch(z.optional(schema), undefined);
+export const someText = lenient(z.string());
+
+/** Message content as both hosts write it: a string, or blocks of which some have text. */
+export const Content = z.union([z.string(), z.array(z.object({ text: someText }))]);
+
+export const textOf = (content: z.infer<typeof Content> | undefined): string =>
+  typeof content === 'string' ? content : (content ?? []).flatMap((block) => block.text ?? []).join('\n');
+
+export const isOurSkill = (text: string): boolean => /^[/$](?:[\w-]+:)?(?:session|codex)-continuity\b/.test(text);

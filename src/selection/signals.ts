@@ -1,0 +1,77 @@
+// Grammar that marks what a sentence is doing, in several languages. These only adjust a score: a sentence in any
+// other language is still ranked by its form, its place and how rare its words are.
+
+const signal = (spaced: string, unspaced: string): RegExp =>
+  new RegExp(`\\b(?:${spaced.replace(/\s*\n\s*/g, '|')})\\b|${unspaced.replace(/\s*\n\s*/g, '|')}`, 'i');
+
+/** Obligation, prohibition and lasting scope. */
+export const BINDS = signal(
+  `must|mustn't|ha(?:s|ve) to|needs? to|got to|shouldn't|should (?:not|never|always|only|stay|be)|required?|requires
+  (?<!(?:I|I've|I'd|you) )(?:never|always|don't|do not|can't|cannot|won't|stop)|avoid|only|no (?:new|more|longer)|not allowed
+  keep|stays?|stick|remains?|leave|hands off|off.limits|untouched|frozen|as.is|prefer|I'd rather|wants?|insists?|expects?
+  from now on|going forward|every|any(?:thing|where)|everything|nothing|whenever|at (?:most|least)|policy|convention|rule
+  muss|müssen|darf|niemals|immer|doit|jamais|toujours|debe|nunca|siempre|sempre`,
+  `不要|不能|不许|不准|不得|别(?![的人])|必须|务必|禁止|一律|只能|只用|统一|保持|以后|今后|都要|都得|要求
+  ないで|ないよう|必ず|禁止|べき|なければ|だけ|のみ|まま|統一|今後|厳禁|ダメ|ことに|하지 마|반드시|нельзя|всегда|никогда|должн`,
+);
+
+/** One thing taken over another. */
+export const CHOOSES = signal(
+  `instead|rather than|go(?:ing)? with|went with|decid\\w+|decision|settled|agreed|chose|picked|opted|switch(?:ed|ing)? to
+  let's (?:use|go|do|keep|make)|we(?:'ll|'re| will| are)? us(?:e|ing)|I(?:'ll|'m| will)? us(?:e|ing)|change of plan|scrap that
+  actually|statt|plutôt|en vez de`,
+  `决定|改用|改成|采用|选择|选了|而不是|就用|定了|にする|にします|にしま|採用|代わり|ではなく|決め|決まり|대신|вместо`,
+);
+
+export const EXPLAINS = signal(
+  `because|since|so that|otherwise|that way|which means|the (?:issue|problem|cause|reason|fix) (?:is|was)|weil|parce que|porque`,
+  `因为|所以|否则|不然|原因|ので|ため|から、|때문|потому`,
+);
+
+/** Something was tried or believed, and it failed. */
+export const FAILED = signal(
+  `tried|attempt\\w*|revert\\w*|roll(?:ed)? \\w* ?back|backed \\w* ?out|undid|abandon\\w*|gave up|dropped|dead end|turn(?:s|ed) out
+  (?:did|does|do|wo|would|ca|could)(?:n't| not|not) (?:\\w+ )?(?:work|help|support|change|fix|access|scale)|no (?:difference|effect|gain|good)
+  broke|broken|mistake|wrong|worse|slower`,
+  `试了|试过|不行|没用|没有效果|回退|撤回|撤掉|放弃|失败|試し|戻し|効果|断念|やめ|だめ|駄目`,
+);
+
+/** Doubt, anecdote and small talk. */
+export const CHATS = signal(
+  `maybe|might|perhaps|wonder\\w*|curious|not sure|no idea|I (?:was|just|saw|noticed|had|forgot|guess|remember|don't (?:know|remember))
+  lol|haha|sorry|thanks|thank you|morning|lunch|coffee|weekend`,
+  `也许|可能|好像|不知道|哈哈|谢谢|刚才|かも|っけ|ありがとう|すみません|さっき`,
+);
+
+/** A request that is over once it is answered. */
+export const ERRAND =
+  /^(?:(?:ok|okay|so|and|also|now|then|please|just|anyway),? )*(?:(?:can|could|would) you (?:please |just )?)?(?:show|tell|explain|walk|look|have a look|take a look|check|run|rerun|print|list|give|open|read|summari[sz]e|remind|go through|paste|count|find|grep)\b|看一下|看看|告诉我|解释一下|見せて|教えて|見てみて/i;
+
+export const ONCE = signal(`just this once|this one time|this time only|just for now|one.off`, `这一次|仅此一次|今回だけ|今回は`);
+
+/** Commands that do damage if an old order is taken for a standing one. */
+export const HAZARD =
+  /--no-verify|--force\b|\bforce.push|push -f|reset --hard|rm -rf|clean -f|checkout -- |drop (?:the )?(?:table|database)|\b(?:skip|bypass)\w* (?:the )?(?:[\w-]+ )?(?:hooks?|checks?|tests?)|\b(?:HUSKY|LEFTHOOK)=0/i;
+
+export const NEGATES = signal(`not|never|no|don't|avoid|stop|without|nobody`, `不|别|禁止|ない`);
+
+/** The agent saying what it is about to do. */
+export const ANNOUNCES =
+  /^(?:(?:ok|okay|good|great|perfect|right|now|next|first|then|finally|also|so|and|actually|wait)\b[,.!—\s]*)*(?:let me|let's|I'll|I will|I'm going to|I need to|I should|time to)\b|^(?:now|next|first|finally|starting|continuing|running|checking|looking at|reading|here's|here is)\b|^(?:现在|接下来|让我|下面|次に|まず)|(?:确认|検証|確認|作成|実行|更新)します。?$/i;
+
+/** Praise and claims of success, which the next turn often disproves. */
+export const CHEERS =
+  /[✅🎉🎯🚀✨]|^(?:perfect|great|excellent|good|done|you're (?:absolutely )?right)\W*$|\ball\b.{0,30}\b(?:pass\w*|green|done|addressed|resolved)\b|production.ready|successfully|\b(?:tests?|checks?) pass/iu;
+
+/** The agent reporting that it looked and found nothing to act on. */
+export const REPORTS = signal(
+  `I (?:also )?(?:read|looked|checked|went through|skimmed|ran|compared|opened|searched)|as expected|looks? (?:fine|good|right)
+  no changes?|nothing (?:to|there|else)|harmless`,
+  `看了|没有问题|問題ありません`,
+);
+
+/** A sentence that leans on the one before it. */
+export const LEANS = /^(?:that|this|it|its|those|these|they|which|so|but|otherwise|because|same)\b|^(?:这样|那样|所以|但是|不然|それ|なので|でも)/i;
+
+/** Names, paths, flags and measured amounts. */
+export const SPECIFIC = /`[^`]+`|\w[/_]\w|\b[a-z]+[A-Z]\w|\w\.[a-z]{1,4}\b|\b[A-Z]{2,}\b|\s--\w|\d ?(?:[kKMG]i?B|ms|%|px)/;

@@ -1,0 +1,35 @@
+import { isQuestion } from '../text/sentences.ts';
+import { heft } from '../text/words.ts';
+import * as is from './signals.ts';
+
+const when = (pattern: RegExp, text: string, factor: number): number => (pattern.test(text) ? factor : 1);
+const straight = (text: string): string => text.replaceAll('’', "'");
+
+/** An order that was for its moment, and would do harm or mislead if it were read as standing. */
+export const isSpentOrder = (text: string): boolean =>
+  is.ONCE.test(text) || (is.HAZARD.test(text) && !is.NEGATES.test(straight(text).replace(/--no-\w+/g, '')));
+
+/** How likely a sentence of the person's is to matter later. */
+export function personWorth(sentence: string): number {
+  const text = straight(sentence);
+  const lasting = Math.min(2.6, when(is.BINDS, text, 1.9) * when(is.CHOOSES, text, 1.6) * when(is.EXPLAINS, text, 1.2));
+  const passing = when(is.CHATS, text, 0.7) * when(is.ERRAND, text, 0.55) * (isQuestion(text) ? 0.55 : 1);
+  return lasting * passing * when(is.SPECIFIC, text, 1.1);
+}
+
+/** How likely a sentence of the agent's is to hold a choice, a finding or a dead end. */
+export function agentWorth(sentence: string): number {
+  const text = straight(sentence);
+  const finding = when(is.CHOOSES, text, 1.9) * when(is.FAILED, text, 2.2) * when(is.EXPLAINS, text, 1.5);
+  const announces = is.ANNOUNCES.test(text) || /[:：]$/.test(text);
+  if (is.HAZARD.test(text) || isQuestion(text) || text.startsWith('|') || (announces && finding === 1)) return 0;
+  const routine = when(is.CHEERS, text, 0.4) * when(is.REPORTS, text, 0.7) * (heft(text) < 30 ? 0.5 : 1);
+  return 0.55 * Math.min(3.6, finding * when(is.NEGATES, text, 1.25)) * routine * when(is.SPECIFIC, text, 1.15);
+}
+
+/** How much a line of a pasted text or a plan says about the work to do. */
+export function documentWorth(sentence: string): number {
+  const isHeading = /^\d+[.)] \S/.test(sentence) && sentence.length < 90;
+  const isCode = /[{};]$|^[+/{}"]|^[-\w.]+\(.*\)/.test(sentence);
+  return (isHeading ? 3 : 1) * (isCode ? 0.3 : 1) * when(is.BINDS, sentence, 1.5) * when(/error|fail|missing|\(\d+\)$/i, sentence, 1.6);
+}

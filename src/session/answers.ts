@@ -1,0 +1,45 @@
+import { clip } from '../text/clip.ts';
+import { isQuestion, joinSentences, sentencesOf, withoutFences } from '../text/sentences.ts';
+import { heft, wordsOf } from '../text/words.ts';
+
+const OPTION = /\b(?:option|approach|alternative|plan|choice|number) #?([1-9]|[a-e])\b(?! \w+ly\b)|(?:方案|选项|案)\s?([1-9A-E])|^#?([1-9]|[A-E])[.)]?(?:,? please)?$/i;
+const ORDINALS = ['first', 'second', 'third', 'fourth'];
+const AGREEMENT = /^(?:yes|yeah|yep|no|nope|ok|okay|sure|ja|nein|oui|non|sí|да|нет)\b|^(?:好|是|对|不|可以|はい|いいえ|うん)/i;
+
+/** The line of an earlier reply that "option 2" or "the second one" points at. */
+function optionNamed(text: string, replies: string[]): string | undefined {
+  const ordinal = ORDINALS.findIndex((word) => new RegExp(`\\b${word} (?:one|option|approach)\\b`, 'i').test(text));
+  const name = OPTION.exec(text)?.slice(1).find(Boolean) ?? (ordinal >= 0 ? String(ordinal + 1) : undefined);
+  if (!name) return undefined;
+  const titled = new RegExp(`^[\\W_]*(?:option|approach|alternative|方案|选项|案)\\s?#?${name}\\b.*`, 'im');
+  const listed = new RegExp(`^[\\W_]*${name}[.)].+`, 'im');
+  const line = replies.map((reply) => titled.exec(reply)?.[0]).find(Boolean) ?? listed.exec(replies[0] ?? '')?.[0];
+  return line && joinSentences(sentencesOf(line));
+}
+
+/** What a message answers, when it means little alone. `replies` are the agent's, newest first. */
+export function contextOf(text: string, replies: string[]): string | undefined {
+  const option = optionNamed(text, replies);
+  if (option) return clip(option, 200);
+  if (isQuestion(text) || !(heft(text) <= 40 || (heft(text) <= 100 && AGREEMENT.test(text)))) return undefined;
+  const closing = sentencesOf(withoutFences(replies[0] ?? '')).slice(-4);
+  const asked = closing.findLastIndex(isQuestion);
+  // An offer need not be a question: "I can also drop the old table." "Do it."
+  const last = asked >= 0 ? asked : AGREEMENT.test(text) || isBare(text) ? closing.length - 1 : -1;
+  const question = closing[last];
+  if (!question || (asked < 0 && !/\b(?:I can|I could|I'd|I would|suggest|propose|recommend|if you|let me know|next)\b|建议|提案/i.test(question))) return undefined;
+  // "Shall I go ahead?" needs the sentence before it.
+  return clip(joinSentences(closing.slice(Math.max(0, wordsOf(question).length < 5 ? last - 1 : last), last + 1)), 240);
+}
+
+const FILLER = new Set(
+  wordsOf(`yes yeah yep no nope sure good great fine nice perfect thanks thank looks sounds continue proceed carry ahead keep
+  next lgtm done right hi hello hey resume left off stopped 继续 好的 可以 是的 谢谢 你好 はい 続けて お願いします ありがとう 続けてください weiter ja oui merci`),
+);
+
+/** A go-ahead or a greeting: it names no work. */
+export const isBare = (text: string): boolean =>
+  heft(text) <= 60 && wordsOf(text).every((word) => FILLER.has(word) || word.length < 2);
+
+export const asksToContinue = (text: string): boolean =>
+  isBare(text) && /continue|carry on|go on|keep going|resume|left off|继续|続け|weiter/i.test(text);

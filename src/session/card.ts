@@ -1,0 +1,44 @@
+import * as z from 'zod/mini';
+import { inline } from '../text/plain.ts';
+import { specName } from './files.ts';
+import { maybeText, ProcessId, Source, Time } from './records.ts';
+import { titleOf } from './requests.ts';
+import { isRealWork, type State } from './state.ts';
+
+/** Enough about a session to choose among sessions without loading them. */
+export const Card = z.object({
+  id: z.string(),
+  source: Source,
+  title: z.string(),
+  lastAt: Time,
+  real: z.boolean(),
+  headless: z.boolean(),
+  folder: z.string(),
+  branch: maybeText,
+  process: z.optional(ProcessId),
+  ended: maybeText,
+  /** The last turn was cut short by an API error, such as a usage limit. */
+  stalled: z.boolean(),
+  files: z.array(z.string()),
+  spec: maybeText,
+});
+export type Card = z.infer<typeof Card>;
+
+export const cardOf = (state: State): Card => ({
+  id: state.id,
+  source: state.source,
+  title: inline(titleOf(state), 160),
+  lastAt: state.lastAt,
+  real: isRealWork(state),
+  headless: state.headless,
+  folder: state.folder,
+  branch: state.branch,
+  process: state.process,
+  ended: state.ended,
+  stalled: state.turnStatus === 'error',
+  files: state.files.slice(-60).map((file) => file.path).reverse(),
+  spec: state.spec && specName(state.spec.ref),
+});
+
+/** The start of an id, which commands accept. Codex ids begin with the time, so they need more of it. */
+export const shortId = (id: string): string => id.slice(0, /^[\da-f]{8}-[\da-f]{4}-7/.test(id) ? 13 : /^[\da-f]{8}-/.test(id) ? 8 : 40);

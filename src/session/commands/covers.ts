@@ -1,0 +1,35 @@
+import { isCheck, type Step } from './steps.ts';
+
+const isPath = (target: string): boolean => /[./]/.test(target);
+const isScript = (step: Step): boolean => step.tool.startsWith('script ');
+// `npm test` stands for the runner behind it; `npm run test:e2e` stands only for itself.
+const standsFor = (script: Step, runner: Step): boolean => /^script [a-z-]*$/.test(script.tool) && !isScript(runner);
+
+/** Whether a target lies inside a wider one: a file in a folder, a case in a file, or a name that a filter matches. */
+const isWithin = (target: string, wider: string): boolean =>
+  target === wider ||
+  target.startsWith(`${wider}/`) ||
+  target.startsWith(`${wider}:`) ||
+  target.endsWith(`/${wider}`) ||
+  wider.endsWith(`/${target}`) ||
+  (!isPath(wider) && isPath(target) && target.includes(wider));
+
+function isAsWide(later: string[], earlier: string[]): boolean {
+  // A plain `tsc` does not check another project file.
+  if (!later.length) return !earlier.some((target) => target.startsWith('tsconfig'));
+  const addsFilter = later.some((wider) => !isPath(wider) && !earlier.some((target) => isWithin(target, wider)));
+  const paths = earlier.filter(isPath);
+  const needed = paths.length ? paths : earlier;
+  return !addsFilter && needed.length > 0 && needed.every((target) => later.some((wider) => isWithin(target, wider)));
+}
+
+/** Whether running `later` says all that running `earlier` said, however each was spelled. */
+export function covers(later: Step, earlier: Step): boolean {
+  const sameTool = later.tool === earlier.tool;
+  if (earlier.kind === 'chore' || earlier.tool === 'script install') return sameTool;
+  if (later.dir !== '.' && !`${earlier.dir}/`.startsWith(`${later.dir}/`)) return false;
+  if (!isCheck(earlier)) return sameTool;
+  const sameFiles = later.targets.some(isPath) && earlier.kind === 'test';
+  const sameCheck = sameTool || sameFiles || standsFor(later, earlier) || standsFor(earlier, later);
+  return later.kind === earlier.kind && sameCheck && isAsWide(later.targets, earlier.targets);
+}

@@ -1,0 +1,72 @@
+import type { EventOf } from '../events.ts';
+import { noteEdit, relativePath } from '../files.ts';
+import type { FailedRun, Run } from '../records.ts';
+import type { Call, State } from '../state.ts';
+import { covers } from './covers.ts';
+import { COMMIT, showsFailure } from './output.ts';
+import { isCheck, type Step, stepsOf } from './steps.ts';
+
+const MOST_RUNS = 12;
+/** Prompts after which a failure that is no check has been dealt with some other way, or given up. */
+const TURNS_KEPT = { chore: 1, program: 12 };
+
+const locatedSteps = (state: State, { command, dir }: Run): Step[] =>
+  stepsOf(command, dir).map((step) => ({ ...step, dir: relativePath(state.roots, step.dir) }));
+
+/** The steps that a failure of the whole line is about: its checks, or else the last step that does something. */
+function suspects(steps: Step[]): Step[] {
+  const checks = steps.filter(isCheck);
+  return checks.length ? checks : steps.filter((step) => step.kind !== 'probe').slice(-1);
+}
+
+/** Whether a command that succeeded still has output worth reading. Adapters skip the rest unparsed. */
+export const needsOutput = (command: string): boolean =>
+  /[|;\n]|commit/.test(command) && stepsOf(command, '.').some((step) => (isCheck(step) && step.masked) || step.tool === 'git commit');
+
+export const isOwnCommand = (command: string): boolean => /(?:^|[\s/;&])(?:sc|(?:session|codex)-continuity)['"]? [a-z]/.test(command);
+
+/** Whether `steps` ran everything that a failure was about. */
+function isCovered(state: State, failure: Run & { output?: string }, steps: Step[]): boolean {
+  // A tool that was not installed says nothing once the same kind of check has run another way.
+  const neverRan = /command not found|: not found|Missing script|No module named/.test(failure.output ?? '');
+  return suspects(locatedSteps(state, failure)).every((old) =>
+    steps.some((step) => covers(step, old) || (neverRan && step.kind === old.kind)),
+  );
+}
+
+/** Whether this session has its own result for a command that failed in an earlier one. */
+export const wasRerun = (state: State, failure: FailedRun): boolean =>
+  isCovered(state, failure, [...state.passes, ...state.failures].flatMap((run) => locatedSteps(state, run)));
+
+export function noteOutcome(state: State, call: Call, { outcome, output = '' }: EventOf<'result'>): void {
+  if (outcome === 'unknown') return;
+  const run: Run = { command: call.text, dir: call.dir, at: call.at, turn: state.turn };
+  const steps = locatedSteps(state, run);
+  const acting = steps.filter((step) => step.kind !== 'probe');
+  const hidden = acting.some((step) => isCheck(step) && step.masked);
+  // In `npm test | grep FAIL` the exit code is grep's, so only the output tells.
+  const failed = hidden ? showsFailure(output) : outcome === 'failed';
+  if (outcome === 'ok') {
+    for (const path of steps.flatMap((step) => step.writes)) noteEdit(state, { path, at: call.at, by: 'shell' });
+  }
+  const [, sha, subject] = (acting.some((step) => step.tool === 'git commit') && COMMIT.exec(output)) || [];
+  if (sha && subject) state.commits = [...state.commits.slice(-19), { sha, subject, at: call.at }];
+  if (hidden && !failed && outcome === 'failed') return;
+
+  const ran = failed ? suspects(steps) : acting;
+  if (!ran.length) return;
+  state.failures = state.failures.filter((failure) => !isCovered(state, failure, ran));
+  if (!failed) {
+    if (acting.some(isCheck)) state.passes = [...state.passes.filter((pass) => pass.command !== run.command).slice(1 - MOST_RUNS), run];
+  } else {
+    state.failures = [...state.failures.slice(1 - MOST_RUNS), { ...run, output }];
+    state.passes = state.passes.filter((pass) => !isCovered(state, run, locatedSteps(state, pass)));
+  }
+}
+
+export function expireFailures(state: State): void {
+  state.failures = state.failures.filter((failure) => {
+    const kind = suspects(stepsOf(failure.command, failure.dir))[0]?.kind ?? 'program';
+    return (kind !== 'chore' && kind !== 'program') || state.turn - failure.turn <= TURNS_KEPT[kind];
+  });
+}

@@ -1,0 +1,46 @@
+import { posix } from 'node:path';
+import type { EditedFile, State } from './state.ts';
+
+const MOST_FILES = 200;
+const SPEC_PATH = /(?:[\w.@-]+\/){0,8}\.claude\/specs\/[^\s"'`*]+?\.md\b/i;
+const SPEC_COMMAND = /(?:\bsc|-continuity)['"]? spec (?:new|show|add|check|status) +(?:"([^"]+)"|'([^']+)'|([^\s-]\S*))/;
+const SCRATCH = /^\/(?:private\/)?(?:tmp|var\/folders)\/|\/\.claude\/(?:plans|projects)\//;
+
+const withSlashes = (path: string): string =>
+  /^[A-Za-z]:[\\/]/.test(path) ? path.replaceAll('\\', '/').replace(/^./, (drive) => drive.toUpperCase()) : path;
+
+export const isOutside = (path: string): boolean => /^(?:\/|[A-Z]:\/|\.\.\/)/.test(path);
+
+/** A path relative to the project, in any spelling of its root. A path outside stays as it is. */
+export function relativePath(roots: string[], path: string): string {
+  const clean = posix.normalize(withSlashes(path)).replace(/(?<=.)\/$/, '');
+  const root = roots.map(withSlashes).find((candidate) => `${clean}/`.startsWith(`${candidate}/`));
+  return root === undefined ? clean : clean.slice(root.length + 1) || '.';
+}
+
+export function noteEdit(state: State, edit: EditedFile): void {
+  const path = relativePath(state.roots, edit.path);
+  if (isOutside(path) && (edit.by === 'shell' || SCRATCH.test(path))) return;
+  if (path.startsWith('.claude/memory/')) return;
+  if (edit.by !== 'subagent') noteSpec(state, path, edit.at);
+  if (state.files.some((file) => file.path === path && file.at > edit.at)) return;
+  // Sorted by time, because subagents' logs are read after the main one.
+  state.files = [...state.files.filter((file) => file.path !== path), { ...edit, path }]
+    .sort((a, b) => a.at - b.at)
+    .slice(-MOST_FILES);
+}
+
+/** Takes a spec in hand when a path, a prompt or a command refers to one. */
+export function noteSpec(state: State, text: string, at: number): void {
+  if (!text.includes('spec')) return;
+  const ref = SPEC_PATH.exec(text)?.[0] ?? SPEC_COMMAND.exec(text)?.slice(1).find(Boolean);
+  if (ref) state.spec = { ref, at };
+}
+
+/** A spec's name from its path. A folder per feature is one spec, whichever of its files is meant. */
+export const specName = (ref: string): string =>
+  withSlashes(ref)
+    .replace(/^.*\.claude\/specs\//, '')
+    .replace(/\.md$/i, '')
+    .replace(/^(?:(?:active|in[-_]progress|completed?|done|archived?|finished)\/)+/i, '')
+    .replace(/\/(?:requirements|design|tasks|proposal|plan|spec|implementation|todo|research|notes|readme|index)$/i, '');

@@ -1,0 +1,66 @@
+import { thinOut } from './passages.ts';
+import { asksToContinue } from './answers.ts';
+import type { Card } from './card.ts';
+import { wasRerun } from './commands/outcome.ts';
+import { addMessages } from './dialogue.ts';
+import type { EventOf } from './events.ts';
+import { specName } from './files.ts';
+import { addNotes, idOf, isOpenItem } from './notes.ts';
+import type { Message, Note } from './records.ts';
+import { openTasks, type State } from './state.ts';
+
+const INHERITED_TEXT = 20_000;
+const MOST_ANCESTORS = 100;
+// Unrelated pieces of work touch these alike.
+const SHARED_BY_ALL =
+  /(?:^|\/)(?:(?:readme|changelog|claude|agents|gemini|todo)(?:\.\w+)*|package(?:-lock)?\.json|[\w.-]*\.lockb?|pnpm-[\w]+\.yaml|cargo\.toml|pyproject\.toml|setup\.(?:py|cfg)|requirements[\w-]*\.txt|go\.(?:mod|sum)|gemfile|mix\.exs|pom\.xml|build\.gradle(?:\.kts)?|composer\.json|tsconfig\.json|makefile|\.gitignore|\.env[\w.]*|settings(?:\.local)?\.json)$/i;
+
+/** Whether a session carries on the work on `card`: the same spec, the same files, or a plain "continue". */
+export function continues(state: State, card: Card): boolean {
+  if (state.spec && card.spec === specName(state.spec.ref)) return true;
+  if (state.files.some(({ path }) => card.files.includes(path) && !SHARED_BY_ALL.test(path))) return true;
+  const opening = state.messages.find((message) => message.who === 'person' && !message.from);
+  return card.id === state.briefedFrom && opening !== undefined && asksToContinue(opening.text);
+}
+
+/** What a continuing session takes over: the person's words, the notes and whatever is still open. */
+export function bequest(earlier: State, at: number): EventOf<'inherit'> {
+  const mark = <T extends { from?: string }>(record: T): T => ({ ...record, from: record.from ?? earlier.id });
+  const tasks = openTasks(earlier).map(
+    ({ text }): Note => ({ kind: 'next', text, id: idOf(text), at: earlier.lastAt, source: 'task' }),
+  );
+  return {
+    type: 'inherit',
+    at,
+    from: [...earlier.ancestors, earlier.id],
+    messages: thinOut(earlier.messages, INHERITED_TEXT).map(mark),
+    notes: [...earlier.notes, ...tasks].map(mark),
+    failures: earlier.failures.map(mark),
+    spec: earlier.spec?.ref,
+  };
+}
+
+export function noteInheritance(state: State, { from, messages, notes, failures, spec }: EventOf<'inherit'>): void {
+  const isNew = (record: { from?: string }): boolean => record.from !== state.id;
+  const keyOf = (message: Message): string => `${message.at} ${message.who} ${message.text.slice(0, 20)}`;
+  const known = new Set(state.messages.map(keyOf));
+  const own = state.messages.filter((message) => !message.from);
+  const inherited = [...state.messages.filter((message) => message.from), ...messages.filter((message) => isNew(message) && !known.has(keyOf(message)))];
+  state.messages = [];
+  addMessages(state, [...inherited.sort((a, b) => a.at - b.at), ...own]);
+
+  // What this session has already said about the goal or the next steps is newer.
+  const isOutdated = (note: Note): boolean =>
+    state.closed.includes(note.id) ||
+    (note.source === 'task' && state.tasks.length > 0) ||
+    state.notes.some((mine) => mine.kind === note.kind && (isOpenItem(note) || note.kind === 'goal'));
+  const mine = state.notes;
+  const taken = notes.filter((note) => isNew(note) && !isOutdated(note));
+  state.notes = [];
+  addNotes(state, [...taken, ...mine]);
+
+  const standing = failures.filter((failure) => isNew(failure) && !wasRerun(state, failure));
+  state.failures = [...standing.map((failure) => ({ ...failure, turn: state.turn })), ...state.failures];
+  state.ancestors = [...new Set([...state.ancestors, ...from])].slice(-MOST_ANCESTORS);
+  if (spec) state.spec ??= { ref: spec, at: 0 };
+}

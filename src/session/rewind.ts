@@ -1,0 +1,32 @@
+import type { SessionEvent } from './events.ts';
+import type { State } from './state.ts';
+
+/** How many prompts back a rewind is recognised. */
+export const REWIND_REACH = 100;
+
+const CONVERSATION = new Set(['person', 'queue', 'reply', 'call', 'result', 'edit', 'tasks', 'task', 'plan', 'summary', 'halt', 'stop']);
+
+/** A rewind leaves no marker: the next prompt follows the same row as an earlier prompt did. */
+export const isRewind = (state: State, event: SessionEvent): boolean =>
+  event.type === 'person' && event.parent !== undefined && state.parents.includes(event.parent);
+
+/** The events without the turns that rewinds abandoned. Reads `events` twice, so that it holds none of them. */
+export function* withoutRewound(events: () => Iterable<SessionEvent>): Generator<SessionEvent> {
+  const abandoned: [number, number][] = [];
+  let prompts: { parent: string; index: number }[] = [];
+  let index = 0;
+  for (const event of events()) {
+    if (event.type === 'person' && event.parent) {
+      const twin = prompts.find(({ parent }) => parent === event.parent);
+      if (twin) abandoned.push([twin.index, index]);
+      const standing = twin ? prompts.slice(0, prompts.indexOf(twin)) : prompts;
+      prompts = [...standing.slice(1 - REWIND_REACH), { parent: event.parent, index }];
+    }
+    index++;
+  }
+  index = 0;
+  for (const event of events()) {
+    if (!CONVERSATION.has(event.type) || !abandoned.some(([from, to]) => index >= from && index < to)) yield event;
+    index++;
+  }
+}

@@ -1,0 +1,41 @@
+import { closeSync, constants, openSync, writeSync } from 'node:fs';
+import { isLinkedWorkTree } from '../git/repository.ts';
+import { MEGABYTE, readRange, statOf, withFile } from '../system/files.ts';
+import { storedIds } from './cards.ts';
+import type { Folder } from './folder.ts';
+import { journalName } from './journal.ts';
+import { knownProjects, type Project } from './project.ts';
+import { Session } from './session.ts';
+
+/** Keeps a linked work tree's journal in the user's folder too, since `git worktree remove` deletes ignored files. */
+export function mirrorJournal({ project, id }: Session): void {
+  if (!project.repository || !isLinkedWorkTree(project.repository)) return;
+  const name = journalName(id);
+  project.tryInUserFolder(() =>
+    withFile(project.memory.pathOf(name), (source, { size }) => {
+      const copied = statOf(project.own.pathOf(name))?.size ?? 0;
+      const copy = openSync(project.own.writable(name), constants.O_WRONLY | constants.O_CREAT | (copied > size ? constants.O_TRUNC : 0), 0o600);
+      // Writes at fixed offsets, so two processes that copy the same bytes do no harm.
+      for (let at = copied > size ? 0 : copied; at < size; at += MEGABYTE) {
+        const bytes = readRange(source, at, Math.min(size, at + MEGABYTE));
+        writeSync(copy, bytes, 0, bytes.length, at);
+      }
+      closeSync(copy);
+    }),
+  );
+}
+
+/** The folders that hold sessions of this repository's removed work trees, and this one's own copies. */
+export const archivesOf = (project: Project): Folder[] =>
+  knownProjects()
+    .filter(({ root, repository }) => repository === project.repositoryKey && (root === project.root || !statOf(root)))
+    .map(({ own }) => own);
+
+/** Every session within reach, not yet loaded: the work tree's own, then those of removed work trees. */
+export function allSessions(project: Project): Session[] {
+  const sessions = new Map(storedIds(project).map((id) => [id, new Session(project, id, 'read')]));
+  for (const folder of archivesOf(project)) {
+    for (const id of folder.list('sessions')) if (!sessions.has(id)) sessions.set(id, new Session(project, id, 'read', folder));
+  }
+  return [...sessions.values()];
+}

@@ -1,0 +1,79 @@
+import { closeSync, fsyncSync, openSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type * as z from 'zod/mini';
+import { Failure } from '../errors.ts';
+import { linkStatOf, makeFolderFor, namesIn, readBytes, remove, replaceFile } from '../system/files.ts';
+import { decode, encode } from './format.ts';
+
+/** A private folder of ours. Names are relative, with `/`. No link inside it is ever followed: a clone can bring any. */
+export class Folder {
+  constructor(
+    readonly path: string,
+    /** Runs before the first write. */
+    private prepare?: () => void,
+  ) {}
+
+  pathOf(name: string): string {
+    return join(this.path, name);
+  }
+
+  hasLink(name: string): boolean {
+    const parts = name.split('/');
+    return parts.some((_, i) => linkStatOf(join(this.path, ...parts.slice(0, i + 1)))?.isSymbolicLink());
+  }
+
+  has(name: string): boolean {
+    return linkStatOf(this.pathOf(name)) !== undefined && !this.hasLink(name);
+  }
+
+  list(name = '.'): string[] {
+    return name !== '.' && this.hasLink(name) ? [] : namesIn(this.pathOf(name)).filter((entry) => !entry.endsWith('.tmp'));
+  }
+
+  readText(name: string): string | undefined {
+    return this.has(name) ? readBytes(this.pathOf(name))?.toString() : undefined;
+  }
+
+  read<T>(name: string, schema: z.ZodMiniType<T>): T | undefined {
+    const text = this.readText(name);
+    return text === undefined ? undefined : decode(schema, text, this.pathOf(name));
+  }
+
+  /** The path to write `name` at, with its folders made. */
+  writable(name: string): string {
+    const path = this.pathOf(name);
+    if (this.hasLink(name)) throw new Failure(`${path} is, or lies behind, a symbolic link. Remove the link.`);
+    this.prepare?.();
+    this.prepare = undefined;
+    makeFolderFor(path, 0o700);
+    return path;
+  }
+
+  writeText(name: string, text: string): void {
+    replaceFile(this.writable(name), text);
+  }
+
+  write(name: string, record: object): void {
+    this.writeText(name, `${encode(record)}\n`);
+  }
+
+  /**
+   * Appends records in one write, which concurrent writers cannot interleave. It opens with a line break, so a torn
+   * record before it spoils nothing. `durable` is for what no host's log could give back. Returns the bytes written.
+   */
+  append(name: string, lines: string[], durable = false): number {
+    const text = `\n${lines.join('\n')}\n`;
+    const fd = openSync(this.writable(name), 'a', 0o600);
+    try {
+      writeFileSync(fd, text);
+      if (durable) fsyncSync(fd);
+    } finally {
+      closeSync(fd);
+    }
+    return Buffer.byteLength(text);
+  }
+
+  remove(name: string): void {
+    if (!this.hasLink(name)) remove(this.pathOf(name));
+  }
+}

@@ -1,0 +1,105 @@
+import { basename, dirname, join } from 'node:path';
+import * as z from 'zod/mini';
+import { hasCode } from '../errors.ts';
+import { Git } from '../git/git.ts';
+import { findRepository, type Repository } from '../git/repository.ts';
+import { createRedactor } from '../redact/custom.ts';
+import type { Redactor } from '../redact/redact.ts';
+import { isInside, linkStatOf, realPath } from '../system/files.ts';
+import { claudeFolder, homeFolder, userFolder } from '../system/user-folders.ts';
+import { label } from '../text/words.ts';
+import { Folder } from './folder.ts';
+import { hideMemory } from './hide.ts';
+import { readSettings, type Settings } from './settings.ts';
+
+export const MEMORY = '.claude/memory';
+const SETTINGS_FILE = 'session-continuity.json';
+
+const Registration = z.object({ root: z.string(), repository: z.string() });
+
+/** A folder name for a path: readable, and distinct from others with the same last part. */
+export const keyOf = (path: string): string => `${basename(path).replace(/[^\w]+/g, '-').slice(0, 30)}-${label(path, 7)}${label(`${path.length}${path}`, 5)}`;
+
+/** The home folder and the top of the disk are no projects. */
+export const isNoProject = (folder: string): boolean => folder === realPath(homeFolder()) || dirname(folder) === folder;
+
+/** The git work tree around a folder, else the folder itself. A home folder under git does not count. */
+export function rootAround(folder: string): string {
+  const real = realPath(folder);
+  const top = findRepository(real)?.top;
+  return top && !isNoProject(top) ? top : real;
+}
+
+/** Whether a path of the project leads to a place inside it, wherever its links point. */
+export function staysInside(root: string, path: string): boolean {
+  let existing = path;
+  while (!linkStatOf(existing)) existing = dirname(existing);
+  const real = realPath(existing);
+  return isInside(root, real) && !isInside(join(root, '.git'), real) && !linkStatOf(real)?.isSymbolicLink();
+}
+
+export function knownProjects(): (z.infer<typeof Registration> & { own: Folder })[] {
+  const user = new Folder(userFolder());
+  return user.list('projects').flatMap((key) => {
+    const registration = user.read(`projects/${key}/project.json`, Registration);
+    return registration ? [{ ...registration, own: new Folder(user.pathOf(`projects/${key}`)) }] : [];
+  });
+}
+
+/** One work tree, and the places that hold what we know about it. */
+export class Project {
+  readonly name: string;
+  readonly key: string;
+  readonly repository: Repository | undefined;
+  /** Names the repository, for what all its work trees share. */
+  readonly repositoryKey: string;
+  readonly git: Git;
+  readonly settings: Settings;
+  readonly redact: Redactor;
+  /** Its part of the user's folder. */
+  readonly own: Folder;
+  readonly memory: Folder;
+  /** False for the home folder, and where links would lead `.claude/memory` elsewhere. */
+  readonly keepsMemoryInside: boolean;
+  readonly warnings = new Set<string>();
+
+  constructor(readonly root: string) {
+    this.name = basename(root) || root;
+    this.key = keyOf(root);
+    this.repository = isNoProject(root) ? undefined : findRepository(root);
+    if (this.repository && isNoProject(this.repository.top)) this.repository = undefined;
+    this.repositoryKey = this.repository?.top === root ? keyOf(this.repository.commonDir) : keyOf(join(root, '.git'));
+    this.git = new Git(this.repository && root);
+    const ownSettings = join(root, '.claude', SETTINGS_FILE);
+    const files = [join(claudeFolder(), SETTINGS_FILE), ...(staysInside(root, ownSettings) ? [ownSettings] : [])];
+    this.settings = readSettings([...new Set(files)], this.warn);
+    this.redact = createRedactor(this.settings.redactPatterns, this.warn);
+    this.own = new Folder(join(userFolder(), 'projects', this.key));
+    const isUsable = (path: string): boolean => linkStatOf(join(root, MEMORY, path))?.isDirectory() ?? true;
+    this.keepsMemoryInside = !isNoProject(root) && staysInside(root, join(root, '.claude')) && ['.', 'sessions', 'recent'].every(isUsable);
+    this.memory = new Folder(this.keepsMemoryInside ? join(root, MEMORY) : this.own.pathOf('memory'), () => this.prepareMemory());
+  }
+
+  readonly warn = (message: string): void => void this.warnings.add(message);
+
+  /** Whether something in the memory folder came with the repository. It is then not ours, and never believed. */
+  isTracked(name: string): boolean {
+    return this.keepsMemoryInside && this.git.tracks(`${MEMORY}/${name}`);
+  }
+
+  /** Writes to the user's folder, which is read-only in Codex's sandbox. The next hook makes up for it. */
+  tryInUserFolder(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      if (!hasCode(error, 'EROFS', 'EACCES', 'EPERM', 'ENOENT')) throw error;
+    }
+  }
+
+  private prepareMemory(): void {
+    if (!this.own.has('project.json')) {
+      this.tryInUserFolder(() => this.own.write('project.json', { root: this.root, repository: this.repositoryKey }));
+    }
+    if (this.keepsMemoryInside) hideMemory(this.memory, this.repository, () => this.isTracked('.gitignore'));
+  }
+}

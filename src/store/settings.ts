@@ -1,0 +1,85 @@
+import * as z from 'zod/mini';
+import { messageOf } from '../errors.ts';
+import { MEGABYTE, readBytes } from '../system/files.ts';
+import { fit } from '../system/json.ts';
+
+export const LARGEST_BUDGET = 9500;
+export const SMALLEST_BUDGET = 500;
+
+const isPattern = (source: string): boolean => {
+  try {
+    return new RegExp(source).source.length <= 500;
+  } catch {
+    return false;
+  }
+};
+
+const yesNo = z.boolean({ error: 'must be true or false' });
+const whole = (least: number, most: number) => {
+  const error = `must be a whole number from ${least} to ${most}`;
+  return z.int({ error }).check(z.gte(least, { error }), z.lte(most, { error }));
+};
+const ratio = z.number({ error: 'must be a number above 0, up to 1' }).check(z.refine((n) => n > 0 && n <= 1, { error: 'must be a number above 0, up to 1' }));
+const patternsError = 'must be a list of at most 20 regular expressions';
+
+const Settings = z.object({
+  enabled: yesNo,
+  budget: whole(SMALLEST_BUDGET, LARGEST_BUDGET),
+  onClear: z.enum(['short', 'full', 'off'], { error: 'must be "short", "full" or "off"' }),
+  unattended: yesNo,
+  window: whole(0, 10),
+  retentionDays: whole(1, 36_500),
+  updateSpecs: yesNo,
+  guardNotice: yesNo,
+  guardWatch: ratio,
+  guardCheckpoint: ratio,
+  guardRollover: ratio,
+  redactPatterns: z.array(z.string({ error: patternsError }).check(z.refine(isPattern, { error: patternsError })), { error: patternsError }).check(z.maxLength(20, { error: patternsError })),
+});
+export type Settings = z.infer<typeof Settings>;
+
+export const DEFAULT_SETTINGS: Settings = {
+  enabled: true,
+  budget: LARGEST_BUDGET,
+  onClear: 'short',
+  unattended: true,
+  window: 3,
+  retentionDays: 90,
+  updateSpecs: true,
+  guardNotice: false,
+  guardWatch: 0.55,
+  guardCheckpoint: 0.7,
+  guardRollover: 0.82,
+  redactPatterns: [],
+};
+
+const loosely = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, '');
+
+function entriesIn(file: string): [string, unknown][] {
+  const text = readBytes(file, MEGABYTE)?.toString().trim();
+  if (!text) return [];
+  const object = fit(z.record(z.string(), z.unknown()), JSON.parse(text));
+  if (!object) throw new Error('it must hold a JSON object');
+  return Object.entries(object).filter(([key]) => !/^[$_/]/.test(key));
+}
+
+/** Later files override earlier ones, and add to their redaction patterns. A bad value costs only itself. */
+export function readSettings(files: string[], warn: (message: string) => void): Settings {
+  let settings = DEFAULT_SETTINGS;
+  for (const file of files) {
+    try {
+      for (const [given, value] of entriesIn(file)) {
+        const key = Object.keys(DEFAULT_SETTINGS).find((known) => loosely(known) === loosely(given));
+        const { data, error } = Settings.safeParse({ ...settings, [key ?? given]: value });
+        if (!key) warn(`${file}: "${given}" is not a setting. The settings are ${Object.keys(DEFAULT_SETTINGS).join(', ')}.`);
+        else if (!data) warn(`${file}: "${given}" ${error?.issues[0]?.message}, so it was ignored.`);
+        else settings = { ...data, redactPatterns: [...new Set([...settings.redactPatterns, ...data.redactPatterns])] };
+      }
+    } catch (error) {
+      // The parser's message can quote the file, which may be anything.
+      const cause = error instanceof SyntaxError ? `it is not valid JSON ${/at position \d+/.exec(error.message) ?? ''}`.trim() : messageOf(error);
+      warn(`${file} was ignored: ${cause}.`);
+    }
+  }
+  return settings;
+}

@@ -1,0 +1,93 @@
+import * as fs from 'node:fs';
+import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { Failure, hasCode } from '../errors.ts';
+
+const { O_RDONLY, O_NONBLOCK = 0 } = fs.constants;
+const ABSENT = ['ENOENT', 'ENOTDIR'];
+export const MEGABYTE = 1 << 20;
+
+/** The result of `read`, or nothing when the file is not there. */
+export function ifPresent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, ...ABSENT)) return undefined;
+    throw error;
+  }
+}
+
+export const statOf = (path: string): fs.Stats | undefined => ifPresent(() => fs.statSync(path, { throwIfNoEntry: false }));
+export const linkStatOf = (path: string): fs.Stats | undefined => ifPresent(() => fs.lstatSync(path, { throwIfNoEntry: false }));
+export const realPath = (path: string): string => ifPresent(() => fs.realpathSync.native(path)) ?? path;
+export const namesIn = (folder: string): string[] => ifPresent(() => fs.readdirSync(folder)) ?? [];
+export const remove = (path: string): void => fs.rmSync(path, { recursive: true, force: true });
+export const withSlashes = (path: string): string => path.split(sep).join('/');
+
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/** Opens a regular file for `use`. A pipe or a device in its place is refused, since reading one can block for ever. */
+export function withFile<T>(path: string, use: (fd: number, stats: fs.Stats) => T): T | undefined {
+  const fd = ifPresent(() => fs.openSync(path, O_RDONLY | O_NONBLOCK));
+  if (fd === undefined) return undefined;
+  try {
+    const stats = fs.fstatSync(fd);
+    if (!stats.isFile()) throw new Failure(`${path} is not a regular file.`);
+    return use(fd, stats);
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+export function readRange(fd: number, from: number, to: number): Buffer {
+  const buffer = Buffer.allocUnsafe(Math.max(0, to - from));
+  return buffer.subarray(0, fs.readSync(fd, buffer, 0, buffer.length, from));
+}
+
+export function readBytes(path: string, limit = 16 * MEGABYTE): Buffer | undefined {
+  return withFile(path, (fd, { size }) => {
+    if (size > limit) throw new Failure(`${path} is larger than the limit of ${limit / MEGABYTE} MB.`);
+    return readRange(fd, 0, size);
+  });
+}
+
+/** A file that people edit, exactly as saved: a BOM stays, so that writing it back changes nothing else. */
+export function readExact(path: string, limit?: number): string | undefined {
+  const bytes = readBytes(path, limit);
+  try {
+    return bytes && new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch (cause) {
+    throw new Failure(`${path} is not UTF-8 text. Save it as UTF-8.`, { cause });
+  }
+}
+
+/** Windows refuses a rename while another process has the target open, so there it is tried again. */
+export function renameOver(from: string, to: string, platform: string = process.platform, rename = fs.renameSync): void {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      rename(from, to);
+      return;
+    } catch (error) {
+      if (platform !== 'win32' || attempt === 6 || !hasCode(error, 'EPERM', 'EACCES', 'EBUSY')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10 * attempt);
+    }
+  }
+}
+
+/** Replaces a file in one step, so that a reader or a crash never sees half of it. */
+export function replaceFile(path: string, content: string | Buffer, mode = 0o600): void {
+  const temporary = `${path}.${process.pid}-${Math.random().toString(36).slice(2, 8)}.tmp`;
+  try {
+    fs.writeFileSync(temporary, content, { mode, flag: 'wx' });
+    renameOver(temporary, path);
+  } catch (error) {
+    remove(temporary);
+    throw error;
+  }
+}
+
+export function makeFolderFor(path: string, mode?: number): void {
+  fs.mkdirSync(dirname(path), { recursive: true, mode });
+}

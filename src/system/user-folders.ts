@@ -1,0 +1,9 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+export const homeFolder = (): string => process.env.HOME || homedir();
+
+export const claudeFolder = (): string => resolve(process.env.CLAUDE_CONFIG_DIR || join(homeFolder(), '.claude'));
+
+/** What belongs to the user and not to one checkout: the installed copy, the log, copies of decisions. */
+export const userFolder = (): string => join(claudeFolder(), 'session-continuity');
