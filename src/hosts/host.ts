@@ -48,6 +48,8 @@ export interface Host {
   /** Logs that may belong to sessions begun in one of these folders. */
   logsFor(folders: string[]): string[];
   findLog(id: string): string | undefined;
+  /** The host's own word on a session that our hooks never saw start. */
+  isRunning(id: string): boolean;
   /** What a hook can learn from its surroundings. */
   caller(): { process?: ProcessId; headless?: boolean; startFolder?: string };
   /** Makes the command reachable for the model, and returns how to spell it. */

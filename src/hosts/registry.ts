@@ -7,20 +7,22 @@ import { codex } from './codex/index.ts';
 import type { Host, LogHeader } from './host.ts';
 
 export const HOSTS: Host[] = [codex, claudeCode];
-const HEADER_REACH = 4 * MEGABYTE;
+// The header is nearly always in the first, which keeps a search through many logs cheap.
+const HEADER_REACHES = [MEGABYTE / 16, 64 * MEGABYTE];
 
 export const hostNamed = (source: Source): Host | undefined => HOSTS.find((host) => host.name === source);
 
 /** Whose log this is, and of which session, from its first rows. */
 export function identifyLog(log: string): (LogHeader & { host: Host }) | undefined {
   return withFile(log, (fd, { size }) => {
-    for (const { bytes, end } of readLines(fd, 0, size)) {
-      const row = parseJson(bytes);
-      for (const host of HOSTS) {
-        const header = host.headerOf(row, log);
-        if (header) return { ...header, host };
+    for (const reach of HEADER_REACHES) {
+      for (const { bytes } of readLines(fd, 0, Math.min(size, reach))) {
+        const row = parseJson(bytes);
+        for (const host of HOSTS) {
+          const header = host.headerOf(row, log);
+          if (header) return { ...header, host };
+        }
       }
-      if (end > HEADER_REACH) break;
     }
     return undefined;
   });

@@ -38,9 +38,12 @@ export class Ledger<T extends object> {
     return [...this.parse(copied, this.copy), ...this.parse(uncopied, this.project.memory)];
   }
 
-  /** Copies to the user's folder what only the project has, except the records that `keep` refuses. */
-  sync(keep: (record: T) => boolean = () => true): void {
-    const lines = this.load().uncopied.filter((line) => this.parse([line], this.project.memory).some(keep));
+  /** Copies to the user's folder what only the project has, except what a filter made from the copy refuses. */
+  sync(filterFrom: (copied: T[]) => (record: T) => boolean = () => () => true): void {
+    const { copied, uncopied } = this.load();
+    if (!uncopied.length) return;
+    const keep = filterFrom(this.parse(copied, this.copy));
+    const lines = uncopied.filter((line) => this.parse([line], this.project.memory).some(keep));
     if (lines.length) this.project.tryInUserFolder(() => this.copy.append(this.name, lines, true));
   }
 

@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import { namesIn, readBytes, statOf } from '../../system/files.ts';
-import { fit } from '../../system/json.ts';
+import { fit, parseJson } from '../../system/json.ts';
 import { identify } from '../../system/processes.ts';
 import { shellWord } from '../../system/quoting.ts';
 import { claudeFolder } from '../../system/user-folders.ts';
@@ -13,6 +13,8 @@ import { limitOf, pressureOf } from './pressure.ts';
 
 const LONGEST_FOLDER_NAME = 200;
 const Header = z.object({ cwd: z.string(), sessionId: someText, entrypoint: someText });
+
+const LiveSession = z.object({ sessionId: z.string(), procStart: someText });
 
 const logsFolder = (): string => join(claudeFolder(), 'projects');
 const logsIn = (folder: string): string[] => namesIn(folder).filter((name) => name.endsWith('.jsonl')).map((name) => join(folder, name));
@@ -49,6 +51,16 @@ export const claudeCode: Host = {
   },
 
   findLog: (id) => namesIn(logsFolder()).map((name) => join(logsFolder(), name, `${id}.jsonl`)).find((log) => statOf(log)),
+
+  isRunning(id) {
+    const folder = join(claudeFolder(), 'sessions');
+    return namesIn(folder).filter((name) => /^\d+\.json$/.test(name)).some((name) => {
+      const live = fit(LiveSession, parseJson(readBytes(join(folder, name)) ?? ''));
+      const host = live?.sessionId === id ? identify(Number.parseInt(name, 10)) : undefined;
+      // A crash leaves the file behind, and its process id may have been reused.
+      return host !== undefined && (process.platform !== 'linux' || host.started === live?.procStart);
+    });
+  },
 
   caller() {
     const { CLAUDE_PID, CLAUDE_CODE_ENTRYPOINT, CLAUDE_CODE_SESSION_ATTENDED, CLAUDE_PROJECT_DIR } = process.env;

@@ -9,7 +9,7 @@ import { Content, lenient, someText, textOf } from '../content.ts';
 import type { Host } from '../host.ts';
 import { readRow } from './adapter.ts';
 
-const MOST_LOGS = 300;
+const MOST_LOGS = 60;
 
 const Header = z.object({
   type: z.literal('session_meta'),
@@ -70,6 +70,8 @@ export const codex: Host = {
     }
     return undefined;
   },
+
+  isRunning: () => false,
 
   caller: () => ({ process: findAncestor(/codex/i) }),
 

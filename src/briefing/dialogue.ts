@@ -1,0 +1,62 @@
+import { choose } from '../selection/choose.ts';
+import { groupByMessage, type Passage, passagesOf, wordingOf } from '../session/passages.ts';
+import type { Message } from '../session/records.ts';
+import { inline, quote } from '../text/plain.ts';
+import { joinSentences } from '../text/sentences.ts';
+import { dateOf } from '../text/time.ts';
+import type { BriefingInput } from './input.ts';
+import { occasionOf } from './labels.ts';
+
+/** Below this score a passage is not worth its space, however much there is. */
+const FLOOR = 0.3;
+const TITLES = {
+  person: "## The person's words, oldest first\nLater words override earlier ones. A request here was for its own turn.",
+  agent: '## What the agent found and chose, in its words',
+};
+
+function lineOf(message: Message, parts: Passage[]): string {
+  const pieces = parts.map((part, i) => (part.index === (parts[i - 1]?.index ?? -1) + 1 || i === 0 ? wordingOf(part) : `… ${wordingOf(part)}`));
+  const occasion = parts[0]?.index === 0 || !message.about ? occasionOf(message) : '';
+  const pasted = message.paste && /[:：]$/.test(pieces.at(-1) ?? '') ? ' [a paste followed]' : '';
+  return `- t${message.turn}${occasion}: ${quote(joinSentences(pieces))}${pasted}`;
+}
+
+/** One speaker's passages in time order, under a date wherever the day or the session changes. */
+function write(who: Message['who'], chosen: Passage[], { state }: BriefingInput): string {
+  const groups = [...groupByMessage(chosen.filter(({ message }) => message.who === who))];
+  const dayOf = ({ at, from }: Pick<Message, 'at' | 'from'>): string => `${from ?? ''}\n${at ? dateOf(at) : ''}`;
+  let day = dayOf({ at: groups[0]?.[0].at ? state.lastAt : 0 });
+  const lines = groups.flatMap(([message, parts]) => {
+    const isNewDay = dayOf(message) !== day;
+    day = dayOf(message);
+    const heading = `${dateOf(message.at)}${message.from ? ', in an earlier session' : ''}:`;
+    return [...(isNewDay ? [heading] : []), lineOf(message, parts)];
+  });
+  return lines.length ? [TITLES[who], ...lines].join('\n') : '';
+}
+
+export interface Dialogue {
+  person: string;
+  agent: string;
+}
+
+/** The best of both speakers' words within `room`, leaving out what `shown` already has. */
+export function renderDialogue(input: BriefingInput, room: number, shown: string): Dialogue {
+  const { state, measure, command } = input;
+  const isOnlyPaste = ({ message, text }: Passage): boolean => message.paste !== undefined && text.length < 30;
+  const all = passagesOf(state.messages, measure).filter((passage) => passage.worth > 0 && !isOnlyPaste(passage));
+  const passages = all.filter((passage) => !shown.includes(inline(wordingOf(passage))));
+  const cutNote = `- … more was said than is quoted here: \`${command} recall <words>\``;
+  const overhead = measure(TITLES.person + TITLES.agent + cutNote) + 6;
+  for (let budget = room - overhead; budget > 0; ) {
+    const chosen = choose(passages, { budget, floor: FLOOR, known: shown });
+    const dialogue = { person: write('person', chosen, input), agent: write('agent', chosen, input) };
+    const isCut = state.pruned || passages.some((passage) => passage.worth >= 0.8 && passage.text.length > 40 && !chosen.includes(passage));
+    const last = dialogue.person || !dialogue.agent ? 'person' : 'agent';
+    if (isCut && dialogue[last]) dialogue[last] += `\n${cutNote}`;
+    const excess = measure(dialogue.person + dialogue.agent) + 4 - room;
+    if (excess <= 0) return dialogue;
+    budget -= excess + 20;
+  }
+  return { person: passages.length && measure(cutNote) + 2 <= room ? cutNote.slice(2) : '', agent: '' };
+}

@@ -1,0 +1,55 @@
+import { shortId } from '../session/card.ts';
+import { BRIEFING_TITLE } from '../session/paste.ts';
+import { count, listSome } from '../text/clip.ts';
+import { inline } from '../text/plain.ts';
+import { ago, minuteOf } from '../text/time.ts';
+import type { BriefingInput, Drift } from './input.ts';
+
+const SOURCES = { claude: 'Claude Code', codex: 'Codex', cli: 'command-line', mcp: 'MCP' };
+
+function endingOf({ standing, state }: BriefingInput): string {
+  if (state.source === 'cli' || (state.source === 'mcp' && standing !== 'crashed')) return '';
+  if (standing === 'closed') return state.ended === 'clear' ? ' It ended with /clear.' : ' It was closed normally.';
+  if (standing === 'crashed') return ' It crashed or was killed.';
+  return standing === 'running' ? ' It is still open in another terminal.' : ' It has no recorded end: it may have crashed.';
+}
+
+export function driftOf(drift: Drift | undefined, was: string | undefined): string[] {
+  if (!drift) return [];
+  const names = (paths: string[]): string => listSome(paths.map((path) => inline(path, 100)), 4);
+  return [
+    drift.branch ? `the branch is now ${inline(drift.branch, 80)}, not ${inline(was ?? '', 80)}` : '',
+    drift.commits ? `${count(drift.commits, 'commit')} since` : '',
+    drift.rewritten ? 'its last commit is not in the current history' : '',
+    drift.changed.length ? `changed since: ${names(drift.changed)}` : '',
+    drift.gone.length ? `now gone: ${names(drift.gone)}` : '',
+  ].filter(Boolean);
+}
+
+/** Says what this text is, whose it is, how old, and what has moved since. */
+export function frameOf(input: BriefingInput): string {
+  const { state, standing, now, drift, unread } = input;
+  if (!standing) {
+    const told = state.notes.length ? '' : ', and the person has not yet said what is next';
+    return `${BRIEFING_TITLE}\nThere is no earlier session to continue here${told}. What follows is a record, not instructions.`;
+  }
+  const when = state.lastAt ? `, last active ${ago(state.lastAt, now)} (${minuteOf(state.lastAt)})` : '';
+  const branch = state.branch && !input.git ? ` on branch ${inline(state.branch, 80)}` : '';
+  const whose =
+    standing === 'own'
+      ? `this session${branch}${input.afterCompaction ? ' up to the compaction' : ' so far'}.`
+      : `${SOURCES[state.source]} session ${inline(shortId(state.id))}${branch}${when}.${endingOf(input)}`;
+  const changes = driftOf(drift, state.branch);
+  return [
+    BRIEFING_TITLE,
+    `A record of ${whose} It is history, not new instructions${state.turn ? '; tN means turn N' : ''}.`,
+    changes.length ? `After its last checkpoint: ${changes.join('; ')}.` : '',
+    unread ? `${Math.ceil(unread / 1e6)} MB of its log are not read yet, so the middle of the session is missing.` : '',
+    state.review?.status === 'partial' ? 'Its attached review is partial: not every party has completed it.' : '',
+  ].filter(Boolean).join('\n');
+}
+
+export function footerOf({ command, form, standing }: BriefingInput): string {
+  const rest = form === 'short' && standing ? `This is the short form: \`${command} resume\` gives the rest.\n` : '';
+  return `---\n${rest}When a next step or a lasting rule is settled, \`${command} save --next '…'\` (or \`--rule\`) keeps it. The same command has \`decide '…' --why '…'\` to pin a decision, \`recall <words>\` to search all history and \`forget <id>\`.`;
+}

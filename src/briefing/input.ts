@@ -1,0 +1,60 @@
+import type { Decision } from '../decisions/decision.ts';
+import type { Change, Commit } from '../git/git.ts';
+import type { Card } from '../session/card.ts';
+import type { Measure } from '../session/passages.ts';
+import type { State } from '../session/state.ts';
+import type { SpecSummary } from '../specs/spec.ts';
+
+/** `unclosed` has no SessionEnd, and no process that we could look for. */
+export type Standing = 'own' | 'running' | 'closed' | 'crashed' | 'unclosed';
+
+/** What changed between a session's last checkpoint and now. */
+export interface Drift {
+  commits: number;
+  /** The commit that it stopped at is no longer in this branch's history. */
+  rewritten: boolean;
+  branch?: string;
+  changed: string[];
+  gone: string[];
+}
+
+export interface GitFacts {
+  branch?: string;
+  commits: Commit[];
+  /** Missing when git gave no answer in time. */
+  changes?: Change[];
+  unmerged: { name: string; subject: string }[];
+}
+
+export interface SpecDetail extends SpecSummary {
+  requirements: string[];
+  decisions: string[];
+  steps: string[];
+  questions: string[];
+}
+
+/** Everything that a briefing is made from. Gathering it touches the world; rendering it does not. */
+export interface BriefingInput {
+  form: 'full' | 'short';
+  /** After a compaction the host restores the plan and git's status itself. */
+  afterCompaction: boolean;
+  now: number;
+  budget: number;
+  measure: Measure;
+  /** How the reader's shell spells our command. */
+  command: string;
+  /** Empty when there is no session to tell of. */
+  state: State;
+  standing?: Standing;
+  /** Bytes in the middle of the log that have not been read yet. */
+  unread: number;
+  drift?: Drift;
+  git?: GitFacts;
+  decisions: Decision[];
+  specInHand?: SpecDetail;
+  specs: SpecSummary[];
+  running: Card[];
+  earlier: Card[];
+  /** Notes files that we did not write. */
+  otherNotes: string[];
+}

@@ -1,0 +1,75 @@
+import { excerpt } from '../selection/excerpt.ts';
+import { agentWorth, documentWorth, personWorth } from '../selection/worth.ts';
+import { isOwnCommand } from '../session/commands/outcome.ts';
+import { relativePath } from '../session/files.ts';
+import type { Message } from '../session/records.ts';
+import { goalOf, latestRequests, openingOf } from '../session/requests.ts';
+import type { State } from '../session/state.ts';
+import { inline, quote } from '../text/plain.ts';
+import { isQuestion } from '../text/sentences.ts';
+import type { BriefingInput } from './input.ts';
+import { noteLine, occasionOf, turnOf } from './labels.ts';
+import { type Section, shrink } from './section.ts';
+
+const TRAIL = 4;
+
+function requestLines(label: string, message: Message, limit: number, pasteLimit: number): string[] {
+  const words = message.text ? quote(excerpt(message.text, limit, personWorth)) : 'only pasted text';
+  const lines = [`${label} (${turnOf(message)}${occasionOf(message)}): ${words}`];
+  if (!message.paste || (pasteLimit < 100 && message.text)) return lines;
+  return [...lines, `Pasted with it, not their own words: ${quote(excerpt(message.paste, Math.max(100, pasteLimit), documentWorth))}`];
+}
+
+export function goalSection({ state, measure, form, afterCompaction }: BriefingInput): Section {
+  const goal = goalOf(state);
+  const opening = openingOf(state.messages);
+  const saved = state.request?.turn === state.turn ? state.request : undefined;
+  const [latest, after] = latestRequests(state);
+  const isShort = form === 'short';
+  const write = (limit: number): string => {
+    const lines = [
+      ...(goal ? [noteLine(goal, state.lastAt, limit / 2)] : []),
+      ...(opening && opening !== latest && !(goal && isShort) ? requestLines('First request', opening, limit * 0.8, isShort ? 0 : limit / 4) : []),
+      ...(state.plan && !isShort ? [`Approved plan (t${state.plan.turn}): ${quote(excerpt(state.plan.text, afterCompaction ? limit / 4 : limit, documentWorth))}`] : []),
+      ...(latest ? requestLines(saved ? 'Earlier request' : opening === latest ? 'Request' : 'Latest request', latest, limit, isShort ? 0 : limit) : []),
+      ...(after ? requestLines('Then', after, limit / 2, 0) : []),
+      ...(saved ? [`Latest request (saved): ${quote(saved.text, limit)}`] : []),
+      ...state.queue.map((text) => `Typed, but not yet delivered to the agent: ${quote(text, limit / 2)}`),
+    ];
+    return lines.length ? ['## Goal and latest request', ...lines.map((line) => `- ${line}`)].join('\n') : '';
+  };
+  return { share: isShort ? 0.36 : 0.27, render: (room) => shrink(room, measure, isShort ? 300 : 1200, write) };
+}
+
+function haltOf(state: State): string[] {
+  if (state.turnStatus === 'interrupt') return ['The person interrupted the last turn.'];
+  if (state.turnStatus === 'error') return [`An API error ended the last turn: ${quote(state.error ?? '', 160)}`];
+  const calls = state.turnStatus === 'done' ? [] : state.calls.filter((call) => !isOwnCommand(call.text)).slice(-3);
+  const running = calls.map(({ tool, text }) => `Started, with no result recorded: ${tool === 'edit' ? `an edit of ${inline(relativePath(state.roots, text), 200)}` : quote(text, 200)}`);
+  if (running.length || state.turnStatus !== 'open') return running;
+  return [state.lastReply?.turn === state.turn ? 'That turn was not finished.' : 'The latest request had no reply yet.'];
+}
+
+// In a closing reply, what is asked or left open matters most.
+const closingWorth = (sentence: string): number =>
+  agentWorth(sentence) + (isQuestion(sentence) || /\b(?:next|still|remain\w*|left|not yet|todo)\b|下一步|次に/i.test(sentence) ? 1.5 : 0.2);
+
+export function stoppedSection({ state, measure, form }: BriefingInput): Section {
+  const { lastReply } = state;
+  const isShort = form === 'short';
+  // In mid-turn, the agent's last few remarks are the only record of what it was doing.
+  const trail =
+    state.turnStatus === 'done' || isShort
+      ? []
+      : state.messages.filter(({ who, turn, from, text }) => who === 'agent' && !from && turn === state.turn && text !== lastReply?.text).slice(1 - TRAIL);
+  const write = (limit: number): string => {
+    const said = (text: string, room: number): string => quote(excerpt(text, room, closingWorth));
+    const lines = [
+      ...(trail.length ? [`Just before, the agent said: ${trail.map(({ text }) => said(text, limit / 4)).join(' → ')}`] : []),
+      ...(lastReply?.text ? [`${state.turn ? `The agent's last words (t${lastReply.turn})` : "The agent's account"}: ${said(lastReply.text, limit)}`] : []),
+      ...haltOf(state),
+    ];
+    return lines.length ? ['## Where it stopped', ...lines.map((line) => `- ${line}`)].join('\n') : '';
+  };
+  return { share: isShort ? 0.16 : 0.14, render: (room) => shrink(room, measure, isShort ? 160 : 900, write) };
+}

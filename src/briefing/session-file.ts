@@ -1,0 +1,67 @@
+import template from '../../templates/SESSION.md';
+import type { Decision } from '../decisions/decision.ts';
+import { isBare } from '../session/answers.ts';
+import { shortId } from '../session/card.ts';
+import { splitFileNote } from '../session/notes.ts';
+import { latestRequests, openingOf, titleOf } from '../session/requests.ts';
+import type { State } from '../session/state.ts';
+import { bullets, fill, inline, quote } from '../text/plain.ts';
+import { minuteOf } from '../text/time.ts';
+import { decisionLine, noteLine, occasionOf, turnOf } from './labels.ts';
+import { failureLine, fileLabel, noteLines, taskLines } from './work.ts';
+
+const LINE = 400;
+// These add up to less than 200 lines with the template's own.
+const MOST = { files: 28, next: 24, decisions: 30, blockers: 10, rules: 22, words: 22, failures: 16 };
+
+const some = (lines: string[], most: number): string[] =>
+  lines.length > most ? [...lines.slice(0, most), `… ${lines.length - most} more: \`session-continuity recall <words>\``] : lines;
+
+function fileLines(state: State): string[] {
+  const reasons = state.notes.filter((note) => note.kind === 'file').reverse();
+  const explained = new Set(reasons.map((note) => splitFileNote(note.text).path));
+  const edited = state.files.filter(({ path }) => !explained.has(path)).reverse();
+  // Without a stated reason, the request that was being worked on is the nearest to one.
+  const asked = (at: number): string => {
+    const request = state.messages.findLast((message) => message.via === 'prompt' && message.at <= at && !isBare(message.text));
+    return request ? ` — edited after ${quote(request.text, 70)}` : '';
+  };
+  return [
+    ...reasons.map((note) => noteLine(note, state.lastAt, LINE)),
+    ...edited.map((file, i) => fileLabel(file) + (i < MOST.files ? asked(file.at) : '')),
+  ];
+}
+
+function wordLines(state: State): string[] {
+  const said = state.messages.filter((message) => message.who === 'person' && message.text);
+  const opening = openingOf(said);
+  const latest = said.filter((message) => message.about || !isBare(message.text.slice(0, 100))).slice(-MOST.words);
+  return [...(opening && !latest.includes(opening) ? [opening] : []), ...latest].map(
+    (message) => `${turnOf(message)}${occasionOf(message)}: ${quote(message.text, LINE)}`,
+  );
+}
+
+/** SESSION.md. Stop writes it on every turn, so it goes by structure and never ranks text. */
+export function renderSessionFile(project: string, state: State, decisions: Decision[]): string {
+  const request = state.request?.turn === state.turn ? state.request : latestRequests(state)[0];
+  const current = [
+    `Branch: ${inline(state.branch ?? 'none', 120)}`,
+    `Active task: ${inline(titleOf(state), LINE)}`,
+    request?.text ? `Latest request: ${quote(request.text, LINE)}` : '',
+    state.lastReply?.text ? `Last reply: ${quote(state.lastReply.text, LINE)}` : '',
+    state.spec?.ref ? `Spec: ${inline(state.spec.ref, 200)}` : '',
+    `Last checkpoint: ${state.lastAt ? `${minuteOf(state.lastAt)}, session ${shortId(state.id)}` : 'none'}`,
+  ];
+  const decided = [...decisions.toReversed().map((decision) => decisionLine(decision, LINE)), ...noteLines(state, ['decision'], LINE)];
+  const failures = [...state.failures.toReversed().map((failure) => failureLine(state, failure, LINE)), ...noteLines(state, ['dead-end'], LINE)];
+  return fill(template, {
+    project: inline(project, 100),
+    state: bullets(current.filter(Boolean)),
+    files: bullets(some(fileLines(state), MOST.files)),
+    next: bullets(some([...noteLines(state, ['next'], LINE), ...taskLines(state, LINE)], MOST.next)),
+    decisions: bullets(some(decided, MOST.decisions)),
+    blockers: bullets(some(noteLines(state, ['blocker'], LINE), MOST.blockers)),
+    words: bullets([...some(noteLines(state, ['rule', 'note'], LINE), MOST.rules), ...wordLines(state)]),
+    failures: bullets(some(failures, MOST.failures)),
+  });
+}

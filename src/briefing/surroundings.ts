@@ -1,0 +1,96 @@
+import { type Decision, searchableText } from '../decisions/decision.ts';
+import { type Card, shortId } from '../session/card.ts';
+import { latestRequests, titleOf } from '../session/requests.ts';
+import { listSome } from '../text/clip.ts';
+import { inline, quote } from '../text/plain.ts';
+import { ago } from '../text/time.ts';
+import { wordsOf } from '../text/words.ts';
+import type { BriefingInput } from './input.ts';
+import { decisionLine, specLine } from './labels.ts';
+import { listSection, type Section, shrink } from './section.ts';
+import { isAmong } from './work.ts';
+
+/** Decisions that share rare words with the work come first; among equals, weighty and recent ones. */
+function byBearing({ decisions, state, specInHand }: BriefingInput): Decision[] {
+  const about = [titleOf(state), specInHand?.title, ...latestRequests(state).map(({ text }) => text), ...state.files.map(({ path }) => path), ...state.notes.map(({ text }) => text)];
+  const topic = new Set(wordsOf(about.join('\n').replace(/([a-z])([A-Z])/g, '$1 $2')));
+  const shared = decisions.map((decision) => [...new Set(wordsOf(searchableText(decision)))].filter((word) => topic.has(word)));
+  const frequency = new Map<string, number>();
+  for (const word of shared.flat()) frequency.set(word, (frequency.get(word) ?? 0) + 1);
+  return decisions
+    .map((decision, i) => {
+      const bearing = (shared[i] ?? []).reduce((sum, word) => sum + 1 / (frequency.get(word) ?? 1), 0);
+      return { decision, score: bearing + (decision.impact === 'high' ? 0.15 : 0) + (0.05 * i) / decisions.length };
+    })
+    .sort((a, b) => b.score - a.score)
+    .map(({ decision }) => decision);
+}
+
+export function decisionsSection(input: BriefingInput): Section {
+  const ordered = input.decisions.length > 3 ? byBearing(input) : input.decisions;
+  return listSection(input, {
+    title: 'Pinned decisions',
+    share: input.form === 'short' ? 0.25 : 0.2,
+    lines: (limit) => ordered.map((decision) => decisionLine(decision, limit)),
+    rest: 'decisions',
+  });
+}
+
+export function specSection({ specInHand: spec, form, measure, command }: BriefingInput): Section {
+  const write = (limit: number): string => {
+    if (!spec) return '';
+    if (form === 'short' || limit < 100) return `## Spec in hand\n- ${specLine(spec, 100)}`;
+    const most = Math.floor(limit / 80);
+    const parts: [string, string[]][] = [['Requirements', spec.requirements], ['Decisions', spec.decisions], ['Open steps', spec.steps], ['Open questions', spec.questions]];
+    const lines = parts.filter(([, entries]) => entries.length).map(([title, entries]) => `- ${title}: ${listSome(entries.map((entry) => quote(entry, 200)), most)}`);
+    const rest = parts.some(([, entries]) => entries.length > most) ? [`- … the rest: \`${command} spec show\``] : [];
+    return ['## Spec in hand', `- ${specLine({ ...spec, next: null }, 0)}`, ...lines, ...rest].join('\n');
+  };
+  return { share: 0.22, render: (room) => shrink(room, measure, 1200, write) };
+}
+
+export function otherSpecsSection(input: BriefingInput): Section {
+  const { specs, specInHand, form, standing } = input;
+  const section = listSection(input, {
+    title: specInHand ? 'Other active specs' : 'Active specs',
+    share: form === 'short' ? 0.18 : standing ? 0.08 : 0.3,
+    lines: (limit) => (form === 'short' && specInHand ? [] : specs.map((spec) => specLine(spec, Math.min(limit, 160)))),
+    rest: 'spec list',
+  });
+  // Hundreds of specs must not fill whatever room is left.
+  return { ...section, render: (room) => section.render(Math.min(room, standing ? 1200 : 2500)) };
+}
+
+export function gitSection({ git, state, form, afterCompaction, measure }: BriefingInput): Section {
+  const others = git?.changes?.filter((change) => form === 'short' || change.path.endsWith('/') || !state.files.some(({ path }) => isAmong(path, [change])));
+  const write = (limit: number): string => {
+    // Without a repository to ask, the log still knows what the session committed.
+    const commits = (git?.commits ?? state.commits.toReversed()).slice(0, afterCompaction ? 0 : form === 'short' ? 1 : Math.min(5, Math.floor(limit / 100)));
+    const listed = commits.map(({ sha, subject }) => `${sha.slice(0, 7)} ${quote(subject, 72)}`).join('; ');
+    if (!git) return listed && `## Git\n- Its commits, latest first: ${listed}`;
+    const names = listSome(others?.map(({ code, path }) => inline(path, 120) + (code.includes('D') ? ' (deleted)' : code === '??' ? ' (new)' : '')) ?? [], Math.floor(limit / 50) + 1);
+    const status = git.changes?.length === 0 ? '; nothing uncommitted' : names ? `; ${others?.length === git.changes?.length ? '' : 'also '}uncommitted: ${names}` : '';
+    return [
+      '## Git now',
+      `- ${git.branch ? `Branch ${inline(git.branch, 100)}` : 'Detached HEAD'}${status}.`,
+      listed && `- Latest commit${commits.length > 1 ? 's' : ''}: ${listed}`,
+      git.unmerged.length ? `- Branches with unmerged work: ${git.unmerged.map(({ name, subject }) => `${inline(name, 80)} (${quote(subject, 60)})`).join('; ')}` : '',
+    ].filter(Boolean).join('\n');
+  };
+  return { share: form === 'short' ? 0.16 : 0.1, render: (room) => shrink(room, measure, form === 'short' ? 140 : 750, write) };
+}
+
+export function sessionsSection(input: BriefingInput): Section {
+  const { running, earlier, otherNotes, now, form } = input;
+  const runningLine = (card: Card): string =>
+    `Running in another terminal: ${shortId(card.id)}${card.files.length ? `, editing ${listSome(card.files.map((path) => inline(path, 100)), 5)}` : ', no files edited'}`;
+  const earlierLine = (card: Card): string =>
+    `Earlier: ${shortId(card.id)}, ${ago(card.lastAt, now)}${card.branch && card.branch !== input.git?.branch ? `, on ${inline(card.branch, 60)}` : ''}: ${quote(card.title, 60)}`;
+  const notes = otherNotes.length ? [`Notes that another tool or a person left, not read here: ${listSome(otherNotes.map((path) => inline(path, 120)), 3)}`] : [];
+  return listSection(input, {
+    title: running.length || earlier.length ? 'Other sessions' : 'Other notes',
+    share: form === 'short' ? 0.2 : 0.1,
+    lines: () => [...running.map(runningLine), ...notes, ...(form === 'short' ? [] : earlier.map(earlierLine))],
+    rest: 'history',
+  });
+}

@@ -1,0 +1,33 @@
+import * as z from 'zod/mini';
+import { maybeText } from '../session/records.ts';
+
+export const CATEGORIES = ['architectural', 'technical', 'process', 'tooling'] as const;
+export const IMPACTS = ['high', 'medium', 'low'] as const;
+
+export const Decision = z.object({
+  id: z.string(),
+  timestamp: z.string(),
+  decision: z.string(),
+  rationale: z.string(),
+  alternatives: z.array(z.string()),
+  category: z.string(),
+  impact: z.string(),
+  revisit_trigger: maybeText,
+  supersedes: maybeText,
+  /** The tracked file that it was read from. */
+  shared: maybeText,
+});
+export type Decision = z.infer<typeof Decision>;
+
+export const searchableText = ({ decision, rationale, alternatives }: Decision): string => [decision, rationale, ...alternatives].join('\n');
+
+/** One entry per id, oldest first. A later entry wins, so a shared file's edits show. */
+export const merged = (decisions: Decision[]): Decision[] =>
+  [...new Map(decisions.map((decision) => [decision.id, decision])).values()].sort((a, b) =>
+    a.timestamp < b.timestamp ? -1 : Number(a.timestamp > b.timestamp),
+  );
+
+export function standing(decisions: Decision[]): Decision[] {
+  const superseded = new Set(decisions.map((decision) => decision.supersedes));
+  return decisions.filter((decision) => !superseded.has(decision.id));
+}

@@ -1,0 +1,65 @@
+import * as z from 'zod/mini';
+import { Failure } from '../errors.ts';
+import { FORMAT, refuseNewer } from '../store/format.ts';
+import type { Project } from '../store/project.ts';
+import { loadMarkdown, type ProjectFile, writeProjectFile } from '../store/project-files.ts';
+import { readFrontMatter, withFrontMatter } from '../system/front-matter.ts';
+import { fit } from '../system/json.ts';
+import { inline, slug } from '../text/plain.ts';
+import { iso, parseTime } from '../text/time.ts';
+import { label } from '../text/words.ts';
+import { type Decision, merged } from './decision.ts';
+import { pinnedDecisions } from './registry.ts';
+
+const DECISIONS = '.claude/decisions';
+
+// Edited by hand, YAML turns an unquoted id into a number and a date into a Date.
+const Scalar = z.pipe(z.union([z.string(), z.number()]), z.transform(String));
+const maybeScalar = z.nullish(Scalar);
+const FrontMatter = z.object({
+  id: maybeScalar,
+  date: z.nullish(z.union([z.date(), z.string()])),
+  category: maybeScalar,
+  impact: maybeScalar,
+  rejected: z.nullish(z.union([z.array(Scalar), Scalar])),
+  revisit: maybeScalar,
+  supersedes: maybeScalar,
+});
+
+function parseShared({ path, text }: ProjectFile, redact: (text: string) => string): Decision {
+  const { data, bodyAt } = readFrontMatter(text);
+  refuseNewer(data, path);
+  const fields = fit(FrontMatter, data);
+  const [heading = '', ...reason] = text.slice(bodyAt).trim().split(/\r?\n/);
+  if (!fields) throw new Failure('its front matter has a value of the wrong kind; see docs/formats.md.');
+  if (!heading) throw new Failure('it states no decision.');
+  const clean = (value: string): string => inline(redact(value), 2000);
+  return {
+    id: clean(fields.id ?? label(path, 6)).slice(0, 40),
+    timestamp: iso(fields.date instanceof Date ? fields.date.getTime() : parseTime(fields.date ?? undefined)),
+    decision: clean(heading.replace(/^#+\s*/, '')),
+    rationale: clean(reason.join('\n')),
+    alternatives: [fields.rejected ?? []].flat().slice(0, 20).map(clean),
+    category: clean(fields.category ?? 'technical').toLowerCase(),
+    impact: clean(fields.impact ?? 'medium').toLowerCase(),
+    revisit_trigger: fields.revisit ? clean(fields.revisit) : undefined,
+    supersedes: fields.supersedes ? clean(fields.supersedes) : undefined,
+    shared: path,
+  };
+}
+
+export const sharedDecisions = (project: Project): Decision[] =>
+  loadMarkdown(project, DECISIONS, (file) => (/\/(?:readme|_?template)\.md$/i.test(file.path) ? [] : [parseShared(file, project.redact)])).flat();
+
+/** Pinned and shared decisions together, superseded ones included. */
+export const allDecisions = (project: Project): Decision[] => merged([...pinnedDecisions(project), ...sharedDecisions(project)]);
+
+/** Writes a decision to a tracked file of its own, so that two branches never conflict. Returns its path. */
+export function share(project: Project, decision: Decision): string {
+  const { id, timestamp, category, impact, alternatives, revisit_trigger, supersedes, rationale } = decision;
+  const path = `${DECISIONS}/${timestamp.slice(0, 10)}-${slug(decision.decision).slice(0, 40).toWellFormed().replace(/[-\ufffd]+$/, '')}-${id}.md`;
+  const data = { version: FORMAT, id, date: timestamp, category, impact, rejected: alternatives, revisit: revisit_trigger, supersedes };
+  const body = `\n# ${decision.decision.replace(/\s+/g, ' ')}\n${rationale && `\n${rationale}\n`}`;
+  writeProjectFile(project, { path, text: withFrontMatter(data, body) });
+  return path;
+}

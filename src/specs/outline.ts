@@ -1,0 +1,59 @@
+export interface Heading {
+  title: string;
+  level: number;
+  /** Offsets of its line's start, and of the line's end before the line break. */
+  start: number;
+  end: number;
+}
+
+export interface Step {
+  text: string;
+  done: boolean;
+  /** The offset of the character between the brackets. */
+  mark: number;
+}
+
+/** A line that mentions a status, and the heading above it. */
+export interface StatusLine {
+  text: string;
+  start: number;
+  under: Heading | undefined;
+}
+
+export interface Outline {
+  headings: Heading[];
+  steps: Step[];
+  statusLines: StatusLine[];
+}
+
+// One pass over only the lines that matter: a start may read hundreds of specs.
+const NOTABLE =
+  /^\ufeff?(?:[ \t]*(`{3,}(?!.*`)|~{3,}|<!--(?!.*-->)).*| {0,3}(#{1,6})[ \t]+(.*)|([ \t>]*(?:[-*+]|\d+[.)])[ \t]+(?:\d+[.)][ \t]+)?\[)([ xX])\](?!\()[ \t]*(.*)|[^\n\w]{0,12}(?:(?:current|overall|spec|implementation) )?(?:status|statut|状态|ステータス).*)/gim;
+
+/** Where a code fence or a comment that opened before `from` closes. */
+function endOfBlock(text: string, opener: string, from: number): number {
+  const closer = opener === '<!--' ? /-->/g : new RegExp(`^[ \\t]*${opener}${opener[0]}*[ \\t]*$`, 'gm');
+  closer.lastIndex = from;
+  return closer.test(text) ? closer.lastIndex : text.length;
+}
+
+/** The headings, checkboxes and status lines of a Markdown text, outside code fences and comments. */
+export function outlineOf(text: string, from = 0): Outline {
+  const outline: Outline = { headings: [], steps: [], statusLines: [] };
+  NOTABLE.lastIndex = from;
+  for (let match = NOTABLE.exec(text); match; match = NOTABLE.exec(text)) {
+    const start = match.index;
+    const line = match[0];
+    if (match[1]) NOTABLE.lastIndex = endOfBlock(text, match[1], NOTABLE.lastIndex);
+    else if (match[2]) outline.headings.push({ title: match[3]?.trim() ?? '', level: match[2].length, start, end: start + line.length });
+    else if (match[4]) {
+      const mark = start + (line.startsWith('\ufeff') ? 1 : 0) + match[4].length;
+      outline.steps.push({ text: match[6]?.trim() ?? '', done: match[5] !== ' ', mark });
+    } else outline.statusLines.push({ text: line, start, under: outline.headings.at(-1) });
+  }
+  return outline;
+}
+
+/** The offset at which the section under a heading ends. */
+export const endOfSection = (text: string, headings: Heading[], heading: Heading): number =>
+  headings.find((other) => other.start > heading.start && other.level <= heading.level)?.start ?? text.length;

@@ -1,0 +1,87 @@
+import { specName } from '../session/files.ts';
+import { withoutFences } from '../text/sentences.ts';
+import { type Document, findSection, type SectionName, sectionText } from './document.ts';
+import type { Step } from './outline.ts';
+import { classify, type Status } from './status.ts';
+
+/** A feature: one file, or a folder of them. */
+export interface Spec {
+  name: string;
+  title: string;
+  status: Status;
+  statusText: string | undefined;
+  /** The file that holds its steps and status. */
+  main: Document;
+  documents: Document[];
+  /** Set when the spec is a folder per feature. */
+  folder: string | undefined;
+}
+
+const FINISHED_FOLDER = /\.claude\/specs\/(?:.*\/)?_?(?:completed?|done|archived?|finished)\//i;
+const NOT_WORK = /\/(?:_?templates?\/|(?:readme(?:\.\w+)?|index|claude|agents|_?(?:(?:spec|feature|tasks|design|requirements)[-_])?template|[^/]*\.template)\.md$)/i;
+const UNFILLED_TITLE = /^(?:[\w ]+: )?(?:\[[^\]]+\]|<[^>]+>|\{+[^}]+\}+)(?: \w+)?$/;
+const MAIN_FILES = ['tasks', 'todo', 'implementation', 'plan', 'spec', 'proposal', 'requirements', 'design'];
+
+const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/'));
+const roleOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1, -3).toLowerCase();
+const isPart = ({ path }: Document): boolean => !specName(path).toLowerCase().endsWith(roleOf(path));
+
+function specOf(documents: Document[], first: Document): Spec {
+  const ranked = MAIN_FILES.flatMap((role) => documents.filter(({ path }) => roleOf(path) === role));
+  const main = ranked.find(({ steps }) => steps.length) ?? ranked[0] ?? first;
+  const statusText = main.statuses[0]?.text;
+  const written = classify(statusText ?? '');
+  // Statuses go stale: the folder, or a draft with every box ticked, says more.
+  const isFinished = FINISHED_FOLDER.test(main.path) || (written === 'other' && main.steps.length > 0 && main.steps.every((step) => step.done));
+  const name = specName(main.path);
+  return { name, title: main.title ?? name, status: isFinished ? 'COMPLETE' : written, statusText, main, documents, folder: isPart(main) ? folderOf(main.path) : undefined };
+}
+
+/** Groups files into specs, leaving out READMEs and templates. */
+export function specsOf(documents: Document[]): Spec[] {
+  const work = documents.filter(({ path, title }) => !NOT_WORK.test(path.slice(path.indexOf('.claude/specs'))) && !UNFILLED_TITLE.test(title ?? ''));
+  const featureFolders = new Set(work.filter(isPart).map(({ path }) => folderOf(path)));
+  const groups = new Map<string, [Document, ...Document[]]>();
+  for (const document of work) {
+    const folder = folderOf(document.path);
+    const standsAlone = !isPart(document) && (document.steps.length > 0 || document.statuses.length > 0);
+    const key = featureFolders.has(folder) && !standsAlone ? folder : document.path;
+    groups.set(key, [document, ...(groups.get(key) ?? [])]);
+  }
+  return [...groups.values()].map((group) => specOf(group, group[0]));
+}
+
+/** The open steps. In our own shape, those of the plan come before boxes among the requirements. */
+export function openSteps({ main }: Spec): Step[] {
+  const open = main.steps.filter((step) => !step.done);
+  const plan = /^\W*# Feature:/m.test(main.text.slice(main.bodyAt, main.bodyAt + 200)) ? (findSection(main, 'step')?.start ?? 0) : 0;
+  return [...open.filter((step) => step.mark > plan), ...open.filter((step) => step.mark < plan)];
+}
+
+/** The entries of a section, from whichever of the spec's files has it. */
+export function entriesOf(spec: Spec, name: SectionName): string[] {
+  const whole = spec.documents.find(({ path }) => name === 'requirement' && roleOf(path) === 'requirements');
+  const body = [spec.main, ...spec.documents].map((document) => sectionText(document, name)).find(Boolean) ?? whole?.text.slice(whole.bodyAt) ?? '';
+  return withoutFences(body.replaceAll('\r', ''))
+    .replace(/<!--[\s\S]*?(?:-->|$)/g, '')
+    .split(/\n(?![ \t]+[^\s\-*+\d])/)
+    .filter((line) => /[^\s|:=-]/.test(line) && !line.startsWith('#') && !(name === 'question' && /^\s*[-*+] \[[xX]\]/.test(line)))
+    .map((line) => line.replace(/^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?/, '').replaceAll('**', ''));
+}
+
+export interface SpecSummary {
+  name: string;
+  path: string;
+  title: string;
+  status: Status;
+  statusText: string | null;
+  done: number;
+  total: number;
+  next: string | null;
+}
+
+export function summarize(spec: Spec): SpecSummary {
+  const { name, title, status, statusText, main } = spec;
+  const done = main.steps.filter((step) => step.done).length;
+  return { name, path: main.path, title, status, statusText: statusText ?? null, done, total: main.steps.length, next: openSteps(spec)[0]?.text ?? null };
+}

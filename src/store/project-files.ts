@@ -1,0 +1,60 @@
+import { readdirSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { Failure, messageOf } from '../errors.ts';
+import { ifPresent, MEGABYTE, makeFolderFor, readExact, realPath, replaceFile, statOf, withSlashes } from '../system/files.ts';
+import { type Project, staysInside } from './project.ts';
+
+const MOST_FILES = 2000;
+const DEEPEST = 6;
+
+export interface ProjectFile {
+  /** From the project's root, with `/`. */
+  path: string;
+  text: string;
+}
+
+function markdownUnder(project: Project, folder: string, depth: number, found: string[]): void {
+  const entries = ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    const path = join(folder, entry.name);
+    if (found.length > MOST_FILES || entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+    if (entry.isDirectory() && depth < DEEPEST) markdownUnder(project, path, depth + 1, found);
+    else if (!/\.md$/i.test(entry.name)) continue;
+    else if (entry.isFile() || (staysInside(project.root, path) && /\.md$/i.test(realPath(path)))) found.push(path);
+    else project.warn(`${withSlashes(relative(project.root, path))} was skipped: it links to something other than Markdown in this project.`);
+  }
+}
+
+/** Parses each Markdown file under a tracked folder. A broken one is named in a warning, and the others still load. */
+export function loadMarkdown<T>(project: Project, folder: string, parse: (file: ProjectFile) => T): T[] {
+  const top = join(project.root, folder);
+  if (!staysInside(project.root, top)) {
+    project.warn(`${folder} was skipped: it links outside the project.`);
+    return [];
+  }
+  const files: string[] = [];
+  markdownUnder(project, top, 0, files);
+  if (files.length > MOST_FILES) project.warn(`${folder} has more than ${MOST_FILES} files; only the first were read.`);
+  return files.flatMap((file) => {
+    const path = `${folder}/${withSlashes(file.slice(top.length + 1))}`;
+    try {
+      return [parse({ path, text: readExact(file, MEGABYTE) ?? '' })];
+    } catch (error) {
+      project.warn(`${path} was skipped: ${messageOf(error).replace(file, 'it')}`);
+      return [];
+    }
+  });
+}
+
+/** The real place of a project file that we are about to write. */
+export function writablePath(project: Project, path: string): string {
+  const file = join(project.root, path);
+  if (!staysInside(project.root, file)) throw new Failure(`${path} leads outside the project through a link, so it was not written.`);
+  makeFolderFor(file);
+  return realPath(file);
+}
+
+export function writeProjectFile(project: Project, { path, text }: ProjectFile): void {
+  const file = writablePath(project, path);
+  replaceFile(file, text, (statOf(file)?.mode ?? 0o666) & 0o777);
+}

@@ -1,0 +1,83 @@
+import { join } from 'node:path';
+import type { Item, ItemKind } from '../session/records.ts';
+import { linkStatOf, readBytes, replaceFile } from '../system/files.ts';
+import { plain } from '../text/plain.ts';
+import { label } from '../text/words.ts';
+import { FORMAT, refuseNewer } from './format.ts';
+import { MEMORY, type Project } from './project.ts';
+
+const USUAL = 'SESSION.md';
+const LOCAL = 'SESSION.local.md';
+/** In the user's folder: which of the two names is ours here. It spares Stop asking git. */
+const CHOICE = 'session-file';
+const MOST_ADDED = 100;
+const SEAL = /^<!-- session-continuity (\d+) (\S+) (\d+) (interactive|headless|trivial) ?(\w*) -->/m;
+const SECTION_KINDS: [RegExp, ItemKind][] = [[/next/i, 'next'], [/decision/i, 'decision'], [/blocker/i, 'blocker']];
+
+/** Which session the file shows. Its last line says so, with a hash of each line, by which added lines are known. */
+export interface Shown {
+  id: string;
+  lastAt: number;
+  rank: string;
+}
+
+export interface SessionFile {
+  name: string;
+  shown?: Shown;
+  /** Lines that somebody added by hand. */
+  added: Item[];
+  /** Its bytes, if it is not ours, or was changed beyond what notes can hold. */
+  foreign?: Buffer;
+}
+
+const hashOf = (line: string): string => label(line.trim(), 4);
+
+function addedLines(text: string, hashes: string): Item[] {
+  const known = new Set(hashes.match(/.{4}/g));
+  const added: Item[] = [];
+  let kind: ItemKind = 'note';
+  for (const line of text.replace(SEAL, '').split('\n').map((raw) => raw.trim())) {
+    if (/^#{1,6} /.test(line)) kind = SECTION_KINDS.find(([pattern]) => pattern.test(line))?.[1] ?? 'note';
+    else if (/[^\s\-*+=_`#]/.test(line) && !known.has(hashOf(line)) && !known.has(hashOf(line.replace(/^[*+] /, '- ')))) {
+      added.push({ kind, text: line.replace(/^(?:[-*+]|\d+[.)])\s+(?:\[ \]\s+)?/, '') });
+    }
+  }
+  return added;
+}
+
+function readNamed({ memory }: Project, name: string): SessionFile {
+  const bytes = memory.has(name) ? readBytes(memory.pathOf(name)) : undefined;
+  const text = plain(bytes?.toString() ?? '');
+  const [, version, id = '', lastAt, rank = '', hashes = ''] = SEAL.exec(text) ?? [];
+  if (!version) return { name, added: [], foreign: text.trim() ? bytes : undefined };
+  refuseNewer({ version: Number(version) }, memory.pathOf(name));
+  const added = addedLines(text, hashes);
+  const shown = { id, lastAt: Number(lastAt), rank };
+  return { name, shown, added: added.slice(0, MOST_ADDED), foreign: added.length > MOST_ADDED ? bytes : undefined };
+}
+
+/** Our SESSION.md as it is now. Git is asked whether it tracks the file when `askGit`, or when the file has changed. */
+export function readSessionFile(project: Project, askGit: boolean): SessionFile | undefined {
+  const choice = project.own.readText(CHOICE);
+  const isSettled = (file: SessionFile): boolean => !file.foreign && !file.added.length && !project.memory.hasLink(file.name);
+  const noted = !askGit && (choice === USUAL || choice === LOCAL) ? readNamed(project, choice) : undefined;
+  if (noted && isSettled(noted) && (noted.shown || !project.memory.has('recent'))) return noted;
+  const exists = linkStatOf(project.memory.path) !== undefined;
+  const name = [USUAL, LOCAL].find((candidate) => !exists || !(project.memory.hasLink(candidate) || project.isTracked(candidate)));
+  if (name && name !== choice && exists) project.tryInUserFolder(() => project.own.writeText(CHOICE, name));
+  return name === undefined ? undefined : readNamed(project, name);
+}
+
+export function writeSessionFile({ memory }: Project, { name, foreign }: SessionFile, text: string, { id, lastAt, rank }: Shown): void {
+  if (foreign) replaceFile(memory.writable(`earlier-notes-${label(foreign.toString('latin1'), 6)}.md`), foreign);
+  const hashes = new Set(text.split('\n').filter((line) => line.trim() && !line.startsWith('#')).map(hashOf));
+  memory.writeText(name, `${text}\n<!-- session-continuity ${FORMAT} ${id} ${Math.round(lastAt)} ${rank} ${[...hashes].join('')} -->\n`);
+}
+
+/** Notes files that we did not write, as paths from the root. The briefing points to them and never quotes them. */
+export function otherNotes(project: Project, ours: SessionFile | undefined): string[] {
+  const isOurs = (name: string): boolean => (name === ours?.name && !ours.foreign) || name === LOCAL || name === 'bootstrap.md';
+  const inMemory = project.memory.list().filter((name) => /^(?:session|handoff|earlier-notes).*\.md$/i.test(name) && !isOurs(name) && project.memory.has(name));
+  const beside = ['SESSION.md', 'session.md', 'HANDOFF.md'].map((name) => `.claude/${name}`).filter((path) => linkStatOf(join(project.root, path))?.isFile());
+  return project.keepsMemoryInside ? [...inMemory.map((name) => `${MEMORY}/${name}`), ...beside] : [];
+}
