@@ -8,6 +8,7 @@ import type { BriefingInput, Drift } from './input.ts';
 const SOURCES = { claude: 'Claude Code', codex: 'Codex', cli: 'command-line', mcp: 'MCP' };
 
 function endingOf({ standing, state }: BriefingInput): string {
+  if (standing === 'handed-off') return ' It was handed off to a fresh session.';
   if (state.source === 'cli' || (state.source === 'mcp' && standing !== 'crashed')) return '';
   if (standing === 'closed') return state.ended === 'clear' ? ' It ended with /clear.' : ' It was closed normally.';
   if (standing === 'crashed') return ' It crashed or was killed.';

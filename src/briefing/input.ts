@@ -6,7 +6,7 @@ import type { State } from '../session/state.ts';
 import type { SpecSummary } from '../specs/spec.ts';
 
 /** `unclosed` has no SessionEnd, and no process that we could look for. */
-export type Standing = 'own' | 'running' | 'closed' | 'crashed' | 'unclosed';
+export type Standing = 'own' | 'handed-off' | 'running' | 'closed' | 'crashed' | 'unclosed';
 
 /** What changed between a session's last checkpoint and now. */
 export interface Drift {
@@ -49,6 +49,8 @@ export interface BriefingInput {
   /** Bytes in the middle of the log that have not been read yet. */
   unread: number;
   drift?: Drift;
+  /** A topic's handoff, which takes the place of a session. */
+  handoff?: string;
   git?: GitFacts;
   decisions: Decision[];
   specInHand?: SpecDetail;

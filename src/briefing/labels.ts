@@ -5,7 +5,7 @@ import { inline, quote } from '../text/plain.ts';
 import { dateOf } from '../text/time.ts';
 
 const SOURCES = { saved: 'saved', summary: "model's summary", hand: 'added by hand', task: 'task list' };
-const KINDS = { goal: 'Goal', rule: 'Rule', decision: 'Decision', 'dead-end': 'Dead end', file: 'File', blocker: 'Blocker', next: 'Next', note: 'Note' };
+export const KINDS = { goal: 'Goal', rule: 'Rule', decision: 'Decision', 'dead-end': 'Dead end', file: 'File', blocker: 'Blocker', next: 'Next', note: 'Note' };
 
 /** Who a note is from. Its date shows only where it differs from `today`'s. */
 export const originOf = (note: Note, today: number): string =>

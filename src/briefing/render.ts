@@ -2,6 +2,7 @@ import { BRIEFING_TITLE } from '../session/paste.ts';
 import type { Note } from '../session/records.ts';
 import type { State } from '../session/state.ts';
 import { clip } from '../text/clip.ts';
+import { inline } from '../text/plain.ts';
 import { coverage } from '../text/words.ts';
 import { renderDialogue } from './dialogue.ts';
 import { footerOf, frameOf } from './frame.ts';
@@ -28,6 +29,14 @@ function visibleState({ state, form, afterCompaction, decisions }: BriefingInput
   return { ...state, notes: state.notes.filter(isShown) };
 }
 
+/** A topic's handoff and the pinned decisions, and nothing else of any session. */
+function renderTopic(input: BriefingInput, handoff: string, footer: string): string {
+  const { measure, budget } = input;
+  const pinned = decisionsSection({ ...input, decisions: input.decisions.filter(({ decision }) => !handoff.includes(inline(decision))) }).render(budget * 0.2);
+  const write = (limit: number): string => [clip(handoff.trim(), limit), pinned, footer].filter(Boolean).join(GAP);
+  return shrink(budget, measure, budget, write);
+}
+
 /** The briefing, never larger than the budget by the host's own measure. Pure and deterministic. */
 export function renderBriefing(given: BriefingInput): string {
   const input = { ...given, state: visibleState(given) };
@@ -35,6 +44,7 @@ export function renderBriefing(given: BriefingInput): string {
   const isFull = form === 'full';
   const budget = isFull ? input.budget : Math.min(input.budget, SHORT_BUDGET);
   const footer = shrink(budget * 0.6, measure, 2000, (limit) => clip(footerOf(input), limit));
+  if (input.handoff) return renderTopic(input, input.handoff, footer);
   const frame = shrink(Math.min(budget * 0.4, budget - measure(footer) - GAP.length), measure, 2000, (limit) => clip(frameOf(input), limit)) || BRIEFING_TITLE;
 
   const none: Section = { share: 0, render: () => '' };

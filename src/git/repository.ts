@@ -41,3 +41,8 @@ export function positionOf(repository: Repository | undefined): Position {
     readLine(join(repository.commonDir, 'packed-refs'))?.split('\n').find((line) => line.endsWith(` refs/heads/${branch}`));
   return { branch, head: asCommit(readLine(join(repository.commonDir, 'refs/heads', branch)) ?? packed()) };
 }
+
+export function isSameRepository(a: string, b: string): boolean {
+  const common = findRepository(a)?.commonDir;
+  return common !== undefined && common === findRepository(b)?.commonDir;
+}

@@ -18,7 +18,8 @@ export interface HookCall {
   cwd: string;
   /** Whether the host files the session under this folder. Entering a work tree changes that; a `cd` does not. */
   isFiledUnder(folder: string): boolean;
-  start: 'startup' | 'resume' | 'fork' | 'clear' | 'compact';
+  /** Why a session starts. Only SessionStart has it. */
+  start?: 'startup' | 'resume' | 'fork' | 'clear' | 'compact';
   reason: string;
   reply?: string;
   window?: number;
@@ -37,7 +38,7 @@ const Payload = z.object({
   session_id: SessionId,
   cwd: someText,
   transcript_path: someText,
-  source: z.catch(z.enum(['startup', 'resume', 'fork', 'clear', 'compact']), 'startup'),
+  source: lenient(z.enum(['startup', 'resume', 'fork', 'clear', 'compact'])),
   reason: someText,
   last_assistant_message: someText,
   context_window: lenient(z.object({ context_window_size: z.number() })),

@@ -59,6 +59,7 @@ export const SessionEvent = z.discriminatedUnion('type', [
     spec: maybeText,
   }),
   event('end', { reason: text }),
+  event('reopen', {}),
 ]);
 export type SessionEvent = z.infer<typeof SessionEvent>;
 export type EventOf<T extends SessionEvent['type']> = Extract<SessionEvent, { type: T }>;

@@ -60,7 +60,7 @@ function noteSave(state: State, save: EventOf<'save'>): void {
 /** Applies one event to the state, in place. It depends on nothing else, so a refold gives the same state. */
 export function apply(state: State, event: SessionEvent): void {
   // Opening or closing an old session must not make it the latest work.
-  if (!['open', 'end', 'inherit', 'spec', 'branch'].includes(event.type)) {
+  if (!['open', 'end', 'reopen', 'inherit', 'spec', 'branch'].includes(event.type)) {
     state.lastAt = Math.max(state.lastAt, event.at);
     state.startedAt ||= event.at;
   }
@@ -139,6 +139,9 @@ export function apply(state: State, event: SessionEvent): void {
       break;
     case 'end':
       state.ended = event.reason;
+      break;
+    case 'reopen':
+      state.ended = undefined;
       break;
   }
 }

@@ -37,7 +37,7 @@ export function withoutForgotten(state: State, tombstones: Tombstone[]): State {
   return {
     ...state,
     messages: state.messages.map(scrubMessage).filter((message) => message.text || message.paste),
-    notes: state.notes.filter((note) => !isForgotten(tombstones, note.text, note.source === 'saved' ? note.at : 0)),
+    notes: state.notes.filter((note) => !isForgotten(tombstones, note.text, note.source === 'saved' || note.source === 'hand' ? note.at : 0)),
     tasks: state.tasks.filter((task) => !isForgotten(tombstones, task.text)),
     failures: state.failures.filter((failure) => !isForgotten(tombstones, failure.command, failure.at)),
     queue: state.queue.map((text) => scrub(text)),

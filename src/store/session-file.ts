@@ -64,11 +64,16 @@ export function readSessionFile(project: Project, askGit: boolean): SessionFile 
   if (noted && isSettled(noted) && (noted.shown || !project.memory.has('recent'))) return noted;
   const exists = linkStatOf(project.memory.path) !== undefined;
   const name = [USUAL, LOCAL].find((candidate) => !exists || !(project.memory.hasLink(candidate) || project.isTracked(candidate)));
-  if (name && name !== choice && exists) project.tryInUserFolder(() => project.own.writeText(CHOICE, name));
   return name === undefined ? undefined : readNamed(project, name);
 }
 
-export function writeSessionFile({ memory }: Project, { name, foreign }: SessionFile, text: string, { id, lastAt, rank }: Shown): void {
+export function noteSessionFileName(project: Project, name: string): void {
+  if (project.own.readText(CHOICE) !== name) project.tryInUserFolder(() => project.own.writeText(CHOICE, name));
+}
+
+export function writeSessionFile(project: Project, { name, foreign }: SessionFile, text: string, { id, lastAt, rank }: Shown): void {
+  const { memory } = project;
+  noteSessionFileName(project, name);
   if (foreign) replaceFile(memory.writable(`earlier-notes-${label(foreign.toString('latin1'), 6)}.md`), foreign);
   const hashes = new Set(text.split('\n').filter((line) => line.trim() && !line.startsWith('#')).map(hashOf));
   memory.writeText(name, `${text}\n<!-- session-continuity ${FORMAT} ${id} ${Math.round(lastAt)} ${rank} ${[...hashes].join('')} -->\n`);

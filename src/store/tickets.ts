@@ -23,8 +23,10 @@ const Ticket = z.object({
   briefedFrom: maybeText,
   /** The session that this one was forked from. */
   continues: maybeText,
-  /** The hash of the rollover's bootstrap that it was given. */
+  /** When the rollover that it was given had been requested. */
   rollover: maybeText,
+  /** The guard's level that the person was last told of. */
+  warned: z.optional(z.number()),
   ended: maybeText,
 });
 export type Ticket = z.infer<typeof Ticket>;

@@ -11,6 +11,7 @@ const LARGE_WINDOW_USED = 400_000;
 const tokens = z.catch(z.number(), 0);
 const Row = z.object({
   subtype: someText,
+  compactMetadata: lenient(z.object({ postTokens: tokens })),
   isSidechain: lenient(z.boolean()),
   message: lenient(
     z.object({
@@ -24,7 +25,7 @@ const Row = z.object({
 export function pressureOf(value: unknown): Pressure | undefined {
   const row = fit(Row, value);
   if (!row || row.isSidechain) return undefined;
-  if (row.subtype === 'compact_boundary') return { compacted: true };
+  if (row.subtype === 'compact_boundary') return { compacted: true, tokens: row.compactMetadata?.postTokens ?? 0 };
   const { usage, model, content = [] } = row.message ?? {};
   if (usage && model !== '<synthetic>') return { tokens: Object.values(usage).reduce((sum, n) => sum + n), model };
   return { outputSize: Math.max(0, ...content.map((block) => textOf(block.content).length)) };

@@ -43,7 +43,7 @@ export const codex: Host = {
 
   pressureOf(value) {
     const row = fit(PressureRow, value);
-    if (row?.type === 'compacted') return { compacted: true };
+    if (row?.type === 'compacted') return { compacted: true, tokens: 0 };
     const { info, output } = row?.payload ?? {};
     if (!info) return { outputSize: textOf(output).length };
     return { tokens: info.last_token_usage.total_tokens ?? info.last_token_usage.input_tokens, window: info.model_context_window };

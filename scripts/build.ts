@@ -1,0 +1,36 @@
+import { chmodSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const hooks = ['session-start', 'pre-compact', 'stop', 'session-end'].map((name) => `hooks/${name}.ts`);
+
+// One CommonJS bundle per entry: a hook then parses only the code that it uses, and starts faster than as a module.
+await build({
+  absWorkingDir: root,
+  entryPoints: [...hooks, 'scripts/sc.ts', 'scripts/mcp.ts'],
+  entryNames: '[name]',
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  bundle: true,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  // jsonc-parser's CommonJS build cannot be bundled.
+  mainFields: ['module', 'main'],
+  loader: { '.md': 'text' },
+  // gray-matter's YAML parser would load this from any node_modules above the bundle, for a feature that we refuse.
+  plugins: [
+    {
+      name: 'no-esprima',
+      setup: (bundler) =>
+        bundler.onLoad({ filter: /js-yaml[\\/]type[\\/]js[\\/]function\.js$/ }, async ({ path }) => ({
+          contents: (await readFile(path, 'utf8')).replace(/_require\('esprima'\)/, 'undefined'),
+        })),
+    },
+  ],
+  logLevel: 'warning',
+  logOverride: { 'direct-eval': 'silent' },
+});
+chmodSync(`${root}dist/sc.cjs`, 0o755);

@@ -1,0 +1,60 @@
+import * as z from 'zod/mini';
+import { Item, Time } from '../session/records.ts';
+import { encode, FORMAT } from '../store/format.ts';
+import type { Project } from '../store/project.ts';
+import { sha256 } from '../system/hash.ts';
+import { prettyJson } from '../system/json.ts';
+import { slug } from '../text/plain.ts';
+import { label } from '../text/words.ts';
+
+/** A handoff for one topic. */
+const Target = z.object({
+  name: z.string(),
+  revision: z.number(),
+  at: Time,
+  summary: z.string(),
+  next: z.array(z.string()),
+  /** `origin` says who said it, and when. */
+  items: z.array(z.extend(Item, { origin: z.string() })),
+  files: z.array(z.string()),
+  /** Kept so that a later revision leaves out the same things. */
+  exclude: z.array(z.string()),
+});
+export type Target = z.infer<typeof Target>;
+
+const Manifest = z.object({ revision: z.number(), files: z.record(z.string(), z.object({ sha256: z.string(), bytes: z.number() })) });
+const FILES = ['current.json', 'handoff.md', 'bootstrap.md'] as const;
+
+const isOurs = (project: Project, folder: string): boolean => project.memory.has(`targets/${folder}`) && !project.isTracked(`targets/${folder}`);
+
+export const readTarget = (project: Project, folder: string): Target | undefined =>
+  isOurs(project, folder) ? project.memory.read(`targets/${folder}/current.json`, Target) : undefined;
+
+export const readManifest = (project: Project, folder: string): z.infer<typeof Manifest> | undefined =>
+  isOurs(project, folder) ? project.memory.read(`targets/${folder}/manifest.json`, Manifest) : undefined;
+
+export const readTargetFile = (project: Project, folder: string, file: (typeof FILES)[number]): string =>
+  project.memory.readText(`targets/${folder}/${file}`) ?? '';
+
+/** The folder for a name. Names that differ only in punctuation, such as `c++` and `c#`, get one each. */
+export function targetFolder(project: Project, name: string): string {
+  const same = (text: string): string => text.normalize('NFC').toLowerCase().replace(/[\s_-]+/g, ' ').trim();
+  const plain = slug(name);
+  const holder = plain ? readTarget(project, plain)?.name : '';
+  const isTaken = holder === undefined ? project.isTracked(`targets/${plain}`) : same(holder) !== same(name);
+  return isTaken ? `${plain || 'target'}-${label(same(name))}` : plain;
+}
+
+export function writeTarget(project: Project, folder: string, target: Target, handoff: string, bootstrap: string): void {
+  const texts = { 'current.json': `${encode(target)}\n`, 'handoff.md': handoff, 'bootstrap.md': bootstrap };
+  for (const file of FILES) project.memory.writeText(`targets/${folder}/${file}`, texts[file]);
+  const files = Object.fromEntries(FILES.map((file) => [file, { sha256: sha256(texts[file]), bytes: Buffer.byteLength(texts[file]) }]));
+  project.memory.writeText(`targets/${folder}/manifest.json`, prettyJson({ version: FORMAT, revision: target.revision, files }));
+}
+
+/** The target's files that differ from its manifest. */
+export function alteredFiles(project: Project, folder: string): string[] {
+  const manifest = readManifest(project, folder);
+  if (!manifest) return ['manifest.json'];
+  return FILES.filter((file) => manifest.files[file]?.sha256 !== sha256(readTargetFile(project, folder, file)));
+}
