@@ -9,7 +9,7 @@ const SOURCES = { claude: 'Claude Code', codex: 'Codex', cli: 'command-line', mc
 
 function endingOf({ standing, state }: BriefingInput): string {
   if (standing === 'handed-off') return ' It was handed off to a fresh session.';
-  if (state.source === 'cli' || (state.source === 'mcp' && standing !== 'crashed')) return '';
+  if (standing === 'logged' || state.source === 'cli' || (state.source === 'mcp' && standing !== 'crashed')) return '';
   if (standing === 'closed') return state.ended === 'clear' ? ' It ended with /clear.' : ' It was closed normally.';
   if (standing === 'crashed') return ' It crashed or was killed.';
   return standing === 'running' ? ' It is still open in another terminal.' : ' It has no recorded end: it may have crashed.';

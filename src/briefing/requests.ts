@@ -54,22 +54,22 @@ function haltOf(state: State): string[] {
 const closingWorth = (sentence: string): number =>
   agentWorth(sentence) + (isQuestion(sentence) || /\b(?:next|still|remain\w*|left|not yet|todo)\b|下一步|次に/i.test(sentence) ? 1.5 : 0.2);
 
-export function stoppedSection({ state, measure, form }: BriefingInput): Section {
-  const { lastReply } = state;
-  const isShort = form === 'short';
+export function stoppedSection({ state, measure }: BriefingInput): Section {
+  const { lastReply, account } = state;
   // In mid-turn, the agent's last few remarks are the only record of what it was doing.
   const trail =
-    state.turnStatus === 'done' || isShort
+    state.turnStatus === 'done'
       ? []
       : state.messages.filter(({ who, turn, from, text }) => who === 'agent' && !from && turn === state.turn && text !== lastReply?.text).slice(1 - TRAIL);
   const write = (limit: number): string => {
     const said = (text: string, room: number): string => quote(excerpt(text, room, closingWorth));
     const lines = [
+      ...(account ? [`A model's account${state.turn ? ` (t${account.turn})` : ''}: ${said(account.text, limit * 1.5)}`] : []),
       ...(trail.length ? [`Just before, the agent said: ${trail.map(({ text }) => said(text, limit / 4)).join(' → ')}`] : []),
-      ...(lastReply?.text ? [`${state.turn ? `The agent's last words (t${lastReply.turn})` : "The agent's account"}: ${said(lastReply.text, limit)}`] : []),
+      ...(lastReply?.text ? [`The agent's last words (t${lastReply.turn}): ${said(lastReply.text, limit)}`] : []),
       ...haltOf(state),
     ];
     return lines.length ? ['## Where it stopped', ...lines.map((line) => `- ${line}`)].join('\n') : '';
   };
-  return { share: isShort ? 0.16 : 0.14, render: (room) => shrink(room, measure, isShort ? 160 : 900, write) };
+  return { share: 0.14, render: (room) => shrink(room, measure, 900, write) };
 }

@@ -49,7 +49,8 @@ export function renderSessionFile(project: string, state: State, decisions: Deci
     `Active task: ${inline(titleOf(state), LINE)}`,
     request?.text ? `Latest request: ${quote(request.text, LINE)}` : '',
     state.lastReply?.text ? `Last reply: ${quote(state.lastReply.text, LINE)}` : '',
-    state.spec?.ref ? `Spec: ${inline(state.spec.ref, 200)}` : '',
+    state.account ? `A model's account: ${quote(state.account.text, 3 * LINE)}` : '',
+    state.spec ? `Spec: ${inline(state.spec.ref, 200)}` : '',
     `Last checkpoint: ${state.lastAt ? `${minuteOf(state.lastAt)}, session ${shortId(state.id)}` : 'none'}`,
   ];
   const decided = [...decisions.toReversed().map((decision) => decisionLine(decision, LINE)), ...noteLines(state, ['decision'], LINE)];

@@ -17,8 +17,6 @@ const Target = z.object({
   /** `origin` says who said it, and when. */
   items: z.array(z.extend(Item, { origin: z.string() })),
   files: z.array(z.string()),
-  /** Kept so that a later revision leaves out the same things. */
-  exclude: z.array(z.string()),
 });
 export type Target = z.infer<typeof Target>;
 

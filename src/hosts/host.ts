@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { SessionEvent } from '../session/events.ts';
 import type { ProcessId } from '../session/records.ts';
+import { shellWord } from '../system/quoting.ts';
 
 export const HostName = z.enum(['claude', 'codex']);
 export type HostName = z.infer<typeof HostName>;
@@ -52,9 +53,12 @@ export interface Host {
   isRunning(id: string): boolean;
   /** What a hook can learn from its surroundings. */
   caller(): { process?: ProcessId; headless?: boolean; startFolder?: string };
-  /** Makes the command reachable for the model, and returns how to spell it. */
-  offerCommand(launcher: string): string;
+  /** Puts our command on the model's PATH. In a host that cannot, it is named by its path. */
+  extendPath?(launcher: string): void;
 }
+
+export const commandIn = (host: Host | undefined, launcher: string): string =>
+  !host || host.extendPath ? 'session-continuity' : shellWord(launcher);
 
 const MOST_CARRIED = 40;
 

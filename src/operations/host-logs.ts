@@ -26,7 +26,7 @@ export const ticketFor = (project: Project, log: string, { host, id, cwd, headle
 /** The ticket for a log, if its session began in this project. Similar paths share a folder of logs, so `cwd` decides. */
 function claim(project: Project, log: string): { ticket: Ticket; host: Host } | undefined {
   const header = identifyLog(log);
-  if (!header || header.subagent || !fit(SessionId, header.id) || rootAround(header.cwd) !== project.root) return undefined;
+  if (!header || header.subagent || !header.cwd || !fit(SessionId, header.id) || rootAround(header.cwd) !== project.root) return undefined;
   return { ticket: ticketFor(project, log, header), host: header.host };
 }
 

@@ -52,9 +52,10 @@ function noteSave(state: State, save: EventOf<'save'>): void {
   closeItems(state, save.done);
   noteItems(state, save.items, save.byModel ? 'summary' : 'saved', save.at);
   state.savedTurn = state.turn;
+  state.noted ||= Boolean(save.done.length || save.request || save.account || save.review);
   state.review = save.review ?? state.review;
   if (save.request) state.request = { text: save.request, at: save.at, turn: state.turn };
-  if (save.account) noteReply(state, save.account, save.at);
+  if (save.account) state.account = { text: save.account, at: save.at, turn: state.turn };
 }
 
 /** Applies one event to the state, in place. It depends on nothing else, so a refold gives the same state. */
@@ -116,7 +117,7 @@ export function apply(state: State, event: SessionEvent): void {
       state.error = event.text;
       break;
     case 'spec':
-      state.spec = { ref: relativePath(state.roots, event.ref), at: event.at };
+      state.spec = event.ref ? { ref: relativePath(state.roots, event.ref), at: event.at } : undefined;
       break;
     case 'branch':
       state.branch = event.name;

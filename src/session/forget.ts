@@ -43,6 +43,7 @@ export function withoutForgotten(state: State, tombstones: Tombstone[]): State {
     queue: state.queue.map((text) => scrub(text)),
     lastReply: scrubSaid(state.lastReply),
     request: scrubSaid(state.request),
+    account: scrubSaid(state.account),
     plan: scrubSaid(state.plan),
   };
 }

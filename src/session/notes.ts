@@ -50,6 +50,7 @@ export function noteItems(state: State, items: Item[], source: Note['source'], a
   const replaced = new Set(fresh.filter((note) => isOpenItem(note) || note.kind === 'goal').map((note) => note.kind));
   state.notes = state.notes.filter((old) => !replaced.has(old.kind) || (old.kind === 'goal' && old.source === 'saved' && source === 'summary'));
   addNotes(state, kept);
+  state.noted ||= kept.length > 0;
 }
 
 export function closeItems(state: State, ids: string[]): void {

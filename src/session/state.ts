@@ -36,6 +36,8 @@ export const State = z.object({
   error: maybeText,
   turn: z.number(),
   savedTurn: z.optional(z.number()),
+  /** Something was noted in this session, though it may be closed by now. */
+  noted: z.boolean(),
   compactions: z.number(),
   window: z.optional(z.number()),
   branch: maybeText,
@@ -47,6 +49,8 @@ export const State = z.object({
   queue: texts,
   lastReply: z.optional(Said),
   request: z.optional(Said),
+  /** A summary of the work that a model wrote on request. */
+  account: z.optional(Said),
   plan: z.optional(Said),
   notes: z.array(Note),
   /** Ids of closed steps, so that a summary cannot reopen them. */
@@ -75,6 +79,7 @@ export const emptyState = (id: string): State => ({
   startedAt: 0,
   turnStatus: 'done',
   turn: 0,
+  noted: false,
   compactions: 0,
   parents: [],
   messages: [],
@@ -92,7 +97,7 @@ export const emptyState = (id: string): State => ({
 
 /** An edit, a note or three prompts. Anything less never displaces real work. */
 export const isRealWork = (state: State): boolean =>
-  state.files.length > 0 || state.turn >= 3 || state.savedTurn !== undefined || state.notes.some((note) => !note.from);
+  state.files.length > 0 || state.turn >= 3 || state.noted;
 
 export const openTasks = (state: State): Task[] =>
   state.tasks.filter((task) => task.status === 'pending' || task.status === 'in_progress');

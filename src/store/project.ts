@@ -6,7 +6,7 @@ import { findRepository, type Repository } from '../git/repository.ts';
 import { createRedactor } from '../redact/custom.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { isInside, linkStatOf, realPath } from '../system/files.ts';
-import { claudeFolder, homeFolder, userFolder } from '../system/user-folders.ts';
+import { claudeFolder, homeFolder, userFolder, workspacesFolder } from '../system/user-folders.ts';
 import { label } from '../text/words.ts';
 import { Folder } from './folder.ts';
 import { hideMemory } from './hide.ts';
@@ -66,8 +66,8 @@ export class Project {
   constructor(readonly root: string) {
     this.name = basename(root) || root;
     this.key = keyOf(root);
-    this.repository = isNoProject(root) ? undefined : findRepository(root);
-    if (this.repository && isNoProject(this.repository.top)) this.repository = undefined;
+    const repository = isInside(realPath(workspacesFolder()), root) ? undefined : findRepository(root);
+    this.repository = repository && !isNoProject(repository.top) ? repository : undefined;
     this.repositoryKey = this.repository?.top === root ? keyOf(this.repository.commonDir) : keyOf(join(root, '.git'));
     this.git = new Git(this.repository && root);
     const ownSettings = join(root, '.claude', SETTINGS_FILE);

@@ -7,3 +7,6 @@ export const claudeFolder = (): string => resolve(process.env.CLAUDE_CONFIG_DIR 
 
 /** What belongs to the user and not to one checkout: the installed copy, the log, copies of decisions. */
 export const userFolder = (): string => join(claudeFolder(), 'session-continuity');
+
+/** Where chat clients that have no project keep their workspaces. */
+export const workspacesFolder = (): string => resolve(process.env.CONTINUITY_DATA_DIR || userFolder(), 'workspaces');

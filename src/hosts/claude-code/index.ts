@@ -12,7 +12,7 @@ import { readRow } from './adapter.ts';
 import { limitOf, pressureOf } from './pressure.ts';
 
 const LONGEST_FOLDER_NAME = 200;
-const Header = z.object({ cwd: z.string(), sessionId: someText, entrypoint: someText });
+const Header = z.object({ type: z.enum(['user', 'assistant']), message: z.object({}), cwd: z.catch(z.string(), ''), sessionId: someText, entrypoint: someText });
 
 const LiveSession = z.object({ sessionId: z.string(), procStart: someText });
 
@@ -68,13 +68,12 @@ export const claudeCode: Host = {
     return { process: identify(Number(CLAUDE_PID)), headless, startFolder: CLAUDE_PROJECT_DIR || undefined };
   },
 
-  offerCommand(launcher) {
+  extendPath(launcher) {
     const file = process.env.CLAUDE_ENV_FILE;
     // Git Bash, which runs the model's commands on Windows, spells C:\a as /c/a.
     const folder = dirname(launcher).replace(/^([A-Za-z]):(.*)/, (_, drive: string, rest: string) => `/${drive.toLowerCase()}${rest.replaceAll('\\', '/')}`);
     const line = `export PATH=${shellWord(folder)}:"$PATH"\n`;
     const present = (file && readBytes(file)?.toString()) || '';
     if (file && !present.includes(line)) appendFileSync(file, /[^\n]$/.test(present) ? `\n${line}` : line);
-    return 'session-continuity';
   },
 };

@@ -3,7 +3,6 @@ import * as z from 'zod/mini';
 import { namesIn } from '../../system/files.ts';
 import { fit } from '../../system/json.ts';
 import { findAncestor } from '../../system/processes.ts';
-import { shellWord } from '../../system/quoting.ts';
 import { homeFolder } from '../../system/user-folders.ts';
 import { Content, lenient, someText, textOf } from '../content.ts';
 import type { Host } from '../host.ts';
@@ -74,7 +73,4 @@ export const codex: Host = {
   isRunning: () => false,
 
   caller: () => ({ process: findAncestor(/codex/i) }),
-
-  // Codex has no way to extend the model's PATH.
-  offerCommand: (launcher) => shellWord(launcher),
 };

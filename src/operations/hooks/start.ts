@@ -6,6 +6,7 @@ import { standing } from '../../decisions/decision.ts';
 import { copySharedDecisions, syncDecisions } from '../../decisions/registry.ts';
 import { allDecisions } from '../../decisions/shared.ts';
 import { messageOf } from '../../errors.ts';
+import { commandIn } from '../../hosts/host.ts';
 import type { HookReply } from '../../hosts/payload.ts';
 import { BRIEFING_TITLE } from '../../session/paste.ts';
 import { titleOf } from '../../session/requests.ts';
@@ -82,9 +83,8 @@ function planFor(arrival: Arrival): Plan {
 export function start(arrival: Arrival): HookReply {
   const { call, project, launcher } = arrival;
   const ticket = { ...arrival.ticket, ended: undefined };
-  let command = 'session-continuity';
   bestEffort(project, () => {
-    command = call.host.offerCommand(launcher);
+    call.host.extendPath?.(launcher);
     writeTicket(ticket);
   });
   bestEffort(project, () => {
@@ -97,7 +97,7 @@ export function start(arrival: Arrival): HookReply {
   if (!project.keepsMemoryInside && !isNoProject(project.root)) project.warn(`${MEMORY} is behind a link or is no folder, so memory is kept in ${project.memory.path}`);
 
   const { input, reply, given } = planFor({ ...arrival, ticket });
-  const planned = input && { ...input, command, measure: call.host.measure };
+  const planned = input && { ...input, command: commandIn(call.host, launcher), measure: call.host.measure };
   const result = planned ? { context: renderBriefing(planned), notice: noticeOf(planned), ...reply } : (reply ?? {});
   bestEffort(project, () => {
     if (given) writeTicket({ ...ticket, ...given });

@@ -1,0 +1,55 @@
+import { searchableText, standing } from '../decisions/decision.ts';
+import { allDecisions } from '../decisions/shared.ts';
+import { UsageError } from '../errors.ts';
+import { passagesIn, search } from '../selection/search.ts';
+import { idOf } from '../session/notes.ts';
+import { loadSpecs } from '../specs/load.ts';
+import { statOf } from '../system/files.ts';
+import { inline } from '../text/plain.ts';
+import { iso, parseTime } from '../text/time.ts';
+import { wordsOf } from '../text/words.ts';
+import { type Finding, journalled } from './findings.ts';
+import type { Scope } from './scope.ts';
+
+const LONGEST_QUERY = 1000;
+
+export interface Hit {
+  id: string;
+  date: string;
+  source: string;
+  session: string | null;
+  text: string;
+}
+
+function writtenDown({ project, folder }: Scope): (Finding & { id?: string })[] {
+  const decisions = allDecisions(project);
+  const current = new Set(standing(decisions));
+  return [
+    ...decisions.map((decision) => ({
+      id: decision.id,
+      text: searchableText(decision).trim().replace(/\n+/g, ' — '),
+      source: current.has(decision) ? 'pinned decision' : 'superseded decision',
+      at: parseTime(decision.timestamp),
+      deliberate: current.has(decision),
+    })),
+    ...loadSpecs(project, folder).flatMap(({ documents }) =>
+      documents.map(({ path, text, bodyAt }) => ({ text: project.redact(text.slice(bodyAt)), source: `spec ${path}`, at: statOf(`${project.root}/${path}`)?.mtimeMs ?? 0 })),
+    ),
+  ];
+}
+
+/** Ranked search of everything journalled, decided or specified. */
+export function recall(scope: Scope, query: string, limit: number): Hit[] {
+  if (query.length > LONGEST_QUERY) throw new UsageError(`A query has at most ${LONGEST_QUERY} characters.`);
+  if (!wordsOf(query).length) throw new UsageError('The query has no word to search for.');
+  const findings: (Finding & { id?: string })[] = [...journalled(scope), ...writtenDown(scope)].sort((a, b) => a.at - b.at);
+  // Of identical texts the latest stands for all, except that an echo never replaces what was said on purpose.
+  const unique = new Map<string, (typeof findings)[number]>();
+  for (const finding of findings) {
+    for (const text of passagesIn(finding.text)) if (finding.deliberate || !unique.get(text)?.deliberate) unique.set(text, { ...finding, text });
+  }
+  const searchable = ({ text, source }: Finding): string => (source.startsWith('the ') ? text : `${text} ${source}`);
+  return search([...unique.values()], query, searchable, ({ deliberate }) => (deliberate ? 1.3 : 1))
+    .slice(0, limit)
+    .map(({ id, text, source, at, session }) => ({ id: id ?? idOf(text), date: iso(at), source: inline(source), session: session ?? null, text: inline(text, 600) }));
+}

@@ -1,0 +1,123 @@
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
+import template from '../../templates/spec.md';
+import { Failure, UsageError } from '../errors.ts';
+import { specName } from '../session/files.ts';
+import { findSection, parseDocument, type SectionName } from '../specs/document.ts';
+import { withEntries, withStatus, withStepDone } from '../specs/edit.ts';
+import { loadSpecs, SPECS, specInHand } from '../specs/load.ts';
+import { planParts } from '../specs/plan.ts';
+import { openSteps, type Spec, type SpecSummary, summarize } from '../specs/spec.ts';
+import type { KnownStatus } from '../specs/status.ts';
+import { writablePath, writeProjectFile } from '../store/project-files.ts';
+import { linkStatOf } from '../system/files.ts';
+import { count } from '../text/clip.ts';
+import { findOne } from '../text/find.ts';
+import { fill, inline, slug } from '../text/plain.ts';
+import { normalize } from '../text/words.ts';
+import { refuseLong } from './save.ts';
+import type { Scope } from './scope.ts';
+import { closeSpecItems, takeInHand } from './spec-in-hand.ts';
+import { sessionToRead } from './subject.ts';
+
+const specsIn = ({ project, folder }: Scope): Spec[] => loadSpecs(project, folder);
+
+export const listSpecs = (scope: Scope, all: boolean): SpecSummary[] => specsIn(scope).filter(({ status }) => all || status !== 'COMPLETE').map(summarize);
+
+/** The spec with this name, path or title; without one, the spec in hand. */
+function findSpec(scope: Scope, name: string | undefined): Spec {
+  const specs = specsIn(scope);
+  const active = specs.filter(({ status }) => status !== 'COMPLETE');
+  const namesOf = (spec: Spec): string[] => [spec.name, spec.main.path, spec.title];
+  const state = name === undefined ? sessionToRead(scope)?.state : undefined;
+  const exact = (list: Spec[]): Spec[] => list.filter((spec) => spec.documents.some(({ path }) => path === name) || normalize(spec.name) === normalize(specName(name ?? '')));
+  const [candidates = []] = [exact(active), exact(specs)].filter((list) => list.length);
+  const found =
+    name === undefined
+      ? ((state && specInHand(specs, state)) ?? (active.length === 1 ? active[0] : undefined))
+      : candidates.length === 1
+        ? candidates[0]
+        : (findOne(active, name, namesOf) ?? findOne(specs, name, namesOf));
+  if (found) return found;
+  throw new Failure(`${name === undefined ? 'No spec is in hand; name one' : `There is no spec "${inline(name, 80)}"`}. \`${scope.command} spec list --all\` shows them.`);
+}
+
+/** Writes a spec's file, takes it in hand, and reads it back. */
+function store(scope: Scope, path: string, text: string): SpecSummary {
+  writeProjectFile(scope.project, { path, text });
+  takeInHand(scope, path);
+  return summarize(findSpec(scope, path));
+}
+
+export function newSpec(scope: Scope, name: string, options: { title?: string; fromPlan?: boolean }): SpecSummary {
+  const file = slug(name.replace(/\.md$/i, ''));
+  if (!file || /\.\.|^[\\/]/.test(name)) throw new UsageError(`"${inline(name, 80)}" cannot be a spec's name. Use words, such as "coupon codes".`);
+  if (/^(?:readme|index|template|claude|agents)$/.test(file)) throw new UsageError(`A file called "${file}" is not read as a spec. Choose another name.`);
+  const isNested = scope.folder && linkStatOf(join(scope.project.root, scope.folder, SPECS));
+  const path = `${isNested ? `${scope.folder}/` : ''}${SPECS}/${file}.md`;
+  const twin = specsIn(scope).find((spec) => spec.status !== 'COMPLETE' && spec.name.toLowerCase() === file)?.main.path;
+  if (twin || linkStatOf(join(scope.project.root, path))) throw new Failure(`${twin ?? path} already exists.`);
+  const plan = options.fromPlan ? sessionToRead(scope)?.state.plan?.text : '';
+  if (plan === undefined) throw new Failure('This session has no approved plan to start from.');
+  const { requirements, steps } = planParts(plan);
+  const list = (lines: string[], bullet: string): string => (lines.length ? `\n${lines.map((line) => `${bullet} ${line}\n`).join('')}` : '');
+  const title = scope.project.redact(options.title ?? name).replace(/\s+/g, ' ').trim();
+  return store(scope, path, fill(template, { title, requirements: list(requirements, '-'), steps: list(steps, '- [ ]') }));
+}
+
+export function showSpec(scope: Scope, name: string | undefined): SpecSummary & { steps: { n: number; text: string; done: boolean }[]; text: string } {
+  const spec = findSpec(scope, name);
+  const steps = spec.main.steps.map(({ text, done }, i) => ({ n: i + 1, text, done }));
+  if (scope.caller) takeInHand(scope, spec.main.path);
+  return { ...summarize(spec), steps, text: spec.documents.map(({ text }) => text).join('\n') };
+}
+
+export function addToSpec(scope: Scope, name: string, entries: [SectionName, string][]): SpecSummary {
+  for (const [section, entry] of entries) {
+    if (!entry.trim()) throw new UsageError(`The ${section} is empty.`);
+    refuseLong(entry, section);
+  }
+  const spec = findSpec(scope, name);
+  const edited = new Map(spec.documents.map((document) => [document.path, document]));
+  for (const [section, entry] of entries) {
+    const owner = section === 'step' ? undefined : [spec.main, ...spec.documents].find((document) => findSection(document, section));
+    const { path } = owner ?? spec.main;
+    const text = withEntries(edited.get(path) ?? spec.main, section, [scope.project.redact(entry)]);
+    edited.set(path, parseDocument({ path, text }));
+  }
+  for (const document of edited.values()) if (document.path !== spec.main.path && !spec.documents.includes(document)) writeProjectFile(scope.project, document);
+  return store(scope, spec.main.path, edited.get(spec.main.path)?.text ?? spec.main.text);
+}
+
+export function checkStep(scope: Scope, name: string, which: string, done: boolean): SpecSummary & { step: string } {
+  const { main } = findSpec(scope, name);
+  const textOf = ({ text }: { text: string }): string[] => [text];
+  // A step's own number comes before its place in the file, where subtasks shift the count.
+  const numbered = main.steps.filter(({ text }) => text.replace(/^\*+/, '').startsWith(`${which}${which.includes('.') ? '' : '.'} `));
+  const step = /^\d+(?:\.\d+)*$/.test(which)
+    ? numbered.length === 1 ? numbered[0] : main.steps[Number(which) - 1]
+    : (findOne(main.steps.filter((other) => other.done !== done), which, textOf) ?? findOne(main.steps, which, textOf));
+  if (!step) throw new Failure(`${main.path} has no step "${inline(which, 80)}". It has ${count(main.steps.length, 'step')}.`);
+  return { ...store(scope, main.path, step.done === done ? main.text : withStepDone(main, step, done)), step: step.text };
+}
+
+export function specStatus(scope: Scope, name: string | undefined, status: KnownStatus | undefined): SpecSummary {
+  const spec = findSpec(scope, name);
+  return status ? store(scope, spec.main.path, withStatus(spec.main, status)) : summarize(spec);
+}
+
+/** Marks a spec complete, moves it to `completed/` and closes its steps in the session's memory. */
+export function completeSpec(scope: Scope, name: string, force: boolean): SpecSummary & { from: string; to: string } {
+  const { project } = scope;
+  const spec = findSpec(scope, name);
+  const open = openSteps(spec);
+  if (open.length && !force) throw new Failure(`${spec.main.path} has ${count(open.length, 'open step')}, first "${inline(open[0]?.text ?? '', 100)}". Tick them, or add --force.`);
+  const from = spec.folder ?? spec.main.path;
+  const to = from.replace(/(\.claude\/specs\/)(?:(?:active|in[-_]progress|completed)\/)?/i, '$1completed/');
+  if (to !== from && linkStatOf(join(project.root, to))) throw new Failure(`${to} already exists. Rename one of the two first.`);
+  const destination = writablePath(project, to);
+  writeProjectFile(project, { path: spec.main.path, text: withStatus(spec.main, 'COMPLETE') });
+  if (to !== from) renameSync(join(project.root, from), destination);
+  closeSpecItems(scope, spec);
+  return { ...summarize(spec), status: 'COMPLETE', statusText: 'COMPLETE', path: spec.main.path.replace(from, () => to), from, to };
+}

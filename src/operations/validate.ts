@@ -1,0 +1,112 @@
+import { isDeepStrictEqual } from 'node:util';
+import fastGlob from 'fast-glob';
+import { searchableText, standing } from '../decisions/decision.ts';
+import { allDecisions } from '../decisions/shared.ts';
+import { messageOf } from '../errors.ts';
+import { handoffOf, type Quality, scoreHandoff } from '../handoff/quality.ts';
+import { alteredFiles } from '../handoff/target-files.ts';
+import { emptyState } from '../session/state.ts';
+import { journalName, readJournal } from '../store/journal.ts';
+import type { Project } from '../store/project.ts';
+import { Session } from '../store/session.ts';
+import { readSnapshot, snapshotName } from '../store/snapshot.ts';
+import { withFile } from '../system/files.ts';
+import { parseJson } from '../system/json.ts';
+import { readLines } from '../system/lines.ts';
+import { plain } from '../text/plain.ts';
+import type { Scope } from './scope.ts';
+import { sessionToRead } from './subject.ts';
+import { existingTarget } from './targets.ts';
+import { viewOf } from './view.ts';
+
+type Result = 'passed' | 'failed';
+
+export interface Validation {
+  ok: boolean;
+  revision: number;
+  gates: {
+    probe_status: Result;
+    redaction_status: Result;
+    hash_status: Result;
+    review_status: 'passed' | 'partial' | 'not_required';
+    bootstrap_status: 'ready' | 'blocked';
+  };
+  errors: string[];
+  evidence: string[];
+  quality: Quality;
+}
+
+const stringsIn = (value: unknown): string[] =>
+  typeof value === 'string' ? [value] : typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+
+/** JSON is checked string by string, since its own punctuation would read as assignments. */
+function holdsSecret({ memory, redact }: Project, name: string): boolean {
+  const hasOne = (text: string): boolean => redact(text) !== plain(text);
+  const inRecord = (text: string): boolean => stringsIn(parseJson(text) ?? text).some(hasOne);
+  if (!name.endsWith('.jsonl')) return inRecord(memory.readText(name) ?? '');
+  return Boolean(withFile(memory.pathOf(name), (fd, { size }) => {
+    for (const { bytes } of readLines(fd, 0, size)) if (inRecord(bytes.toString())) return true;
+    return false;
+  }));
+}
+
+function filesWithSecrets(project: Project, patterns: string[]): string[] {
+  const names = fastGlob.sync(patterns, { cwd: project.memory.path, followSymbolicLinks: false });
+  return names.filter((name) => project.memory.has(name) && !project.isTracked(name) && holdsSecret(project, name));
+}
+
+/** Whether the snapshot passes its own check, and is what its journal folds to. */
+function isSnapshotTrue({ project, id, folder }: Session): boolean {
+  const snapshot = readSnapshot(folder, id);
+  if (typeof snapshot === 'string') return snapshot === 'absent';
+  const refolded = new Session(project, id, 'read', folder).refold(snapshot.journalBytes).snapshot();
+  return isDeepStrictEqual(parseJson(JSON.stringify(refolded)), parseJson(JSON.stringify(snapshot)));
+}
+
+function hasReadableJournal({ folder, id }: Session): boolean {
+  for (const { batch } of readJournal(folder.pathOf(journalName(id)))) if (batch) return true;
+  return !folder.has(journalName(id));
+}
+
+/** Reports the five gates, and changes nothing. */
+export function validate(scope: Scope, target?: string): Validation {
+  const { project, command } = scope;
+  const faults: Record<'probe' | 'redaction' | 'hash', string[]> = { probe: [], redaction: [], hash: [] };
+  let state = emptyState('');
+  let revision = 0;
+  let handoff = handoffOf(state, []);
+  try {
+    let patterns: string[];
+    if (target === undefined) {
+      const session = sessionToRead(scope);
+      if (!session) faults.probe.push(`Nothing is saved in ${project.root} yet. Run \`${command} save\`.`);
+      else if (!hasReadableJournal(session)) faults.probe.push(`${session.folder.pathOf(journalName(session.id))} has no readable record.`);
+      else if (!isSnapshotTrue(session)) faults.hash.push(`${session.folder.pathOf(snapshotName(session.id))} does not match its hash or its journal. \`${command} save\` rebuilds it.`);
+      state = viewOf(project, session?.state ?? state);
+      revision = session ? new Session(project, session.id, 'read', session.folder).load().revision : 0;
+      handoff = handoffOf(state, standing(allDecisions(project)).map((decision) => searchableText(decision).trim().replace('\n', ' — ')));
+      patterns = ['{SESSION,SESSION.local,bootstrap}.md', '*.{json,jsonl}', ...(session ? [`sessions/${session.id}/*.{json,jsonl}`] : [])];
+    } else {
+      const found = existingTarget(scope, target);
+      faults.hash.push(...alteredFiles(project, found.folder).map((file) => `targets/${found.folder}/${file} does not match the manifest. Run \`${command} target\` again.`));
+      if (!found.target) faults.probe.push(`targets/${found.folder}/current.json cannot be read.`);
+      const { summary, next = [], files = [], items = [] } = found.target ?? {};
+      revision = found.target?.revision ?? 0;
+      handoff = { phase: summary, nextSteps: next, files, decisions: items.filter(({ kind }) => kind === 'decision').map(({ text }) => text), completed: 0 };
+      patterns = [`targets/${found.folder}/*`];
+    }
+    faults.redaction.push(...filesWithSecrets(project, patterns).map((name) => `${project.memory.pathOf(name)} holds what looks like a secret. Remove it there, or run \`${command} clear\`.`));
+  } catch (error) {
+    faults.probe.push(messageOf(error));
+  }
+  const errors = Object.entries(faults).flatMap(([gate, list]) => list.map((fault) => `${gate} gate: ${fault}`));
+  const result = (list: string[]): Result => (list.length ? 'failed' : 'passed');
+  const gates: Validation['gates'] = {
+    probe_status: result(faults.probe),
+    redaction_status: result(faults.redaction),
+    hash_status: result(faults.hash),
+    review_status: state.review?.status ?? 'not_required',
+    bootstrap_status: errors.length ? 'blocked' : 'ready',
+  };
+  return { ok: !errors.length, revision, gates, errors, evidence: state.review?.evidence ?? [], quality: scoreHandoff(handoff) };
+}
