@@ -10,12 +10,15 @@ import { occasionOf } from './labels.ts';
 /** Below this score a passage is not worth its space, however much there is. */
 const FLOOR = 0.3;
 const TITLES = {
-  person: "## The person's words, oldest first\nLater words override earlier ones. A request here was for its own turn.",
+  person:
+    "## The person's words, oldest first\nLater words override earlier ones. A request here was for its own turn.",
   agent: '## What the agent found and chose, in its words',
 };
 
 function lineOf(message: Message, parts: Passage[]): string {
-  const pieces = parts.map((part, i) => (part.index === (parts[i - 1]?.index ?? -1) + 1 || i === 0 ? wordingOf(part) : `… ${wordingOf(part)}`));
+  const pieces = parts.map((part, i) =>
+    part.index === (parts[i - 1]?.index ?? -1) + 1 || i === 0 ? wordingOf(part) : `… ${wordingOf(part)}`,
+  );
   const occasion = parts[0]?.index === 0 || !message.about ? occasionOf(message) : '';
   const pasted = message.paste && /[:：]$/.test(pieces.at(-1) ?? '') ? ' [a paste followed]' : '';
   return `- t${message.turn}${occasion}: ${quote(joinSentences(pieces))}${pasted}`;
@@ -51,7 +54,9 @@ export function renderDialogue(input: BriefingInput, room: number, shown: string
   for (let budget = room - overhead; budget > 0; ) {
     const chosen = choose(passages, { budget, floor: FLOOR, known: shown });
     const dialogue = { person: write('person', chosen, input), agent: write('agent', chosen, input) };
-    const isCut = state.pruned || passages.some((passage) => passage.worth >= 0.8 && passage.text.length > 40 && !chosen.includes(passage));
+    const isCut =
+      state.pruned ||
+      passages.some((passage) => passage.worth >= 0.8 && passage.text.length > 40 && !chosen.includes(passage));
     const last = dialogue.person || !dialogue.agent ? 'person' : 'agent';
     if (isCut && dialogue[last]) dialogue[last] += `\n${cutNote}`;
     const excess = measure(dialogue.person + dialogue.agent) + 4 - room;

@@ -12,12 +12,18 @@ function endingOf({ standing, state }: BriefingInput): string {
   if (standing === 'logged' || state.source === 'cli' || (state.source === 'mcp' && standing !== 'crashed')) return '';
   if (standing === 'closed') return state.ended === 'clear' ? ' It ended with /clear.' : ' It was closed normally.';
   if (standing === 'crashed') return ' It crashed or was killed.';
-  return standing === 'running' ? ' It is still open in another terminal.' : ' It has no recorded end: it may have crashed.';
+  return standing === 'running'
+    ? ' It is still open in another terminal.'
+    : ' It has no recorded end: it may have crashed.';
 }
 
 export function driftOf(drift: Drift | undefined, was: string | undefined): string[] {
   if (!drift) return [];
-  const names = (paths: string[]): string => listSome(paths.map((path) => inline(path, 100)), 4);
+  const names = (paths: string[]): string =>
+    listSome(
+      paths.map((path) => inline(path, 100)),
+      4,
+    );
   return [
     drift.branch ? `the branch is now ${inline(drift.branch, 80)}, not ${inline(was ?? '', 80)}` : '',
     drift.commits ? `${count(drift.commits, 'commit')} since` : '',
@@ -47,7 +53,9 @@ export function frameOf(input: BriefingInput): string {
     changes.length ? `After its last checkpoint: ${changes.join('; ')}.` : '',
     unread ? `${Math.ceil(unread / 1e6)} MB of its log are not read yet, so the middle of the session is missing.` : '',
     state.review?.status === 'partial' ? 'Its attached review is partial: not every party has completed it.' : '',
-  ].filter(Boolean).join('\n');
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 export function footerOf({ command, form, standing }: BriefingInput): string {

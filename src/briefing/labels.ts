@@ -5,7 +5,16 @@ import { inline, quote } from '../text/plain.ts';
 import { dateOf } from '../text/time.ts';
 
 const SOURCES = { saved: 'saved', summary: "model's summary", hand: 'added by hand', task: 'task list' };
-export const KINDS = { goal: 'Goal', rule: 'Rule', decision: 'Decision', 'dead-end': 'Dead end', file: 'File', blocker: 'Blocker', next: 'Next', note: 'Note' };
+export const KINDS = {
+  goal: 'Goal',
+  rule: 'Rule',
+  decision: 'Decision',
+  'dead-end': 'Dead end',
+  file: 'File',
+  blocker: 'Blocker',
+  next: 'Next',
+  note: 'Note',
+};
 
 /** Who a note is from. Its date shows only where it differs from `today`'s. */
 export const originOf = (note: Note, today: number): string =>
@@ -14,14 +23,18 @@ export const originOf = (note: Note, today: number): string =>
 export const noteLine = (note: Note, today: number, limit: number): string =>
   `[${note.id}] ${KINDS[note.kind]}: ${inline(note.text, limit)} ${originOf(note, today)}`;
 
-export function decisionLine({ id, decision, rationale, alternatives, shared, timestamp }: Decision, limit: number): string {
+export function decisionLine(
+  { id, decision, rationale, alternatives, shared, timestamp }: Decision,
+  limit: number,
+): string {
   const why = rationale ? ` Why: ${inline(rationale, limit * 0.7)}` : '';
   const rejected = alternatives.length && limit > 200 ? ` Rejected: ${inline(alternatives.join('; '), limit / 2)}` : '';
   const stop = (text: string): string => (!text || /[.!?。…]$/.test(text) || !(why || rejected) ? text : `${text}.`);
   return `[${inline(id)}] ${stop(inline(decision, limit))}${stop(why)}${rejected} (${shared ? 'a file in the repository, ' : ''}${timestamp.slice(0, 10)})`;
 }
 
-export const turnOf = ({ from, at, turn }: Pick<Message, 'from' | 'at' | 'turn'>): string => (from ? `earlier session, ${dateOf(at)}` : `t${turn}`);
+export const turnOf = ({ from, at, turn }: Pick<Message, 'from' | 'at' | 'turn'>): string =>
+  from ? `earlier session, ${dateOf(at)}` : `t${turn}`;
 
 /** How a message came about, where that is needed to understand it. */
 export function occasionOf({ via, about }: Message): string {
@@ -30,6 +43,9 @@ export function occasionOf({ via, about }: Message): string {
 }
 
 export function specLine({ title, path, status, statusText, done, total, next }: SpecSummary, limit: number): string {
-  const facts = [status === 'other' ? statusText && inline(statusText, 24) : status, total ? `${done}/${total} steps` : ''].filter(Boolean);
+  const facts = [
+    status === 'other' ? statusText && inline(statusText, 24) : status,
+    total ? `${done}/${total} steps` : '',
+  ].filter(Boolean);
   return `${quote(title, 80)} (${[inline(path, 200), ...facts].join(', ')})${next ? `. Next: ${quote(next, limit)}` : ''}`;
 }

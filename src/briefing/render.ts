@@ -32,7 +32,10 @@ function visibleState({ state, form, afterCompaction, decisions }: BriefingInput
 /** A topic's handoff and the pinned decisions, and nothing else of any session. */
 function renderTopic(input: BriefingInput, handoff: string, footer: string): string {
   const { measure, budget } = input;
-  const pinned = decisionsSection({ ...input, decisions: input.decisions.filter(({ decision }) => !handoff.includes(inline(decision))) }).render(budget * 0.2);
+  const pinned = decisionsSection({
+    ...input,
+    decisions: input.decisions.filter(({ decision }) => !handoff.includes(inline(decision))),
+  }).render(budget * 0.2);
   const write = (limit: number): string => [clip(handoff.trim(), limit), pinned, footer].filter(Boolean).join(GAP);
   return shrink(budget, measure, budget, write);
 }
@@ -45,7 +48,10 @@ export function renderBriefing(given: BriefingInput): string {
   const budget = isFull ? input.budget : Math.min(input.budget, SHORT_BUDGET);
   const footer = shrink(budget * 0.6, measure, 2000, (limit) => clip(footerOf(input), limit));
   if (input.handoff) return renderTopic(input, input.handoff, footer);
-  const frame = shrink(Math.min(budget * 0.4, budget - measure(footer) - GAP.length), measure, 2000, (limit) => clip(frameOf(input), limit)) || BRIEFING_TITLE;
+  const frame =
+    shrink(Math.min(budget * 0.4, budget - measure(footer) - GAP.length), measure, 2000, (limit) =>
+      clip(frameOf(input), limit),
+    ) || BRIEFING_TITLE;
 
   const none: Section = { share: 0, render: () => '' };
   // In the order in which they get room.
@@ -76,12 +82,34 @@ export function renderBriefing(given: BriefingInput): string {
 
   const spoken = isFull ? input.state.messages.reduce((sum, { text }) => sum + text.length, 0) : 0;
   const reserve = budget > 3000 ? Math.min(spoken, budget * DIALOGUE_RESERVE) : 0;
-  for (const section of Object.values(sections)) place(section, Math.min(Math.max(section.share * budget, 260), room - reserve));
+  for (const section of Object.values(sections))
+    place(section, Math.min(Math.max(section.share * budget, 260), room - reserve));
   const dialogue = isFull ? renderDialogue(input, room, [...texts.values()].join('\n')) : { person: '', agent: '' };
   room -= sizeOf(dialogue.person) + sizeOf(dialogue.agent);
   for (const section of Object.values(sections)) if (room > 60) place(section, budget);
 
   const { decisions, goal, stopped, rules, next, choices, checks, files, spec, specs, git, sessions } = sections;
-  const order = [frame, decisions, goal, stopped, rules, dialogue.person, next, choices, dialogue.agent, checks, files, spec, specs, git, sessions, footer];
-  return order.map((part) => (typeof part === 'string' ? part : texts.get(part))).filter(Boolean).join(GAP).toWellFormed();
+  const order = [
+    frame,
+    decisions,
+    goal,
+    stopped,
+    rules,
+    dialogue.person,
+    next,
+    choices,
+    dialogue.agent,
+    checks,
+    files,
+    spec,
+    specs,
+    git,
+    sessions,
+    footer,
+  ];
+  return order
+    .map((part) => (typeof part === 'string' ? part : texts.get(part)))
+    .filter(Boolean)
+    .join(GAP)
+    .toWellFormed();
 }

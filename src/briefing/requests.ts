@@ -17,7 +17,10 @@ function requestLines(label: string, message: Message, limit: number, pasteLimit
   const words = message.text ? quote(excerpt(message.text, limit, personWorth)) : 'only pasted text';
   const lines = [`${label} (${turnOf(message)}${occasionOf(message)}): ${words}`];
   if (!message.paste || (pasteLimit < 100 && message.text)) return lines;
-  return [...lines, `Pasted with it, not their own words: ${quote(excerpt(message.paste, Math.max(100, pasteLimit), documentWorth))}`];
+  return [
+    ...lines,
+    `Pasted with it, not their own words: ${quote(excerpt(message.paste, Math.max(100, pasteLimit), documentWorth))}`,
+  ];
 }
 
 export function goalSection({ state, measure, form, afterCompaction }: BriefingInput): Section {
@@ -29,9 +32,22 @@ export function goalSection({ state, measure, form, afterCompaction }: BriefingI
   const write = (limit: number): string => {
     const lines = [
       ...(goal ? [noteLine(goal, state.lastAt, limit / 2)] : []),
-      ...(opening && opening !== latest && !(goal && isShort) ? requestLines('First request', opening, limit * 0.8, isShort ? 0 : limit / 4) : []),
-      ...(state.plan && !isShort ? [`Approved plan (t${state.plan.turn}): ${quote(excerpt(state.plan.text, afterCompaction ? limit / 4 : limit, documentWorth))}`] : []),
-      ...(latest ? requestLines(saved ? 'Earlier request' : opening === latest ? 'Request' : 'Latest request', latest, limit, isShort ? 0 : limit) : []),
+      ...(opening && opening !== latest && !(goal && isShort)
+        ? requestLines('First request', opening, limit * 0.8, isShort ? 0 : limit / 4)
+        : []),
+      ...(state.plan && !isShort
+        ? [
+            `Approved plan (t${state.plan.turn}): ${quote(excerpt(state.plan.text, afterCompaction ? limit / 4 : limit, documentWorth))}`,
+          ]
+        : []),
+      ...(latest
+        ? requestLines(
+            saved ? 'Earlier request' : opening === latest ? 'Request' : 'Latest request',
+            latest,
+            limit,
+            isShort ? 0 : limit,
+          )
+        : []),
       ...(after ? requestLines('Then', after, limit / 2, 0) : []),
       ...(saved ? [`Latest request (saved): ${quote(saved.text, limit)}`] : []),
       ...state.queue.map((text) => `Typed, but not yet delivered to the agent: ${quote(text, limit / 2)}`),
@@ -45,14 +61,20 @@ function haltOf(state: State): string[] {
   if (state.turnStatus === 'interrupt') return ['The person interrupted the last turn.'];
   if (state.turnStatus === 'error') return [`An API error ended the last turn: ${quote(state.error ?? '', 160)}`];
   const calls = state.turnStatus === 'done' ? [] : state.calls.filter((call) => !isOwnCommand(call.text)).slice(-3);
-  const running = calls.map(({ tool, text }) => `Started, with no result recorded: ${tool === 'edit' ? `an edit of ${inline(relativePath(state.roots, text), 200)}` : quote(text, 200)}`);
+  const running = calls.map(
+    ({ tool, text }) =>
+      `Started, with no result recorded: ${tool === 'edit' ? `an edit of ${inline(relativePath(state.roots, text), 200)}` : quote(text, 200)}`,
+  );
   if (running.length || state.turnStatus !== 'open') return running;
-  return [state.lastReply?.turn === state.turn ? 'That turn was not finished.' : 'The latest request had no reply yet.'];
+  return [
+    state.lastReply?.turn === state.turn ? 'That turn was not finished.' : 'The latest request had no reply yet.',
+  ];
 }
 
 // In a closing reply, what is asked or left open matters most.
 const closingWorth = (sentence: string): number =>
-  agentWorth(sentence) + (isQuestion(sentence) || /\b(?:next|still|remain\w*|left|not yet|todo)\b|下一步|次に/i.test(sentence) ? 1.5 : 0.2);
+  agentWorth(sentence) +
+  (isQuestion(sentence) || /\b(?:next|still|remain\w*|left|not yet|todo)\b|下一步|次に/i.test(sentence) ? 1.5 : 0.2);
 
 export function stoppedSection({ state, measure }: BriefingInput): Section {
   const { lastReply, account } = state;
@@ -60,12 +82,20 @@ export function stoppedSection({ state, measure }: BriefingInput): Section {
   const trail =
     state.turnStatus === 'done'
       ? []
-      : state.messages.filter(({ who, turn, from, text }) => who === 'agent' && !from && turn === state.turn && text !== lastReply?.text).slice(1 - TRAIL);
+      : state.messages
+          .filter(
+            ({ who, turn, from, text }) => who === 'agent' && !from && turn === state.turn && text !== lastReply?.text,
+          )
+          .slice(1 - TRAIL);
   const write = (limit: number): string => {
     const said = (text: string, room: number): string => quote(excerpt(text, room, closingWorth));
     const lines = [
-      ...(account ? [`A model's account${state.turn ? ` (t${account.turn})` : ''}: ${said(account.text, limit * 1.5)}`] : []),
-      ...(trail.length ? [`Just before, the agent said: ${trail.map(({ text }) => said(text, limit / 4)).join(' → ')}`] : []),
+      ...(account
+        ? [`A model's account${state.turn ? ` (t${account.turn})` : ''}: ${said(account.text, limit * 1.5)}`]
+        : []),
+      ...(trail.length
+        ? [`Just before, the agent said: ${trail.map(({ text }) => said(text, limit / 4)).join(' → ')}`]
+        : []),
       ...(lastReply?.text ? [`The agent's last words (t${lastReply.turn}): ${said(lastReply.text, limit)}`] : []),
       ...haltOf(state),
     ];

@@ -29,7 +29,11 @@ export interface List {
 /** A titled list. When room is short, its lines are shortened first, and then the last ones go. */
 export function listSection({ measure, command }: BriefingInput, { title, share, lines, rest }: List): Section {
   const write = (shown: string[], cut: number): string =>
-    [`## ${title}`, ...shown.map((line) => `- ${line}`), ...(cut ? [`- … ${cut} more: \`${command} ${rest}\``] : [])].join('\n');
+    [
+      `## ${title}`,
+      ...shown.map((line) => `- ${line}`),
+      ...(cut ? [`- … ${cut} more: \`${command} ${rest}\``] : []),
+    ].join('\n');
   return {
     share,
     render(room) {

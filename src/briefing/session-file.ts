@@ -15,7 +15,9 @@ const LINE = 400;
 const MOST = { files: 28, next: 24, decisions: 30, blockers: 10, rules: 22, words: 22, failures: 16 };
 
 const some = (lines: string[], most: number): string[] =>
-  lines.length > most ? [...lines.slice(0, most), `… ${lines.length - most} more: \`session-continuity recall <words>\``] : lines;
+  lines.length > most
+    ? [...lines.slice(0, most), `… ${lines.length - most} more: \`session-continuity recall <words>\``]
+    : lines;
 
 function fileLines(state: State): string[] {
   const reasons = state.notes.filter((note) => note.kind === 'file').reverse();
@@ -23,7 +25,9 @@ function fileLines(state: State): string[] {
   const edited = state.files.filter(({ path }) => !explained.has(path)).reverse();
   // Without a stated reason, the request that was being worked on is the nearest to one.
   const asked = (at: number): string => {
-    const request = state.messages.findLast((message) => message.via === 'prompt' && message.at <= at && !isBare(message.text));
+    const request = state.messages.findLast(
+      (message) => message.via === 'prompt' && message.at <= at && !isBare(message.text),
+    );
     return request ? ` — edited after ${quote(request.text, 70)}` : '';
   };
   return [
@@ -53,8 +57,14 @@ export function renderSessionFile(project: string, state: State, decisions: Deci
     state.spec ? `Spec: ${inline(state.spec.ref, 200)}` : '',
     `Last checkpoint: ${state.lastAt ? `${minuteOf(state.lastAt)}, session ${shortId(state.id)}` : 'none'}`,
   ];
-  const decided = [...decisions.toReversed().map((decision) => decisionLine(decision, LINE)), ...noteLines(state, ['decision'], LINE)];
-  const failures = [...state.failures.toReversed().map((failure) => failureLine(state, failure, LINE)), ...noteLines(state, ['dead-end'], LINE)];
+  const decided = [
+    ...decisions.toReversed().map((decision) => decisionLine(decision, LINE)),
+    ...noteLines(state, ['decision'], LINE),
+  ];
+  const failures = [
+    ...state.failures.toReversed().map((failure) => failureLine(state, failure, LINE)),
+    ...noteLines(state, ['dead-end'], LINE),
+  ];
   return fill(template, {
     project: inline(project, 100),
     state: bullets(current.filter(Boolean)),

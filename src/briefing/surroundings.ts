@@ -12,9 +12,17 @@ import { isAmong } from './work.ts';
 
 /** Decisions that share rare words with the work come first; among equals, weighty and recent ones. */
 function byBearing({ decisions, state, specInHand }: BriefingInput): Decision[] {
-  const about = [titleOf(state), specInHand?.title, ...latestRequests(state).map(({ text }) => text), ...state.files.map(({ path }) => path), ...state.notes.map(({ text }) => text)];
+  const about = [
+    titleOf(state),
+    specInHand?.title,
+    ...latestRequests(state).map(({ text }) => text),
+    ...state.files.map(({ path }) => path),
+    ...state.notes.map(({ text }) => text),
+  ];
   const topic = new Set(wordsOf(about.join('\n').replace(/([a-z])([A-Z])/g, '$1 $2')));
-  const shared = decisions.map((decision) => [...new Set(wordsOf(searchableText(decision)))].filter((word) => topic.has(word)));
+  const shared = decisions.map((decision) =>
+    [...new Set(wordsOf(searchableText(decision)))].filter((word) => topic.has(word)),
+  );
   const frequency = new Map<string, number>();
   for (const word of shared.flat()) frequency.set(word, (frequency.get(word) ?? 0) + 1);
   return decisions
@@ -41,8 +49,21 @@ export function specSection({ specInHand: spec, form, measure, command }: Briefi
     if (!spec) return '';
     if (form === 'short' || limit < 100) return `## Spec in hand\n- ${specLine(spec, 100)}`;
     const most = Math.floor(limit / 80);
-    const parts: [string, string[]][] = [['Requirements', spec.requirements], ['Decisions', spec.decisions], ['Open steps', spec.steps], ['Open questions', spec.questions]];
-    const lines = parts.filter(([, entries]) => entries.length).map(([title, entries]) => `- ${title}: ${listSome(entries.map((entry) => quote(entry, 200)), most)}`);
+    const parts: [string, string[]][] = [
+      ['Requirements', spec.requirements],
+      ['Decisions', spec.decisions],
+      ['Open steps', spec.steps],
+      ['Open questions', spec.questions],
+    ];
+    const lines = parts
+      .filter(([, entries]) => entries.length)
+      .map(
+        ([title, entries]) =>
+          `- ${title}: ${listSome(
+            entries.map((entry) => quote(entry, 200)),
+            most,
+          )}`,
+      );
     const rest = parts.some(([, entries]) => entries.length > most) ? [`- … the rest: \`${command} spec show\``] : [];
     return ['## Spec in hand', `- ${specLine({ ...spec, next: null }, 0)}`, ...lines, ...rest].join('\n');
   };
@@ -62,31 +83,68 @@ export function otherSpecsSection(input: BriefingInput): Section {
 }
 
 export function gitSection({ git, state, form, afterCompaction, measure }: BriefingInput): Section {
-  const others = git?.changes?.filter((change) => form === 'short' || change.path.endsWith('/') || !state.files.some(({ path }) => isAmong(path, [change])));
+  const others = git?.changes?.filter(
+    (change) =>
+      form === 'short' || change.path.endsWith('/') || !state.files.some(({ path }) => isAmong(path, [change])),
+  );
   const write = (limit: number): string => {
     // Without a repository to ask, the log still knows what the session committed.
-    const commits = (git?.commits ?? state.commits.toReversed()).slice(0, afterCompaction ? 0 : form === 'short' ? 1 : Math.min(5, Math.floor(limit / 100)));
+    const commits = (git?.commits ?? state.commits.toReversed()).slice(
+      0,
+      afterCompaction ? 0 : form === 'short' ? 1 : Math.min(5, Math.floor(limit / 100)),
+    );
     const listed = commits.map(({ sha, subject }) => `${sha.slice(0, 7)} ${quote(subject, 72)}`).join('; ');
     if (!git) return listed && `## Git\n- Its commits, latest first: ${listed}`;
-    const names = listSome(others?.map(({ code, path }) => inline(path, 120) + (code.includes('D') ? ' (deleted)' : code === '??' ? ' (new)' : '')) ?? [], Math.floor(limit / 50) + 1);
-    const status = git.changes?.length === 0 ? '; nothing uncommitted' : names ? `; ${others?.length === git.changes?.length ? '' : 'also '}uncommitted: ${names}` : '';
+    const names = listSome(
+      others?.map(
+        ({ code, path }) => inline(path, 120) + (code.includes('D') ? ' (deleted)' : code === '??' ? ' (new)' : ''),
+      ) ?? [],
+      Math.floor(limit / 50) + 1,
+    );
+    const status =
+      git.changes?.length === 0
+        ? '; nothing uncommitted'
+        : names
+          ? `; ${others?.length === git.changes?.length ? '' : 'also '}uncommitted: ${names}`
+          : '';
     return [
       '## Git now',
       `- ${git.branch ? `Branch ${inline(git.branch, 100)}` : 'Detached HEAD'}${status}.`,
       listed && `- Latest commit${commits.length > 1 ? 's' : ''}: ${listed}`,
-      git.unmerged.length ? `- Branches with unmerged work: ${git.unmerged.map(({ name, subject }) => `${inline(name, 80)} (${quote(subject, 60)})`).join('; ')}` : '',
-    ].filter(Boolean).join('\n');
+      git.unmerged.length
+        ? `- Branches with unmerged work: ${git.unmerged.map(({ name, subject }) => `${inline(name, 80)} (${quote(subject, 60)})`).join('; ')}`
+        : '',
+    ]
+      .filter(Boolean)
+      .join('\n');
   };
-  return { share: form === 'short' ? 0.16 : 0.1, render: (room) => shrink(room, measure, form === 'short' ? 140 : 750, write) };
+  return {
+    share: form === 'short' ? 0.16 : 0.1,
+    render: (room) => shrink(room, measure, form === 'short' ? 140 : 750, write),
+  };
 }
 
 export function sessionsSection(input: BriefingInput): Section {
   const { running, earlier, otherNotes, now, form } = input;
   const runningLine = (card: Card): string =>
-    `Running in another terminal: ${shortId(card.id)}${card.files.length ? `, editing ${listSome(card.files.map((path) => inline(path, 100)), 5)}` : ', no files edited'}`;
+    `Running in another terminal: ${shortId(card.id)}${
+      card.files.length
+        ? `, editing ${listSome(
+            card.files.map((path) => inline(path, 100)),
+            5,
+          )}`
+        : ', no files edited'
+    }`;
   const earlierLine = (card: Card): string =>
     `Earlier: ${shortId(card.id)}, ${ago(card.lastAt, now)}${card.branch && card.branch !== input.git?.branch ? `, on ${inline(card.branch, 60)}` : ''}: ${quote(card.title, 60)}`;
-  const notes = otherNotes.length ? [`Notes that another tool or a person left, not read here: ${listSome(otherNotes.map((path) => inline(path, 120)), 3)}`] : [];
+  const notes = otherNotes.length
+    ? [
+        `Notes that another tool or a person left, not read here: ${listSome(
+          otherNotes.map((path) => inline(path, 120)),
+          3,
+        )}`,
+      ]
+    : [];
   return listSection(input, {
     title: running.length || earlier.length ? 'Other sessions' : 'Other notes',
     share: form === 'short' ? 0.2 : 0.1,

@@ -11,7 +11,10 @@ import { listSection, type Section, shrink } from './section.ts';
 /** Notes of some kinds, as lines. What was saved on purpose comes before what a summary said. */
 export function noteLines(state: State, kinds: ItemKind[], limit: number): string[] {
   const notes = kinds.flatMap((kind) => state.notes.filter((note) => note.kind === kind));
-  const ordered = [...notes.filter(({ source }) => source !== 'summary'), ...notes.filter(({ source }) => source === 'summary')];
+  const ordered = [
+    ...notes.filter(({ source }) => source !== 'summary'),
+    ...notes.filter(({ source }) => source === 'summary'),
+  ];
   return ordered.map((note) => noteLine(note, state.lastAt, limit));
 }
 
@@ -32,7 +35,12 @@ export const nextSection = (input: BriefingInput): Section =>
   });
 
 export const rulesSection = (input: BriefingInput): Section =>
-  listSection(input, { title: 'Rules and notes', share: 0.2, lines: (limit) => noteLines(input.state, ['rule', 'note'], limit), rest: 'recall rule' });
+  listSection(input, {
+    title: 'Rules and notes',
+    share: 0.2,
+    lines: (limit) => noteLines(input.state, ['rule', 'note'], limit),
+    rest: 'recall rule',
+  });
 
 export const choicesSection = (input: BriefingInput): Section =>
   listSection(input, {
@@ -44,7 +52,10 @@ export const choicesSection = (input: BriefingInput): Section =>
 
 /** A command as it would be typed from the project's root. */
 function commandLine(state: State, { command, dir }: Run, limit: number): string {
-  const local = state.roots.reduce((text, root) => text.replace(`cd ${root} && `, '').replaceAll(`${root}/`, ''), command);
+  const local = state.roots.reduce(
+    (text, root) => text.replace(`cd ${root} && `, '').replaceAll(`${root}/`, ''),
+    command,
+  );
   const [first = '', ...more] = local.replace(/ 2>&1/g, '').split('\n');
   const place = dir === '.' || command.startsWith('cd ') ? '' : ` in ${inline(relativePath(state.roots, dir), 80)}`;
   return `\`${inline(more.length ? `${first} …` : first, limit)}\`${place}`;
@@ -64,7 +75,11 @@ export function checksSection(input: BriefingInput): Section {
   const { state } = input;
   const pass = state.passes.at(-1);
   const edits = pass ? editsAfter(state, pass) : 0;
-  const passed = pass ? [`Last passing check: ${commandLine(state, pass, 120)} (t${pass.turn}); ${edits ? `${count(edits, 'file')} edited after it` : 'no edits after it'}.`] : [];
+  const passed = pass
+    ? [
+        `Last passing check: ${commandLine(state, pass, 120)} (t${pass.turn}); ${edits ? `${count(edits, 'file')} edited after it` : 'no edits after it'}.`,
+      ]
+    : [];
   return listSection(input, {
     title: state.failures.length ? 'Still failing' : 'Checks',
     share: 0.16,
@@ -77,13 +92,16 @@ export function checksSection(input: BriefingInput): Section {
 export const isAmong = (path: string, changes: { path: string }[]): boolean =>
   changes.some((change) => change.path === path || (change.path.endsWith('/') && path.startsWith(change.path)));
 
-export const fileLabel = ({ path, line, by }: EditedFile): string => `${inline(path, 200)}${line && line > 1 ? `:${line}` : ''}${by === 'subagent' ? ' (subagent)' : ''}`;
+export const fileLabel = ({ path, line, by }: EditedFile): string =>
+  `${inline(path, 200)}${line && line > 1 ? `:${line}` : ''}${by === 'subagent' ? ' (subagent)' : ''}`;
 
 export function filesSection({ state, git, drift, measure, command }: BriefingInput): Section {
   const files = state.files.filter(({ path }) => !drift?.gone.includes(path)).reverse();
   const changes = git?.changes;
   const isDirty = ({ path }: EditedFile): boolean => !changes || isAmong(path, changes);
-  const reasons = state.notes.filter((note) => note.kind === 'file' && !drift?.gone.includes(splitFileNote(note.text).path)).reverse();
+  const reasons = state.notes
+    .filter((note) => note.kind === 'file' && !drift?.gone.includes(splitFileNote(note.text).path))
+    .reverse();
   const groups: [string, string[]][] = [
     [changes ? 'Uncommitted' : 'Edited', files.filter(isDirty).map(fileLabel)],
     ['Nothing uncommitted in', files.filter((file) => !isDirty(file)).map(({ path }) => inline(path, 200))],
@@ -91,12 +109,16 @@ export function filesSection({ state, git, drift, measure, command }: BriefingIn
   const write = (limit: number): string => {
     const most = Math.floor(limit / 40);
     const lines = [
-      ...reasons.slice(0, Math.ceil(most / 3)).map((note) => `${inline(note.text, 240)} ${originOf(note, state.lastAt)}`),
+      ...reasons
+        .slice(0, Math.ceil(most / 3))
+        .map((note) => `${inline(note.text, 240)} ${originOf(note, state.lastAt)}`),
       ...groups.filter(([, names]) => names.length).map(([label, names]) => `${label}: ${listSome(names, most)}`),
     ];
     const isCut = groups.some(([, names]) => names.length > most) || reasons.length > Math.ceil(most / 3);
     const rest = isCut ? [`… the rest: \`${command} status --json\``] : [];
-    return lines.length ? ['## Files changed, latest first', ...[...lines, ...rest].map((line) => `- ${line}`)].join('\n') : '';
+    return lines.length
+      ? ['## Files changed, latest first', ...[...lines, ...rest].map((line) => `- ${line}`)].join('\n')
+      : '';
   };
   return { share: 0.12, render: (room) => shrink(room, measure, 1600, write) };
 }

@@ -19,7 +19,8 @@ export const Decision = z.object({
 });
 export type Decision = z.infer<typeof Decision>;
 
-export const searchableText = ({ decision, rationale, alternatives }: Decision): string => [decision, rationale, ...alternatives].join('\n');
+export const searchableText = ({ decision, rationale, alternatives }: Decision): string =>
+  [decision, rationale, ...alternatives].join('\n');
 
 /** One entry per id, oldest first. A later entry wins, so a shared file's edits show. */
 export const merged = (decisions: Decision[]): Decision[] =>

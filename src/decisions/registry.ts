@@ -19,7 +19,11 @@ const ledgerOf = (project: Project, repositoryKey = project.repositoryKey): Ledg
   new Ledger(project, 'decisions.jsonl', new Folder(join(userFolder(), 'repositories', repositoryKey)), Entry);
 
 function survivorsOf(entries: Entry[]): (entry: Entry) => entry is Decision {
-  const erasedAt = entries.flatMap((entry) => ('erasedAt' in entry ? [entry.erasedAt] : [])).sort().at(-1) ?? '';
+  const erasedAt =
+    entries
+      .flatMap((entry) => ('erasedAt' in entry ? [entry.erasedAt] : []))
+      .sort()
+      .at(-1) ?? '';
   return (entry): entry is Decision => 'id' in entry && entry.timestamp > erasedAt;
 }
 
@@ -36,7 +40,8 @@ export const syncDecisions = (project: Project): void => ledgerOf(project).sync(
 export const eraseDecisions = (project: Project): void => ledgerOf(project).replace([{ erasedAt: iso(Date.now()) }]);
 
 /** Shared decisions as last read. Stop needs them for SESSION.md, and cannot afford a YAML parser. */
-export const copiedSharedDecisions = (project: Project): Decision[] => project.own.read(SHARED_COPY, SharedCopy)?.decisions ?? [];
+export const copiedSharedDecisions = (project: Project): Decision[] =>
+  project.own.read(SHARED_COPY, SharedCopy)?.decisions ?? [];
 
 export function copySharedDecisions(project: Project, decisions: Decision[]): void {
   const known = copiedSharedDecisions(project);

@@ -49,16 +49,31 @@ function parseShared({ path, text }: ProjectFile, redact: (text: string) => stri
 }
 
 export const sharedDecisions = (project: Project): Decision[] =>
-  loadMarkdown(project, DECISIONS, (file) => (/\/(?:readme|_?template)\.md$/i.test(file.path) ? [] : [parseShared(file, project.redact)])).flat();
+  loadMarkdown(project, DECISIONS, (file) =>
+    /\/(?:readme|_?template)\.md$/i.test(file.path) ? [] : [parseShared(file, project.redact)],
+  ).flat();
 
 /** Pinned and shared decisions together, superseded ones included. */
-export const allDecisions = (project: Project): Decision[] => merged([...pinnedDecisions(project), ...sharedDecisions(project)]);
+export const allDecisions = (project: Project): Decision[] =>
+  merged([...pinnedDecisions(project), ...sharedDecisions(project)]);
 
 /** Writes a decision to a tracked file of its own, so that two branches never conflict. Returns its path. */
 export function share(project: Project, decision: Decision): string {
   const { id, timestamp, category, impact, alternatives, revisit_trigger, supersedes, rationale } = decision;
-  const path = `${DECISIONS}/${timestamp.slice(0, 10)}-${slug(decision.decision).slice(0, 40).toWellFormed().replace(/[-\ufffd]+$/, '')}-${id}.md`;
-  const data = { version: FORMAT, id, date: timestamp, category, impact, rejected: alternatives, revisit: revisit_trigger, supersedes };
+  const path = `${DECISIONS}/${timestamp.slice(0, 10)}-${slug(decision.decision)
+    .slice(0, 40)
+    .toWellFormed()
+    .replace(/[-\ufffd]+$/, '')}-${id}.md`;
+  const data = {
+    version: FORMAT,
+    id,
+    date: timestamp,
+    category,
+    impact,
+    rejected: alternatives,
+    revisit: revisit_trigger,
+    supersedes,
+  };
   const body = `\n# ${decision.decision.replace(/\s+/g, ' ')}\n${rationale && `\n${rationale}\n`}`;
   writeProjectFile(project, { path, text: withFrontMatter(data, body) });
   return path;

@@ -2,7 +2,17 @@ import { runProgram } from '../system/spawn.ts';
 
 const TIMEOUT = 1200;
 // No optional locks: a hook must never leave an index.lock. A file-system monitor is a program named by the repository.
-const SAFE = ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'log.showSignature=false', '-c', 'color.ui=never', '-c', 'core.quotePath=false'];
+const SAFE = [
+  '--no-optional-locks',
+  '-c',
+  'core.fsmonitor=false',
+  '-c',
+  'log.showSignature=false',
+  '-c',
+  'color.ui=never',
+  '-c',
+  'core.quotePath=false',
+];
 
 export interface Commit {
   sha: string;
@@ -31,7 +41,9 @@ export class Git {
   }
 
   private lines(...args: string[]): string[] | undefined {
-    return this.run(...args)?.split('\n').filter(Boolean);
+    return this.run(...args)
+      ?.split('\n')
+      .filter(Boolean);
   }
 
   commits(limit: number, range = 'HEAD'): Commit[] | undefined {
@@ -47,18 +59,36 @@ export class Git {
 
   /** Uncommitted changes, with paths from the top of the work tree. */
   changes(): Change[] | undefined {
-    const entries = this.run('status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal', '--ignore-submodules=dirty', '--', '.');
-    return entries?.split('\0').filter(Boolean).map((entry) => ({ code: entry.slice(0, 2), path: entry.slice(3) }));
+    const entries = this.run(
+      'status',
+      '--porcelain',
+      '-z',
+      '--no-renames',
+      '--untracked-files=normal',
+      '--ignore-submodules=dirty',
+      '--',
+      '.',
+    );
+    return entries
+      ?.split('\0')
+      .filter(Boolean)
+      .map((entry) => ({ code: entry.slice(0, 2), path: entry.slice(3) }));
   }
 
   diffStat(head: string): string[] {
-    return (/^[0-9a-f]+$/.test(head) && this.lines('diff-index', '--no-ext-diff', '--no-textconv', '--stat=100', head, '--')) || [];
+    return (
+      (/^[0-9a-f]+$/.test(head) &&
+        this.lines('diff-index', '--no-ext-diff', '--no-textconv', '--stat=100', head, '--')) ||
+      []
+    );
   }
 
   /** Local branches with commits that the current one lacks, newest first. */
   unmergedBranches(): { name: string; subject: string }[] {
     const format = '--format=%(refname:short) %(subject)';
-    return (this.lines('for-each-ref', '--no-merged=HEAD', '--sort=-committerdate', '--count=5', format, 'refs/heads') ?? []).map((line) => {
+    return (
+      this.lines('for-each-ref', '--no-merged=HEAD', '--sort=-committerdate', '--count=5', format, 'refs/heads') ?? []
+    ).map((line) => {
       const [name = '', ...words] = line.split(' ');
       return { name, subject: words.join(' ') };
     });
@@ -66,7 +96,11 @@ export class Git {
 
   /** Whether git tracks a path under `.claude/`, something in it, or a submodule that holds it. */
   tracks(path: string): boolean {
-    this.tracked ??= this.run('ls-files', '-z', '--', ':(icase).claude', ':!.claude/specs')?.toLowerCase().split('\0').filter(Boolean) ?? [];
+    this.tracked ??=
+      this.run('ls-files', '-z', '--', ':(icase).claude', ':!.claude/specs')
+        ?.toLowerCase()
+        .split('\0')
+        .filter(Boolean) ?? [];
     const wanted = `${path.toLowerCase()}/`;
     return this.tracked.some((entry) => wanted.startsWith(`${entry}/`) || entry.startsWith(wanted));
   }

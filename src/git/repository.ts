@@ -14,7 +14,12 @@ export interface Position {
   head?: string;
 }
 
-const readLine = (path: string): string | undefined => (statOf(path)?.isFile() ? readBytes(path, 64 * MEGABYTE)?.toString().trim() : undefined);
+const readLine = (path: string): string | undefined =>
+  statOf(path)?.isFile()
+    ? readBytes(path, 64 * MEGABYTE)
+        ?.toString()
+        .trim()
+    : undefined;
 
 export function findRepository(folder: string): Repository | undefined {
   for (let top = folder; ; top = dirname(top)) {
@@ -22,7 +27,11 @@ export function findRepository(folder: string): Repository | undefined {
     const gitDir = statOf(dotGit)?.isDirectory() ? dotGit : /^gitdir: (.+)/.exec(readLine(dotGit) ?? '')?.[1];
     if (gitDir && statOf(resolve(top, gitDir, 'HEAD'))) {
       const absolute = resolve(top, gitDir);
-      return { top, gitDir: absolute, commonDir: realPath(resolve(absolute, readLine(join(absolute, 'commondir')) ?? '.')) };
+      return {
+        top,
+        gitDir: absolute,
+        commonDir: realPath(resolve(absolute, readLine(join(absolute, 'commondir')) ?? '.')),
+      };
     }
     if (dirname(top) === top) return undefined;
   }
@@ -38,7 +47,9 @@ export function positionOf(repository: Repository | undefined): Position {
   // A reftable repository keeps only this placeholder in HEAD.
   if (!branch || branch === '.invalid') return { head: asCommit(head) };
   const packed = (): string | undefined =>
-    readLine(join(repository.commonDir, 'packed-refs'))?.split('\n').find((line) => line.endsWith(` refs/heads/${branch}`));
+    readLine(join(repository.commonDir, 'packed-refs'))
+      ?.split('\n')
+      .find((line) => line.endsWith(` refs/heads/${branch}`));
   return { branch, head: asCommit(readLine(join(repository.commonDir, 'refs/heads', branch)) ?? packed()) };
 }
 

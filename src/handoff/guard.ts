@@ -26,7 +26,8 @@ const MEBIBYTE = 1 << 20;
 const NEVER = Number.POSITIVE_INFINITY;
 
 /** The level of a value, given where `watch`, `checkpoint_recommended` and `rollover_required` begin. */
-const levelOf = (value: number, thresholds: [number, number, number]): number => thresholds.findLastIndex((threshold) => value >= threshold) + 1;
+const levelOf = (value: number, thresholds: [number, number, number]): number =>
+  thresholds.findLastIndex((threshold) => value >= threshold) + 1;
 
 /** The highest level that any signal reaches. */
 export function judge(measured: LogPressure, declared: Declared, settings: Settings): Verdict {
@@ -34,8 +35,14 @@ export function judge(measured: LogPressure, declared: Declared, settings: Setti
   const ratio = tokens !== undefined && limit ? tokens / limit : null;
   const { largeReads = 0, artifacts = 0 } = declared;
   const pressure: [number, string][] = [
-    [levelOf(ratio ?? 0, [settings.guardWatch, settings.guardCheckpoint, settings.guardRollover]), `${tokens} of ${limit} tokens are in use (${Math.round((ratio ?? 0) * 100)}%)`],
-    [levelOf(logBytes, [NEVER, 25 * MEBIBYTE, 45 * MEBIBYTE]), `the log has reached ${Math.floor(logBytes / MEBIBYTE)} MiB`],
+    [
+      levelOf(ratio ?? 0, [settings.guardWatch, settings.guardCheckpoint, settings.guardRollover]),
+      `${tokens} of ${limit} tokens are in use (${Math.round((ratio ?? 0) * 100)}%)`,
+    ],
+    [
+      levelOf(logBytes, [NEVER, 25 * MEBIBYTE, 45 * MEBIBYTE]),
+      `the log has reached ${Math.floor(logBytes / MEBIBYTE)} MiB`,
+    ],
     [levelOf(largeOutputs, [NEVER, 3, 6]), `${largeOutputs} tool outputs have 20,000 characters or more`],
     [levelOf(largeReads, [NEVER, 4, 8]), `${largeReads} large reads were declared`],
   ];
@@ -51,5 +58,9 @@ export function judge(measured: LogPressure, declared: Declared, settings: Setti
     [declared.forceRollover ? 3 : 0, 'a rollover was asked for'],
   ];
   const raised = signals.filter(([level]) => level > 0).sort((a, b) => b[0] - a[0]);
-  return { status: LEVELS[raised[0]?.[0] ?? 0] ?? 'ok', ratio: ratio === null ? null : Math.round(ratio * 1000) / 1000, reasons: raised.map(([, reason]) => reason) };
+  return {
+    status: LEVELS[raised[0]?.[0] ?? 0] ?? 'ok',
+    ratio: ratio === null ? null : Math.round(ratio * 1000) / 1000,
+    reasons: raised.map(([, reason]) => reason),
+  };
 }

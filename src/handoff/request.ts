@@ -1,12 +1,12 @@
 import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
+import { SessionId } from '../session/records.ts';
 import { FORMAT } from '../store/format.ts';
 import type { Project } from '../store/project.ts';
 import { Session } from '../store/session.ts';
 import { sha256 } from '../system/hash.ts';
 import { prettyJson } from '../system/json.ts';
 import { DAY, iso, parseTime } from '../text/time.ts';
-import { SessionId } from '../session/records.ts';
 import { readManifest } from './target-files.ts';
 
 export const REQUEST = 'rollover-request.json';
@@ -62,22 +62,28 @@ export function faultOf(project: Project, request: Request): string | undefined 
   const revision = request.target
     ? readManifest(project, request.target)?.revision
     : new Session(project, request.source_thread_id, 'read').load().savedRevision;
-  if (revision !== request.revision) return `the request is for revision ${request.revision}, and a later save made revision ${revision ?? 'unknown'}`;
+  if (revision !== request.revision)
+    return `the request is for revision ${request.revision}, and a later save made revision ${revision ?? 'unknown'}`;
   const hashes = [request.prompt, project.memory.readText(BOOTSTRAP) ?? ''].map(sha256);
-  return hashes.every((hash) => hash === request.prompt_sha256) ? undefined : 'the bootstrap no longer matches the hash in the request';
+  return hashes.every((hash) => hash === request.prompt_sha256)
+    ? undefined
+    : 'the bootstrap no longer matches the hash in the request';
 }
 
 /** A rollover that awaits its new session. It lapses after a day. */
 export function pendingRequest(project: Project): Request | undefined {
   const request = readRequest(project);
   const isFresh = request && Date.now() - parseTime(request.generated_at) < DAY;
-  return isFresh && !receiptFor(project, request)?.created_thread_id && !faultOf(project, request) ? request : undefined;
+  return isFresh && !receiptFor(project, request)?.created_thread_id && !faultOf(project, request)
+    ? request
+    : undefined;
 }
 
 export function writeReceipt(project: Project, created: { thread?: string; worktree?: string }, tool: string): Receipt {
   const request = readRequest(project);
   const fault = request ? faultOf(project, request) : 'there is no rollover request';
-  if (!request || fault) throw new Failure(`No receipt was written: ${fault}. Run \`session-continuity rollover\` first.`);
+  if (!request || fault)
+    throw new Failure(`No receipt was written: ${fault}. Run \`session-continuity rollover\` first.`);
   const receipt: Receipt = {
     recorded_at: iso(Date.now()),
     status: created.thread ? 'created' : 'pending_worktree',

@@ -13,7 +13,10 @@ const STAGES = [
 ] as const;
 
 const Hashes = z.object({ review_sha256: z.string(), cross_audit_sha256: z.string() });
-const RunState = z.object({ true_triparty_ready: z.literal(true), parties: z.object({ claude: Hashes, gemini: Hashes }) });
+const RunState = z.object({
+  true_triparty_ready: z.literal(true),
+  parties: z.object({ claude: Hashes, gemini: Hashes }),
+});
 
 /** Reads a tri-party review's folder. It has passed only if all four reviews are complete and its own gate agrees. */
 export function readReview(folder: string): Review {
@@ -26,13 +29,22 @@ export function readReview(folder: string): Review {
   };
   const stateFile = read('state.json');
   const state = stateFile && fit(RunState, parseJson(stateFile));
-  const isMerged = /^\ufeff?Conclusion label: Ready for true tri-party synthesis\s*$/m.test(read('merge-status.md')?.toString() ?? '');
+  const isMerged = /^\ufeff?Conclusion label: Ready for true tri-party synthesis\s*$/m.test(
+    read('merge-status.md')?.toString() ?? '',
+  );
   const complete = PARTIES.flatMap((party) =>
     STAGES.map(({ stage, marker, hash }) => {
       const bytes = read(`${party}-${stage}.md`);
       const text = bytes?.toString() ?? '';
-      const isLabelled = [`party:\\s*${party}`, `stage:\\s*${stage}`].every((line) => new RegExp(`\\b${line}\\b`, 'i').test(text));
-      return bytes !== undefined && isLabelled && text.includes(marker) && (stateFile ? state?.parties[party][hash] === sha256(bytes) : isMerged);
+      const isLabelled = [`party:\\s*${party}`, `stage:\\s*${stage}`].every((line) =>
+        new RegExp(`\\b${line}\\b`, 'i').test(text),
+      );
+      return (
+        bytes !== undefined &&
+        isLabelled &&
+        text.includes(marker) &&
+        (stateFile ? state?.parties[party][hash] === sha256(bytes) : isMerged)
+      );
     }),
   );
   return { status: complete.every(Boolean) ? 'passed' : 'partial', evidence };

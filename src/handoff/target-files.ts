@@ -20,10 +20,14 @@ const Target = z.object({
 });
 export type Target = z.infer<typeof Target>;
 
-const Manifest = z.object({ revision: z.number(), files: z.record(z.string(), z.object({ sha256: z.string(), bytes: z.number() })) });
+const Manifest = z.object({
+  revision: z.number(),
+  files: z.record(z.string(), z.object({ sha256: z.string(), bytes: z.number() })),
+});
 const FILES = ['current.json', 'handoff.md', 'bootstrap.md'] as const;
 
-const isOurs = (project: Project, folder: string): boolean => project.memory.has(`targets/${folder}`) && !project.isTracked(`targets/${folder}`);
+const isOurs = (project: Project, folder: string): boolean =>
+  project.memory.has(`targets/${folder}`) && !project.isTracked(`targets/${folder}`);
 
 export const readTarget = (project: Project, folder: string): Target | undefined =>
   isOurs(project, folder) ? project.memory.read(`targets/${folder}/current.json`, Target) : undefined;
@@ -36,18 +40,34 @@ export const readTargetFile = (project: Project, folder: string, file: (typeof F
 
 /** The folder for a name. Names that differ only in punctuation, such as `c++` and `c#`, get one each. */
 export function targetFolder(project: Project, name: string): string {
-  const same = (text: string): string => text.normalize('NFC').toLowerCase().replace(/[\s_-]+/g, ' ').trim();
+  const same = (text: string): string =>
+    text
+      .normalize('NFC')
+      .toLowerCase()
+      .replace(/[\s_-]+/g, ' ')
+      .trim();
   const plain = slug(name);
   const holder = plain ? readTarget(project, plain)?.name : '';
   const isTaken = holder === undefined ? project.isTracked(`targets/${plain}`) : same(holder) !== same(name);
   return isTaken ? `${plain || 'target'}-${label(same(name))}` : plain;
 }
 
-export function writeTarget(project: Project, folder: string, target: Target, handoff: string, bootstrap: string): void {
+export function writeTarget(
+  project: Project,
+  folder: string,
+  target: Target,
+  handoff: string,
+  bootstrap: string,
+): void {
   const texts = { 'current.json': `${encode(target)}\n`, 'handoff.md': handoff, 'bootstrap.md': bootstrap };
   for (const file of FILES) project.memory.writeText(`targets/${folder}/${file}`, texts[file]);
-  const files = Object.fromEntries(FILES.map((file) => [file, { sha256: sha256(texts[file]), bytes: Buffer.byteLength(texts[file]) }]));
-  project.memory.writeText(`targets/${folder}/manifest.json`, prettyJson({ version: FORMAT, revision: target.revision, files }));
+  const files = Object.fromEntries(
+    FILES.map((file) => [file, { sha256: sha256(texts[file]), bytes: Buffer.byteLength(texts[file]) }]),
+  );
+  project.memory.writeText(
+    `targets/${folder}/manifest.json`,
+    prettyJson({ version: FORMAT, revision: target.revision, files }),
+  );
 }
 
 /** The target's files that differ from its manifest. */

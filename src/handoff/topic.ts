@@ -1,5 +1,5 @@
-import type { Decision } from '../decisions/decision.ts';
 import { originOf } from '../briefing/labels.ts';
+import type { Decision } from '../decisions/decision.ts';
 import { personWorth } from '../selection/worth.ts';
 import type { State } from '../session/state.ts';
 import { sentencesOf } from '../text/sentences.ts';
@@ -9,9 +9,14 @@ import type { Target } from './target-files.ts';
 
 const MOST_QUOTES = 12;
 // Words that any piece of work has, and so mark no topic.
-const GENERIC = new Set(wordsOf('add fix update make use work write new test tests src lib app file files code finish done next step feature ts js py md index'));
+const GENERIC = new Set(
+  wordsOf(
+    'add fix update make use work write new test tests src lib app file files code finish done next step feature ts js py md index',
+  ),
+);
 
-const termsOf = (text: string): string[] => [...new Set(wordsOf(text.replace(/([a-z])([A-Z])/g, '$1 $2')))].filter((word) => !GENERIC.has(word));
+const termsOf = (text: string): string[] =>
+  [...new Set(wordsOf(text.replace(/([a-z])([A-Z])/g, '$1 $2')))].filter((word) => !GENERIC.has(word));
 
 /** Tells whether a text is about a topic: it has the name's words, or several words of the description. */
 export function topicTest(name: string, description: string, exclude: string[]): (text: string) => boolean {
@@ -21,15 +26,23 @@ export function topicTest(name: string, description: string, exclude: string[]):
     if (exclude.some((phrase) => contains(text, phrase))) return false;
     const terms = termsOf(text);
     // "auth" is also in "authentication".
-    const has = (word: string): boolean => terms.some((term) => term === word || (word.length > 3 && term.startsWith(word)));
+    const has = (word: string): boolean =>
+      terms.some((term) => term === word || (word.length > 3 && term.startsWith(word)));
     const shared = described.filter(has);
     const needed = shared.some((word) => word.length === 2 && /[^\0-~]/.test(word)) ? 3 : 2;
-    return (named.length > 0 && named.filter(has).length >= named.length / (named.length > 2 ? 3 : 2)) || shared.length >= needed;
+    return (
+      (named.length > 0 && named.filter(has).length >= named.length / (named.length > 2 ? 3 : 2)) ||
+      shared.length >= needed
+    );
   };
 }
 
 /** The rules, decisions and files of a session that belong to a topic. */
-export function topicOf(state: State, decisions: Decision[], belongs: (text: string) => boolean): Pick<Target, 'items' | 'files'> {
+export function topicOf(
+  state: State,
+  decisions: Decision[],
+  belongs: (text: string) => boolean,
+): Pick<Target, 'items' | 'files'> {
   const notes = state.notes.filter(({ kind }) => ['rule', 'decision', 'dead-end', 'blocker', 'note'].includes(kind));
   const quotes = state.messages
     .filter(({ who }) => who === 'person')
@@ -37,10 +50,21 @@ export function topicOf(state: State, decisions: Decision[], belongs: (text: str
     .filter(({ sentence }) => belongs(sentence) && personWorth(sentence) >= 1)
     .slice(-MOST_QUOTES);
   const items: Target['items'] = [
-    ...decisions.map(({ decision, rationale, timestamp }) => ({ kind: 'decision' as const, text: rationale ? `${decision} — ${rationale}` : decision, origin: `(pinned, ${timestamp.slice(0, 10)})` })),
+    ...decisions.map(({ decision, rationale, timestamp }) => ({
+      kind: 'decision' as const,
+      text: rationale ? `${decision} — ${rationale}` : decision,
+      origin: `(pinned, ${timestamp.slice(0, 10)})`,
+    })),
     ...notes.map((note) => ({ kind: note.kind, text: note.text, origin: originOf(note, 0) })),
-    ...quotes.map(({ sentence, at }) => ({ kind: 'note' as const, text: sentence, origin: `(the person's words, ${dateOf(at)})` })),
+    ...quotes.map(({ sentence, at }) => ({
+      kind: 'note' as const,
+      text: sentence,
+      origin: `(the person's words, ${dateOf(at)})`,
+    })),
   ];
-  const files = [...state.files.map(({ path }) => path), ...state.notes.filter(({ kind }) => kind === 'file').map(({ text }) => text)];
+  const files = [
+    ...state.files.map(({ path }) => path),
+    ...state.notes.filter(({ kind }) => kind === 'file').map(({ text }) => text),
+  ];
   return { items: items.filter(({ text }) => belongs(text)).slice(0, 60), files: files.filter(belongs).slice(-40) };
 }

@@ -33,7 +33,13 @@ export interface HookReply {
 }
 
 // Cursor, VS Code and Gemini CLI run Claude Code's hooks too, with logs that we cannot read.
-const Bystander = z.object({ agent_id: someText, cursor_version: someText, conversation_id: someText, timestamp: someText, hookEventName: someText });
+const Bystander = z.object({
+  agent_id: someText,
+  cursor_version: someText,
+  conversation_id: someText,
+  timestamp: someText,
+  hookEventName: someText,
+});
 const Payload = z.object({
   session_id: SessionId,
   cwd: someText,
@@ -71,5 +77,8 @@ export function parseHookCall(input: string, fromCodex: boolean): HookCall | und
 export function formatHookReply(hook: HookName, { context, notice }: HookReply): string {
   if (hook === 'PreCompact' && context) return context;
   if (!context && !notice) return '';
-  return JSON.stringify({ systemMessage: notice, hookSpecificOutput: context ? { hookEventName: hook, additionalContext: context } : undefined });
+  return JSON.stringify({
+    systemMessage: notice,
+    hookSpecificOutput: context ? { hookEventName: hook, additionalContext: context } : undefined,
+  });
 }

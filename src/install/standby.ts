@@ -13,6 +13,13 @@ export const OUR_HOOK = /session-continuity[\\/]+app[\\/]/;
  */
 export function isInstalledBefore(flags: string[], root: string): boolean {
   const user = join(claudeFolder(), 'settings.json');
-  const earlier = flags.includes('plugin') ? [user, join(root, '.claude/settings.json')] : flags.includes('project') ? [user] : [];
-  return earlier.some((file) => statOf(file)?.isFile() && OUR_HOOK.test(String(readBytes(file))) && statOf(join(appFolder(), 'dist/stop.cjs')));
+  const earlier = flags.includes('plugin')
+    ? [user, join(root, '.claude/settings.json')]
+    : flags.includes('project')
+      ? [user]
+      : [];
+  return earlier.some(
+    (file) =>
+      statOf(file)?.isFile() && OUR_HOOK.test(String(readBytes(file))) && statOf(join(appFolder(), 'dist/stop.cjs')),
+  );
 }

@@ -13,7 +13,15 @@ import { bareInput, gather } from './gather.ts';
 import { inherit } from './inheritance.ts';
 import { neighboursOf } from './predecessor.ts';
 import type { Scope } from './scope.ts';
-import { briefedFrom, callerSession, latestSession, namedSession, newSession, patience, sessionToRead } from './subject.ts';
+import {
+  briefedFrom,
+  callerSession,
+  latestSession,
+  namedSession,
+  newSession,
+  patience,
+  sessionToRead,
+} from './subject.ts';
 import { viewOf } from './view.ts';
 
 export interface Briefing {
@@ -24,13 +32,20 @@ export interface Briefing {
 export function inputAbout(scope: Scope, session: Session | undefined): BriefingInput {
   const { project, caller, command, folder } = scope;
   const caughtUp = session && catchUp(session, patience());
-  const subject = caughtUp && { state: caughtUp.latest.state, unread: caughtUp.unread, isOwn: session?.id === caller?.id };
+  const subject = caughtUp && {
+    state: caughtUp.latest.state,
+    unread: caughtUp.unread,
+    isOwn: session?.id === caller?.id,
+  };
   return { ...gather(project, subject, neighboursOf(project, caller?.id, patience()), folder), command };
 }
 
 export function briefingOn(scope: Scope, session: Session | undefined, budget?: number, standing?: Standing): Briefing {
   const input = inputAbout(scope, session);
-  return { session: session?.id ?? null, briefing: renderBriefing({ ...input, budget: budget ?? input.budget, standing: standing ?? input.standing }) };
+  return {
+    session: session?.id ?? null,
+    briefing: renderBriefing({ ...input, budget: budget ?? input.budget, standing: standing ?? input.standing }),
+  };
 }
 
 export const brief = (scope: Scope, budget?: number): Briefing => briefingOn(scope, sessionToRead(scope), budget);
@@ -39,7 +54,10 @@ export function openLog(file: string): NonNullable<ReturnType<typeof identifyLog
   const log = resolve(file);
   if (!statOf(log)) throw new Failure(`${log} does not exist.`);
   const header = identifyLog(log);
-  if (!header) throw new Failure(`${log} is not a Claude Code or Codex log: it has no row that we recognise.${log.endsWith('.zst') ? ' Decompress it first.' : ''}`);
+  if (!header)
+    throw new Failure(
+      `${log} is not a Claude Code or Codex log: it has no row that we recognise.${log.endsWith('.zst') ? ' Decompress it first.' : ''}`,
+    );
   return { ...header, log };
 }
 
@@ -52,7 +70,16 @@ export function briefLog({ project, command }: Scope, file: string, budget = pro
   const { unread } = ingest(session, { host, log }, patience());
   const { state } = unread ? withTail(session, { host, log }) : session;
   const shown = cwd === project.root ? viewOf(project, state) : state;
-  return { session: id, briefing: renderBriefing({ ...bareInput(shown, budget), standing: 'logged', unread, command, measure: host.measure }) };
+  return {
+    session: id,
+    briefing: renderBriefing({
+      ...bareInput(shown, budget),
+      standing: 'logged',
+      unread,
+      command,
+      measure: host.measure,
+    }),
+  };
 }
 
 export function lastBriefing({ project }: Scope): Briefing {
@@ -64,7 +91,9 @@ export function lastBriefing({ project }: Scope): Briefing {
 /** Prints a session's full briefing, and makes the calling session continue it. */
 export function resume(scope: Scope, id: string | undefined): Briefing {
   const own = scope.named ? namedSession(scope, scope.named, 'write') : callerSession(scope, 'write');
-  const earlier = id ? namedSession(scope, id, 'read') : (briefedFrom(scope, own) ?? latestSession(scope, 'read') ?? sessionToRead(scope));
+  const earlier = id
+    ? namedSession(scope, id, 'read')
+    : (briefedFrom(scope, own) ?? latestSession(scope, 'read') ?? sessionToRead(scope));
   const briefing = briefingOn(scope, earlier);
   const heir = own ?? (scope.caller && newSession(scope, 'cli', scope.caller.id));
   if (heir && earlier) {

@@ -2,8 +2,8 @@ import { relative } from 'node:path';
 import { syncDecisions } from '../decisions/registry.ts';
 import { hostNamed } from '../hosts/registry.ts';
 import type { EventOf } from '../session/events.ts';
-import { writeCard } from '../store/cards.ts';
 import { mirrorJournal } from '../store/archive.ts';
+import { writeCard } from '../store/cards.ts';
 import { ingest, type Progress, type Source, withTail } from '../store/ingest.ts';
 import { lastClearing, marksOf } from '../store/marks.ts';
 import type { Project } from '../store/project.ts';
@@ -32,8 +32,13 @@ export function openTicket(project: Project, ticket: Ticket, access: Access): Se
   const session = new Session(project, ticket.id, access).load();
   const { state } = session;
   const open = openEvent(project, { ...ticket, log: ticket.log ?? state.log });
-  const isKnown = state.source === open.source && state.log === open.log && state.roots[0] === project.root && state.process?.pid === open.process?.pid;
-  if (!isKnown) session.record([state.roots[0] === project.root ? { ...open, folder: state.folder, roots: state.roots } : open]);
+  const isKnown =
+    state.source === open.source &&
+    state.log === open.log &&
+    state.roots[0] === project.root &&
+    state.process?.pid === open.process?.pid;
+  if (!isKnown)
+    session.record([state.roots[0] === project.root ? { ...open, folder: state.folder, roots: state.roots } : open]);
   return session;
 }
 

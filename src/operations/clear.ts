@@ -16,7 +16,11 @@ export function clear(project: Project, all: boolean): { sessions: number } {
   // Loading refuses a newer store before anything is removed.
   const sessions = allSessions(project).map((session) => session.load());
   const file = readSessionFile(project, true);
-  const known = [...sessions.map(({ state }) => state), ...ticketsFor(project.root), ...Array.from(hostLogsOf(project), ({ ticket }) => ticket)];
+  const known = [
+    ...sessions.map(({ state }) => state),
+    ...ticketsFor(project.root),
+    ...Array.from(hostLogsOf(project), ({ ticket }) => ticket),
+  ];
   const sizes = known.map(({ id, log }) => [id, (log && statOf(log)?.size) || 0] as const).sort((a, b) => a[1] - b[1]);
   // The tombstone comes first: it is what keeps the hosts' logs from bringing everything back.
   const earlier = lastClearing(marksOf(project).read())?.logs;
@@ -25,7 +29,8 @@ export function clear(project: Project, all: boolean): { sessions: number } {
   for (const { id, folder } of sessions) if (folder === memory) removeSession(project, id);
   for (const archive of archivesOf(project)) archive.remove('sessions');
   const inFolder = (name: string): string[] => [...memory.list(name).map((entry) => `${name}/${entry}`), name];
-  for (const name of [...['targets', 'recent', 'sessions'].flatMap(inFolder), REQUEST, RECEIPT, BOOTSTRAP]) if (!project.isTracked(name)) memory.remove(name);
+  for (const name of [...['targets', 'recent', 'sessions'].flatMap(inFolder), REQUEST, RECEIPT, BOOTSTRAP])
+    if (!project.isTracked(name)) memory.remove(name);
   if (file?.shown) memory.remove(file.name);
   removeLastBriefing(project);
   if (all) eraseDecisions(project);

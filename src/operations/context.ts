@@ -11,9 +11,15 @@ import { callerSession, sessionToRead } from './subject.ts';
 // Past 45 MiB the log's size alone asks for a rollover, so there is no need to read further back.
 const REACH = 48 * MEGABYTE;
 
-export function gaugeOf({ project }: Scope, { source, log, window }: State, declared: Declared = {}): Verdict | undefined {
+export function gaugeOf(
+  { project }: Scope,
+  { source, log, window }: State,
+  declared: Declared = {},
+): Verdict | undefined {
   const host = hostNamed(source);
-  return host && log && statOf(log) ? judge(measureLog(host, log, REACH, window), declared, project.settings) : undefined;
+  return host && log && statOf(log)
+    ? judge(measureLog(host, log, REACH, window), declared, project.settings)
+    : undefined;
 }
 
 /** How full the context is: of the given log, else of the calling session, else of the latest one. */
@@ -26,6 +32,7 @@ export function contextStatus(scope: Scope, transcript: string | undefined, decl
   const session = (scope.named ? undefined : callerSession(scope, 'read')) ?? sessionToRead(scope);
   const verdict = session && gaugeOf(scope, session.state, declared);
   if (verdict) return verdict;
-  if (!Object.values(declared).some(Boolean)) throw new Failure('There is no session log to measure here. Give one with --transcript.');
+  if (!Object.values(declared).some(Boolean))
+    throw new Failure('There is no session log to measure here. Give one with --transcript.');
   return judge({ logBytes: 0, largeOutputs: 0, compacted: false }, declared, settings);
 }

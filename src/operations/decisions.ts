@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { decisionLine } from '../briefing/labels.ts';
 import { type Decision, searchableText, standing } from '../decisions/decision.ts';
 import { copySharedDecisions, pin, pinnedDecisions } from '../decisions/registry.ts';
 import { allDecisions, share, sharedDecisions } from '../decisions/shared.ts';
@@ -12,6 +13,8 @@ import { contains, coverage, isSimilar, wordsOf } from '../text/words.ts';
 import { refuseLong } from './save.ts';
 import type { Scope } from './scope.ts';
 import { refreshSessionFile } from './session-file.ts';
+
+export { CATEGORIES, IMPACTS } from '../decisions/decision.ts';
 
 export interface Deciding {
   decision: string;
@@ -34,7 +37,9 @@ function supersededBy(decisions: Decision[], given: string | undefined, command:
   if (given === undefined) return undefined;
   const matches = decisions.filter(({ id }) => id === given || (given.length > 2 && id.startsWith(given)));
   if (matches.length === 1) return matches[0];
-  throw new Failure(`${matches.length ? 'Several decisions have' : 'No decision has'} the id "${inline(given, 40)}". \`${command} decisions\` lists them.`);
+  throw new Failure(
+    `${matches.length ? 'Several decisions have' : 'No decision has'} the id "${inline(given, 40)}". \`${command} decisions\` lists them.`,
+  );
 }
 
 export function decide({ project, command }: Scope, given: Deciding): Decided {
@@ -44,7 +49,16 @@ export function decide({ project, command }: Scope, given: Deciding): Decided {
   const known = allDecisions(project);
   const old = supersededBy(known, given.supersedes, command);
   // Repeating a decision word for word, to add --supersedes or --share, amends it and makes no second one.
-  const same = old || given.share ? standing(known).findLast((other) => other !== old && !other.shared && inline(other.decision) === inline(clean(given.decision)) && !(old && other.supersedes)) : undefined;
+  const same =
+    old || given.share
+      ? standing(known).findLast(
+          (other) =>
+            other !== old &&
+            !other.shared &&
+            inline(other.decision) === inline(clean(given.decision)) &&
+            !(old && other.supersedes),
+        )
+      : undefined;
   const decision: Decision = {
     id: same?.id ?? `d${randomBytes(4).toString('hex').slice(1)}`,
     timestamp: iso(Date.now()),
@@ -85,7 +99,10 @@ function sinceTime(since: string | undefined): number {
   if (since === undefined) return 0;
   const days = /^(\d+)d$/.exec(since)?.[1];
   const at = days ? Date.now() - Number(days) * DAY : /^\d{4}-\d\d-\d\d/.test(since) ? parseTime(since) : 0;
-  if (!at) throw new UsageError(`"since" must be a date such as 2026-03-31, or a number of days such as 7d, not "${inline(since, 40)}".`);
+  if (!at)
+    throw new UsageError(
+      `"since" must be a date such as 2026-03-31, or a number of days such as 7d, not "${inline(since, 40)}".`,
+    );
   return at;
 }
 
@@ -98,16 +115,43 @@ function listedIn(project: Project, decisions: Decision[], all = false): ListedD
 }
 
 /** Decisions, oldest first. A query matches the decision, its reason and the rejected options. */
-export function listDecisions(project: Project | undefined, { query, category, since, all, allProjects }: DecisionQuery): ListedDecision[] {
+export function listDecisions(
+  project: Project | undefined,
+  { query, category, since, all, allProjects }: DecisionQuery,
+): ListedDecision[] {
   const from = sinceTime(since);
   const everywhere = (): ListedDecision[] =>
     knownProjects().flatMap(({ root, repository }) => {
       const other = new Project(root);
       return listedIn(other, statOf(root) ? allDecisions(other) : pinnedDecisions(other, repository), all);
     });
-  const listed = [...(allProjects ? everywhere() : []), ...(project ? listedIn(project, allDecisions(project), all) : [])];
-  const matches = (text: string): boolean => !query || contains(text, query) || (wordsOf(query).length > 0 && coverage(query, text) === 1);
+  const listed = [
+    ...(allProjects ? everywhere() : []),
+    ...(project ? listedIn(project, allDecisions(project), all) : []),
+  ];
+  const matches = (text: string): boolean =>
+    !query || contains(text, query) || (wordsOf(query).length > 0 && coverage(query, text) === 1);
   return [...new Map(listed.map((decision) => [decision.id, decision])).values()]
-    .filter((decision) => (!category || decision.category === category) && parseTime(decision.timestamp) >= from && matches(searchableText(decision)))
+    .filter(
+      (decision) =>
+        (!category || decision.category === category) &&
+        parseTime(decision.timestamp) >= from &&
+        matches(searchableText(decision)),
+    )
     .sort((a, b) => parseTime(a.timestamp) - parseTime(b.timestamp));
+}
+
+export function renderDecisions(decisions: ListedDecision[], withProject = false): string {
+  const lines = decisions.map((decision) => {
+    const { workspace, category, impact, revisit_trigger: revisit, superseded_by: successor } = decision;
+    const facts = [
+      withProject && workspace,
+      category,
+      `${impact} impact`,
+      revisit && `revisit: ${revisit}`,
+      successor && `superseded by ${successor}`,
+    ];
+    return `${decisionLine(decision, 6000)}\n    ${inline(facts.filter(Boolean).join('; '))}`;
+  });
+  return lines.join('\n') || 'No decisions match.';
 }

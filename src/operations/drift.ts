@@ -12,7 +12,8 @@ import { linkStatOf, statOf } from '../system/files.ts';
 const SLACK = 100;
 const MOST_CHECKED = 100;
 
-const changedAt = (project: Project, path: string): number | undefined => linkStatOf(resolve(project.root, path))?.mtimeMs;
+const changedAt = (project: Project, path: string): number | undefined =>
+  linkStatOf(resolve(project.root, path))?.mtimeMs;
 
 /** The last moment that the session is known to have acted. A crashed one did so after its last checkpoint. */
 function lastSeen(state: State): number {
@@ -27,7 +28,10 @@ export function driftSince(project: Project, state: State): Drift {
   const others = since?.filter(({ sha }) => !state.commits.some((own) => sha.startsWith(own.sha)));
   const isElsewhere = state.branch !== undefined && branch !== undefined && branch !== state.branch;
   const seen = lastSeen(state) + SLACK;
-  const files = state.files.filter(({ path }) => !isOutside(path)).slice(-MOST_CHECKED).reverse();
+  const files = state.files
+    .filter(({ path }) => !isOutside(path))
+    .slice(-MOST_CHECKED)
+    .reverse();
   const times = files.map(({ path }) => ({ path, at: changedAt(project, path) }));
   return {
     commits: others?.length ?? 0,
@@ -41,11 +45,24 @@ export function driftSince(project: Project, state: State): Drift {
 /** Its edits are committed, and nothing is open or failing. Work without edits lives only in its words, so it never is. */
 export function isFinished(project: Project, state: State, git: GitFacts | undefined): boolean {
   const changes = git?.changes;
-  if (!changes || !state.files.length || state.failures.length || openTasks(state).length || state.notes.some(isOpenItem)) return false;
+  if (
+    !changes ||
+    !state.files.length ||
+    state.failures.length ||
+    openTasks(state).length ||
+    state.notes.some(isOpenItem)
+  )
+    return false;
   if (state.turnStatus !== 'done' && state.turnStatus !== 'replied') return false;
   const wasItsDoing = ({ path }: { path: string }): boolean => {
     const at = changedAt(project, path) ?? 0;
     return !path.startsWith('.claude/') && at >= state.startedAt && at <= lastSeen(state) + SLACK;
   };
-  return !state.files.some(({ path }) => isAmong(path, changes)) && !changes.filter(({ code }) => code !== '??').slice(0, MOST_CHECKED).some(wasItsDoing);
+  return (
+    !state.files.some(({ path }) => isAmong(path, changes)) &&
+    !changes
+      .filter(({ code }) => code !== '??')
+      .slice(0, MOST_CHECKED)
+      .some(wasItsDoing)
+  );
 }

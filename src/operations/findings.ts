@@ -11,8 +11,8 @@ import type { Project } from '../store/project.ts';
 import type { Session } from '../store/session.ts';
 import { catchUp } from './checkpoint.ts';
 import { eachSession } from './history.ts';
-import { callerSession, patience } from './subject.ts';
 import type { Scope } from './scope.ts';
+import { callerSession, patience } from './subject.ts';
 
 /** Something that was said or done, with who and when. */
 export interface Finding {
@@ -33,7 +33,10 @@ function foundIn(event: SessionEvent, commands: Map<string, string>, roots: stri
     case 'person': {
       const { voice, paste } = splitPaste(event.text ?? '');
       const about = 'about' in event && event.about ? `${event.about} → ` : '';
-      return [{ text: about + voice, source: 'the person', deliberate: true }, { text: paste, source: 'pasted text' }];
+      return [
+        { text: about + voice, source: 'the person', deliberate: true },
+        { text: paste, source: 'pasted text' },
+      ];
     }
     case 'reply':
       return [{ text: event.text, source: 'the agent' }];
@@ -51,12 +54,18 @@ function foundIn(event: SessionEvent, commands: Map<string, string>, roots: stri
       return [{ text: event.tool === 'edit' ? relativePath(roots, event.text) : event.text, source: event.tool }];
     case 'result': {
       const command = commands.get(event.id);
-      return command && event.outcome === 'failed' ? [{ text: `${command.slice(0, 120)} → ${event.output?.replaceAll('\n', ' | ')}`, source: 'failed command' }] : [];
+      return command && event.outcome === 'failed'
+        ? [{ text: `${command.slice(0, 120)} → ${event.output?.replaceAll('\n', ' | ')}`, source: 'failed command' }]
+        : [];
     }
     case 'summary':
       return itemsOf(event.text).map(({ kind, text }) => ({ text, source: `${named(kind)} in the model's summary` }));
     case 'save': {
-      const saved = [...event.items.map(({ kind, text }) => ({ text, source: named(kind) })), { text: event.request ?? '', source: 'request' }, { text: event.account ?? '', source: 'account' }];
+      const saved = [
+        ...event.items.map(({ kind, text }) => ({ text, source: named(kind) })),
+        { text: event.request ?? '', source: 'request' },
+        { text: event.account ?? '', source: 'account' },
+      ];
       return saved.map(({ text, source }) => ({ text, source: `saved ${source}`, deliberate: !event.byModel }));
     }
     default:
@@ -68,25 +77,44 @@ function findingsOf(session: Session): Finding[] {
   const commands = new Map<string, string>();
   const findings: Finding[] = [];
   for (const event of withoutRewound(() => session.events())) {
-    for (const found of foundIn(event, commands, session.state.roots)) if (found.text) findings.push({ ...found, at: event.at, session: session.id });
+    for (const found of foundIn(event, commands, session.state.roots))
+      if (found.text) findings.push({ ...found, at: event.at, session: session.id });
   }
   // An ancestor's journal may have expired; what this session inherited from it has not.
   const inherited = session.state.messages.filter(({ from }) => from);
-  return [...findings, ...inherited.map(({ text, who, at, from }) => ({ text, source: `the ${who}`, at, session: from, deliberate: who === 'person' }))];
+  return [
+    ...findings,
+    ...inherited.map(({ text, who, at, from }) => ({
+      text,
+      source: `the ${who}`,
+      at,
+      session: from,
+      deliberate: who === 'person',
+    })),
+  ];
 }
 
 function handFindings(project: Project): Finding[] {
-  return handNotesIn(marksOf(project).read(), project.settings.retentionDays).map(({ text, at }) => ({ text, at, source: 'added by hand', deliberate: true }));
+  return handNotesIn(marksOf(project).read(), project.settings.retentionDays).map(({ text, at }) => ({
+    text,
+    at,
+    source: 'added by hand',
+    deliberate: true,
+  }));
 }
 
 /** Everything journalled in the project, without what was withdrawn. Logs of sessions that never closed are read on first. */
 export function journalled(scope: Scope): Finding[] {
   const { project } = scope;
   const deadline = patience();
-  const read = (session: Session): Finding[] => findingsOf(session.state.ended ? session : catchUp(session, deadline).latest);
+  const read = (session: Session): Finding[] =>
+    findingsOf(session.state.ended ? session : catchUp(session, deadline).latest);
   const own = callerSession(scope, 'read');
   const tombstones = tombstonesIn(marksOf(project).read());
   return [...(own && !own.isStored ? read(own) : []), ...eachSession(project, read).flat(), ...handFindings(project)]
-    .map((finding) => ({ ...finding, text: withoutForgottenText(tombstones, finding.text, finding.deliberate ? finding.at : 0) }))
+    .map((finding) => ({
+      ...finding,
+      text: withoutForgottenText(tombstones, finding.text, finding.deliberate ? finding.at : 0),
+    }))
     .filter(({ text }) => text);
 }

@@ -19,33 +19,62 @@ import { viewOf } from './view.ts';
 /** The one text that `query` names. Several wordings of the same thing count as one. */
 function pick(texts: string[], query: string): string | undefined {
   const byId = texts.find((text) => idOf(text) === query);
-  const matching = texts.filter((text) => contains(text, query)).slice(0, 200).sort((a, b) => a.length - b.length);
-  const distinct = matching.filter((text, i) => !matching.slice(0, i).some((other) => repeats(text, other) || isSimilar(text, other, 0.6)));
+  const matching = texts
+    .filter((text) => contains(text, query))
+    .slice(0, 200)
+    .sort((a, b) => a.length - b.length);
+  const distinct = matching.filter(
+    (text, i) => !matching.slice(0, i).some((other) => repeats(text, other) || isSimilar(text, other, 0.6)),
+  );
   return byId ?? findOne(distinct, query, (text) => [text, idOf(text)]);
 }
 
 function find(scope: Scope, query: string): string | undefined {
   const { project } = scope;
   const state = viewOf(project, sessionToRead(scope)?.state ?? emptyState(''), readSessionFile(project, true)?.added);
-  const noted = pick([...state.notes, ...openTasks(state)].map(({ text }) => text), query);
+  const noted = pick(
+    [...state.notes, ...openTasks(state)].map(({ text }) => text),
+    query,
+  );
   if (noted) return noted;
   const findings = journalled(scope);
-  const sentences = (deliberate: boolean): string[] => findings.filter((finding) => Boolean(finding.deliberate) === deliberate).flatMap(({ text }) => sentencesOf(text));
+  const sentences = (deliberate: boolean): string[] =>
+    findings.filter((finding) => Boolean(finding.deliberate) === deliberate).flatMap(({ text }) => sentencesOf(text));
   const recalled = findings.flatMap(({ text }) => passagesIn(text)).find((text) => idOf(text) === query);
-  const whole = findings.find(({ text, deliberate }) => deliberate && contains(text, query)) && sentencesOf(query).length > 1 ? query : undefined;
-  return recalled ?? whole ?? pick(sentences(true), query) ?? pick(state.failures.map(({ command }) => command), query) ?? pick(sentences(false), query);
+  const whole =
+    findings.find(({ text, deliberate }) => deliberate && contains(text, query)) && sentencesOf(query).length > 1
+      ? query
+      : undefined;
+  return (
+    recalled ??
+    whole ??
+    pick(sentences(true), query) ??
+    pick(
+      state.failures.map(({ command }) => command),
+      query,
+    ) ??
+    pick(sentences(false), query)
+  );
 }
 
 /** Withdraws a rule, note or remark from every later briefing and search. */
 export function forget(scope: Scope, given: string): { id: string; text: string } {
   const { project, command } = scope;
-  const query = project.redact(given).trim().replace(/^\[(\w+)\]$/, '$1');
+  const query = project
+    .redact(given)
+    .trim()
+    .replace(/^\[(\w+)\]$/, '$1');
   if (!query) throw new UsageError('Give the id or some words of what to forget.');
   const text = find(scope, query);
   if (text === undefined) {
     const pinned = allDecisions(project).find(({ id, decision }) => id === query || contains(decision, query));
-    if (pinned) throw new Failure(`That is a pinned decision. Replace it: ${command} decide '<what holds now>' --supersedes ${pinned.id}`);
-    throw new Failure(`Nothing remembered matches "${inline(query, 80)}". \`${command} recall\` shows texts and their ids.`);
+    if (pinned)
+      throw new Failure(
+        `That is a pinned decision. Replace it: ${command} decide '<what holds now>' --supersedes ${pinned.id}`,
+      );
+    throw new Failure(
+      `Nothing remembered matches "${inline(query, 80)}". \`${command} recall\` shows texts and their ids.`,
+    );
   }
   // The words given also catch other wordings, unless they are too few to mean only this.
   const phrases = [text, ...[...sentencesOf(text), query].filter((phrase) => wordsOf(phrase).length > 1)];

@@ -43,11 +43,17 @@ export function gitFactsOf(project: Project, withBranches: boolean): GitFacts | 
 }
 
 function cleanSummary({ redact }: Project, summary: SpecSummary): SpecSummary {
-  return { ...summary, title: redact(summary.title), next: summary.next && redact(summary.next), statusText: summary.statusText && redact(summary.statusText) };
+  return {
+    ...summary,
+    title: redact(summary.title),
+    next: summary.next && redact(summary.next),
+    statusText: summary.statusText && redact(summary.statusText),
+  };
 }
 
 function detailOf(project: Project, spec: Spec): SpecDetail {
-  const clean = (entries: string[]): string[] => entries.map((entry, i) => (i < MOST_ENTRIES ? project.redact(entry) : ''));
+  const clean = (entries: string[]): string[] =>
+    entries.map((entry, i) => (i < MOST_ENTRIES ? project.redact(entry) : ''));
   return {
     ...cleanSummary(project, summarize(spec)),
     requirements: clean(entriesOf(spec, 'requirement')),
@@ -86,7 +92,12 @@ export const bareInput = (state: State, budget: number): BriefingInput => ({
 });
 
 /** Everything that a full briefing tells: the session, if there is one, and the project as it is now. */
-export function gather(project: Project, subject: Subject | undefined, { settled, running }: Neighbours, folder: string): BriefingInput {
+export function gather(
+  project: Project,
+  subject: Subject | undefined,
+  { settled, running }: Neighbours,
+  folder: string,
+): BriefingInput {
   const file = readSessionFile(project, true);
   const state = viewOf(project, subject?.state ?? emptyState(''), file?.added);
   const specs = loadSpecs(project, subject?.state.folder || folder);
@@ -100,9 +111,17 @@ export function gather(project: Project, subject: Subject | undefined, { settled
     drift: hasDrifted ? driftSince(project, state) : undefined,
     decisions: standing(allDecisions(project)),
     specInHand: inHand && detailOf(project, inHand),
-    specs: activeSpecs(project, specs.filter((spec) => spec !== inHand)),
+    specs: activeSpecs(
+      project,
+      specs.filter((spec) => spec !== inHand),
+    ),
     running: running.filter(isOther),
-    earlier: subject?.isOwn ? [] : settled.filter(isOther).slice(0, Math.max(0, project.settings.window - (subject ? 1 : 0))).map((card) => viewOfCard(project, card)),
+    earlier: subject?.isOwn
+      ? []
+      : settled
+          .filter(isOther)
+          .slice(0, Math.max(0, project.settings.window - (subject ? 1 : 0)))
+          .map((card) => viewOfCard(project, card)),
     otherNotes: otherNotes(project, file),
     git: gitFactsOf(project, !subject),
   };

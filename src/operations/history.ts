@@ -43,18 +43,22 @@ export const summaryOf = (state: State): SessionSummary => ({
 
 /** Runs `use` on each session within reach. One that cannot be read is named in a warning, and the others still count. */
 export function eachSession<T>(project: Project, use: (session: Session) => T, limit = Number.POSITIVE_INFINITY): T[] {
-  return allSessions(project).slice(0, limit).flatMap((session) => {
-    try {
-      return [use(session.load())];
-    } catch (error) {
-      project.warn(messageOf(error));
-      return [];
-    }
-  });
+  return allSessions(project)
+    .slice(0, limit)
+    .flatMap((session) => {
+      try {
+        return [use(session.load())];
+      } catch (error) {
+        project.warn(messageOf(error));
+        return [];
+      }
+    });
 }
 
 export const history = ({ project }: Scope, limit?: number): SessionSummary[] =>
-  newestFirst(eachSession(project, ({ state }) => ({ lastAt: state.lastAt, summary: summaryOf(viewOf(project, state)) })))
+  newestFirst(
+    eachSession(project, ({ state }) => ({ lastAt: state.lastAt, summary: summaryOf(viewOf(project, state)) })),
+  )
     .slice(0, limit)
     .map(({ summary }) => summary);
 
@@ -68,19 +72,28 @@ export interface ProjectSummary {
 }
 
 export function projects(): ProjectSummary[] {
-  const summaries = knownProjects().filter(({ root }) => statOf(root)).flatMap(({ root }): ProjectSummary[] => {
-    const project = new Project(root);
-    const summary = { name: project.name, path: root, sessions: project.memory.list('sessions').length, decisions: 0, lastActive: null, task: null };
-    try {
-      const cards = recentCards(project);
-      const card = cards.find(({ real }) => real) ?? cards[0];
-      const decisions = standing(allDecisions(project)).length;
-      if (!card) return decisions ? [{ ...summary, decisions }] : [];
-      return [{ ...summary, decisions, lastActive: iso(card.lastAt), task: viewOfCard(project, card).title }];
-    } catch (error) {
-      return [{ ...summary, task: `unreadable: ${messageOf(error)}` }];
-    }
-  });
+  const summaries = knownProjects()
+    .filter(({ root }) => statOf(root))
+    .flatMap(({ root }): ProjectSummary[] => {
+      const project = new Project(root);
+      const summary = {
+        name: project.name,
+        path: root,
+        sessions: project.memory.list('sessions').length,
+        decisions: 0,
+        lastActive: null,
+        task: null,
+      };
+      try {
+        const cards = recentCards(project);
+        const card = cards.find(({ real }) => real) ?? cards[0];
+        const decisions = standing(allDecisions(project)).length;
+        if (!card) return decisions ? [{ ...summary, decisions }] : [];
+        return [{ ...summary, decisions, lastActive: iso(card.lastAt), task: viewOfCard(project, card).title }];
+      } catch (error) {
+        return [{ ...summary, task: `unreadable: ${messageOf(error)}` }];
+      }
+    });
   return summaries.sort((a, b) => (b.lastActive ?? '').localeCompare(a.lastActive ?? ''));
 }
 
@@ -100,7 +113,10 @@ export function diff(scope: Scope): Difference {
   const state = sessionToRead(scope)?.state;
   if (!state?.head) throw new Failure('There is no checkpoint with a commit to compare with yet.');
   const commits = project.git.commitsSince(state.head);
-  if (!commits) throw new Failure(`Git cannot compare with ${state.head.slice(0, 7)}, the commit at the checkpoint. It may have been rewritten and pruned.`);
+  if (!commits)
+    throw new Failure(
+      `Git cannot compare with ${state.head.slice(0, 7)}, the commit at the checkpoint. It may have been rewritten and pruned.`,
+    );
   return {
     session: state.id,
     since: state.head,

@@ -13,7 +13,11 @@ export interface HostLog {
   writtenAt: number;
 }
 
-export const ticketFor = (project: Project, log: string, { host, id, cwd, headless }: LogHeader & { host: Host }): Ticket => ({
+export const ticketFor = (
+  project: Project,
+  log: string,
+  { host, id, cwd, headless }: LogHeader & { host: Host },
+): Ticket => ({
   id,
   source: host.name,
   at: Date.now(),
@@ -26,7 +30,14 @@ export const ticketFor = (project: Project, log: string, { host, id, cwd, headle
 /** The ticket for a log, if its session began in this project. Similar paths share a folder of logs, so `cwd` decides. */
 function claim(project: Project, log: string): { ticket: Ticket; host: Host } | undefined {
   const header = identifyLog(log);
-  if (!header || header.subagent || !header.cwd || !fit(SessionId, header.id) || rootAround(header.cwd) !== project.root) return undefined;
+  if (
+    !header ||
+    header.subagent ||
+    !header.cwd ||
+    !fit(SessionId, header.id) ||
+    rootAround(header.cwd) !== project.root
+  )
+    return undefined;
   return { ticket: ticketFor(project, log, header), host: header.host };
 }
 

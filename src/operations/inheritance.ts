@@ -18,7 +18,9 @@ export const isRunning = ({ source, ended, process }: Pick<Card, 'source' | 'end
 /** A session by its full id: from the store, or else from its ticket or its host's log. */
 export function openById(project: Project, id: string, access: Access): Session | undefined {
   if (isOurs(project, id)) return new Session(project, id, access).load();
-  const ticket = project.memory.has(`sessions/${id}`) ? undefined : (readTicket(project.root, id) ?? findHostLog(project, id));
+  const ticket = project.memory.has(`sessions/${id}`)
+    ? undefined
+    : (readTicket(project.root, id) ?? findHostLog(project, id));
   return ticket && openTicket(project, ticket, access);
 }
 
@@ -45,6 +47,9 @@ export function inheritIfRelated(session: Session, deadline: number): void {
     const source = openById(project, state.briefedFrom, 'try');
     if (source) persist(source, catchUp(source, deadline));
   }
-  const related = readCards(project).find((card) => card.id !== id && card.real && continues(state, card) && !isRunning(card));
-  if (related && !state.ancestors.includes(related.id) && isOurs(project, related.id)) inheritById(session, related.id, deadline);
+  const related = readCards(project).find(
+    (card) => card.id !== id && card.real && continues(state, card) && !isRunning(card),
+  );
+  if (related && !state.ancestors.includes(related.id) && isOurs(project, related.id))
+    inheritById(session, related.id, deadline);
 }

@@ -5,7 +5,8 @@ import { briefingOn } from './brief.ts';
 import { saveInto, sessionToSave } from './save.ts';
 import type { Scope } from './scope.ts';
 
-const REQUEST = 'Summarise the record below for the agent who takes over, in at most 120 words: what the work is, how far it has come, what is next. Use only what it says.';
+const REQUEST =
+  'Summarise the record below for the agent who takes over, in at most 120 words: what the work is, how far it has come, what is next. Use only what it says.';
 
 export interface Narration {
   session: string;
@@ -20,12 +21,17 @@ export async function narrate(scope: Scope): Promise<Narration> {
   saveInto(session, { items: [] });
   let reply: string;
   try {
-    reply = await askClaude(`${REQUEST}\n${BLOCK_REQUEST}\n\n${briefingOn(scope, session).briefing}`, scope.project.root);
+    reply = await askClaude(
+      `${REQUEST}\n${BLOCK_REQUEST}\n\n${briefingOn(scope, session).briefing}`,
+      scope.project.root,
+    );
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return { session: session.id, narrative: null, problem: error.message };
   }
-  const narrative = scope.project.redact(reply.replace(/<continuity>[\s\S]*?(?:<\/continuity>|$)/gi, '').replace(/<\/?summary>/g, '')).trim();
+  const narrative = scope.project
+    .redact(reply.replace(/<continuity>[\s\S]*?(?:<\/continuity>|$)/gi, '').replace(/<\/?summary>/g, ''))
+    .trim();
   saveInto(session, { items: itemsOf(blockOf(reply)).slice(0, 100), account: narrative, byModel: true });
   return { session: session.id, narrative, problem: null };
 }

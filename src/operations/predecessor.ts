@@ -22,9 +22,16 @@ export interface Neighbours {
   taken: Set<string>;
 }
 
-export function neighboursOf(project: Project, ownId: string | undefined, deadline: number, tickets: Ticket[] = ticketsFor(project.root)): Neighbours {
+export function neighboursOf(
+  project: Project,
+  ownId: string | undefined,
+  deadline: number,
+  tickets: Ticket[] = ticketsFor(project.root),
+): Neighbours {
   const cards = recentCards(project).filter((card) => card.id !== ownId);
-  const liveIds = new Set([...tickets, ...cards].filter((entry) => entry.id !== ownId && isRunning(entry)).map(({ id }) => id));
+  const liveIds = new Set(
+    [...tickets, ...cards].filter((entry) => entry.id !== ownId && isRunning(entry)).map(({ id }) => id),
+  );
   // A running session's turn may be long, so its files come from its log and not from its last Stop.
   const live = [...liveIds].slice(0, MOST_RUNNING).flatMap((id) => {
     const session = openById(project, id, 'read');
@@ -40,17 +47,25 @@ export function neighboursOf(project: Project, ownId: string | undefined, deadli
 /** The latest real work: interactive before headless of the same day, then this folder and branch before others. */
 export function latestWork(project: Project, cards: Card[], folder: string): Card | undefined {
   const { branch } = positionOf(project.repository);
-  const yields = (card: Card): boolean => card.headless && cards.some((other) => !other.headless && card.lastAt - other.lastAt < DAY);
-  const fitOf = (card: Card): number => (card.folder === folder ? 2 : 0) + (!card.branch || card.branch === branch ? 1 : 0);
+  const yields = (card: Card): boolean =>
+    card.headless && cards.some((other) => !other.headless && card.lastAt - other.lastAt < DAY);
+  const fitOf = (card: Card): number =>
+    (card.folder === folder ? 2 : 0) + (!card.branch || card.branch === branch ? 1 : 0);
   return newestFirst(cards.filter((card) => !yields(card))).sort((a, b) => fitOf(b) - fitOf(a))[0];
 }
 
 /** With no memory yet: the host's latest log of real work here, read without storing anything. */
-export function latestHostWork(project: Project, cwd: string, skipped: string[], deadline: number): Session | undefined {
+export function latestHostWork(
+  project: Project,
+  cwd: string,
+  skipped: string[],
+  deadline: number,
+): Session | undefined {
   let tried = 0;
   for (const { ticket, host, writtenAt } of hostLogsOf(project, cwd)) {
     if (Date.now() > deadline || Date.now() - writtenAt > project.settings.retentionDays * DAY) break;
-    if (skipped.includes(ticket.id) || project.memory.has(`sessions/${ticket.id}`) || host.isRunning(ticket.id)) continue;
+    if (skipped.includes(ticket.id) || project.memory.has(`sessions/${ticket.id}`) || host.isRunning(ticket.id))
+      continue;
     const session = openTicket(project, ticket, 'read');
     if (isRealWork(catchUp(session, deadline).latest.state)) return session;
     if (++tried === MOST_LOGS_TRIED) break;

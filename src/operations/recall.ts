@@ -2,6 +2,7 @@ import { searchableText, standing } from '../decisions/decision.ts';
 import { allDecisions } from '../decisions/shared.ts';
 import { UsageError } from '../errors.ts';
 import { passagesIn, search } from '../selection/search.ts';
+import { shortId } from '../session/card.ts';
 import { idOf } from '../session/notes.ts';
 import { loadSpecs } from '../specs/load.ts';
 import { statOf } from '../system/files.ts';
@@ -33,23 +34,44 @@ function writtenDown({ project, folder }: Scope): (Finding & { id?: string })[] 
       deliberate: current.has(decision),
     })),
     ...loadSpecs(project, folder).flatMap(({ documents }) =>
-      documents.map(({ path, text, bodyAt }) => ({ text: project.redact(text.slice(bodyAt)), source: `spec ${path}`, at: statOf(`${project.root}/${path}`)?.mtimeMs ?? 0 })),
+      documents.map(({ path, text, bodyAt }) => ({
+        text: project.redact(text.slice(bodyAt)),
+        source: `spec ${path}`,
+        at: statOf(`${project.root}/${path}`)?.mtimeMs ?? 0,
+      })),
     ),
   ];
 }
 
 /** Ranked search of everything journalled, decided or specified. */
-export function recall(scope: Scope, query: string, limit: number): Hit[] {
+export function recall(scope: Scope, query: string, limit = 8): Hit[] {
   if (query.length > LONGEST_QUERY) throw new UsageError(`A query has at most ${LONGEST_QUERY} characters.`);
   if (!wordsOf(query).length) throw new UsageError('The query has no word to search for.');
-  const findings: (Finding & { id?: string })[] = [...journalled(scope), ...writtenDown(scope)].sort((a, b) => a.at - b.at);
+  const findings: (Finding & { id?: string })[] = [...journalled(scope), ...writtenDown(scope)].sort(
+    (a, b) => a.at - b.at,
+  );
   // Of identical texts the latest stands for all, except that an echo never replaces what was said on purpose.
   const unique = new Map<string, (typeof findings)[number]>();
   for (const finding of findings) {
-    for (const text of passagesIn(finding.text)) if (finding.deliberate || !unique.get(text)?.deliberate) unique.set(text, { ...finding, text });
+    for (const text of passagesIn(finding.text))
+      if (finding.deliberate || !unique.get(text)?.deliberate) unique.set(text, { ...finding, text });
   }
   const searchable = ({ text, source }: Finding): string => (source.startsWith('the ') ? text : `${text} ${source}`);
   return search([...unique.values()], query, searchable, ({ deliberate }) => (deliberate ? 1.3 : 1))
     .slice(0, limit)
-    .map(({ id, text, source, at, session }) => ({ id: id ?? idOf(text), date: iso(at), source: inline(source), session: session ?? null, text: inline(text, 600) }));
+    .map(({ id, text, source, at, session }) => ({
+      id: id ?? idOf(text),
+      date: iso(at),
+      source: inline(source),
+      session: session ?? null,
+      text: inline(text, 600),
+    }));
 }
+
+export const renderHits = (hits: Hit[]): string =>
+  hits
+    .map(
+      ({ id, date, source, session, text }) =>
+        `[${id}] ${date.slice(0, 10)}, ${source}${session ? `, session ${shortId(session)}` : ''}: "${text}"`,
+    )
+    .join('\n') || 'Nothing matches.';

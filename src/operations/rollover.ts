@@ -1,6 +1,6 @@
 import { Failure, messageOf } from '../errors.ts';
 import type { Declared, Verdict } from '../handoff/guard.ts';
-import { REQUEST, type Receipt, type Request, writeReceipt, writeRequest } from '../handoff/request.ts';
+import { REQUEST, type Receipt, type Request, readRequest, writeReceipt, writeRequest } from '../handoff/request.ts';
 import { renderBootstrap } from '../handoff/texts.ts';
 import { createClaudeThread } from '../hosts/claude-code/ask.ts';
 import { createCodexThread } from '../hosts/codex/app-server.ts';
@@ -18,7 +18,7 @@ import { type Saving, save, saveInto, sessionToSave } from './save.ts';
 import type { Scope } from './scope.ts';
 import { newSession, patience, sessionToRead } from './subject.ts';
 import { takeOver } from './takeover.ts';
-import { briefTarget, existingTarget, targetText } from './targets.ts';
+import { briefTarget, existingTarget, saveToTarget, targetText } from './targets.ts';
 import { type Validation, validate } from './validate.ts';
 import { viewOf } from './view.ts';
 
@@ -27,7 +27,16 @@ const THREAD_MAKERS = { claude: createClaudeThread, codex: createCodexThread };
 function bootstrapOf({ project, command }: Scope, session: Session): string {
   const state = viewOf(project, session.state);
   const [validateLine, read] = [`${command} validate --session ${session.id}`, `${command} resume ${session.id}`];
-  return project.redact(renderBootstrap({ name: project.name, root: project.root, goal: titleOf(state), next: nextStepsOf(state), validate: validateLine, read }));
+  return project.redact(
+    renderBootstrap({
+      name: project.name,
+      root: project.root,
+      goal: titleOf(state),
+      next: nextStepsOf(state),
+      validate: validateLine,
+      read,
+    }),
+  );
 }
 
 /** The prompt that starts a new session. */
@@ -55,9 +64,14 @@ function stopOn({ errors }: Validation, gates: RegExp): void {
 }
 
 /** Checkpoints, validates and leaves a request for the next fresh session. With a host, it also creates the thread. */
-export async function rollover(scope: Scope, saving: Saving, options: { target?: string; host?: HostName }): Promise<Rollover> {
+export async function rollover(
+  scope: Scope,
+  saving: Saving,
+  options: { target?: string; host?: HostName },
+): Promise<Rollover> {
   const { project } = scope;
   const { target, host } = options;
+  if (target !== undefined && (saving.items.length || saving.request)) saveToTarget(scope, target, saving);
   const folder = target === undefined ? null : existingTarget(scope, target).folder;
   // Saving would paper over an altered snapshot or a secret in SESSION.md, so they are looked for first.
   stopOn(validate(scope, target), /^(?:hash|redaction)/);
@@ -68,15 +82,29 @@ export async function rollover(scope: Scope, saving: Saving, options: { target?:
 
   const prompt = target === undefined ? bootstrapOf(scope, session) : targetText(scope, target, 'bootstrap.md');
   const revision = target === undefined ? session.savedRevision : validation.revision;
-  const request: Request = { generated_at: iso(Date.now()), status: 'ready', source_thread_id: session.id, target: folder, revision, prompt, prompt_sha256: sha256(prompt) };
+  const request: Request = {
+    generated_at: iso(Date.now()),
+    status: 'ready',
+    source_thread_id: session.id,
+    target: folder,
+    revision,
+    prompt,
+    prompt_sha256: sha256(prompt),
+  };
   writeRequest(project, request);
   const ready = { revision, request: project.memory.pathOf(REQUEST), bootstrap: prompt, gates: validation.gates };
   if (!host) return { status: 'manual_required', message: 'manual thread creation required', ...ready };
 
-  const handoff = target === undefined ? briefingOn({ ...scope, caller: undefined }, session, undefined, 'handed-off').briefing : briefTarget(scope, target);
+  const handoff =
+    target === undefined
+      ? briefingOn({ ...scope, caller: undefined }, session, undefined, 'handed-off').briefing
+      : briefTarget(scope, target);
   const title = `Handoff: ${inline(target ?? titleOf(viewOf(project, session.state)), 60)}`;
   const thread = await THREAD_MAKERS[host](`${prompt}\n${handoff}`, project.root, title).catch((cause: unknown) => {
-    throw new Failure(`${messageOf(cause)}\nNo thread was created: manual thread creation required. The next fresh session here still gets the handoff.`, { cause });
+    throw new Failure(
+      `${messageOf(cause)}\nNo thread was created: manual thread creation required. The next fresh session here still gets the handoff.`,
+      { cause },
+    );
   });
   const receipt = writeReceipt(project, { thread: thread.id }, host);
   const heir = newSession(scope, host, thread.id);
@@ -88,14 +116,36 @@ export async function rollover(scope: Scope, saving: Saving, options: { target?:
 export type Guarded = Verdict & { action: 'none' | 'checkpoint' | 'rollover'; rollover?: Rollover };
 
 /** Does what the guard's status calls for. */
-export async function maybeRollover(scope: Scope, saving: Saving, declared: Declared, options: { transcript?: string; target?: string }): Promise<Guarded> {
+export async function maybeRollover(
+  scope: Scope,
+  saving: Saving,
+  declared: Declared,
+  options: { transcript?: string; target?: string },
+): Promise<Guarded> {
   const verdict = contextStatus(scope, options.transcript, declared);
-  if (verdict.status === 'rollover_required') return { ...verdict, action: 'rollover', rollover: await rollover(scope, saving, { target: options.target }) };
+  if (verdict.status === 'rollover_required')
+    return { ...verdict, action: 'rollover', rollover: await rollover(scope, saving, { target: options.target }) };
   // Notes that came with the call are never dropped.
-  if (verdict.status !== 'checkpoint_recommended' && !saving.items.length && !saving.request) return { ...verdict, action: 'none' };
+  if (verdict.status !== 'checkpoint_recommended' && !saving.items.length && !saving.request)
+    return { ...verdict, action: 'none' };
   save(scope, saving);
   return { ...verdict, action: 'checkpoint' };
 }
 
-export const recordReceipt = ({ project }: Scope, created: { thread?: string; worktree?: string }, tool: string): Receipt =>
-  writeReceipt(project, { thread: created.thread && inline(created.thread, 200), worktree: created.worktree && inline(created.worktree, 200) }, tool);
+export function recordReceipt(
+  scope: Scope,
+  created: { thread?: string; worktree?: string },
+  tool: string,
+  target?: string,
+): Receipt {
+  const { project } = scope;
+  if (target !== undefined && readRequest(project)?.target !== existingTarget(scope, target).folder) {
+    throw new Failure(`No receipt was written: there is no rollover request for "${inline(target, 80)}".`);
+  }
+  const clean = (text: string): string => inline(project.redact(text), 200);
+  return writeReceipt(
+    project,
+    { thread: created.thread && clean(created.thread), worktree: created.worktree && clean(created.worktree) },
+    clean(tool),
+  );
+}

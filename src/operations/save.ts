@@ -30,6 +30,8 @@ export interface Saving {
   account?: string;
   reviewFolder?: string;
   byModel?: boolean;
+  /** For a client that knows its branch better than the folder does. */
+  branch?: string;
 }
 
 export interface Saved {
@@ -40,7 +42,8 @@ export interface Saved {
 }
 
 export function refuseLong(text: string | undefined, what: string): void {
-  if (text && text.length > NOTE_LIMIT) throw new Failure(`The ${what} has ${text.length} characters, and the limit is ${NOTE_LIMIT}. Nothing was saved.`);
+  if (text && text.length > NOTE_LIMIT)
+    throw new Failure(`The ${what} has ${text.length} characters, and the limit is ${NOTE_LIMIT}. Nothing was saved.`);
 }
 
 function openItems(project: Project, state: State): { id: string; text: string }[] {
@@ -50,7 +53,7 @@ function openItems(project: Project, state: State): { id: string; text: string }
 }
 
 /** Journals a deliberate save, and brings SESSION.md up to date. */
-export function saveInto(session: Session, { items: given, done = [], reviewFolder, ...rest }: Saving): Saved {
+export function saveInto(session: Session, { items: given, done = [], reviewFolder, branch, ...rest }: Saving): Saved {
   const { project } = session;
   const items = given.filter(({ text }) => text.trim());
   if (items.length > MOST_ITEMS) throw new Failure(`One save takes at most ${MOST_ITEMS} items. Nothing was saved.`);
@@ -61,16 +64,33 @@ export function saveInto(session: Session, { items: given, done = [], reviewFold
     const item = findOne(open, query.replace(/^\[(\w{5})\]$/, '$1'), ({ id, text }) => [id, text]);
     if (item) return item;
     const listed = open.map(({ id, text }) => `\n  ${id}  ${inline(text, 100)}`).join('');
-    throw new Failure(`No open step or blocker matches "${inline(query, 80)}", so nothing was saved.${listed && ` Open:${listed}`}`);
+    throw new Failure(
+      `No open step or blocker matches "${inline(query, 80)}", so nothing was saved.${listed && ` Open:${listed}`}`,
+    );
   });
   const at = Date.now();
-  session.record([{ type: 'save', at, ...positionOf(project.repository), ...rest, items, done: closed.map(({ id }) => id), review }]);
+  session.record([
+    {
+      type: 'save',
+      at,
+      ...positionOf(project.repository),
+      ...(branch ? { branch } : {}),
+      ...rest,
+      items,
+      done: closed.map(({ id }) => id),
+      review,
+    },
+  ]);
   persist(session, { askGit: true });
   // A step added by hand belongs to no session, so it is closed for all.
-  const byHand = closed.length ? viewOf(project, session.state).notes.filter(({ id }) => closed.some((item) => item.id === id)) : [];
+  const byHand = closed.length
+    ? viewOf(project, session.state).notes.filter(({ id }) => closed.some((item) => item.id === id))
+    : [];
   for (const { id } of byHand) marksOf(project).add({ type: 'done', at: Date.now(), id });
   if (byHand.length) refreshSessionFile(project);
-  const saved = items.map(({ kind, text }) => ({ kind, text: project.redact(text).trim() })).map((item) => ({ id: idOf(item.text), ...item }));
+  const saved = items
+    .map(({ kind, text }) => ({ kind, text: project.redact(text).trim() }))
+    .map((item) => ({ id: idOf(item.text), ...item }));
   return { session: session.id, revision: session.revision, saved, closed: closed.map(({ text }) => text) };
 }
 
@@ -83,7 +103,9 @@ export function sessionToSave(scope: Scope, { items, done = [] }: Saving): Sessi
   const { state } = session;
   // A session with no work of its own can only be speaking of the work that it was briefed on.
   const isAboutEarlier = !isRealWork(state) && !openingOf(state.messages) && !items.some(({ kind }) => kind === 'goal');
-  const closesEarlier = done.some((query) => !findOne(openItems(scope.project, state), query, ({ id, text }) => [id, text]));
+  const closesEarlier = done.some(
+    (query) => !findOne(openItems(scope.project, state), query, ({ id, text }) => [id, text]),
+  );
   const earlier = isAboutEarlier || closesEarlier ? briefedFrom(scope, session) : undefined;
   if (earlier) inherit(session, catchUp(earlier, patience()).latest.state);
   inheritIfRelated(session, patience());

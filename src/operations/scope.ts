@@ -23,7 +23,11 @@ export interface Scope {
   command: string;
 }
 
-export const scopeAt = (root: string): Scope => ({ project: new Project(root), folder: '', command: 'session-continuity' });
+export const scopeAt = (root: string): Scope => ({
+  project: new Project(root),
+  folder: '',
+  command: 'session-continuity',
+});
 
 export function existingFolder(path: string): string {
   if (!statOf(path)?.isDirectory()) throw new Failure(`${resolve(path)} is not an existing folder.`);
@@ -34,12 +38,14 @@ export function existingFolder(path: string): string {
 export function rootFor(cwd: string): string {
   const root = rootAround(cwd);
   if (findRepository(root)?.top === root) return root;
-  for (let folder = root; !isNoProject(folder); folder = dirname(folder)) if (statOf(join(folder, MEMORY))) return folder;
+  for (let folder = root; !isNoProject(folder); folder = dirname(folder))
+    if (statOf(join(folder, MEMORY))) return folder;
   return root;
 }
 
 export function locate(options: { root?: string; session?: string }, launcher: string): Scope {
-  if (options.session !== undefined && !fit(SessionId, options.session)) throw new UsageError(`"${options.session}" is not a session id.`);
+  if (options.session !== undefined && !fit(SessionId, options.session))
+    throw new UsageError(`"${options.session}" is not a session id.`);
   const [caller] = sessionsInEnvironment()
     .filter(({ id }) => fit(SessionId, id))
     .map((session) => ({ ...session, ticket: findTicket(session.id) }))
@@ -48,7 +54,8 @@ export function locate(options: { root?: string; session?: string }, launcher: s
   const here = forced === undefined ? rootFor(process.cwd()) : existingFolder(forced);
   const began = caller?.ticket?.root ?? here;
   // The model may have changed folder. Its session's project still counts, unless it is in another one of ours.
-  const staysHere = forced !== undefined || isSameRepository(here, began) || statOf(join(here, MEMORY)) || !statOf(began);
+  const staysHere =
+    forced !== undefined || isSameRepository(here, began) || statOf(join(here, MEMORY)) || !statOf(began);
   const project = new Project(staysHere ? here : began);
   const isCallers = project.root === began || !caller?.ticket;
   return {

@@ -38,6 +38,7 @@ export function showInSessionFile({ project, state }: Session, askGit: boolean):
 /** Writes SESSION.md again after a change that belongs to no session, such as a pinned decision. */
 export function refreshSessionFile(project: Project): void {
   const file = readSessionFile(project, true);
-  const id = file?.shown && isOurs(project, file.shown.id) ? file.shown.id : recentCards(project).find((card) => card.real)?.id;
+  const id =
+    file?.shown && isOurs(project, file.shown.id) ? file.shown.id : recentCards(project).find((card) => card.real)?.id;
   if (file) write(project, file, id ? new Session(project, id, 'read').load().state : emptyState(NO_SESSION));
 }

@@ -25,8 +25,13 @@ export function closeSpecItems(scope: Scope, spec: Spec): void {
   if (!session) return;
   const { state } = catchUp(session, patience()).latest;
   const isAboutIt = (text: string): boolean =>
-    contains(text, spec.name) || contains(text, spec.title) || spec.main.steps.some((step) => coverage(step.text, text) >= 0.75 || coverage(text, step.text) >= 0.75);
-  const items = [...state.notes.filter((note) => isOpenItem(note) || note.kind === 'goal' || note.kind === 'file'), ...openTasks(state)];
+    contains(text, spec.name) ||
+    contains(text, spec.title) ||
+    spec.main.steps.some((step) => coverage(step.text, text) >= 0.75 || coverage(text, step.text) >= 0.75);
+  const items = [
+    ...state.notes.filter((note) => isOpenItem(note) || note.kind === 'goal' || note.kind === 'file'),
+    ...openTasks(state),
+  ];
   const done = items.filter(({ text }) => isAboutIt(text)).map(({ text }) => idOf(text));
   const wasInHand = state.spec && specName(state.spec.ref).toLowerCase() === spec.name.toLowerCase();
   if (wasInHand) session.record([{ type: 'spec', at: Date.now(), ref: '' }]);

@@ -8,7 +8,7 @@ import { withEntries, withStatus, withStepDone } from '../specs/edit.ts';
 import { loadSpecs, SPECS, specInHand } from '../specs/load.ts';
 import { planParts } from '../specs/plan.ts';
 import { openSteps, type Spec, type SpecSummary, summarize } from '../specs/spec.ts';
-import type { KnownStatus } from '../specs/status.ts';
+import { classify, STATUSES } from '../specs/status.ts';
 import { writablePath, writeProjectFile } from '../store/project-files.ts';
 import { linkStatOf } from '../system/files.ts';
 import { count } from '../text/clip.ts';
@@ -22,7 +22,10 @@ import { sessionToRead } from './subject.ts';
 
 const specsIn = ({ project, folder }: Scope): Spec[] => loadSpecs(project, folder);
 
-export const listSpecs = (scope: Scope, all: boolean): SpecSummary[] => specsIn(scope).filter(({ status }) => all || status !== 'COMPLETE').map(summarize);
+export const listSpecs = (scope: Scope, all: boolean): SpecSummary[] =>
+  specsIn(scope)
+    .filter(({ status }) => all || status !== 'COMPLETE')
+    .map(summarize);
 
 /** The spec with this name, path or title; without one, the spec in hand. */
 function findSpec(scope: Scope, name: string | undefined): Spec {
@@ -30,7 +33,11 @@ function findSpec(scope: Scope, name: string | undefined): Spec {
   const active = specs.filter(({ status }) => status !== 'COMPLETE');
   const namesOf = (spec: Spec): string[] => [spec.name, spec.main.path, spec.title];
   const state = name === undefined ? sessionToRead(scope)?.state : undefined;
-  const exact = (list: Spec[]): Spec[] => list.filter((spec) => spec.documents.some(({ path }) => path === name) || normalize(spec.name) === normalize(specName(name ?? '')));
+  const exact = (list: Spec[]): Spec[] =>
+    list.filter(
+      (spec) =>
+        spec.documents.some(({ path }) => path === name) || normalize(spec.name) === normalize(specName(name ?? '')),
+    );
   const [candidates = []] = [exact(active), exact(specs)].filter((list) => list.length);
   const found =
     name === undefined
@@ -39,7 +46,9 @@ function findSpec(scope: Scope, name: string | undefined): Spec {
         ? candidates[0]
         : (findOne(active, name, namesOf) ?? findOne(specs, name, namesOf));
   if (found) return found;
-  throw new Failure(`${name === undefined ? 'No spec is in hand; name one' : `There is no spec "${inline(name, 80)}"`}. \`${scope.command} spec list --all\` shows them.`);
+  throw new Failure(
+    `${name === undefined ? 'No spec is in hand; name one' : `There is no spec "${inline(name, 80)}"`}. \`${scope.command} spec list --all\` shows them.`,
+  );
 }
 
 /** Writes a spec's file, takes it in hand, and reads it back. */
@@ -51,8 +60,10 @@ function store(scope: Scope, path: string, text: string): SpecSummary {
 
 export function newSpec(scope: Scope, name: string, options: { title?: string; fromPlan?: boolean }): SpecSummary {
   const file = slug(name.replace(/\.md$/i, ''));
-  if (!file || /\.\.|^[\\/]/.test(name)) throw new UsageError(`"${inline(name, 80)}" cannot be a spec's name. Use words, such as "coupon codes".`);
-  if (/^(?:readme|index|template|claude|agents)$/.test(file)) throw new UsageError(`A file called "${file}" is not read as a spec. Choose another name.`);
+  if (!file || /\.\.|^[\\/]/.test(name))
+    throw new UsageError(`"${inline(name, 80)}" cannot be a spec's name. Use words, such as "coupon codes".`);
+  if (/^(?:readme|index|template|claude|agents)$/.test(file))
+    throw new UsageError(`A file called "${file}" is not read as a spec. Choose another name.`);
   const isNested = scope.folder && linkStatOf(join(scope.project.root, scope.folder, SPECS));
   const path = `${isNested ? `${scope.folder}/` : ''}${SPECS}/${file}.md`;
   const twin = specsIn(scope).find((spec) => spec.status !== 'COMPLETE' && spec.name.toLowerCase() === file)?.main.path;
@@ -60,12 +71,23 @@ export function newSpec(scope: Scope, name: string, options: { title?: string; f
   const plan = options.fromPlan ? sessionToRead(scope)?.state.plan?.text : '';
   if (plan === undefined) throw new Failure('This session has no approved plan to start from.');
   const { requirements, steps } = planParts(plan);
-  const list = (lines: string[], bullet: string): string => (lines.length ? `\n${lines.map((line) => `${bullet} ${line}\n`).join('')}` : '');
-  const title = scope.project.redact(options.title ?? name).replace(/\s+/g, ' ').trim();
-  return store(scope, path, fill(template, { title, requirements: list(requirements, '-'), steps: list(steps, '- [ ]') }));
+  const list = (lines: string[], bullet: string): string =>
+    lines.length ? `\n${lines.map((line) => `${bullet} ${line}\n`).join('')}` : '';
+  const title = scope.project
+    .redact(options.title ?? name)
+    .replace(/\s+/g, ' ')
+    .trim();
+  return store(
+    scope,
+    path,
+    fill(template, { title, requirements: list(requirements, '-'), steps: list(steps, '- [ ]') }),
+  );
 }
 
-export function showSpec(scope: Scope, name: string | undefined): SpecSummary & { steps: { n: number; text: string; done: boolean }[]; text: string } {
+export function showSpec(
+  scope: Scope,
+  name: string | undefined,
+): SpecSummary & { steps: { n: number; text: string; done: boolean }[]; text: string } {
   const spec = findSpec(scope, name);
   const steps = spec.main.steps.map(({ text, done }, i) => ({ n: i + 1, text, done }));
   if (scope.caller) takeInHand(scope, spec.main.path);
@@ -80,12 +102,17 @@ export function addToSpec(scope: Scope, name: string, entries: [SectionName, str
   const spec = findSpec(scope, name);
   const edited = new Map(spec.documents.map((document) => [document.path, document]));
   for (const [section, entry] of entries) {
-    const owner = section === 'step' ? undefined : [spec.main, ...spec.documents].find((document) => findSection(document, section));
+    const owner =
+      section === 'step'
+        ? undefined
+        : [spec.main, ...spec.documents].find((document) => findSection(document, section));
     const { path } = owner ?? spec.main;
     const text = withEntries(edited.get(path) ?? spec.main, section, [scope.project.redact(entry)]);
     edited.set(path, parseDocument({ path, text }));
   }
-  for (const document of edited.values()) if (document.path !== spec.main.path && !spec.documents.includes(document)) writeProjectFile(scope.project, document);
+  for (const document of edited.values())
+    if (document.path !== spec.main.path && !spec.documents.includes(document))
+      writeProjectFile(scope.project, document);
   return store(scope, spec.main.path, edited.get(spec.main.path)?.text ?? spec.main.text);
 }
 
@@ -93,15 +120,30 @@ export function checkStep(scope: Scope, name: string, which: string, done: boole
   const { main } = findSpec(scope, name);
   const textOf = ({ text }: { text: string }): string[] => [text];
   // A step's own number comes before its place in the file, where subtasks shift the count.
-  const numbered = main.steps.filter(({ text }) => text.replace(/^\*+/, '').startsWith(`${which}${which.includes('.') ? '' : '.'} `));
+  const numbered = main.steps.filter(({ text }) =>
+    text.replace(/^\*+/, '').startsWith(`${which}${which.includes('.') ? '' : '.'} `),
+  );
   const step = /^\d+(?:\.\d+)*$/.test(which)
-    ? numbered.length === 1 ? numbered[0] : main.steps[Number(which) - 1]
-    : (findOne(main.steps.filter((other) => other.done !== done), which, textOf) ?? findOne(main.steps, which, textOf));
-  if (!step) throw new Failure(`${main.path} has no step "${inline(which, 80)}". It has ${count(main.steps.length, 'step')}.`);
-  return { ...store(scope, main.path, step.done === done ? main.text : withStepDone(main, step, done)), step: step.text };
+    ? numbered.length === 1
+      ? numbered[0]
+      : main.steps[Number(which) - 1]
+    : (findOne(
+        main.steps.filter((other) => other.done !== done),
+        which,
+        textOf,
+      ) ?? findOne(main.steps, which, textOf));
+  if (!step)
+    throw new Failure(`${main.path} has no step "${inline(which, 80)}". It has ${count(main.steps.length, 'step')}.`);
+  return {
+    ...store(scope, main.path, step.done === done ? main.text : withStepDone(main, step, done)),
+    step: step.text,
+  };
 }
 
-export function specStatus(scope: Scope, name: string | undefined, status: KnownStatus | undefined): SpecSummary {
+export function specStatus(scope: Scope, name: string | undefined, given: string | undefined): SpecSummary {
+  const status = given === undefined ? undefined : classify(given);
+  if (status === 'other')
+    throw new UsageError(`"${inline(given ?? '', 40)}" is not a status. Use ${STATUSES.join(', ')}.`);
   const spec = findSpec(scope, name);
   return status ? store(scope, spec.main.path, withStatus(spec.main, status)) : summarize(spec);
 }
@@ -111,13 +153,24 @@ export function completeSpec(scope: Scope, name: string, force: boolean): SpecSu
   const { project } = scope;
   const spec = findSpec(scope, name);
   const open = openSteps(spec);
-  if (open.length && !force) throw new Failure(`${spec.main.path} has ${count(open.length, 'open step')}, first "${inline(open[0]?.text ?? '', 100)}". Tick them, or add --force.`);
+  if (open.length && !force)
+    throw new Failure(
+      `${spec.main.path} has ${count(open.length, 'open step')}, first "${inline(open[0]?.text ?? '', 100)}". Tick them, or add --force.`,
+    );
   const from = spec.folder ?? spec.main.path;
   const to = from.replace(/(\.claude\/specs\/)(?:(?:active|in[-_]progress|completed)\/)?/i, '$1completed/');
-  if (to !== from && linkStatOf(join(project.root, to))) throw new Failure(`${to} already exists. Rename one of the two first.`);
+  if (to !== from && linkStatOf(join(project.root, to)))
+    throw new Failure(`${to} already exists. Rename one of the two first.`);
   const destination = writablePath(project, to);
   writeProjectFile(project, { path: spec.main.path, text: withStatus(spec.main, 'COMPLETE') });
   if (to !== from) renameSync(join(project.root, from), destination);
   closeSpecItems(scope, spec);
-  return { ...summarize(spec), status: 'COMPLETE', statusText: 'COMPLETE', path: spec.main.path.replace(from, () => to), from, to };
+  return {
+    ...summarize(spec),
+    status: 'COMPLETE',
+    statusText: 'COMPLETE',
+    path: spec.main.path.replace(from, () => to),
+    from,
+    to,
+  };
 }

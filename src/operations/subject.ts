@@ -17,7 +17,12 @@ const MOST_PEEKED = 6;
 /** A command may take longer over a log than a hook may, but not for ever. */
 export const patience = (): number => Date.now() + 20_000;
 
-export function newSession({ project, folder }: Scope, source: Source, id: string = randomUUID(), process?: ProcessId): Session {
+export function newSession(
+  { project, folder }: Scope,
+  source: Source,
+  id: string = randomUUID(),
+  process?: ProcessId,
+): Session {
   const session = new Session(project, id, 'write');
   session.record([{ type: 'open', at: Date.now(), source, roots: [project.root], folder, headless: false, process }]);
   return session;
@@ -28,14 +33,21 @@ export function findSession({ project }: Scope, id: string, access: Access): Ses
   const stored = allSessions(project);
   const ids = [...new Set([...stored, ...ticketsFor(project.root)].map((session) => session.id))];
   const matches = ids.includes(id) ? [id] : ids.filter((candidate) => candidate.startsWith(id));
-  if (matches.length > 1) throw new Failure(`${matches.length} sessions start with "${id}": ${matches.slice(0, 5).join(', ')}. Give more of the id.`);
-  const archived = access === 'read' ? stored.find((session) => session.id === matches[0] && session.folder !== project.memory) : undefined;
+  if (matches.length > 1)
+    throw new Failure(
+      `${matches.length} sessions start with "${id}": ${matches.slice(0, 5).join(', ')}. Give more of the id.`,
+    );
+  const archived =
+    access === 'read'
+      ? stored.find((session) => session.id === matches[0] && session.folder !== project.memory)
+      : undefined;
   return archived?.load() ?? openById(project, matches[0] ?? id, access);
 }
 
 export function namedSession(scope: Scope, id: string, access: Access): Session {
   const session = findSession(scope, id, access);
-  if (!session) throw new Failure(`There is no session "${id}" in ${scope.project.root}. \`${scope.command} history\` lists them.`);
+  if (!session)
+    throw new Failure(`There is no session "${id}" in ${scope.project.root}. \`${scope.command} history\` lists them.`);
   return session;
 }
 
@@ -49,12 +61,20 @@ export function latestSession({ project, folder, caller }: Scope, access: Access
     .flatMap(({ id }) => openById(project, id, 'read') ?? [])
     .map((session) => cardOf(catchUp(session, patience()).latest.state));
   // An agent is never handed another terminal's work unasked; a person at a shell means whatever is latest.
-  const cards = caller ? [...settled, ...unstored.filter(({ id }) => !running.some((card) => card.id === id))] : [...settled, ...running, ...unstored];
-  const id = latestWork(project, cards.filter((card) => card.real), folder)?.id ?? latestHostWork(project, project.root, caller ? [caller.id] : [], patience())?.id;
+  const cards = caller
+    ? [...settled, ...unstored.filter(({ id }) => !running.some((card) => card.id === id))]
+    : [...settled, ...running, ...unstored];
+  const id =
+    latestWork(
+      project,
+      cards.filter((card) => card.real),
+      folder,
+    )?.id ?? latestHostWork(project, project.root, caller ? [caller.id] : [], patience())?.id;
   return id === undefined ? undefined : openById(project, id, access);
 }
 
-export const callerSession = (scope: Scope, access: Access): Session | undefined => scope.caller && openById(scope.project, scope.caller.id, access);
+export const callerSession = (scope: Scope, access: Access): Session | undefined =>
+  scope.caller && openById(scope.project, scope.caller.id, access);
 
 /** The session that the caller took over, or was briefed from. */
 export function briefedFrom(scope: Scope, own: Session | undefined): Session | undefined {
@@ -81,4 +101,5 @@ export function existingSessionToWrite(scope: Scope): Session | undefined {
   return scope.caller ? callerSession(scope, 'write') : latestSession(scope, 'write');
 }
 
-export const sessionToWrite = (scope: Scope): Session => existingSessionToWrite(scope) ?? newSession(scope, 'cli', scope.caller?.id);
+export const sessionToWrite = (scope: Scope): Session =>
+  existingSessionToWrite(scope) ?? newSession(scope, 'cli', scope.caller?.id);

@@ -1,4 +1,4 @@
-import { type Request, readRequest, receiptFor, faultOf, writeReceipt } from '../handoff/request.ts';
+import { faultOf, type Request, readRequest, receiptFor, writeReceipt } from '../handoff/request.ts';
 import { readTarget } from '../handoff/target-files.ts';
 import { idOf } from '../session/notes.ts';
 import type { Item, Note } from '../session/records.ts';
@@ -13,10 +13,18 @@ export function takeOver(session: Session, request: Request, deadline: number): 
   const from = `target:${request.target}`;
   if (!target) inheritById(session, request.source_thread_id, deadline);
   else if (!session.state.ancestors.includes(from)) {
-    const items: Item[] = [{ kind: 'goal', text: target.summary || target.name }, ...target.next.map((text): Item => ({ kind: 'next', text })), ...target.items];
-    const notes = items.map(({ kind, text }): Note => ({ kind, text, id: idOf(text), at: target.at, source: 'saved', from }));
+    const items: Item[] = [
+      { kind: 'goal', text: target.summary || target.name },
+      ...target.next.map((text): Item => ({ kind: 'next', text })),
+      ...target.items,
+    ];
+    const notes = items.map(
+      ({ kind, text }): Note => ({ kind, text, id: idOf(text), at: target.at, source: 'saved', from }),
+    );
     // Naming the source as an ancestor keeps the rest of it from being inherited through a shared file.
-    session.record([{ type: 'inherit', at: Date.now(), from: [request.source_thread_id, from], messages: [], notes, failures: [] }]);
+    session.record([
+      { type: 'inherit', at: Date.now(), from: [request.source_thread_id, from], messages: [], notes, failures: [] },
+    ]);
   }
 }
 

@@ -37,17 +37,23 @@ export interface Validation {
 }
 
 const stringsIn = (value: unknown): string[] =>
-  typeof value === 'string' ? [value] : typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+  typeof value === 'string'
+    ? [value]
+    : typeof value === 'object' && value !== null
+      ? Object.values(value).flatMap(stringsIn)
+      : [];
 
 /** JSON is checked string by string, since its own punctuation would read as assignments. */
 function holdsSecret({ memory, redact }: Project, name: string): boolean {
   const hasOne = (text: string): boolean => redact(text) !== plain(text);
   const inRecord = (text: string): boolean => stringsIn(parseJson(text) ?? text).some(hasOne);
   if (!name.endsWith('.jsonl')) return inRecord(memory.readText(name) ?? '');
-  return Boolean(withFile(memory.pathOf(name), (fd, { size }) => {
-    for (const { bytes } of readLines(fd, 0, size)) if (inRecord(bytes.toString())) return true;
-    return false;
-  }));
+  return Boolean(
+    withFile(memory.pathOf(name), (fd, { size }) => {
+      for (const { bytes } of readLines(fd, 0, size)) if (inRecord(bytes.toString())) return true;
+      return false;
+    }),
+  );
 }
 
 function filesWithSecrets(project: Project, patterns: string[]): string[] {
@@ -80,22 +86,48 @@ export function validate(scope: Scope, target?: string): Validation {
     if (target === undefined) {
       const session = sessionToRead(scope);
       if (!session) faults.probe.push(`Nothing is saved in ${project.root} yet. Run \`${command} save\`.`);
-      else if (!hasReadableJournal(session)) faults.probe.push(`${session.folder.pathOf(journalName(session.id))} has no readable record.`);
-      else if (!isSnapshotTrue(session)) faults.hash.push(`${session.folder.pathOf(snapshotName(session.id))} does not match its hash or its journal. \`${command} save\` rebuilds it.`);
+      else if (!hasReadableJournal(session))
+        faults.probe.push(`${session.folder.pathOf(journalName(session.id))} has no readable record.`);
+      else if (!isSnapshotTrue(session))
+        faults.hash.push(
+          `${session.folder.pathOf(snapshotName(session.id))} does not match its hash or its journal. \`${command} save\` rebuilds it.`,
+        );
       state = viewOf(project, session?.state ?? state);
       revision = session ? new Session(project, session.id, 'read', session.folder).load().revision : 0;
-      handoff = handoffOf(state, standing(allDecisions(project)).map((decision) => searchableText(decision).trim().replace('\n', ' — ')));
-      patterns = ['{SESSION,SESSION.local,bootstrap}.md', '*.{json,jsonl}', ...(session ? [`sessions/${session.id}/*.{json,jsonl}`] : [])];
+      handoff = handoffOf(
+        state,
+        standing(allDecisions(project)).map((decision) => searchableText(decision).trim().replace('\n', ' — ')),
+      );
+      patterns = [
+        '{SESSION,SESSION.local,bootstrap}.md',
+        '*.{json,jsonl}',
+        ...(session ? [`sessions/${session.id}/*.{json,jsonl}`] : []),
+      ];
     } else {
       const found = existingTarget(scope, target);
-      faults.hash.push(...alteredFiles(project, found.folder).map((file) => `targets/${found.folder}/${file} does not match the manifest. Run \`${command} target\` again.`));
+      faults.hash.push(
+        ...alteredFiles(project, found.folder).map(
+          (file) => `targets/${found.folder}/${file} does not match the manifest. Run \`${command} target\` again.`,
+        ),
+      );
       if (!found.target) faults.probe.push(`targets/${found.folder}/current.json cannot be read.`);
       const { summary, next = [], files = [], items = [] } = found.target ?? {};
       revision = found.target?.revision ?? 0;
-      handoff = { phase: summary, nextSteps: next, files, decisions: items.filter(({ kind }) => kind === 'decision').map(({ text }) => text), completed: 0 };
+      handoff = {
+        phase: summary,
+        nextSteps: next,
+        files,
+        decisions: items.filter(({ kind }) => kind === 'decision').map(({ text }) => text),
+        completed: 0,
+      };
       patterns = [`targets/${found.folder}/*`];
     }
-    faults.redaction.push(...filesWithSecrets(project, patterns).map((name) => `${project.memory.pathOf(name)} holds what looks like a secret. Remove it there, or run \`${command} clear\`.`));
+    faults.redaction.push(
+      ...filesWithSecrets(project, patterns).map(
+        (name) =>
+          `${project.memory.pathOf(name)} holds what looks like a secret. Remove it there, or run \`${command} clear\`.`,
+      ),
+    );
   } catch (error) {
     faults.probe.push(messageOf(error));
   }
@@ -108,5 +140,12 @@ export function validate(scope: Scope, target?: string): Validation {
     review_status: state.review?.status ?? 'not_required',
     bootstrap_status: errors.length ? 'blocked' : 'ready',
   };
-  return { ok: !errors.length, revision, gates, errors, evidence: state.review?.evidence ?? [], quality: scoreHandoff(handoff) };
+  return {
+    ok: !errors.length,
+    revision,
+    gates,
+    errors,
+    evidence: state.review?.evidence ?? [],
+    quality: scoreHandoff(handoff),
+  };
 }

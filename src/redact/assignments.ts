@@ -20,7 +20,11 @@ function sensitivityOf(name: string): Sensitivity | undefined {
     .trim()
     .replace(/ (?:prod|production|staging|dev|test|live|old|new|value|base|data|b|hex|v)$/, '');
   if (PLAIN_NAMES.test(words) || name === 'PWD') return undefined;
-  if (/(?:password|passwd|passphrase|passcode|requirepass|密码|パスワード|\b(?:pass|pwd|pw|psk|sshpass|storepass|keypass|dbpass))$/.test(words))
+  if (
+    /(?:password|passwd|passphrase|passcode|requirepass|密码|パスワード|\b(?:pass|pwd|pw|psk|sshpass|storepass|keypass|dbpass))$/.test(
+      words,
+    )
+  )
     return 'password';
   if (/(?:secret|token|\bcredentials?)$/.test(words) || SECRET_KEYS.test(words)) return 'token';
   if (/(?:\b(?:key|auth|salt|pepper|sig|signature|pat|session|sid)|sess(?:ion)? ?id)$/.test(words)) return 'if-random';
@@ -45,11 +49,15 @@ function holdsSecret({ name, value, quoted, literal, endsLine }: Assignment, sen
   if (sensitivity === 'token') {
     if (/\s/.test(value) || /^[\d_,.]{1,11}$/.test(value) || /^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return false;
     const isSetting = literal && name === name.toUpperCase();
-    return value.length >= 8 && (/\d/.test(value) || isSetting || isRandom(value, 12) || (quoted && /secret|key/i.test(name)));
+    return (
+      value.length >= 8 &&
+      (/\d/.test(value) || isSetting || isRandom(value, 12) || (quoted && /secret|key/i.test(name)))
+    );
   }
   // A sentence that speaks of passwords is a label or an error message.
   if (quoted) return value.length >= 4 && !(/\s/.test(value) && /password|passphrase|characters|required/i.test(value));
-  if (/^pass$/i.test(name) && !literal) return /\d/.test(value) && /[a-z]/i.test(value) && !/[/.]/.test(value) && value.length >= 8;
+  if (/^pass$/i.test(name) && !literal)
+    return /\d/.test(value) && /[a-z]/i.test(value) && !/[/.]/.test(value) && value.length >= 8;
   return literal ? value.length >= 4 : value.length >= 6 && (endsLine || /[\d!@#$%^&*]/.test(value));
 }
 

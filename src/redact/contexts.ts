@@ -10,14 +10,16 @@ interface Context {
 const ARGUMENT = `"[^"\\n]{1,200}"|'[^'\\n]{1,200}'|[^\\s"']{3,}`;
 const after = (before: RegExp, flags = 'g'): RegExp => new RegExp(`(${before.source})(${ARGUMENT})`, flags);
 const isUnwordlike = (value: string): boolean =>
-  !isCode(value) && (/^["'`]/.test(value) || (value.length >= 6 && /[\d!@#$%^&*]|-\w+-/.test(value)) || value.length >= 15);
+  !isCode(value) &&
+  (/^["'`]/.test(value) || (value.length >= 6 && /[\d!@#$%^&*]|-\w+-/.test(value)) || value.length >= 15);
 
 const CONTEXTS: Context[] = [
   { hint: /:\/\//, pattern: /(:\/\/[^\s:/@]{0,100}:)((?!\d{1,5}\/)[^\s"']{1,200})(?=@[\w[])/g },
   { hint: /:\/\//, pattern: /(:\/\/)([\w-]{20,200})(?=:?@)/g, accepts: (value) => isRandom(value, 20) },
   {
     hint: /hooks?[./]/,
-    pattern: /(hooks\.slack\.com\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/|webhook\.office\.com\/\w+\/|hooks\.zapier\.com\/hooks\/)([\w/@-]{16,})/g,
+    pattern:
+      /(hooks\.slack\.com\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/|webhook\.office\.com\/\w+\/|hooks\.zapier\.com\/hooks\/)([\w/@-]{16,})/g,
   },
   {
     hint: /authorization|bearer/i,
@@ -36,9 +38,20 @@ const CONTEXTS: Context[] = [
       /\b(?:sshpass -p|(?:login|mongo\w{0,8}) (?:[^\n|;&]{0,200}? )?-p|redis-cli (?:[^\n|;&]{0,200}? )?-a|ldap\w{3,8} [^\n|;&]{0,200}?-w|(?:sqlcmd|mosquitto_\w{3}|zip) (?:[^\n|;&]{0,200}? )?-P) /,
     ),
   },
-  { hint: /curl|http/, pattern: /(\b(?:curl|http) (?:[^|;&]{0,300}? )?(?:-u|--user|-a)[ =]?["']?[^\s:"']{1,80}:(?!\/\/))([^\s"']{3,})/g },
-  { hint: /pass:|htpasswd|--body/, pattern: after(/-(?:pass(?:in|out|word)?) pass:|htpasswd -\w{0,3}b\w{0,3} \S{1,200} \S{1,80} |secret set \w{1,80} --body /) },
-  { hint: /identified|password '/i, pattern: /((?:identified (?:with \w{1,40} )?by|password) ')([^'\n]{3,200})(?=')/gi },
+  {
+    hint: /curl|http/,
+    pattern: /(\b(?:curl|http) (?:[^|;&]{0,300}? )?(?:-u|--user|-a)[ =]?["']?[^\s:"']{1,80}:(?!\/\/))([^\s"']{3,})/g,
+  },
+  {
+    hint: /pass:|htpasswd|--body/,
+    pattern: after(
+      /-(?:pass(?:in|out|word)?) pass:|htpasswd -\w{0,3}b\w{0,3} \S{1,200} \S{1,80} |secret set \w{1,80} --body /,
+    ),
+  },
+  {
+    hint: /identified|password '/i,
+    pattern: /((?:identified (?:with \w{1,40} )?by|password) ')([^'\n]{3,200})(?=')/gi,
+  },
   { hint: /login/, pattern: /(\blogin\s{1,8}\S{1,80}\s{1,8}password[ \t]{1,8})(\S{4,})/g, accepts: isUnwordlike },
   { hint: /:\d{4}:/, pattern: /(^[\w.*-]{1,100}:\d{4}:[\w*-]{1,60}:[\w-]{1,60}:)(\S{4,})$/gm },
   {

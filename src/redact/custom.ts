@@ -1,5 +1,5 @@
-import { withTimeLimit } from '../system/time-limit.ts';
 import { hasCode } from '../errors.ts';
+import { withTimeLimit } from '../system/time-limit.ts';
 import { plain } from '../text/plain.ts';
 import { MASK, type Redactor, redact } from './redact.ts';
 

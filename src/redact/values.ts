@@ -1,7 +1,9 @@
-const REFERENCE = /^(?:\$(?:[{(]|[A-Z_][A-Z0-9_]*\b|[a-z_]+\b|env:|\d$)|\{|<|%\w+%|%[s(]|#\{|\[|!\w+$|op:\/\/|arn:|vault:)/;
+const REFERENCE =
+  /^(?:\$(?:[{(]|[A-Z_][A-Z0-9_]*\b|[a-z_]+\b|env:|\d$)|\{|<|%\w+%|%[s(]|#\{|\[|!\w+$|op:\/\/|arn:|vault:)/;
 const PLACEHOLDER =
   /^(?:your|my[-_]|the[-_]|some[-_]|insert|replace|enter[-_ ]|put[-_]|todo|tbd|dummy|fake[-_]|sample)|example|placeholder|redacted|change[-_]?(?:me|this|it)$|[-_]here$|x{4}|\*{3}|•{3}|\.{3}|…/i;
-const PATH = /^(?:~|\.{1,2}|[A-Za-z]:)[/\\]|^\/[a-z.][a-z0-9_.-]*(?:\/[\w.-]+)+$|^[\w./-]+\.(?:pem|key|json|txt|ya?ml|[jt]s|py)$|^https?:\/\//;
+const PATH =
+  /^(?:~|\.{1,2}|[A-Za-z]:)[/\\]|^\/[a-z.][a-z0-9_.-]*(?:\/[\w.-]+)+$|^[\w./-]+\.(?:pem|key|json|txt|ya?ml|[jt]s|py)$|^https?:\/\//;
 const KEYWORD =
   /^(?:string|str|number|int|bool(?:ean)?|bytes|text|any|object|unknown|null|nil|none|undefined|true|false|yes|no|required|optional|empty|unset|missing|hidden|invalid|incorrect|expired|include|omit|same-origin|password|secret|token|secretstr|await|async|new|function|bearer|basic)$/i;
 

@@ -22,13 +22,19 @@ const ENOUGH = 4;
 
 /** Picks the candidates that say most that is new for their length. They come back in their order. */
 export function choose<T extends Candidate>(candidates: T[], { budget, floor, known = '' }: Choice): T[] {
-  const entries = candidates.map((candidate, index) => ({ candidate, index, words: [...new Set(wordsOf(candidate.text))], score: 0 }));
+  const entries = candidates.map((candidate, index) => ({
+    candidate,
+    index,
+    words: [...new Set(wordsOf(candidate.text))],
+    score: 0,
+  }));
   const frequency = new Map<string, number>();
   for (const { words } of entries) for (const word of words) frequency.set(word, (frequency.get(word) ?? 0) + 1);
   const total = entries.length + 20;
   const rarity = new Map<string, number>();
   // Numbers differ in every line of routine, so they are no sign of news.
-  for (const [word, n] of frequency) rarity.set(word, (/\d/.test(word) ? 0.2 : 1) * (Math.log(total / n) / Math.log(total)) ** 1.5);
+  for (const [word, n] of frequency)
+    rarity.set(word, (/\d/.test(word) ? 0.2 : 1) * (Math.log(total / n) / Math.log(total)) ** 1.5);
 
   const saidAt = new Map(wordsOf(known).map((word) => [word, -1]));
   const scoreOf = ({ candidate, index, words }: (typeof entries)[number]): number => {

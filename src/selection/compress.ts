@@ -18,7 +18,9 @@ export function compress(text: string, tokens: number, preserve: string[]): stri
   const isWanted = (line: string): boolean => wanted.some((phrase) => line.toLowerCase().includes(phrase));
   const lines = text
     .split('\n')
-    .flatMap((line) => (line.length > LONG_LINE && !(isWanted(line) && line.length < room) ? sentencesOf(line) : [line]))
+    .flatMap((line) =>
+      line.length > LONG_LINE && !(isWanted(line) && line.length < room) ? sentencesOf(line) : [line],
+    )
     .filter((line) => line.trim())
     .map((line, index) => ({ text: line, index, cost: line.length + 1 }));
 

@@ -13,6 +13,8 @@ export function excerpt(text: string, limit: number, worthOf: (sentence: string)
     return { text: part, index, worth: (0.1 + worthOf(sentence)) * edge, cost: part.length + 4 };
   });
   const chosen = choose(candidates, { budget: limit - 2, floor: 0 });
-  const parts = chosen.map(({ text: part, index }, i) => (index === (chosen[i - 1]?.index ?? -1) + 1 ? part : `… ${part}`));
+  const parts = chosen.map(({ text: part, index }, i) =>
+    index === (chosen[i - 1]?.index ?? -1) + 1 ? part : `… ${part}`,
+  );
   return joinSentences(parts) + (chosen.at(-1)?.index === sentences.length - 1 ? '' : ' …');
 }

@@ -47,7 +47,10 @@ export const CHATS = signal(
 export const ERRAND =
   /^(?:(?:ok|okay|so|and|also|now|then|please|just|anyway),? )*(?:(?:can|could|would) you (?:please |just )?)?(?:show|tell|explain|walk|look|have a look|take a look|check|run|rerun|print|list|give|open|read|summari[sz]e|remind|go through|paste|count|find|grep)\b|看一下|看看|告诉我|解释一下|見せて|教えて|見てみて/i;
 
-export const ONCE = signal(`just this once|this one time|this time only|just for now|one.off`, `这一次|仅此一次|今回だけ|今回は`);
+export const ONCE = signal(
+  `just this once|this one time|this time only|just for now|one.off`,
+  `这一次|仅此一次|今回だけ|今回は`,
+);
 
 /** Commands that do damage if an old order is taken for a standing one. */
 export const HAZARD =
@@ -71,7 +74,9 @@ export const REPORTS = signal(
 );
 
 /** A sentence that leans on the one before it. */
-export const LEANS = /^(?:that|this|it|its|those|these|they|which|so|but|otherwise|because|same)\b|^(?:这样|那样|所以|但是|不然|それ|なので|でも)/i;
+export const LEANS =
+  /^(?:that|this|it|its|those|these|they|which|so|but|otherwise|because|same)\b|^(?:这样|那样|所以|但是|不然|それ|なので|でも)/i;
 
 /** Names, paths, flags and measured amounts. */
-export const SPECIFIC = /`[^`]+`|\w[/_]\w|\b[a-z]+[A-Z]\w|\w\.[a-z]{1,4}\b|\b[A-Z]{2,}\b|\s--\w|\d ?(?:[kKMG]i?B|ms|%|px)/;
+export const SPECIFIC =
+  /`[^`]+`|\w[/_]\w|\b[a-z]+[A-Z]\w|\w\.[a-z]{1,4}\b|\b[A-Z]{2,}\b|\s--\w|\d ?(?:[kKMG]i?B|ms|%|px)/;

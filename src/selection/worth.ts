@@ -31,5 +31,10 @@ export function agentWorth(sentence: string): number {
 export function documentWorth(sentence: string): number {
   const isHeading = /^\d+[.)] \S/.test(sentence) && sentence.length < 90;
   const isCode = /[{};]$|^[+/{}"]|^[-\w.]+\(.*\)/.test(sentence);
-  return (isHeading ? 3 : 1) * (isCode ? 0.3 : 1) * when(is.BINDS, sentence, 1.5) * when(/error|fail|missing|\(\d+\)$/i, sentence, 1.6);
+  return (
+    (isHeading ? 3 : 1) *
+    (isCode ? 0.3 : 1) *
+    when(is.BINDS, sentence, 1.5) *
+    when(/error|fail|missing|\(\d+\)$/i, sentence, 1.6)
+  );
 }

@@ -39,6 +39,7 @@ export function admit(event: SessionEvent, redact: Redactor): SessionEvent {
     case 'save':
       return {
         ...event,
+        branch: event.branch && line(event.branch),
         request: event.request && prose(event.request, REPLY_LIMIT),
         account: event.account && prose(event.account, REPLY_LIMIT),
         items: event.items.map((item) => ({ ...item, text: prose(item.text, NOTE_LIMIT) })),

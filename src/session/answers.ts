@@ -2,9 +2,11 @@ import { clip } from '../text/clip.ts';
 import { isQuestion, joinSentences, sentencesOf, withoutFences } from '../text/sentences.ts';
 import { heft, wordsOf } from '../text/words.ts';
 
-const OPTION = /\b(?:option|approach|alternative|plan|choice|number) #?([1-9]|[a-e])\b(?! \w+ly\b)|(?:方案|选项|案)\s?([1-9A-E])|^#?([1-9]|[A-E])[.)]?(?:,? please)?$/i;
+const OPTION =
+  /\b(?:option|approach|alternative|plan|choice|number) #?([1-9]|[a-e])\b(?! \w+ly\b)|(?:方案|选项|案)\s?([1-9A-E])|^#?([1-9]|[A-E])[.)]?(?:,? please)?$/i;
 const ORDINALS = ['first', 'second', 'third', 'fourth'];
-const AGREEMENT = /^(?:yes|yeah|yep|no|nope|ok|okay|sure|ja|nein|oui|non|sí|да|нет)\b|^(?:好|是|对|不|可以|はい|いいえ|うん)/i;
+const AGREEMENT =
+  /^(?:yes|yeah|yep|no|nope|ok|okay|sure|ja|nein|oui|non|sí|да|нет)\b|^(?:好|是|对|不|可以|はい|いいえ|うん)/i;
 
 /** The line of an earlier reply that "option 2" or "the second one" points at. */
 function optionNamed(text: string, replies: string[]): string | undefined {
@@ -27,7 +29,12 @@ export function contextOf(text: string, replies: string[]): string | undefined {
   // An offer need not be a question: "I can also drop the old table." "Do it."
   const last = asked >= 0 ? asked : AGREEMENT.test(text) || isBare(text) ? closing.length - 1 : -1;
   const question = closing[last];
-  if (!question || (asked < 0 && !/\b(?:I can|I could|I'd|I would|suggest|propose|recommend|if you|let me know|next)\b|建议|提案/i.test(question))) return undefined;
+  if (
+    !question ||
+    (asked < 0 &&
+      !/\b(?:I can|I could|I'd|I would|suggest|propose|recommend|if you|let me know|next)\b|建议|提案/i.test(question))
+  )
+    return undefined;
   // "Shall I go ahead?" needs the sentence before it.
   return clip(joinSentences(closing.slice(Math.max(0, wordsOf(question).length < 5 ? last - 1 : last), last + 1)), 240);
 }

@@ -25,12 +25,17 @@ export function blockOf(summary: string): string {
 const ITEM = /^[\s>*•-]*(?:\d+[.)]\s+)?\**([a-z][a-z _-]{1,12}?)\**\s*[:：]\**\s*(.+)$/i;
 const EMPTY = /^(?:[….\s-]*|\(?(?:none|n\/a|nothing|无|なし)(?: (?:yet|known|currently|so far))?\)?\.?)$/i;
 // A summary may copy a line of our briefing, id and label included.
-const OUR_MARKS = /^\[[0-9a-z]{5}\]\s*(?:(?:Next|Blocker|Rule|Decision|Dead end): )?|\s*\((?:saved|model's summary|added by hand|task list)[^)]*\)$/g;
+const OUR_MARKS =
+  /^\[[0-9a-z]{5}\]\s*(?:(?:Next|Blocker|Rule|Decision|Dead end): )?|\s*\((?:saved|model's summary|added by hand|task list)[^)]*\)$/g;
 
 export function itemsOf(block: string): Item[] {
   return block.split('\n').flatMap((line) => {
     const [, key = '', value = ''] = ITEM.exec(line.trimEnd()) ?? [];
-    const name = key.toLowerCase().replace(/s$/, '').replace(/^dead.?end$/, 'dead-end').replace(/.step$/, '');
+    const name = key
+      .toLowerCase()
+      .replace(/s$/, '')
+      .replace(/^dead.?end$/, 'dead-end')
+      .replace(/.step$/, '');
     const kind = ItemKind.safeParse(name);
     const text = value.replace(OUR_MARKS, '').trim();
     if (!kind.success || EMPTY.test(text) || EXAMPLE.split('\n').includes(`${kind.data}: ${text}`)) return [];

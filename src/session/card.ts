@@ -36,9 +36,13 @@ export const cardOf = (state: State): Card => ({
   process: state.process,
   ended: state.ended,
   stalled: state.turnStatus === 'error',
-  files: state.files.slice(-60).map((file) => file.path).reverse(),
+  files: state.files
+    .slice(-60)
+    .map((file) => file.path)
+    .reverse(),
   spec: state.spec && specName(state.spec.ref),
 });
 
 /** The start of an id, which commands accept. Codex ids begin with the time, so they need more of it. */
-export const shortId = (id: string): string => id.slice(0, /^[\da-f]{8}-[\da-f]{4}-7/.test(id) ? 13 : /^[\da-f]{8}-/.test(id) ? 8 : 40);
+export const shortId = (id: string): string =>
+  id.slice(0, /^[\da-f]{8}-[\da-f]{4}-7/.test(id) ? 13 : /^[\da-f]{8}-/.test(id) ? 8 : 40);

@@ -1,9 +1,9 @@
-import { thinOut } from './passages.ts';
-import { relativePath } from './files.ts';
 import { clip, clipMiddle } from '../text/clip.ts';
 import { withoutFences } from '../text/sentences.ts';
 import { contextOf } from './answers.ts';
 import type { EventOf } from './events.ts';
+import { relativePath } from './files.ts';
+import { thinOut } from './passages.ts';
 import { splitPaste } from './paste.ts';
 import type { Message } from './records.ts';
 import type { State } from './state.ts';
@@ -35,14 +35,30 @@ export function notePerson(state: State, { text, via, about, at, call }: Omit<Ev
   const said = clipMiddle(voice, LIMITS.voice);
   // A mid-turn message reaches the log twice: from the queue, and as the model saw it.
   if (via === 'aside' && recent.some((old) => old.via === via && old.turn === state.turn && old.text === said)) return;
-  const replies = recent.filter((old) => old.who === 'agent' && !old.from).map((old) => old.text).reverse();
+  const replies = recent
+    .filter((old) => old.who === 'agent' && !old.from)
+    .map((old) => old.text)
+    .reverse();
   const refused = state.calls.find(({ id, tool }) => id === call && tool !== 'other');
-  const answered = about ?? (refused && clip(relativePath(state.roots, refused.text.split('\n', 1)[0] ?? ''), 50)) ?? (via === 'prompt' && state.lastReply?.turn === state.turn - 1 ? contextOf(voice, [state.lastReply.text, ...replies]) : undefined);
+  const answered =
+    about ??
+    (refused && clip(relativePath(state.roots, refused.text.split('\n', 1)[0] ?? ''), 50)) ??
+    (via === 'prompt' && state.lastReply?.turn === state.turn - 1
+      ? contextOf(voice, [state.lastReply.text, ...replies])
+      : undefined);
   if (paste) {
     for (const old of state.messages) if (old.paste) old.paste = clipMiddle(old.paste, LIMITS.oldPaste);
   }
   addMessages(state, [
-    { who: 'person', via, at, turn: state.turn, text: said, about: answered, paste: clipMiddle(paste, LIMITS.paste) || undefined },
+    {
+      who: 'person',
+      via,
+      at,
+      turn: state.turn,
+      text: said,
+      about: answered,
+      paste: clipMiddle(paste, LIMITS.paste) || undefined,
+    },
   ]);
 }
 

@@ -1,5 +1,18 @@
 import * as z from 'zod/mini';
-import { FailedRun, Item, Message, maybeText, Note, ProcessId, Review, Source, Task, TaskStatus, Time, Via } from './records.ts';
+import {
+  FailedRun,
+  Item,
+  Message,
+  maybeText,
+  Note,
+  ProcessId,
+  Review,
+  Source,
+  Task,
+  TaskStatus,
+  Time,
+  Via,
+} from './records.ts';
 
 const event = <T extends string, S extends z.core.$ZodLooseShape>(type: T, shape: S) =>
   z.object({ type: z.literal(type), at: Time, ...shape });

@@ -3,7 +3,8 @@ import type { EditedFile, State } from './state.ts';
 
 const MOST_FILES = 200;
 const SPEC_PATH = /(?:[\w.@-]+\/){0,8}\.claude\/specs\/[^\s"'`*]+?\.md\b/i;
-const SPEC_COMMAND = /(?:\bsc|-continuity)['"]? spec (?:new|show|add|check|status) +(?:"([^"]+)"|'([^']+)'|([^\s-]\S*))/;
+const SPEC_COMMAND =
+  /(?:\bsc|-continuity)['"]? spec (?:new|show|add|check|status) +(?:"([^"]+)"|'([^']+)'|([^\s-]\S*))/;
 const SCRATCH = /^\/(?:private\/)?(?:tmp|var\/folders)\/|\/\.claude\/(?:plans|projects)\//;
 
 const withSlashes = (path: string): string =>
@@ -43,4 +44,7 @@ export const specName = (ref: string): string =>
     .replace(/^.*\.claude\/specs\//, '')
     .replace(/\.md$/i, '')
     .replace(/^(?:(?:active|in[-_]progress|completed?|done|archived?|finished)\/)+/i, '')
-    .replace(/\/(?:requirements|design|tasks|proposal|plan|spec|implementation|todo|research|notes|readme|index)$/i, '');
+    .replace(
+      /\/(?:requirements|design|tasks|proposal|plan|spec|implementation|todo|research|notes|readme|index)$/i,
+      '',
+    );

@@ -1,7 +1,7 @@
 import { withoutFences } from '../text/sentences.ts';
 import { itemsOf } from './block.ts';
 import { expireFailures, noteOutcome } from './commands/outcome.ts';
-import { noteQueue, notePerson, noteReply } from './dialogue.ts';
+import { notePerson, noteQueue, noteReply } from './dialogue.ts';
 import type { EventOf, SessionEvent } from './events.ts';
 import { noteEdit, noteSpec, relativePath } from './files.ts';
 import { noteInheritance } from './inherit.ts';
@@ -68,7 +68,12 @@ export function apply(state: State, event: SessionEvent): void {
   switch (event.type) {
     case 'open': {
       const { type: _type, at: _at, briefedFrom, ...where } = event;
-      Object.assign(state, { process: undefined, ...where, ended: undefined, briefedFrom: briefedFrom ?? state.briefedFrom });
+      Object.assign(state, {
+        process: undefined,
+        ...where,
+        ended: undefined,
+        briefedFrom: briefedFrom ?? state.briefedFrom,
+      });
       break;
     }
     case 'person':
@@ -85,7 +90,10 @@ export function apply(state: State, event: SessionEvent): void {
       break;
     case 'call': {
       const { id, tool, text, at, cwd } = event;
-      state.calls = [...state.calls.slice(1 - MOST_CALLS), { id, tool, text, at, dir: relativePath(state.roots, cwd ?? '.') }];
+      state.calls = [
+        ...state.calls.slice(1 - MOST_CALLS),
+        { id, tool, text, at, dir: relativePath(state.roots, cwd ?? '.') },
+      ];
       state.turnStatus = 'open';
       if (tool === 'command') noteSpec(state, text, at);
       break;
@@ -94,14 +102,21 @@ export function apply(state: State, event: SessionEvent): void {
       noteResult(state, event);
       break;
     case 'edit':
-      noteEdit(state, { path: event.path, at: event.at, line: event.line, by: event.subagent ? 'subagent' : undefined });
+      noteEdit(state, {
+        path: event.path,
+        at: event.at,
+        line: event.line,
+        by: event.subagent ? 'subagent' : undefined,
+      });
       break;
     case 'tasks':
       setTasks(state, event.items);
       break;
     case 'task':
       state.tasks = state.tasks.map((task) =>
-        task.id === event.id ? { id: task.id, status: event.status ?? task.status, text: event.text ?? task.text } : task,
+        task.id === event.id
+          ? { id: task.id, status: event.status ?? task.status, text: event.text ?? task.text }
+          : task,
       );
       break;
     case 'plan':

@@ -20,7 +20,9 @@ export function isForgotten(tombstones: Tombstone[], text: string, saidOnPurpose
 
 export function withoutForgottenText(tombstones: Tombstone[], text: string, saidOnPurposeAt = 0): string {
   if (!isForgotten(tombstones, text, saidOnPurposeAt)) return text;
-  return sentencesOf(text).filter((sentence) => !isForgotten(tombstones, sentence, saidOnPurposeAt)).join('\n');
+  return sentencesOf(text)
+    .filter((sentence) => !isForgotten(tombstones, sentence, saidOnPurposeAt))
+    .join('\n');
 }
 
 /** The state as it may be shown or passed on. */
@@ -37,7 +39,9 @@ export function withoutForgotten(state: State, tombstones: Tombstone[]): State {
   return {
     ...state,
     messages: state.messages.map(scrubMessage).filter((message) => message.text || message.paste),
-    notes: state.notes.filter((note) => !isForgotten(tombstones, note.text, note.source === 'saved' || note.source === 'hand' ? note.at : 0)),
+    notes: state.notes.filter(
+      (note) => !isForgotten(tombstones, note.text, note.source === 'saved' || note.source === 'hand' ? note.at : 0),
+    ),
     tasks: state.tasks.filter((task) => !isForgotten(tombstones, task.text)),
     failures: state.failures.filter((failure) => !isForgotten(tombstones, failure.command, failure.at)),
     queue: state.queue.map((text) => scrub(text)),

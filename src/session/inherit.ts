@@ -1,4 +1,3 @@
-import { thinOut } from './passages.ts';
 import { asksToContinue } from './answers.ts';
 import type { Card } from './card.ts';
 import { wasRerun } from './commands/outcome.ts';
@@ -6,6 +5,7 @@ import { addMessages } from './dialogue.ts';
 import type { EventOf } from './events.ts';
 import { specName } from './files.ts';
 import { addNotes, idOf, isOpenItem } from './notes.ts';
+import { thinOut } from './passages.ts';
 import type { Message, Note } from './records.ts';
 import { openTasks, type State } from './state.ts';
 
@@ -45,7 +45,10 @@ export function noteInheritance(state: State, { from, messages, notes, failures,
   const keyOf = (message: Message): string => `${message.at} ${message.who} ${message.text.slice(0, 20)}`;
   const known = new Set(state.messages.map(keyOf));
   const own = state.messages.filter((message) => !message.from);
-  const inherited = [...state.messages.filter((message) => message.from), ...messages.filter((message) => isNew(message) && !known.has(keyOf(message)))];
+  const inherited = [
+    ...state.messages.filter((message) => message.from),
+    ...messages.filter((message) => isNew(message) && !known.has(keyOf(message))),
+  ];
   state.messages = [];
   addMessages(state, [...inherited.sort((a, b) => a.at - b.at), ...own]);
 

@@ -27,7 +27,11 @@ function replaces(fresh: Note, old: Note): boolean {
 function isEcho(state: State, fresh: Note): boolean {
   if (isOpenItem(fresh)) return state.closed.includes(fresh.id);
   if (fresh.kind === 'file') return false;
-  return state.notes.some((old) => !isOpenItem(old) && (old.id === fresh.id || (isSimilar(old.text, fresh.text) && coverage(fresh.text, old.text) === 1)));
+  return state.notes.some(
+    (old) =>
+      !isOpenItem(old) &&
+      (old.id === fresh.id || (isSimilar(old.text, fresh.text) && coverage(fresh.text, old.text) === 1)),
+  );
 }
 
 export function addNotes(state: State, notes: Note[]): void {
@@ -35,7 +39,10 @@ export function addNotes(state: State, notes: Note[]): void {
   // What was saved on purpose outlasts what a summary said.
   for (const kind of new Set(notes.map((note) => note.kind))) {
     const ofKind = state.notes.filter((note) => note.kind === kind);
-    const expendable = [...ofKind.filter((note) => note.source !== 'saved'), ...ofKind.filter((note) => note.source === 'saved')];
+    const expendable = [
+      ...ofKind.filter((note) => note.source !== 'saved'),
+      ...ofKind.filter((note) => note.source === 'saved'),
+    ];
     const dropped = expendable.slice(0, Math.max(0, ofKind.length - MOST_OF_A_KIND));
     state.notes = state.notes.filter((note) => !dropped.includes(note));
   }
@@ -46,9 +53,13 @@ export function noteItems(state: State, items: Item[], source: Note['source'], a
   const given = items.filter(({ text }) => text).map((item): Note => ({ ...item, id: idOf(item.text), at, source }));
   const fresh = source === 'summary' ? given.filter((note) => !isEcho(state, note)) : given;
   // A summary that repeats a saved step leaves it saved.
-  const kept = fresh.map((note) => (source === 'summary' && state.notes.find((old) => old.id === note.id && old.source === 'saved')) || note);
+  const kept = fresh.map(
+    (note) => (source === 'summary' && state.notes.find((old) => old.id === note.id && old.source === 'saved')) || note,
+  );
   const replaced = new Set(fresh.filter((note) => isOpenItem(note) || note.kind === 'goal').map((note) => note.kind));
-  state.notes = state.notes.filter((old) => !replaced.has(old.kind) || (old.kind === 'goal' && old.source === 'saved' && source === 'summary'));
+  state.notes = state.notes.filter(
+    (old) => !replaced.has(old.kind) || (old.kind === 'goal' && old.source === 'saved' && source === 'summary'),
+  );
   addNotes(state, kept);
   state.noted ||= kept.length > 0;
 }

@@ -1,12 +1,12 @@
-import { isBare } from './answers.ts';
-import type { Message } from './records.ts';
-import { openingOf } from './requests.ts';
-import { clip } from '../text/clip.ts';
-import { joinSentences, sentencesOf } from '../text/sentences.ts';
-import { heft } from '../text/words.ts';
 import { type Candidate, choose } from '../selection/choose.ts';
 import { LEANS } from '../selection/signals.ts';
 import { agentWorth, isSpentOrder, personWorth } from '../selection/worth.ts';
+import { clip } from '../text/clip.ts';
+import { joinSentences, sentencesOf } from '../text/sentences.ts';
+import { heft } from '../text/words.ts';
+import { isBare } from './answers.ts';
+import type { Message } from './records.ts';
+import { openingOf } from './requests.ts';
 
 /** A part of a message that can be quoted alone. */
 export interface Passage extends Candidate {
@@ -31,7 +31,8 @@ function piecesOf({ who, text }: Message): string[][] {
   for (const sentence of sentences) {
     const previous = pieces.at(-1);
     const leads = who === 'person' && /[:：]$/.test(previous?.at(-1) ?? '');
-    if (previous && (leads || LEANS.test(sentence)) && previous.join().length + sentence.length < 280) previous.push(sentence);
+    if (previous && (leads || LEANS.test(sentence)) && previous.join().length + sentence.length < 280)
+      previous.push(sentence);
     else pieces.push([sentence]);
   }
   return pieces;
@@ -54,11 +55,14 @@ export function passagesOf(messages: Message[], measure: Measure): Passage[] {
     const isCurrent = !message.from && message.turn === last?.turn;
     // What the person said stays true for long; what the agent said is soon overtaken.
     const recency = isPerson ? 1 + 0.2 * 0.97 ** age : 0.9 + 0.3 * 0.97 ** age + (isCurrent ? 0.9 * 0.9 ** age : 0);
-    const factor = recency * (isPerson ? personFactor(message, pieces.length) : Math.min(1.1, 1.45 * pieces.length ** -0.25));
+    const factor =
+      recency * (isPerson ? personFactor(message, pieces.length) : Math.min(1.1, 1.45 * pieces.length ** -0.25));
     return pieces.map((sentences, index): Passage => {
       const text = clip(joinSentences(sentences), LONGEST);
       const worth = isPerson
-        ? (!isCurrent && isSpentOrder(text) ? 0 : Math.max(...sentences.map(personWorth)))
+        ? !isCurrent && isSpentOrder(text)
+          ? 0
+          : Math.max(...sentences.map(personWorth))
         : agentWorth(text) * (index === 0 ? 1.1 : 1);
       const context = index === 0 ? (message.about ?? '') : '';
       return {

@@ -9,7 +9,8 @@ const MACHINE_LINE =
 // A lead-in that names somebody else's text.
 const HANDOVER =
   /\b(?:feedback|reviews?|reviewer|comments?|logs?|output|errors?|trace(?:back)?|report|e-?mail|ticket|thread|transcript|wrote|says?|said|sent|pasted?|pasting|got this|from (?:the )?(?:ci|slack|docs))\b[^\n:]{0,60}:(?:\s|$)|(?:日志|报错|输出|反馈|评审|邮件|ログ|エラー|出力|レビュー)[^\n：:]{0,20}[：:]/i;
-const OWN_VOICE = /\?\s*$|？|^(?:please|pls|can you|could you|fix|also|anyway|so|ok|btw|don't|do not|just)\b|\b(?:I|I'm|I'd)\b|^[请請]|ください/i;
+const OWN_VOICE =
+  /\?\s*$|？|^(?:please|pls|can you|could you|fix|also|anyway|so|ok|btw|don't|do not|just)\b|\b(?:I|I'm|I'd)\b|^[请請]|ください/i;
 const SHORTEST_PASTE = 240;
 
 const isMachineLine = (line: string): boolean => MACHINE_LINE.test(line.slice(0, 400));
@@ -54,7 +55,10 @@ export function splitPaste(message: string): { voice: string; paste: string } {
   const closing = pasted.slice(Math.max(pasted.lastIndexOf('\n\n'), 0)).trim();
   const isProse = !closing.split('\n').some(isMachineLine) && closing.length < 400 && closing !== pasted;
   const before = pasted.slice(0, -closing.length).trimEnd().split('\n').at(-1) ?? '';
-  const resumes = isProse && (OWN_VOICE.test(closing) || (isMachineLine(before) && /\S+ \S+ \S+ \S+|[。！]/.test(closing) && !closing.includes('\n')));
+  const resumes =
+    isProse &&
+    (OWN_VOICE.test(closing) ||
+      (isMachineLine(before) && /\S+ \S+ \S+ \S+|[。！]/.test(closing) && !closing.includes('\n')));
   return {
     voice: [text.slice(0, start).trim(), resumes ? closing : ''].join('\n').trim(),
     paste: [resumes ? pasted.slice(0, -closing.length) : pasted, ...set].join('\n').trim(),

@@ -14,18 +14,31 @@ export const openingOf = (messages: Message[]): Message | undefined =>
 /** The latest real request, then the go-ahead or mid-turn message that came after it, if any. */
 export function latestRequests(state: State): Message[] {
   const requests = state.messages.filter(isRequest);
-  const real = requests.findLast((message) => message.via === 'prompt' && (namesWork(message) || message.text.startsWith('/')));
-  const after = requests.slice(real ? requests.indexOf(real) + 1 : 0).findLast((message) => namesWork(message) || message.about);
+  const real = requests.findLast(
+    (message) => message.via === 'prompt' && (namesWork(message) || message.text.startsWith('/')),
+  );
+  const after = requests
+    .slice(real ? requests.indexOf(real) + 1 : 0)
+    .findLast((message) => namesWork(message) || message.about);
   return [real, after].filter((message) => message !== undefined);
 }
 
 export const goalOf = (state: State): Note | undefined =>
-  state.notes.findLast((note) => note.kind === 'goal' && note.source === 'saved') ?? state.notes.findLast((note) => note.kind === 'goal');
+  state.notes.findLast((note) => note.kind === 'goal' && note.source === 'saved') ??
+  state.notes.findLast((note) => note.kind === 'goal');
 
 /** The work in a line: the stated goal, else the opening request, else whatever else names it. */
 export function titleOf(state: State): string {
   const opening = openingOf(state.messages);
   const asked = opening && joinSentences(sentencesOf(opening.text || (opening.paste ?? '')).slice(0, 3));
   const step = state.notes.find((note) => note.kind === 'next');
-  return goalOf(state)?.text ?? asked ?? sentencesOf(state.plan?.text ?? '')[0] ?? state.request?.text ?? step?.text ?? 'Not stated';
+  return (
+    goalOf(state)?.text ??
+    asked ??
+    sentencesOf(state.plan?.text ?? '')[0] ??
+    state.request?.text ??
+    state.account?.text ??
+    step?.text ??
+    'Not stated'
+  );
 }

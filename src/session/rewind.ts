@@ -4,7 +4,20 @@ import type { State } from './state.ts';
 /** How many prompts back a rewind is recognised. */
 export const REWIND_REACH = 100;
 
-const CONVERSATION = new Set(['person', 'queue', 'reply', 'call', 'result', 'edit', 'tasks', 'task', 'plan', 'summary', 'halt', 'stop']);
+const CONVERSATION = new Set([
+  'person',
+  'queue',
+  'reply',
+  'call',
+  'result',
+  'edit',
+  'tasks',
+  'task',
+  'plan',
+  'summary',
+  'halt',
+  'stop',
+]);
 
 /** A rewind leaves no marker: the next prompt follows the same row as an earlier prompt did. */
 export const isRewind = (state: State, event: SessionEvent): boolean =>

@@ -1,6 +1,18 @@
 import * as z from 'zod/mini';
 import { Tool } from './events.ts';
-import { FailedRun, type ItemKind, Message, maybeText, Note, ProcessId, Review, Run, Source, Task, Time } from './records.ts';
+import {
+  FailedRun,
+  type ItemKind,
+  Message,
+  maybeText,
+  Note,
+  ProcessId,
+  Review,
+  Run,
+  Source,
+  Task,
+  Time,
+} from './records.ts';
 
 const texts = z.array(z.string());
 const Said = z.object({ text: z.string(), at: Time, turn: z.number() });
@@ -96,13 +108,15 @@ export const emptyState = (id: string): State => ({
 });
 
 /** An edit, a note or three prompts. Anything less never displaces real work. */
-export const isRealWork = (state: State): boolean =>
-  state.files.length > 0 || state.turn >= 3 || state.noted;
+export const isRealWork = (state: State): boolean => state.files.length > 0 || state.turn >= 3 || state.noted;
 
 export const openTasks = (state: State): Task[] =>
   state.tasks.filter((task) => task.status === 'pending' || task.status === 'in_progress');
 
-export const textsOf = (state: State, kind: ItemKind): string[] => state.notes.filter((note) => note.kind === kind).map(({ text }) => text);
+export const textsOf = (state: State, kind: ItemKind): string[] =>
+  state.notes.filter((note) => note.kind === kind).map(({ text }) => text);
 
-export const nextStepsOf = (state: State): string[] => [...textsOf(state, 'next'), ...openTasks(state).map(({ text }) => text)];
-
+export const nextStepsOf = (state: State): string[] => [
+  ...textsOf(state, 'next'),
+  ...openTasks(state).map(({ text }) => text),
+];

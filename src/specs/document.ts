@@ -10,7 +10,10 @@ const FrontMatter = z.object({ title: z.catch(z.optional(z.string()), undefined)
 export const SECTIONS = {
   requirement: { heading: 'Requirements', pattern: /requirements?|goals?$|acceptance criteria|需求|要件/i },
   decision: { heading: 'Design Decisions', pattern: /decisions?|决策|決定/i },
-  step: { heading: 'Implementation Plan', pattern: /^\W*(?:implementation|plan|tasks|steps|to.?do)\b(?! (?:overview|format))/i },
+  step: {
+    heading: 'Implementation Plan',
+    pattern: /^\W*(?:implementation|plan|tasks|steps|to.?do)\b(?! (?:overview|format))/i,
+  },
   file: { heading: 'Files Touched', pattern: /^\W*files (?:touched|changed)/i },
   question: { heading: 'Open Questions', pattern: /questions?|未決|待定/i },
 };
@@ -30,7 +33,8 @@ export function parseDocument({ path, text }: ProjectFile): Document {
   const outline = outlineOf(text, bodyAt);
   const declared = /^(status:[ \t]*["']?)([^"'#\r\n]*[^"'#\s])/im.exec(text.slice(0, bodyAt));
   const inFront = declared && { text: declared[2] ?? '', start: declared.index + (declared[1]?.length ?? 0) };
-  const title = outline.headings.find(({ level }) => level === 1)?.title ?? (bodyAt ? fit(FrontMatter, data)?.title : undefined);
+  const title =
+    outline.headings.find(({ level }) => level === 1)?.title ?? (bodyAt ? fit(FrontMatter, data)?.title : undefined);
   const statuses = [inFront, findStatus(text, outline)].filter((status) => !!status);
   return { path, text, ...outline, bodyAt, title: title?.replace(/^Feature:\s*/i, ''), statuses };
 }
@@ -38,7 +42,10 @@ export function parseDocument({ path, text }: ProjectFile): Document {
 export function findSection({ headings }: Document, name: SectionName): Heading | undefined {
   const below = headings.filter(({ level }) => level > 1);
   const { heading, pattern } = SECTIONS[name];
-  return below.find(({ title }) => title.toLowerCase() === heading.toLowerCase()) ?? below.find(({ title }) => pattern.test(title));
+  return (
+    below.find(({ title }) => title.toLowerCase() === heading.toLowerCase()) ??
+    below.find(({ title }) => pattern.test(title))
+  );
 }
 
 export function sectionText(document: Document, name: SectionName): string | undefined {

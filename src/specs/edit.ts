@@ -4,16 +4,20 @@ import type { KnownStatus } from './status.ts';
 
 // Each edit splices the file's exact text, so line endings and everything else stay as they were.
 
-const splice = (text: string, at: number, length: number, insert: string): string => text.slice(0, at) + insert + text.slice(at + length);
+const splice = (text: string, at: number, length: number, insert: string): string =>
+  text.slice(0, at) + insert + text.slice(at + length);
 const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
-export const withStepDone = ({ text }: Document, step: Step, done: boolean): string => splice(text, step.mark, 1, done ? 'x' : ' ');
+export const withStepDone = ({ text }: Document, step: Step, done: boolean): string =>
+  splice(text, step.mark, 1, done ? 'x' : ' ');
 
 export function withStatus({ text, statuses, headings, bodyAt }: Document, status: KnownStatus): string {
   if (statuses.length) {
     // What follows the status word, such as a date or a remark, stays.
     const lengthOf = (written: string): number => written.split(/\s+[-–—(]|[.,;(]|\*\*/, 1)[0]?.length ?? 0;
-    return statuses.toReversed().reduce((current, { start, text: written }) => splice(current, start, lengthOf(written), status), text);
+    return statuses
+      .toReversed()
+      .reduce((current, { start, text: written }) => splice(current, start, lengthOf(written), status), text);
   }
   const eol = lineEndOf(text);
   const title = headings.find(({ level }) => level === 1);
@@ -29,9 +33,15 @@ export function withEntries(document: Document, name: SectionName, entries: stri
   const end = heading ? endOfSection(text, headings, heading) : text.length;
   const section = heading ? text.slice(heading.end, end) : '';
   const bullet = /^([-*+]) /m.exec(section)?.[1] ?? '-';
-  const lines = entries.map((entry) => `${bullet} ${name === 'step' ? '[ ] ' : ''}${entry.replace(/\s+/g, ' ').trim()}`).join(eol);
-  if (!heading) return `${text}${text.endsWith('\n') ? '' : eol}${eol}## ${SECTIONS[name].heading}${eol}${eol}${lines}${eol}`;
-  const content = section.trimEnd().replace(/\n---$/, '').trimEnd();
+  const lines = entries
+    .map((entry) => `${bullet} ${name === 'step' ? '[ ] ' : ''}${entry.replace(/\s+/g, ' ').trim()}`)
+    .join(eol);
+  if (!heading)
+    return `${text}${text.endsWith('\n') ? '' : eol}${eol}## ${SECTIONS[name].heading}${eol}${eol}${lines}${eol}`;
+  const content = section
+    .trimEnd()
+    .replace(/\n---$/, '')
+    .trimEnd();
   const lineEnd = heading.end + content.length + (/^[ \t]*/.exec(section.slice(content.length))?.[0].length ?? 0);
   const followsList = /^\s*(?:[-*+]|\d+[.)]) |^\s{2}/.test(content.slice(content.lastIndexOf('\n') + 1));
   return splice(text, lineEnd, 0, `${eol}${followsList ? '' : eol}${lines}`);

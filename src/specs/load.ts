@@ -18,7 +18,14 @@ export function loadSpecs(project: Project, folder = ''): Spec[] {
 function names(said: string, spec: Spec): boolean {
   const name = normalize(spec.name.replace(/^.*\//, '').replace(/^[\d-]+(?=\D)/, ''));
   if (!said.includes(name)) return false;
-  return / |[^\0-~]/.test(name) ? said.includes(` ${name} `) || /[^\0-~]/.test(name) : ['spec', 'feature', 'md'].some((word) => said.includes(` ${name} ${word} `) || said.includes(` ${word} ${name} `) || said.includes(` ${word} for ${name} `));
+  return / |[^\0-~]/.test(name)
+    ? said.includes(` ${name} `) || /[^\0-~]/.test(name)
+    : ['spec', 'feature', 'md'].some(
+        (word) =>
+          said.includes(` ${name} ${word} `) ||
+          said.includes(` ${word} ${name} `) ||
+          said.includes(` ${word} for ${name} `),
+      );
 }
 
 /** The unfinished spec that the session last read, edited, named or ran a command on. */
@@ -33,5 +40,8 @@ export function specInHand(specs: Spec[], state: State): Spec | undefined {
   const ref = state.spec?.ref;
   if (!ref) return undefined;
   const name = normalize(specName(ref));
-  return active.find((spec) => spec.documents.some(({ path }) => path === ref)) ?? active.find((spec) => normalize(spec.name) === name);
+  return (
+    active.find((spec) => spec.documents.some(({ path }) => path === ref)) ??
+    active.find((spec) => normalize(spec.name) === name)
+  );
 }

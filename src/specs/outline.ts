@@ -45,7 +45,8 @@ export function outlineOf(text: string, from = 0): Outline {
     const start = match.index;
     const line = match[0];
     if (match[1]) NOTABLE.lastIndex = endOfBlock(text, match[1], NOTABLE.lastIndex);
-    else if (match[2]) outline.headings.push({ title: match[3]?.trim() ?? '', level: match[2].length, start, end: start + line.length });
+    else if (match[2])
+      outline.headings.push({ title: match[3]?.trim() ?? '', level: match[2].length, start, end: start + line.length });
     else if (match[4]) {
       const mark = start + (line.startsWith('\ufeff') ? 1 : 0) + match[4].length;
       outline.steps.push({ text: match[6]?.trim() ?? '', done: match[5] !== ' ', mark });

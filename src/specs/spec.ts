@@ -18,7 +18,8 @@ export interface Spec {
 }
 
 const FINISHED_FOLDER = /\.claude\/specs\/(?:.*\/)?_?(?:completed?|done|archived?|finished)\//i;
-const NOT_WORK = /\/(?:_?templates?\/|(?:readme(?:\.\w+)?|index|claude|agents|_?(?:(?:spec|feature|tasks|design|requirements)[-_])?template|[^/]*\.template)\.md$)/i;
+const NOT_WORK =
+  /\/(?:_?templates?\/|(?:readme(?:\.\w+)?|index|claude|agents|_?(?:(?:spec|feature|tasks|design|requirements)[-_])?template|[^/]*\.template)\.md$)/i;
 const UNFILLED_TITLE = /^(?:[\w ]+: )?(?:\[[^\]]+\]|<[^>]+>|\{+[^}]+\}+)(?: \w+)?$/;
 const MAIN_FILES = ['tasks', 'todo', 'implementation', 'plan', 'spec', 'proposal', 'requirements', 'design'];
 
@@ -32,14 +33,26 @@ function specOf(documents: Document[], first: Document): Spec {
   const statusText = main.statuses[0]?.text;
   const written = classify(statusText ?? '');
   // Statuses go stale: the folder, or a draft with every box ticked, says more.
-  const isFinished = FINISHED_FOLDER.test(main.path) || (written === 'other' && main.steps.length > 0 && main.steps.every((step) => step.done));
+  const isFinished =
+    FINISHED_FOLDER.test(main.path) ||
+    (written === 'other' && main.steps.length > 0 && main.steps.every((step) => step.done));
   const name = specName(main.path);
-  return { name, title: main.title ?? name, status: isFinished ? 'COMPLETE' : written, statusText, main, documents, folder: isPart(main) ? folderOf(main.path) : undefined };
+  return {
+    name,
+    title: main.title ?? name,
+    status: isFinished ? 'COMPLETE' : written,
+    statusText,
+    main,
+    documents,
+    folder: isPart(main) ? folderOf(main.path) : undefined,
+  };
 }
 
 /** Groups files into specs, leaving out READMEs and templates. */
 export function specsOf(documents: Document[]): Spec[] {
-  const work = documents.filter(({ path, title }) => !NOT_WORK.test(path.slice(path.indexOf('.claude/specs'))) && !UNFILLED_TITLE.test(title ?? ''));
+  const work = documents.filter(
+    ({ path, title }) => !NOT_WORK.test(path.slice(path.indexOf('.claude/specs'))) && !UNFILLED_TITLE.test(title ?? ''),
+  );
   const featureFolders = new Set(work.filter(isPart).map(({ path }) => folderOf(path)));
   const groups = new Map<string, [Document, ...Document[]]>();
   for (const document of work) {
@@ -54,18 +67,26 @@ export function specsOf(documents: Document[]): Spec[] {
 /** The open steps. In our own shape, those of the plan come before boxes among the requirements. */
 export function openSteps({ main }: Spec): Step[] {
   const open = main.steps.filter((step) => !step.done);
-  const plan = /^\W*# Feature:/m.test(main.text.slice(main.bodyAt, main.bodyAt + 200)) ? (findSection(main, 'step')?.start ?? 0) : 0;
+  const plan = /^\W*# Feature:/m.test(main.text.slice(main.bodyAt, main.bodyAt + 200))
+    ? (findSection(main, 'step')?.start ?? 0)
+    : 0;
   return [...open.filter((step) => step.mark > plan), ...open.filter((step) => step.mark < plan)];
 }
 
 /** The entries of a section, from whichever of the spec's files has it. */
 export function entriesOf(spec: Spec, name: SectionName): string[] {
   const whole = spec.documents.find(({ path }) => name === 'requirement' && roleOf(path) === 'requirements');
-  const body = [spec.main, ...spec.documents].map((document) => sectionText(document, name)).find(Boolean) ?? whole?.text.slice(whole.bodyAt) ?? '';
+  const body =
+    [spec.main, ...spec.documents].map((document) => sectionText(document, name)).find(Boolean) ??
+    whole?.text.slice(whole.bodyAt) ??
+    '';
   return withoutFences(body.replaceAll('\r', ''))
     .replace(/<!--[\s\S]*?(?:-->|$)/g, '')
     .split(/\n(?![ \t]+[^\s\-*+\d])/)
-    .filter((line) => /[^\s|:=-]/.test(line) && !line.startsWith('#') && !(name === 'question' && /^\s*[-*+] \[[xX]\]/.test(line)))
+    .filter(
+      (line) =>
+        /[^\s|:=-]/.test(line) && !line.startsWith('#') && !(name === 'question' && /^\s*[-*+] \[[xX]\]/.test(line)),
+    )
     .map((line) => line.replace(/^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?/, '').replaceAll('**', ''));
 }
 
@@ -83,5 +104,14 @@ export interface SpecSummary {
 export function summarize(spec: Spec): SpecSummary {
   const { name, title, status, statusText, main } = spec;
   const done = main.steps.filter((step) => step.done).length;
-  return { name, path: main.path, title, status, statusText: statusText ?? null, done, total: main.steps.length, next: openSteps(spec)[0]?.text ?? null };
+  return {
+    name,
+    path: main.path,
+    title,
+    status,
+    statusText: statusText ?? null,
+    done,
+    total: main.steps.length,
+    next: openSteps(spec)[0]?.text ?? null,
+  };
 }

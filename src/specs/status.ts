@@ -11,22 +11,37 @@ export interface StatusText {
   start: number;
 }
 
-const LABEL = /^\W{0,12}?(?:(?:current|overall|spec|implementation) )?(?:status|statut|状态|ステータス)[*_]{0,2}[ \t]*(?:[:：|][*_]{0,2}[ \t]*|$)/i;
+const LABEL =
+  /^\W{0,12}?(?:(?:current|overall|spec|implementation) )?(?:status|statut|状态|ステータス)[*_]{0,2}[ \t]*(?:[:：|][*_]{0,2}[ \t]*|$)/i;
 const ABOUT_THE_WHOLE = /overview|summary|meta|info|approval|status|about|sign.?off|概要/i;
 const ABOUT_A_PART = /\b(?:tasks?|phases?|steps?|milestones?|stor(?:y|ies)|requirements?)\b|^\W*[A-Z]{0,3}-?\d/i;
 
 export function classify(written: string): Status {
-  const text = written.toLowerCase().replace(/[_-]/g, ' ').replace(/^[^a-z\u3040-\u9fff]+/, '');
+  const text = written
+    .toLowerCase()
+    .replace(/[_-]/g, ' ')
+    .replace(/^[^a-z\u3040-\u9fff]+/, '');
   if (/^(?:blocked|on hold|stalled|阻塞|保留)/.test(text)) return 'BLOCKED';
-  if (/^(?:(?:fully )?(?:completed?|implemented)|done|applied|verified|archived|shipped|released|finished|closed|merged|superseded|cancell?ed|已?完成|完了|実装済)(?![a-z])/.test(text)) return 'COMPLETE';
-  return /\bin ?progress|\bwip\b|^(?:active|ongoing|started|implementing|partial|in (?:development|implementation)|en cours)|[进進]行中|実装中/.test(text) ? 'IN_PROGRESS' : 'other';
+  if (
+    /^(?:(?:fully )?(?:completed?|implemented)|done|applied|verified|archived|shipped|released|finished|closed|merged|superseded|cancell?ed|已?完成|完了|実装済)(?![a-z])/.test(
+      text,
+    )
+  )
+    return 'COMPLETE';
+  return /\bin ?progress|\bwip\b|^(?:active|ongoing|started|implementing|partial|in (?:development|implementation)|en cours)|[进進]行中|実装中/.test(
+    text,
+  )
+    ? 'IN_PROGRESS'
+    : 'other';
 }
 
 /** The value in a piece of a line, without the emphasis or the table cell around it. */
 function valueIn(piece: string, start: number): StatusText | undefined {
   const lead = /^[\s*_`>]*(?:- )?[*_`]*/.exec(piece)?.[0] ?? '';
   const text = piece.slice(lead.length).replace(/[\s*_`|]{1,8}$/, '');
-  const isLogOrList = /^(?:\[[ xX]\]|\d{4}-\d\d|[#|]|-{3})/.test(text) || (text.match(/ [|/] /g)?.length ?? 0) >= 1 && text.split(/ [|/] /).every((part) => part.length < 16);
+  const isLogOrList =
+    /^(?:\[[ xX]\]|\d{4}-\d\d|[#|]|-{3})/.test(text) ||
+    ((text.match(/ [|/] /g)?.length ?? 0) >= 1 && text.split(/ [|/] /).every((part) => part.length < 16));
   return text && !isLogOrList ? { text, start: start + lead.length } : undefined;
 }
 
@@ -36,7 +51,9 @@ function afterLabel(line: string, start: number): StatusText | undefined {
 }
 
 function underHeading(text: string, { headings }: Outline): StatusText | undefined {
-  const heading = headings.find(({ title, level }) => level <= 2 && LABEL.test(title)) ?? headings.slice(0, 2).find(({ title }) => LABEL.test(title));
+  const heading =
+    headings.find(({ title, level }) => level <= 2 && LABEL.test(title)) ??
+    headings.slice(0, 2).find(({ title }) => LABEL.test(title));
   if (!heading) return undefined;
   const inline = afterLabel(heading.title, text.indexOf(heading.title, heading.start));
   const [, gap = '', below = ''] = /^(\s*)(.*)/.exec(text.slice(heading.end, heading.end + 400)) ?? [];
@@ -48,7 +65,8 @@ function underHeading(text: string, { headings }: Outline): StatusText | undefin
 export function findStatus(text: string, outline: Outline): StatusText | undefined {
   const lines = outline.statusLines.filter((line) => !/^\s{2}/.test(line.text) && afterLabel(line.text, 0));
   const firstStep = outline.steps[0]?.mark ?? text.length;
-  const isAtTop = ({ under, start }: StatusLine): boolean => start < firstStep && (!under || under === outline.headings[0]);
+  const isAtTop = ({ under, start }: StatusLine): boolean =>
+    start < firstStep && (!under || under === outline.headings[0]);
   const isAboutWhole = ({ under, start }: StatusLine): boolean =>
     under !== undefined &&
     ((under.level <= 2 && ABOUT_THE_WHOLE.test(under.title)) ||

@@ -14,7 +14,11 @@ export function mirrorJournal({ project, id }: Session): void {
   project.tryInUserFolder(() =>
     withFile(project.memory.pathOf(name), (source, { size }) => {
       const copied = statOf(project.own.pathOf(name))?.size ?? 0;
-      const copy = openSync(project.own.writable(name), constants.O_WRONLY | constants.O_CREAT | (copied > size ? constants.O_TRUNC : 0), 0o600);
+      const copy = openSync(
+        project.own.writable(name),
+        constants.O_WRONLY | constants.O_CREAT | (copied > size ? constants.O_TRUNC : 0),
+        0o600,
+      );
       // Writes at fixed offsets, so two processes that copy the same bytes do no harm.
       for (let at = copied > size ? 0 : copied; at < size; at += MEGABYTE) {
         const bytes = readRange(source, at, Math.min(size, at + MEGABYTE));
@@ -35,7 +39,8 @@ export const archivesOf = (project: Project): Folder[] =>
 export function allSessions(project: Project): Session[] {
   const sessions = new Map(storedIds(project).map((id) => [id, new Session(project, id, 'read')]));
   for (const folder of archivesOf(project)) {
-    for (const id of folder.list('sessions')) if (!sessions.has(id)) sessions.set(id, new Session(project, id, 'read', folder));
+    for (const id of folder.list('sessions'))
+      if (!sessions.has(id)) sessions.set(id, new Session(project, id, 'read', folder));
   }
   return [...sessions.values()];
 }

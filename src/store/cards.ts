@@ -39,7 +39,11 @@ export function storedIds(project: Project): string[] {
 export function recentCards(project: Project): Card[] {
   const cards = readCards(project).filter((card) => isOurs(project, card.id));
   if (cards.length) return cards;
-  return newestFirst(storedIds(project).slice(0, KEPT.interactive).map((id) => cardOf(new Session(project, id, 'read').load().state)));
+  return newestFirst(
+    storedIds(project)
+      .slice(0, KEPT.interactive)
+      .map((id) => cardOf(new Session(project, id, 'read').load().state)),
+  );
 }
 
 function pruneCards(project: Project, keep: string): void {
@@ -51,7 +55,8 @@ function pruneCards(project: Project, keep: string): void {
     const isLatestInPlace = group === 'interactive' && !places.has(place);
     if (isLatestInPlace) places.add(place);
     if (room[group]-- > 0 || (isLatestInPlace && room.branches-- > 0) || card.id === keep) continue;
-    if ((card.ended || !isAlive(card.process)) && !project.isTracked(cardName(card.id))) project.memory.remove(cardName(card.id));
+    if ((card.ended || !isAlive(card.process)) && !project.isTracked(cardName(card.id)))
+      project.memory.remove(cardName(card.id));
   }
 }
 

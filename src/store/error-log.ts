@@ -13,7 +13,10 @@ export const errorLogPath = (): string => new Folder(userFolder()).pathOf(NAME);
 export function logProblems(where: string, problems: string[]): void {
   const folder = new Folder(userFolder());
   if ((statOf(errorLogPath())?.size ?? 0) > LARGEST) renameOver(errorLogPath(), `${errorLogPath()}.1`);
-  folder.append(NAME, problems.slice(0, 10).map((problem) => `${iso(Date.now())} ${where}: ${inline(redact(problem), 600)}`));
+  folder.append(
+    NAME,
+    problems.slice(0, 10).map((problem) => `${iso(Date.now())} ${where}: ${inline(redact(problem), 600)}`),
+  );
 }
 
 export const problemsSince = (at: number): string[] =>

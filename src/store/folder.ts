@@ -27,7 +27,9 @@ export class Folder {
   }
 
   list(name = '.'): string[] {
-    return name !== '.' && this.hasLink(name) ? [] : namesIn(this.pathOf(name)).filter((entry) => !entry.endsWith('.tmp'));
+    return name !== '.' && this.hasLink(name)
+      ? []
+      : namesIn(this.pathOf(name)).filter((entry) => !entry.endsWith('.tmp'));
   }
 
   readText(name: string): string | undefined {

@@ -7,7 +7,11 @@ import type { Folder } from './folder.ts';
 const EXCLUDE = '**/.claude/memory/';
 
 /** Makes the memory folder and hides it from git and `npm pack`, without touching a file of the project's. */
-export function hideMemory(memory: Folder, repository: Repository | undefined, isIgnoreFileTracked: () => boolean): void {
+export function hideMemory(
+  memory: Folder,
+  repository: Repository | undefined,
+  isIgnoreFileTracked: () => boolean,
+): void {
   const present = memory.readText('.gitignore');
   if (/^\*\s*$/m.test(present ?? '')) return;
   makeFolderFor(memory.path);
@@ -16,7 +20,8 @@ export function hideMemory(memory: Folder, repository: Repository | undefined, i
     appendFileSync(memory.pathOf('.gitignore'), present ? '\n*\n' : '*\n', { mode: 0o600 });
     return;
   }
-  if (!memory.has('.npmignore') && !memory.hasLink('.npmignore')) appendFileSync(memory.pathOf('.npmignore'), '*\n', { mode: 0o600 });
+  if (!memory.has('.npmignore') && !memory.hasLink('.npmignore'))
+    appendFileSync(memory.pathOf('.npmignore'), '*\n', { mode: 0o600 });
   if (!repository) return;
   const file = join(repository.commonDir, 'info/exclude');
   makeFolderFor(file);

@@ -30,7 +30,11 @@ export interface Progress {
 }
 
 const markOf = (fd: number, to: number): string =>
-  label(readRange(fd, 0, Math.min(to, MARKED_BYTES)).toString('latin1') + readRange(fd, Math.max(0, to - MARKED_BYTES), to).toString('latin1'), 7);
+  label(
+    readRange(fd, 0, Math.min(to, MARKED_BYTES)).toString('latin1') +
+      readRange(fd, Math.max(0, to - MARKED_BYTES), to).toString('latin1'),
+    7,
+  );
 
 function fingerprintOf(event: SessionEvent): string {
   const text = JSON.stringify(event, Object.keys(event).sort());
@@ -45,11 +49,18 @@ function startOf(session: Session, name: string, fd: number, size: number, floor
   return { log: name, epoch: known.epoch + 1, from: floor, repeatsUntil: size, carry: {} };
 }
 
-function ingestLog(session: Session, { host, log, clearing }: Source, name: string, deadline: number, tailOnly = false): Progress {
+function ingestLog(
+  session: Session,
+  { host, log, clearing }: Source,
+  name: string,
+  deadline: number,
+  tailOnly = false,
+): Progress {
   const progress = withFile(log, (fd, { size, birthtimeMs }): Progress => {
     const clearedTo = clearing?.logs[session.id];
     const isOffsetKnown = name === MAIN && clearedTo !== undefined && clearedTo <= size;
-    const notBefore = clearing && !isOffsetKnown && (clearedTo !== undefined || birthtimeMs <= clearing.at) ? clearing.at : -1;
+    const notBefore =
+      clearing && !isOffsetKnown && (clearedTo !== undefined || birthtimeMs <= clearing.at) ? clearing.at : -1;
     // A later summary of a cleared session would repeat what was cleared.
     const isCleared = (event: SessionEvent): boolean =>
       (event.at > 0 && event.at <= notBefore) || (event.type === 'summary' && clearedTo !== undefined);
@@ -81,7 +92,8 @@ function ingestLog(session: Session, { host, log, clearing }: Source, name: stri
         isFull = events.length >= BATCH_EVENTS || text >= BATCH_TEXT || Date.now() > deadline;
         if (isFull) break;
       }
-      if (to > start.from) session.commit({ cursor: { ...start, to, mark: markOf(fd, to), carry: Object.fromEntries(carry) }, events });
+      if (to > start.from)
+        session.commit({ cursor: { ...start, to, mark: markOf(fd, to), carry: Object.fromEntries(carry) }, events });
       const unrecognised = rows.known === 0 && rows.strange > 1;
       // If a racing process journalled other bytes first, our batch was skipped, and we go on from theirs.
       const reached = session.cursors.get(name)?.to ?? to;
@@ -97,7 +109,8 @@ export function ingest(session: Session, source: Source, deadline: number): Prog
   const progress = ingestLog(session, source, MAIN, deadline);
   for (const log of source.host.subagentLogs(source.log)) {
     const name = basename(log);
-    if (Date.now() < deadline && statOf(log)?.size !== session.cursors.get(name)?.to) ingestLog(session, { ...source, log }, name, deadline);
+    if (Date.now() < deadline && statOf(log)?.size !== session.cursors.get(name)?.to)
+      ingestLog(session, { ...source, log }, name, deadline);
   }
   return progress;
 }

@@ -37,11 +37,16 @@ export function accept(cursors: Map<string, Cursor>, { cursor }: Batch): boolean
 }
 
 /** The records between two offsets of a journal. A damaged one has no batch. */
-export function* readJournal(path: string, from = 0, until = Number.POSITIVE_INFINITY): Generator<{ batch?: Batch; end: number }> {
+export function* readJournal(
+  path: string,
+  from = 0,
+  until = Number.POSITIVE_INFINITY,
+): Generator<{ batch?: Batch; end: number }> {
   const fd = ifPresent(() => openSync(path, 'r'));
   if (fd === undefined) return;
   try {
-    for (const { bytes, end } of readLines(fd, from, Math.min(until, fstatSync(fd).size))) yield { batch: decode(Batch, bytes, path), end };
+    for (const { bytes, end } of readLines(fd, from, Math.min(until, fstatSync(fd).size)))
+      yield { batch: decode(Batch, bytes, path), end };
   } finally {
     closeSync(fd);
   }

@@ -4,7 +4,10 @@ import { decode, encode } from './format.ts';
 import type { Project } from './project.ts';
 
 const linesOf = (folder: Folder, name: string): string[] =>
-  (folder.readText(name) ?? '').split(/[\n\0]+/).map((line) => line.trim()).filter(Boolean);
+  (folder.readText(name) ?? '')
+    .split(/[\n\0]+/)
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 /**
  * An append-only file kept twice: in the project, which a sandboxed command can write, and in the user's folder,
@@ -30,7 +33,10 @@ export class Ledger<T extends object> {
   }
 
   private isOursInProject(): boolean {
-    return !this.project.memory.hasLink(this.name) && !(this.project.memory.has(this.name) && this.project.isTracked(this.name));
+    return (
+      !this.project.memory.hasLink(this.name) &&
+      !(this.project.memory.has(this.name) && this.project.isTracked(this.name))
+    );
   }
 
   read(): T[] {

@@ -29,7 +29,13 @@ export function handNotesIn(marks: Mark[], retentionDays: number): Note[] {
   for (const mark of marks) {
     if (mark.type === 'done') notes.delete(mark.id);
     if (mark.type === 'note' && Date.now() - mark.at < retentionDays * DAY) {
-      notes.set(idOf(mark.text), { kind: mark.kind, text: mark.text, id: idOf(mark.text), at: mark.at, source: 'hand' });
+      notes.set(idOf(mark.text), {
+        kind: mark.kind,
+        text: mark.text,
+        id: idOf(mark.text),
+        at: mark.at,
+        source: 'hand',
+      });
     }
   }
   return [...notes.values()];

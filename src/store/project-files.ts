@@ -1,7 +1,16 @@
 import { readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { Failure, messageOf } from '../errors.ts';
-import { ifPresent, MEGABYTE, makeFolderFor, readExact, realPath, replaceFile, statOf, withSlashes } from '../system/files.ts';
+import {
+  ifPresent,
+  MEGABYTE,
+  makeFolderFor,
+  readExact,
+  realPath,
+  replaceFile,
+  statOf,
+  withSlashes,
+} from '../system/files.ts';
 import { type Project, staysInside } from './project.ts';
 
 const MOST_FILES = 2000;
@@ -21,7 +30,10 @@ function markdownUnder(project: Project, folder: string, depth: number, found: s
     if (entry.isDirectory() && depth < DEEPEST) markdownUnder(project, path, depth + 1, found);
     else if (!/\.md$/i.test(entry.name)) continue;
     else if (entry.isFile() || (staysInside(project.root, path) && /\.md$/i.test(realPath(path)))) found.push(path);
-    else project.warn(`${withSlashes(relative(project.root, path))} was skipped: it links to something other than Markdown in this project.`);
+    else
+      project.warn(
+        `${withSlashes(relative(project.root, path))} was skipped: it links to something other than Markdown in this project.`,
+      );
   }
 }
 
@@ -49,7 +61,8 @@ export function loadMarkdown<T>(project: Project, folder: string, parse: (file: 
 /** The real place of a project file that we are about to write. */
 export function writablePath(project: Project, path: string): string {
   const file = join(project.root, path);
-  if (!staysInside(project.root, file)) throw new Failure(`${path} leads outside the project through a link, so it was not written.`);
+  if (!staysInside(project.root, file))
+    throw new Failure(`${path} leads outside the project through a link, so it was not written.`);
   makeFolderFor(file);
   return realPath(file);
 }

@@ -18,7 +18,10 @@ const SETTINGS_FILE = 'session-continuity.json';
 const Registration = z.object({ root: z.string(), repository: z.string() });
 
 /** A folder name for a path: readable, and distinct from others with the same last part. */
-export const keyOf = (path: string): string => `${basename(path).replace(/[^\w]+/g, '-').slice(0, 30)}-${label(path, 7)}${label(`${path.length}${path}`, 5)}`;
+export const keyOf = (path: string): string =>
+  `${basename(path)
+    .replace(/[^\w]+/g, '-')
+    .slice(0, 30)}-${label(path, 7)}${label(`${path.length}${path}`, 5)}`;
 
 /** The home folder and the top of the disk are no projects. */
 export const isNoProject = (folder: string): boolean => folder === realPath(homeFolder()) || dirname(folder) === folder;
@@ -76,8 +79,11 @@ export class Project {
     this.redact = createRedactor(this.settings.redactPatterns, this.warn);
     this.own = new Folder(join(userFolder(), 'projects', this.key));
     const isUsable = (path: string): boolean => linkStatOf(join(root, MEMORY, path))?.isDirectory() ?? true;
-    this.keepsMemoryInside = !isNoProject(root) && staysInside(root, join(root, '.claude')) && ['.', 'sessions', 'recent'].every(isUsable);
-    this.memory = new Folder(this.keepsMemoryInside ? join(root, MEMORY) : this.own.pathOf('memory'), () => this.prepareMemory());
+    this.keepsMemoryInside =
+      !isNoProject(root) && staysInside(root, join(root, '.claude')) && ['.', 'sessions', 'recent'].every(isUsable);
+    this.memory = new Folder(this.keepsMemoryInside ? join(root, MEMORY) : this.own.pathOf('memory'), () =>
+      this.prepareMemory(),
+    );
   }
 
   readonly warn = (message: string): void => void this.warnings.add(message);

@@ -1,7 +1,7 @@
 import { namesIn, statOf } from '../system/files.ts';
 import { DAY, HOUR } from '../text/time.ts';
-import { isOurs, removeSession } from './cards.ts';
 import { archivesOf } from './archive.ts';
+import { isOurs, removeSession } from './cards.ts';
 import type { Folder } from './folder.ts';
 import { journalName } from './journal.ts';
 import type { Project } from './project.ts';
@@ -16,7 +16,8 @@ function sample(names: string[], size: number): string[] {
   return [...names.slice(from), ...names.slice(0, from)].slice(0, size);
 }
 
-const isOlder = (folder: Folder, name: string, age: number): boolean => Date.now() - (statOf(folder.pathOf(name))?.mtimeMs ?? Date.now()) > age;
+const isOlder = (folder: Folder, name: string, age: number): boolean =>
+  Date.now() - (statOf(folder.pathOf(name))?.mtimeMs ?? Date.now()) > age;
 
 /** Removes sessions past their retention, and what crashes and removed work trees have left behind. */
 export function sweep(project: Project, current: string): void {
@@ -38,6 +39,7 @@ export function sweep(project: Project, current: string): void {
   for (const name of sample(tickets.list(), 10)) if (isOlder(tickets, name, TICKET_DAYS * DAY)) tickets.remove(name);
   // Finding the archives reads the whole list of projects, so only one start in ten does it.
   for (const archive of Math.random() < 0.1 ? archivesOf(project) : []) {
-    for (const id of archive.list('sessions')) if (isOlder(archive, journalName(id), age)) archive.remove(`sessions/${id}`);
+    for (const id of archive.list('sessions'))
+      if (isOlder(archive, journalName(id), age)) archive.remove(`sessions/${id}`);
   }
 }

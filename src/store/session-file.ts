@@ -12,7 +12,11 @@ const LOCAL = 'SESSION.local.md';
 const CHOICE = 'session-file';
 const MOST_ADDED = 100;
 const SEAL = /^<!-- session-continuity (\d+) (\S+) (\d+) (interactive|headless|trivial) ?(\w*) -->/m;
-const SECTION_KINDS: [RegExp, ItemKind][] = [[/next/i, 'next'], [/decision/i, 'decision'], [/blocker/i, 'blocker']];
+const SECTION_KINDS: [RegExp, ItemKind][] = [
+  [/next/i, 'next'],
+  [/decision/i, 'decision'],
+  [/blocker/i, 'blocker'],
+];
 
 /** Which session the file shows. Its last line says so, with a hash of each line, by which added lines are known. */
 export interface Shown {
@@ -36,9 +40,16 @@ function addedLines(text: string, hashes: string): Item[] {
   const known = new Set(hashes.match(/.{4}/g));
   const added: Item[] = [];
   let kind: ItemKind = 'note';
-  for (const line of text.replace(SEAL, '').split('\n').map((raw) => raw.trim())) {
+  for (const line of text
+    .replace(SEAL, '')
+    .split('\n')
+    .map((raw) => raw.trim())) {
     if (/^#{1,6} /.test(line)) kind = SECTION_KINDS.find(([pattern]) => pattern.test(line))?.[1] ?? 'note';
-    else if (/[^\s\-*+=_`#]/.test(line) && !known.has(hashOf(line)) && !known.has(hashOf(line.replace(/^[*+] /, '- ')))) {
+    else if (
+      /[^\s\-*+=_`#]/.test(line) &&
+      !known.has(hashOf(line)) &&
+      !known.has(hashOf(line.replace(/^[*+] /, '- ')))
+    ) {
       added.push({ kind, text: line.replace(/^(?:[-*+]|\d+[.)])\s+(?:\[ \]\s+)?/, '') });
     }
   }
@@ -59,11 +70,14 @@ function readNamed({ memory }: Project, name: string): SessionFile {
 /** Our SESSION.md as it is now. Git is asked whether it tracks the file when `askGit`, or when the file has changed. */
 export function readSessionFile(project: Project, askGit: boolean): SessionFile | undefined {
   const choice = project.own.readText(CHOICE);
-  const isSettled = (file: SessionFile): boolean => !file.foreign && !file.added.length && !project.memory.hasLink(file.name);
+  const isSettled = (file: SessionFile): boolean =>
+    !file.foreign && !file.added.length && !project.memory.hasLink(file.name);
   const noted = !askGit && (choice === USUAL || choice === LOCAL) ? readNamed(project, choice) : undefined;
   if (noted && isSettled(noted) && (noted.shown || !project.memory.has('recent'))) return noted;
   const exists = linkStatOf(project.memory.path) !== undefined;
-  const name = [USUAL, LOCAL].find((candidate) => !exists || !(project.memory.hasLink(candidate) || project.isTracked(candidate)));
+  const name = [USUAL, LOCAL].find(
+    (candidate) => !exists || !(project.memory.hasLink(candidate) || project.isTracked(candidate)),
+  );
   return name === undefined ? undefined : readNamed(project, name);
 }
 
@@ -71,18 +85,38 @@ export function noteSessionFileName(project: Project, name: string): void {
   if (project.own.readText(CHOICE) !== name) project.tryInUserFolder(() => project.own.writeText(CHOICE, name));
 }
 
-export function writeSessionFile(project: Project, { name, foreign }: SessionFile, text: string, { id, lastAt, rank }: Shown): void {
+export function writeSessionFile(
+  project: Project,
+  { name, foreign }: SessionFile,
+  text: string,
+  { id, lastAt, rank }: Shown,
+): void {
   const { memory } = project;
   noteSessionFileName(project, name);
   if (foreign) replaceFile(memory.writable(`earlier-notes-${label(foreign.toString('latin1'), 6)}.md`), foreign);
-  const hashes = new Set(text.split('\n').filter((line) => line.trim() && !line.startsWith('#')).map(hashOf));
-  memory.writeText(name, `${text}\n<!-- session-continuity ${FORMAT} ${id} ${Math.round(lastAt)} ${rank} ${[...hashes].join('')} -->\n`);
+  const hashes = new Set(
+    text
+      .split('\n')
+      .filter((line) => line.trim() && !line.startsWith('#'))
+      .map(hashOf),
+  );
+  memory.writeText(
+    name,
+    `${text}\n<!-- session-continuity ${FORMAT} ${id} ${Math.round(lastAt)} ${rank} ${[...hashes].join('')} -->\n`,
+  );
 }
 
 /** Notes files that we did not write, as paths from the root. The briefing points to them and never quotes them. */
 export function otherNotes(project: Project, ours: SessionFile | undefined): string[] {
-  const isOurs = (name: string): boolean => (name === ours?.name && !ours.foreign) || name === LOCAL || name === 'bootstrap.md';
-  const inMemory = project.memory.list().filter((name) => /^(?:session|handoff|earlier-notes).*\.md$/i.test(name) && !isOurs(name) && project.memory.has(name));
-  const beside = ['SESSION.md', 'session.md', 'HANDOFF.md'].map((name) => `.claude/${name}`).filter((path) => linkStatOf(join(project.root, path))?.isFile());
+  const isOurs = (name: string): boolean =>
+    (name === ours?.name && !ours.foreign) || name === LOCAL || name === 'bootstrap.md';
+  const inMemory = project.memory
+    .list()
+    .filter(
+      (name) => /^(?:session|handoff|earlier-notes).*\.md$/i.test(name) && !isOurs(name) && project.memory.has(name),
+    );
+  const beside = ['SESSION.md', 'session.md', 'HANDOFF.md']
+    .map((name) => `.claude/${name}`)
+    .filter((path) => linkStatOf(join(project.root, path))?.isFile());
   return project.keepsMemoryInside ? [...inMemory.map((name) => `${MEMORY}/${name}`), ...beside] : [];
 }

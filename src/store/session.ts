@@ -66,7 +66,13 @@ export class Session {
 
   /** Rebuilds the state from the journal's first `until` bytes. */
   refold(until?: number): this {
-    Object.assign(this, { state: emptyState(this.id), revision: 0, savedRevision: 0, cursors: new Map(), isSnapshotStale: true });
+    Object.assign(this, {
+      state: emptyState(this.id),
+      revision: 0,
+      savedRevision: 0,
+      cursors: new Map(),
+      isSnapshotStale: true,
+    });
     if (!this.unwritten.length) {
       this.journalBytes = 0;
       for (const { end } of readJournal(this.journal, 0, until)) this.journalBytes = end;
@@ -87,7 +93,9 @@ export class Session {
     const isWorthStoring = this.isStored || batch.events.some((event) => SUBSTANCE.has(event.type));
     const lines = [...this.unwritten, line];
     const isDurable = batch.events.some((event) => event.type === 'save');
-    const written = isWorthStoring ? this.attempt(() => this.folder.append(journalName(this.id), lines, isDurable)) : undefined;
+    const written = isWorthStoring
+      ? this.attempt(() => this.folder.append(journalName(this.id), lines, isDurable))
+      : undefined;
     if (written === undefined) {
       this.unwritten.push(line);
       this.fold(batch);
@@ -118,7 +126,14 @@ export class Session {
   scratchCopy(): Session {
     const copy = new Session(this.project, this.id, 'read', this.folder);
     const { revision, savedRevision, journalBytes } = this;
-    return Object.assign(copy, { revision, savedRevision, journalBytes, state: structuredClone(this.state), cursors: new Map(this.cursors), unwritten: [...this.unwritten] });
+    return Object.assign(copy, {
+      revision,
+      savedRevision,
+      journalBytes,
+      state: structuredClone(this.state),
+      cursors: new Map(this.cursors),
+      unwritten: [...this.unwritten],
+    });
   }
 
   snapshot(): Snapshot {

@@ -19,7 +19,9 @@ const whole = (least: number, most: number) => {
   const error = `must be a whole number from ${least} to ${most}`;
   return z.int({ error }).check(z.gte(least, { error }), z.lte(most, { error }));
 };
-const ratio = z.number({ error: 'must be a number above 0, up to 1' }).check(z.refine((n) => n > 0 && n <= 1, { error: 'must be a number above 0, up to 1' }));
+const ratio = z
+  .number({ error: 'must be a number above 0, up to 1' })
+  .check(z.refine((n) => n > 0 && n <= 1, { error: 'must be a number above 0, up to 1' }));
 const patternsError = 'must be a list of at most 20 regular expressions';
 
 const Settings = z.object({
@@ -34,7 +36,11 @@ const Settings = z.object({
   guardWatch: ratio,
   guardCheckpoint: ratio,
   guardRollover: ratio,
-  redactPatterns: z.array(z.string({ error: patternsError }).check(z.refine(isPattern, { error: patternsError })), { error: patternsError }).check(z.maxLength(20, { error: patternsError })),
+  redactPatterns: z
+    .array(z.string({ error: patternsError }).check(z.refine(isPattern, { error: patternsError })), {
+      error: patternsError,
+    })
+    .check(z.maxLength(20, { error: patternsError })),
 });
 export type Settings = z.infer<typeof Settings>;
 
@@ -71,13 +77,17 @@ export function readSettings(files: string[], warn: (message: string) => void): 
       for (const [given, value] of entriesIn(file)) {
         const key = Object.keys(DEFAULT_SETTINGS).find((known) => loosely(known) === loosely(given));
         const { data, error } = Settings.safeParse({ ...settings, [key ?? given]: value });
-        if (!key) warn(`${file}: "${given}" is not a setting. The settings are ${Object.keys(DEFAULT_SETTINGS).join(', ')}.`);
+        if (!key)
+          warn(`${file}: "${given}" is not a setting. The settings are ${Object.keys(DEFAULT_SETTINGS).join(', ')}.`);
         else if (!data) warn(`${file}: "${given}" ${error?.issues[0]?.message}, so it was ignored.`);
         else settings = { ...data, redactPatterns: [...new Set([...settings.redactPatterns, ...data.redactPatterns])] };
       }
     } catch (error) {
       // The parser's message can quote the file, which may be anything.
-      const cause = error instanceof SyntaxError ? `it is not valid JSON ${/at position \d+/.exec(error.message) ?? ''}`.trim() : messageOf(error);
+      const cause =
+        error instanceof SyntaxError
+          ? `it is not valid JSON ${/at position \d+/.exec(error.message) ?? ''}`.trim()
+          : messageOf(error);
       warn(`${file} was ignored: ${cause}.`);
     }
   }

@@ -34,5 +34,8 @@ export function readSnapshot(folder: Folder, id: string): Snapshot | 'absent' | 
 
 export function writeSnapshot(folder: Folder, snapshot: Snapshot): void {
   const body = JSON.stringify(snapshot);
-  folder.writeText(snapshotName(snapshot.state.id), `{"version":${FORMAT},"fold":${FOLD},"sha256":"${sha256(body)}","snapshot":${body}}\n`);
+  folder.writeText(
+    snapshotName(snapshot.state.id),
+    `{"version":${FORMAT},"fold":${FOLD},"sha256":"${sha256(body)}","snapshot":${body}}\n`,
+  );
 }

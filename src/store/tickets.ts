@@ -36,10 +36,15 @@ const nameOf = (root: string, id: string): string => `${keyOf(root)}@${id}.json`
 
 function readWhere(matches: (name: string) => boolean): Ticket[] {
   const folder = ticketFolder();
-  return folder.list().filter(matches).flatMap((name) => folder.read(name, Ticket) ?? []).sort((a, b) => b.at - a.at);
+  return folder
+    .list()
+    .filter(matches)
+    .flatMap((name) => folder.read(name, Ticket) ?? [])
+    .sort((a, b) => b.at - a.at);
 }
 
-export const readTicket = (root: string, id: string): Ticket | undefined => ticketFolder().read(nameOf(root, id), Ticket);
+export const readTicket = (root: string, id: string): Ticket | undefined =>
+  ticketFolder().read(nameOf(root, id), Ticket);
 export const findTicket = (id: string): Ticket | undefined => readWhere((name) => name.endsWith(`@${id}.json`))[0];
 export const writeTicket = (ticket: Ticket): void => ticketFolder().write(nameOf(ticket.root, ticket.id), ticket);
 export const removeTicket = ({ root, id }: Ticket): void => ticketFolder().remove(nameOf(root, id));

@@ -16,8 +16,10 @@ export function ifPresent<T>(read: () => T): T | undefined {
   }
 }
 
-export const statOf = (path: string): fs.Stats | undefined => ifPresent(() => fs.statSync(path, { throwIfNoEntry: false }));
-export const linkStatOf = (path: string): fs.Stats | undefined => ifPresent(() => fs.lstatSync(path, { throwIfNoEntry: false }));
+export const statOf = (path: string): fs.Stats | undefined =>
+  ifPresent(() => fs.statSync(path, { throwIfNoEntry: false }));
+export const linkStatOf = (path: string): fs.Stats | undefined =>
+  ifPresent(() => fs.lstatSync(path, { throwIfNoEntry: false }));
 export const realPath = (path: string): string => ifPresent(() => fs.realpathSync.native(path)) ?? path;
 export const namesIn = (folder: string): string[] => ifPresent(() => fs.readdirSync(folder)) ?? [];
 export const remove = (path: string): void => fs.rmSync(path, { recursive: true, force: true });
@@ -64,7 +66,12 @@ export function readExact(path: string, limit?: number): string | undefined {
 }
 
 /** Windows refuses a rename while another process has the target open, so there it is tried again. */
-export function renameOver(from: string, to: string, platform: string = process.platform, rename = fs.renameSync): void {
+export function renameOver(
+  from: string,
+  to: string,
+  platform: string = process.platform,
+  rename = fs.renameSync,
+): void {
   for (let attempt = 1; ; attempt++) {
     try {
       rename(from, to);

@@ -58,7 +58,8 @@ function longStrings(fd: number, buffer: Buffer, from: number, to: number): [num
 function condense(fd: number, buffer: Buffer, from: number, to: number): Buffer {
   if (to - from >= LONGEST_LINE) return Buffer.alloc(0);
   const strings = longStrings(fd, buffer, from, to);
-  if (strings.reduce((size, [start, end]) => size - (end - start - 2 * STRING_END_KEPT), to - from) > LONGEST_CONDENSED) return Buffer.alloc(0);
+  if (strings.reduce((size, [start, end]) => size - (end - start - 2 * STRING_END_KEPT), to - from) > LONGEST_CONDENSED)
+    return Buffer.alloc(0);
   const parts: Buffer[] = [];
   let at = from;
   for (const [start, end] of strings) {

@@ -10,7 +10,9 @@ export function runProgram(program: string, args: string[], cwd: string | undefi
   // Loaded on use: most Stop hooks start nothing, and this module takes milliseconds.
   const { spawnSync }: typeof ChildProcess = process.getBuiltinModule('node:child_process');
   // Git's own variables would point it at another repository.
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(?:DIR|WORK_TREE|INDEX_FILE)$/.test(name)));
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^GIT_(?:DIR|WORK_TREE|INDEX_FILE)$/.test(name)),
+  );
   const { status, stdout, signal } = spawnSync(program, args, {
     cwd,
     env,

@@ -42,5 +42,7 @@ export const isQuestion = (sentence: string): boolean => /[?？]["”)*]*$/.test
 /** Joins sentences on one line. Lines that had no full stop, such as list items, are kept apart. */
 export const joinSentences = (sentences: string[]): string =>
   sentences
-    .map((sentence, i) => (i === sentences.length - 1 || /[.!?:;,…。！？：，；]["”)]?$/.test(sentence) ? sentence : `${sentence};`))
+    .map((sentence, i) =>
+      i === sentences.length - 1 || /[.!?:;,…。！？：，；]["”)]?$/.test(sentence) ? sentence : `${sentence};`,
+    )
     .join(' ');

@@ -9,9 +9,11 @@ import { callEvents, QUIET, quietResult, resultEvents } from './tools.ts';
 
 const HEAD = 640;
 // Quotes inside JSON strings are escaped, so these match structure and never content.
-const IDLE_HEAD = /^\{"type":"(?:api-request|file-history)|^[^[]*?(?:"type":"progress"|"attachment":\{"type":"(?!queued_command))/;
+const IDLE_HEAD =
+  /^\{"type":"(?:api-request|file-history)|^[^[]*?(?:"type":"progress"|"attachment":\{"type":"(?!queued_command))/;
 const RESULT_HEAD = /"role":"user","content":\[\{(?:"type":"tool_result",)?"tool_use_id":"([\w-]+)"/;
-const LOOKUP_HEAD = /"content":\[\{"type":"tool_use","id":"[\w-]+","name":"(?:Read|Grep|Glob)","input":\{[^{}]*\}(?:,"caller":\{[^{}]*\})?\}\]/;
+const LOOKUP_HEAD =
+  /"content":\[\{"type":"tool_use","id":"[\w-]+","name":"(?:Read|Grep|Glob)","input":\{[^{}]*\}(?:,"caller":\{[^{}]*\})?\}\]/;
 const BESIDE_RESULT = ['is_error":true', 'type":"text","text"'].map((marker) => Buffer.from(marker));
 const ANOTHER_RESULT = Buffer.from('tool_use_id":"');
 const BOOKKEEPING = /^(?:system|attachment|progress|summary|mode|[a-z]+(?:-[a-z]+)+)$/;
@@ -21,11 +23,16 @@ const QUEUE_OPS = { enqueue: 'add', remove: 'deliver', dequeue: 'shift', popAll:
 function skim(line: Buffer, carry: Carry): Reading | undefined {
   const head = line.toString('latin1', 0, HEAD);
   const result = RESULT_HEAD.exec(head);
-  if (!result) return IDLE_HEAD.test(head) ? 'idle' : LOOKUP_HEAD.test(head) && !head.includes('specs') ? [] : undefined;
+  if (!result)
+    return IDLE_HEAD.test(head) ? 'idle' : LOOKUP_HEAD.test(head) && !head.includes('specs') ? [] : undefined;
   const [whole, id = ''] = result;
   const expected = carry.get(id);
   if (expected !== undefined && expected !== QUIET) return undefined;
-  if (line.includes(ANOTHER_RESULT, result.index + whole.length) || BESIDE_RESULT.some((marker) => line.includes(marker))) return undefined;
+  if (
+    line.includes(ANOTHER_RESULT, result.index + whole.length) ||
+    BESIDE_RESULT.some((marker) => line.includes(marker))
+  )
+    return undefined;
   return take(carry, id) ? [quietResult(id, head.includes('running in background'))] : [];
 }
 
@@ -52,7 +59,13 @@ function userEvents(row: MessageRow, at: number, carry: Carry, subagent: boolean
   if (row.isMeta || row.promptSource === 'system' || (row.origin?.kind ?? 'human') !== 'human') return events;
   // Text beside a result was typed at a permission prompt, and begins no turn.
   const typed = promptEvents(text, at, row.parentUuid);
-  return [...events, ...typed.map((event): SessionEvent => (event.type === 'person' && results.length ? { ...event, via: 'aside', parent: undefined } : event))];
+  return [
+    ...events,
+    ...typed.map(
+      (event): SessionEvent =>
+        event.type === 'person' && results.length ? { ...event, via: 'aside', parent: undefined } : event,
+    ),
+  ];
 }
 
 function otherEvents(value: unknown, subagent: boolean): Reading {
@@ -62,11 +75,13 @@ function otherEvents(value: unknown, subagent: boolean): Reading {
   const at = parseTime(row.timestamp);
   const { attachment } = row;
   if (attachment?.type === 'queued_command') {
-    const isTyped = (attachment.commandMode ?? 'prompt') === 'prompt' && (attachment.origin?.kind ?? 'human') === 'human';
+    const isTyped =
+      (attachment.commandMode ?? 'prompt') === 'prompt' && (attachment.origin?.kind ?? 'human') === 'human';
     const text = isTyped && typedText(textOf(attachment.prompt));
     return text ? [{ type: 'person', at, via: 'aside', text }] : 'idle';
   }
-  if (row.subtype === 'turn_duration' || row.subtype === 'stop_hook_summary') return [{ type: 'halt', at, reason: 'done' }];
+  if (row.subtype === 'turn_duration' || row.subtype === 'stop_hook_summary')
+    return [{ type: 'halt', at, reason: 'done' }];
   const op = row.type === 'queue-operation' && Object.entries(QUEUE_OPS).find(([name]) => name === row.operation)?.[1];
   if (!op) return 'idle';
   // Some clients write the blocks of a queued message as a JSON string.
@@ -84,7 +99,8 @@ export function readRow(line: Buffer, carry: Carry, inSubagentLog: boolean): Rea
   const subagent = inSubagentLog || row.isSidechain === true;
   const at = parseTime(row.timestamp);
   const events = (row.type === 'user' ? userEvents : assistantEvents)(row, at, carry, subagent);
-  if (subagent || !events.length || !row.gitBranch || row.gitBranch === 'HEAD' || row.gitBranch === carry.get('branch')) return events;
+  if (subagent || !events.length || !row.gitBranch || row.gitBranch === 'HEAD' || row.gitBranch === carry.get('branch'))
+    return events;
   remember(carry, 'branch', row.gitBranch);
   return [...events, { type: 'branch', at, name: row.gitBranch }];
 }

@@ -13,7 +13,8 @@ async function ask(prompt: string, cwd: string, args: string[]): Promise<string>
   return reply.trim();
 }
 
-export const askClaude = (prompt: string, cwd: string): Promise<string> => ask(prompt, cwd, ['--no-session-persistence']);
+export const askClaude = (prompt: string, cwd: string): Promise<string> =>
+  ask(prompt, cwd, ['--no-session-persistence']);
 
 /** Claude Code makes a session only with a turn, so this costs one short model call. */
 export async function createClaudeThread(handoff: string, cwd: string): Promise<{ id: string; open: string }> {

@@ -1,14 +1,17 @@
 import type { SessionEvent } from '../../session/events.ts';
 import { isOurSkill } from '../content.ts';
 
-const ADDED_BY_HOST = /<(system-reminder|ide_\w+|ide-\w+|local-command-caveat|user-prompt-submit-hook|session-start-hook)>[\s\S]*?<\/\1>/g;
+const ADDED_BY_HOST =
+  /<(system-reminder|ide_\w+|ide-\w+|local-command-caveat|user-prompt-submit-hook|session-start-hook)>[\s\S]*?<\/\1>/g;
 const NOT_TYPED =
   /^(?:<(?:local-command-|bash-|task-notification|teammate-message|agent-message|cross-session|channel |tick>|system-|autonomous-loop)|Stop hook feedback|Caveat: The messages below|This session is being continued from|Base directory for this skill|Unknown (?:skill|slash command):|\[Image: )/;
 // These steer the client, not the work.
 const BUILT_IN = new Set(
   `add-dir agents branch btw bug clear color compact config context copy cost doctor effort exit export fast feedback fork help
   hooks ide keybindings login logout mcp memory model output-style permissions plugin plugins quit release-notes reload-plugins
-  remote-control rename resume rewind sandbox skills stats status statusline tasks terminal-setup theme todos upgrade usage vim`.split(/\s+/),
+  remote-control rename resume rewind sandbox skills stats status statusline tasks terminal-setup theme todos upgrade usage vim`.split(
+    /\s+/,
+  ),
 );
 const PLAN_LEAD = 'Implement the following plan:';
 
@@ -30,9 +33,12 @@ export function promptEvents(raw: string, at: number, parent: string | undefined
   if (raw.trimStart().startsWith('[Request interrupted by user')) return [{ type: 'halt', at, reason: 'interrupt' }];
   const text = typedText(raw);
   if (!text) return [];
-  if (!text.startsWith(PLAN_LEAD)) return [{ type: 'person', at, via: raw.includes('<user-memory-input>') ? 'aside' : 'prompt', text, parent }];
+  if (!text.startsWith(PLAN_LEAD))
+    return [{ type: 'person', at, via: raw.includes('<user-memory-input>') ? 'aside' : 'prompt', text, parent }];
   // The host writes this prompt when a plan is approved with a fresh context.
-  const [plan = ''] = text.slice(PLAN_LEAD.length).split('If you need specific details from before exiting plan mode', 1);
+  const [plan = ''] = text
+    .slice(PLAN_LEAD.length)
+    .split('If you need specific details from before exiting plan mode', 1);
   const title = /[^\s#].*/.exec(plan)?.[0] ?? '';
   return [
     { type: 'person', at, via: 'prompt', text: `Implement the following plan: ${title}`, parent },
@@ -48,7 +54,10 @@ export const isRefusal = (error: string): boolean => REFUSED.test(error);
 
 /** The person's reason for refusing a tool call. Clients 2.0.0 to 2.0.9 logged it bare, as if it were the error. */
 export function reasonOf(error: string, version: string | undefined): string | undefined {
-  const isBare = /^2\.0\.\d$/.test(version ?? '') && /^[^\n<[]+ [^\n]+ [^\n]+$/.test(error) && !/error|fatal|fail|not found|denied|no such|: /i.test(error);
+  const isBare =
+    /^2\.0\.\d$/.test(version ?? '') &&
+    /^[^\n<[]+ [^\n]+ [^\n]+$/.test(error) &&
+    !/error|fatal|fail|not found|denied|no such|: /i.test(error);
   const reason = isRefusal(error) ? REASON.exec(error)?.[1] : isBare ? error : undefined;
   return reason && !GENERATED_REASON.test(reason) ? typedText(reason) : undefined;
 }

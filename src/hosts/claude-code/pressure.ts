@@ -17,7 +17,14 @@ const Row = z.object({
     z.object({
       model: someText,
       content: lenient(z.array(z.object({ content: lenient(Content) }))),
-      usage: lenient(z.object({ input_tokens: tokens, cache_creation_input_tokens: tokens, cache_read_input_tokens: tokens, output_tokens: tokens })),
+      usage: lenient(
+        z.object({
+          input_tokens: tokens,
+          cache_creation_input_tokens: tokens,
+          cache_read_input_tokens: tokens,
+          output_tokens: tokens,
+        }),
+      ),
     }),
   ),
 });

@@ -42,7 +42,12 @@ export const OtherRow = z.object({
   content: lenient(Content),
   isSidechain: flag,
   attachment: lenient(
-    z.object({ type: z.string(), prompt: lenient(Content), commandMode: someText, origin: lenient(z.object({ kind: someText })) }),
+    z.object({
+      type: z.string(),
+      prompt: lenient(Content),
+      commandMode: someText,
+      origin: lenient(z.object({ kind: someText })),
+    }),
   ),
 });
 

@@ -37,7 +37,13 @@ const Outcome = z.object({
   backgroundTaskId: someText,
 });
 
-export function callEvents({ id = '', name = '', input }: Block, row: MessageRow, at: number, carry: Carry, subagent: boolean): SessionEvent[] {
+export function callEvents(
+  { id = '', name = '', input }: Block,
+  row: MessageRow,
+  at: number,
+  carry: Carry,
+  subagent: boolean,
+): SessionEvent[] {
   const call = (tool: EventOf<'call'>['tool'], text: string, expected: string): SessionEvent[] => {
     remember(carry, id, expected);
     return [{ type: 'call', at, id, tool, text, cwd: tool === 'command' ? row.cwd : undefined }];
@@ -46,7 +52,8 @@ export function callEvents({ id = '', name = '', input }: Block, row: MessageRow
     const file = fit(FileInput, input);
     const path = file?.file_path ?? file?.notebook_path;
     if (!path) return [];
-    if (name === 'Read') return !subagent && /\.claude[\\/]specs[\\/].*\.md$/i.test(path) ? [{ type: 'spec', at, ref: path }] : [];
+    if (name === 'Read')
+      return !subagent && /\.claude[\\/]specs[\\/].*\.md$/i.test(path) ? [{ type: 'spec', at, ref: path }] : [];
     if (!subagent) return call('edit', path, 'edit');
     remember(carry, id, SUBAGENT_EDIT + path);
   }
@@ -62,14 +69,24 @@ export function callEvents({ id = '', name = '', input }: Block, row: MessageRow
       return call('other', `subagent: ${given.description ?? ''}`, QUIET);
     case 'TodoWrite':
       if (!given.todos) return [];
-      return [{ type: 'tasks', at, items: given.todos.map(({ content, status }, i) => ({ id: String(i + 1), text: content, status })) }];
+      return [
+        {
+          type: 'tasks',
+          at,
+          items: given.todos.map(({ content, status }, i) => ({ id: String(i + 1), text: content, status })),
+        },
+      ];
     case 'TaskCreate':
       return given.subject ? call('task', given.subject, 'task') : [];
     case 'TaskUpdate':
       return [{ type: 'task', at, id: String(given.taskId), status: given.status, text: given.subject }];
     case 'AskUserQuestion':
     case 'ExitPlanMode':
-      return call('other', name === 'ExitPlanMode' ? 'asking for approval of a plan' : 'asking the person a question', name);
+      return call(
+        'other',
+        name === 'ExitPlanMode' ? 'asking for approval of a plan' : 'asking the person a question',
+        name,
+      );
     default:
       return [];
   }
@@ -83,7 +100,12 @@ function successEvents(id: string, expected: string, text: string, row: MessageR
       return [{ ...result, output: text, outcome: interrupted || backgroundTaskId ? 'unknown' : 'ok' }];
     case 'edit': {
       const [hunk] = structuredPatch ?? [];
-      return [{ ...result, line: hunk && hunk.newStart + Math.max(0, hunk.lines?.findIndex((line) => !line.startsWith(' ')) ?? 0) }];
+      return [
+        {
+          ...result,
+          line: hunk && hunk.newStart + Math.max(0, hunk.lines?.findIndex((line) => !line.startsWith(' ')) ?? 0),
+        },
+      ];
     }
     case 'task':
       return [{ ...result, task: task?.id?.toString() ?? /#(\w+)/.exec(text)?.[1] }];
@@ -92,8 +114,21 @@ function successEvents(id: string, expected: string, text: string, row: MessageR
       return approved ? [result, { type: 'plan', at, text: approved }] : [result];
     }
     case 'AskUserQuestion': {
-      const pairs = answers ? Object.entries(answers) : [...text.matchAll(/"([^"]+)"="([^"]+)"/g)].map(([, question, answer]) => [question, answer]);
-      return [result, ...pairs.map(([about, answer]): SessionEvent => ({ type: 'person', at, via: 'answer', about, text: [answer].flat().join(', ') }))];
+      const pairs = answers
+        ? Object.entries(answers)
+        : [...text.matchAll(/"([^"]+)"="([^"]+)"/g)].map(([, question, answer]) => [question, answer]);
+      return [
+        result,
+        ...pairs.map(
+          ([about, answer]): SessionEvent => ({
+            type: 'person',
+            at,
+            via: 'answer',
+            about,
+            text: [answer].flat().join(', '),
+          }),
+        ),
+      ];
     }
     default:
       return [quietResult(id, text.includes('running in background'))];
@@ -101,9 +136,20 @@ function successEvents(id: string, expected: string, text: string, row: MessageR
 }
 
 /** The same event whether or not its row was parsed, so it has no time. */
-export const quietResult = (id: string, inBackground: boolean): SessionEvent => ({ type: 'result', at: 0, id, outcome: inBackground ? 'unknown' : 'ok' });
+export const quietResult = (id: string, inBackground: boolean): SessionEvent => ({
+  type: 'result',
+  at: 0,
+  id,
+  outcome: inBackground ? 'unknown' : 'ok',
+});
 
-export function resultEvents(block: Block, row: MessageRow, at: number, carry: Carry, subagent: boolean): SessionEvent[] {
+export function resultEvents(
+  block: Block,
+  row: MessageRow,
+  at: number,
+  carry: Carry,
+  subagent: boolean,
+): SessionEvent[] {
   const id = block.tool_use_id ?? '';
   const expected = take(carry, id);
   const text = textOf(block.content);
@@ -115,5 +161,7 @@ export function resultEvents(block: Block, row: MessageRow, at: number, carry: C
   const reason = reasonOf(text, row.version);
   const ran = !reason && !isRefusal(text) && !NOT_RUN.test(/^Exit code \d+\n[^[]/.test(text) ? '' : text.slice(0, 400));
   const events: SessionEvent[] = reason ? [{ type: 'person', at, via: 'rejection', text: reason, call: id }] : [];
-  return expected ? [...events, { type: 'result', at, id, outcome: ran ? 'failed' : 'unknown', output: ran ? text : undefined }] : events;
+  return expected
+    ? [...events, { type: 'result', at, id, outcome: ran ? 'failed' : 'unknown', output: ran ? text : undefined }]
+    : events;
 }

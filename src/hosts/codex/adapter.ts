@@ -7,7 +7,8 @@ import { Content, isOurSkill, lenient, someText, textOf } from '../content.ts';
 import { type Carry, type Reading, remember, take } from '../host.ts';
 import { Argv, callEvents, commandOf, outputEvents } from './tools.ts';
 
-const IDLE_HEAD = /^[^[]*?"type":"(?:token_count|token_usage_record|turn_context|world_state|reasoning|agent_reasoning|message)"/;
+const IDLE_HEAD =
+  /^[^[]*?"type":"(?:token_count|token_usage_record|turn_context|world_state|reasoning|agent_reasoning|message)"/;
 
 const Changes = z.record(z.string(), z.object({ unified_diff: someText, move_path: someText }));
 const Item = z.object({
@@ -58,7 +59,8 @@ function speechEvents(type: string, raw: string, at: number, carry: Carry): Sess
   if (/^agent/i.test(type)) return raw.trim() ? [{ type: 'reply', at, text: raw }] : [];
   // The editor extension puts the open files before the request.
   const text = raw.split('## My request for Codex:').at(-1)?.trim();
-  const isTyped = text && !isOurSkill(text) && !/^<(?:hook_prompt|environment_context|turn_aborted|subagent_|user_shell)/.test(text);
+  const isTyped =
+    text && !isOurSkill(text) && !/^<(?:hook_prompt|environment_context|turn_aborted|subagent_|user_shell)/.test(text);
   return isTyped ? [{ type: 'person', at, via: 'prompt', text }] : [];
 }
 
@@ -72,10 +74,21 @@ function itemEvents(item: z.infer<typeof Item>, at: number, carry: Carry): Sessi
       take(carry, id);
       return (item.status ?? 'completed') === 'completed' ? editEvents(item.changes, at) : [];
     case 'CommandExecution': {
-      const outcome = item.exit_code === undefined || item.status === 'declined' ? 'unknown' : item.exit_code ? 'failed' : 'ok';
+      const outcome =
+        item.exit_code === undefined || item.status === 'declined' ? 'unknown' : item.exit_code ? 'failed' : 'ok';
       const result: SessionEvent = { type: 'result', at, id, outcome, output: item.aggregated_output };
       if (take(carry, id)) return [result];
-      return [{ type: 'call', at, id, tool: 'command', text: commandOf(item.command), cwd: item.cwd?.replace(/^file:\/\//, '') }, result];
+      return [
+        {
+          type: 'call',
+          at,
+          id,
+          tool: 'command',
+          text: commandOf(item.command),
+          cwd: item.cwd?.replace(/^file:\/\//, ''),
+        },
+        result,
+      ];
     }
     default:
       return [];

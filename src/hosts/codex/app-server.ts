@@ -5,11 +5,20 @@ import { SessionId } from '../../session/records.ts';
 import { fit, parseJson } from '../../system/json.ts';
 import { startClient } from '../client.ts';
 
-const Response = z.object({ id: z.number(), method: z.optional(z.never()), result: z.optional(z.unknown()), error: z.optional(z.object({ message: z.string() })) });
+const Response = z.object({
+  id: z.number(),
+  method: z.optional(z.never()),
+  result: z.optional(z.unknown()),
+  error: z.optional(z.object({ message: z.string() })),
+});
 const Started = z.object({ thread: z.object({ id: SessionId }) });
 
 /** Creates a thread that holds the handoff, through Codex's app server and without a model call. */
-export async function createCodexThread(handoff: string, cwd: string, name: string): Promise<{ id: string; open: string }> {
+export async function createCodexThread(
+  handoff: string,
+  cwd: string,
+  name: string,
+): Promise<{ id: string; open: string }> {
   const { child, finished } = startClient('codex', ['app-server'], cwd);
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const send = (message: object): void => void child.stdin.write(`${JSON.stringify(message)}\n`);
@@ -18,7 +27,8 @@ export async function createCodexThread(handoff: string, cwd: string, name: stri
     send({ id: ++lastId, method, params });
     for (;;) {
       const line = await Promise.race([lines.next(), finished]);
-      if (!line || line.done) throw await finished.then(() => new Failure(`Codex exited before it answered ${method}.`));
+      if (!line || line.done)
+        throw await finished.then(() => new Failure(`Codex exited before it answered ${method}.`));
       const response = fit(Response, parseJson(line.value));
       if (response?.id !== lastId) continue;
       if (response.error) throw new Failure(`Codex refused ${method}: ${response.error.message}`);
@@ -30,7 +40,10 @@ export async function createCodexThread(handoff: string, cwd: string, name: stri
     send({ method: 'initialized' });
     const threadId = fit(Started, await request('thread/start', { cwd }))?.thread.id;
     if (!threadId) throw new Failure('Codex started a thread and gave no id for it.');
-    await request('thread/inject_items', { threadId, items: [{ type: 'message', role: 'user', content: [{ type: 'input_text', text: handoff }] }] });
+    await request('thread/inject_items', {
+      threadId,
+      items: [{ type: 'message', role: 'user', content: [{ type: 'input_text', text: handoff }] }],
+    });
     await request('thread/name/set', { threadId, name });
     return { id: threadId, open: `codex resume ${threadId}` };
   } finally {

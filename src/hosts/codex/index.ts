@@ -12,13 +12,24 @@ const MOST_LOGS = 60;
 
 const Header = z.object({
   type: z.literal('session_meta'),
-  payload: z.object({ id: z.string(), cwd: z.string(), source: z.optional(z.unknown()), thread_source: someText, forked_from_id: someText }),
+  payload: z.object({
+    id: z.string(),
+    cwd: z.string(),
+    source: z.optional(z.unknown()),
+    thread_source: someText,
+    forked_from_id: someText,
+  }),
 });
 const PressureRow = z.object({
   type: z.string(),
   payload: z.object({
     output: lenient(Content),
-    info: lenient(z.object({ last_token_usage: z.object({ input_tokens: z.number(), total_tokens: lenient(z.number()) }), model_context_window: lenient(z.number()) })),
+    info: lenient(
+      z.object({
+        last_token_usage: z.object({ input_tokens: z.number(), total_tokens: lenient(z.number()) }),
+        model_context_window: lenient(z.number()),
+      }),
+    ),
   }),
 });
 
@@ -45,14 +56,25 @@ export const codex: Host = {
     if (row?.type === 'compacted') return { compacted: true, tokens: 0 };
     const { info, output } = row?.payload ?? {};
     if (!info) return { outputSize: textOf(output).length };
-    return { tokens: info.last_token_usage.total_tokens ?? info.last_token_usage.input_tokens, window: info.model_context_window };
+    return {
+      tokens: info.last_token_usage.total_tokens ?? info.last_token_usage.input_tokens,
+      window: info.model_context_window,
+    };
   },
 
   limitOf: ({ window }) => window,
 
   headerOf(row) {
     const meta = fit(Header, row)?.payload;
-    return meta && { id: meta.id, cwd: meta.cwd, headless: meta.source === 'exec', forkedFrom: meta.forked_from_id, subagent: meta.thread_source === 'subagent' };
+    return (
+      meta && {
+        id: meta.id,
+        cwd: meta.cwd,
+        headless: meta.source === 'exec',
+        forkedFrom: meta.forked_from_id,
+        subagent: meta.thread_source === 'subagent',
+      }
+    );
   },
 
   subagentLogs: () => [],

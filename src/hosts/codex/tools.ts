@@ -24,12 +24,16 @@ export function commandOf(argv: z.infer<typeof Argv> | undefined): string {
 
 /** The string values of `key` in a piece of JavaScript, which is read and never run. */
 const literalsOf = (script: string, key: string): string[] =>
-  [...script.matchAll(new RegExp(`\\b${key}["']?\\s*:\\s*(["'\`])((?:\\\\.|(?!\\1)[^\\\\])*)\\1`, 'g'))].map(([, , body = '']) =>
-    body.replace(/\\(.)/g, (_, escaped: string) => (escaped === 'n' ? '\n' : escaped)),
+  [...script.matchAll(new RegExp(`\\b${key}["']?\\s*:\\s*(["'\`])((?:\\\\.|(?!\\1)[^\\\\])*)\\1`, 'g'))].map(
+    ([, , body = '']) => body.replace(/\\(.)/g, (_, escaped: string) => (escaped === 'n' ? '\n' : escaped)),
   );
 
 function planEvents(steps: { step: string; status: unknown }[], at: number): SessionEvent[] {
-  const items = steps.map(({ step, status }, i) => ({ id: String(i + 1), text: step, status: fit(TaskStatus, status) ?? 'pending' }));
+  const items = steps.map(({ step, status }, i) => ({
+    id: String(i + 1),
+    text: step,
+    status: fit(TaskStatus, status) ?? 'pending',
+  }));
   return items.length ? [{ type: 'tasks', at, items }] : [];
 }
 
@@ -37,7 +41,10 @@ function planEvents(steps: { step: string; status: unknown }[], at: number): Ses
 function scriptEvents(id: string, script: string, at: number, carry: Carry): SessionEvent[] {
   const planned = script.split('tools.update_plan(').slice(1).at(-1) ?? '';
   const statuses = literalsOf(planned, 'status');
-  const events = planEvents(literalsOf(planned, 'step').map((step, i) => ({ step, status: statuses[i] })), at);
+  const events = planEvents(
+    literalsOf(planned, 'step').map((step, i) => ({ step, status: statuses[i] })),
+    at,
+  );
   const [command] = literalsOf(script, 'cmd');
   if (!command) return events;
   remember(carry, id, 'script');
@@ -66,7 +73,8 @@ export function outputEvents(id: string, raw: string, at: number, carry: Carry):
     const paths = output.includes('Success.') ? [...output.matchAll(/^[AMD] (.+)$/gm)] : [];
     return paths.map(([, path = '']) => ({ type: 'edit', at, path }));
   }
-  const code = wrapped?.metadata.exit_code ?? /^(?:Process exited with code|Exit code:) (-?\d+)/m.exec(raw.slice(0, 300))?.[1];
+  const code =
+    wrapped?.metadata.exit_code ?? /^(?:Process exited with code|Exit code:) (-?\d+)/m.exec(raw.slice(0, 300))?.[1];
   if (expected === 'script' || code === undefined) return [{ type: 'result', at, id, outcome: 'unknown' }];
   return [{ type: 'result', at, id, outcome: Number(code) ? 'failed' : 'ok', output }];
 }

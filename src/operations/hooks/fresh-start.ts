@@ -20,7 +20,11 @@ export interface Plan {
   given?: Pick<Ticket, 'briefedFrom' | 'rollover'>;
 }
 
-function inputFrom({ project, ticket, deadline }: Arrival, session: Session | undefined, neighbours: Neighbours): BriefingInput {
+function inputFrom(
+  { project, ticket, deadline }: Arrival,
+  session: Session | undefined,
+  neighbours: Neighbours,
+): BriefingInput {
   const caughtUp = session && catchUp(session, deadline);
   if (session) persist(session, caughtUp);
   const subject = caughtUp && { state: caughtUp.latest.state, unread: caughtUp.unread, isOwn: false };
@@ -33,16 +37,35 @@ function rolloverPlan(arrival: Arrival, request: Request, neighbours: Neighbours
   const reply = { notice: 'restored the pending handoff' };
   if (!request.target) {
     const source = openById(project, request.source_thread_id, 'read');
-    return source && { input: { ...inputFrom(arrival, source, neighbours), standing: 'handed-off' }, reply, given: { ...given, briefedFrom: source.id } };
+    return (
+      source && {
+        input: { ...inputFrom(arrival, source, neighbours), standing: 'handed-off' },
+        reply,
+        given: { ...given, briefedFrom: source.id },
+      }
+    );
   }
   if (alteredFiles(project, request.target).length) {
-    project.warn(`the handoff "${request.target}" was altered, so it was not used. Run \`session-continuity target\` again.`);
+    project.warn(
+      `the handoff "${request.target}" was altered, so it was not used. Run \`session-continuity target\` again.`,
+    );
     return undefined;
   }
-  return { input: { ...inputFrom(arrival, undefined, neighbours), handoff: readTargetFile(project, request.target, 'handoff.md') }, reply, given };
+  return {
+    input: {
+      ...inputFrom(arrival, undefined, neighbours),
+      handoff: readTargetFile(project, request.target, 'handoff.md'),
+    },
+    reply,
+    given,
+  };
 }
 
-function earlierSession({ project, ticket, deadline }: Arrival, { settled, running, taken }: Neighbours, skipped: string[]): Session | undefined {
+function earlierSession(
+  { project, ticket, deadline }: Arrival,
+  { settled, running, taken }: Neighbours,
+  skipped: string[],
+): Session | undefined {
   // A session that hit its limit in one host is waiting to be taken up in the other.
   const stalled = running.filter((card) => card.stalled && card.real && card.source !== ticket.source);
   const free = [...stalled, ...settled.filter(({ id }) => !taken.has(id))];
@@ -75,6 +98,8 @@ export function freshStart(arrival: Arrival): Plan {
   const wasJustSaved = state.savedTurn !== undefined && state.turn - state.savedTurn < 2;
   const isShort =
     (ticket.headless && !state.headless && state.turn > 0) ||
-    (call.start === 'clear' ? onClear === 'short' && !wasJustSaved : !input.specInHand?.steps.length && isFinished(project, state, input.git));
+    (call.start === 'clear'
+      ? onClear === 'short' && !wasJustSaved
+      : !input.specInHand?.steps.length && isFinished(project, state, input.git));
   return { input: { ...input, form: session && isShort ? 'short' : 'full' }, given };
 }

@@ -1,9 +1,9 @@
 import { messageOf } from '../../errors.ts';
 import { formatHookReply, type HookName, type HookReply, parseHookCall } from '../../hosts/payload.ts';
 import { isInstalledBefore } from '../../install/standby.ts';
-import { withTimeLimit } from '../../system/time-limit.ts';
 import { redact } from '../../redact/redact.ts';
 import { logProblems } from '../../store/error-log.ts';
+import { withTimeLimit } from '../../system/time-limit.ts';
 import { inline } from '../../text/plain.ts';
 import { type Arrival, arrive } from './arrive.ts';
 
@@ -38,7 +38,12 @@ export function handleHook(hook: Hook, input: string, flags: string[], launcher:
   } catch {
     // The person's line below is then the only record.
   }
-  const problem = first && `${inline(redact(first), 300)}${more.length ? ` (and ${more.length} more; see \`session-continuity doctor\`)` : ''}`;
+  const problem =
+    first &&
+    `${inline(redact(first), 300)}${more.length ? ` (and ${more.length} more; see \`session-continuity doctor\`)` : ''}`;
   const notice = [reply.notice, problem].filter(Boolean).join('; ');
-  return formatHookReply(hook.name, { context: reply.context, notice: notice ? `session-continuity: ${notice}` : undefined });
+  return formatHookReply(hook.name, {
+    context: reply.context,
+    notice: notice ? `session-continuity: ${notice}` : undefined,
+  });
 }

@@ -31,7 +31,9 @@ export function adoptLeftovers({ call, project, ticket: own, deadline }: Arrival
     else if (adopted++ < MOST_ADOPTED) {
       const isJustCleared = ticket.ended === 'clear' && Date.now() - ticket.at < MINUTE;
       const isBefore = call.start === 'clear' && (ticket.process && own.process ? isHere : isJustCleared);
-      const end: SessionEvent[] = isReplaced ? [{ type: 'end', at: Date.now(), reason: call.start === 'clear' ? 'clear' : 'other' }] : [];
+      const end: SessionEvent[] = isReplaced
+        ? [{ type: 'end', at: Date.now(), reason: call.start === 'clear' ? 'clear' : 'other' }]
+        : [];
       try {
         const { latest } = takeIn(project, ticket, deadline, () => end);
         if (isBefore) leftovers.cleared ??= { ticket, session: latest };

@@ -20,14 +20,25 @@ function listFilesInSpec(project: Project, state: State): void {
   if (!document) return;
   const section = sectionText(document, 'file') ?? '';
   const listed = new Set(section.split(/[\s`*,;:|]+/).map((word) => word.replace(/^\.\/|^[([]|[.)\]]+$/g, '')));
-  const paths = state.files.map(({ path }) => inline(path)).filter((path) => !isOutside(path) && !path.includes('.claude/specs/'));
+  const paths = state.files
+    .map(({ path }) => inline(path))
+    .filter((path) => !isOutside(path) && !path.includes('.claude/specs/'));
   const fresh = paths.filter((path) => !listed.has(path) && !section.includes(`\`${path}\``));
   if (!fresh.length || !project.git.changes()?.length) return;
-  writeProjectFile(project, { path: document.path, text: withEntries(document, 'file', fresh.map((path) => `\`${path}\``)) });
+  writeProjectFile(project, {
+    path: document.path,
+    text: withEntries(
+      document,
+      'file',
+      fresh.map((path) => `\`${path}\``),
+    ),
+  });
 }
 
 export function preCompact({ call, project, ticket, deadline }: Arrival): HookReply {
-  const { latest } = takeIn(project, ticket, deadline, () => [{ type: 'checkpoint', at: Date.now(), ...positionOf(project.repository) }]);
+  const { latest } = takeIn(project, ticket, deadline, () => [
+    { type: 'checkpoint', at: Date.now(), ...positionOf(project.repository) },
+  ]);
   try {
     if (project.settings.updateSpecs) listFilesInSpec(project, latest.state);
   } catch (error) {

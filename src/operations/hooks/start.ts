@@ -57,16 +57,27 @@ function newsFor(project: Project, state: State): HookReply {
   if (!state.lastAt) return {};
   const changes = driftOf(driftSince(project, state), state.branch);
   const pinned = standing(allDecisions(project)).filter(({ timestamp }) => parseTime(timestamp) > state.lastAt);
-  const lines = [...(changes.length ? [`${changes.join('; ')}.`] : []), ...pinned.slice(-5).map((decision) => `Pinned: ${decisionLine(decision, 160)}`)];
+  const lines = [
+    ...(changes.length ? [`${changes.join('; ')}.`] : []),
+    ...pinned.slice(-5).map((decision) => `Pinned: ${decisionLine(decision, 160)}`),
+  ];
   if (!lines.length) return {};
-  return { context: `${BRIEFING_TITLE}\nWhat changed while this session was closed:\n${bullets(lines)}`, notice: 'noted what changed while this session was closed' };
+  return {
+    context: `${BRIEFING_TITLE}\nWhat changed while this session was closed:\n${bullets(lines)}`,
+    notice: 'noted what changed while this session was closed',
+  };
 }
 
 function planFor(arrival: Arrival): Plan {
   const { call, project, ticket, deadline } = arrival;
   if (call.start === 'compact') {
     const { latest, unread } = takeIn(project, ticket, deadline);
-    const input = gather(project, { state: latest.state, unread, isOwn: true }, neighboursOf(project, ticket.id, deadline), latest.state.folder);
+    const input = gather(
+      project,
+      { state: latest.state, unread, isOwn: true },
+      neighboursOf(project, ticket.id, deadline),
+      latest.state.folder,
+    );
     return { input: { ...input, afterCompaction: true } };
   }
   if (call.start !== 'resume' && call.start !== 'fork') return freshStart(arrival);
@@ -94,14 +105,19 @@ export function start(arrival: Arrival): HookReply {
     syncDecisions(project);
     sweep(project, ticket.id);
   });
-  if (!project.keepsMemoryInside && !isNoProject(project.root)) project.warn(`${MEMORY} is behind a link or is no folder, so memory is kept in ${project.memory.path}`);
+  if (!project.keepsMemoryInside && !isNoProject(project.root))
+    project.warn(`${MEMORY} is behind a link or is no folder, so memory is kept in ${project.memory.path}`);
 
   const { input, reply, given } = planFor({ ...arrival, ticket });
   const planned = input && { ...input, command: commandIn(call.host, launcher), measure: call.host.measure };
   const result = planned ? { context: renderBriefing(planned), notice: noticeOf(planned), ...reply } : (reply ?? {});
   bestEffort(project, () => {
     if (given) writeTicket({ ...ticket, ...given });
-    if (input) copySharedDecisions(project, input.decisions.filter(({ shared }) => shared));
+    if (input)
+      copySharedDecisions(
+        project,
+        input.decisions.filter(({ shared }) => shared),
+      );
     if (result.context) writeLastBriefing(project, result.context);
   });
   return result;

@@ -7,7 +7,12 @@ import { footprintOf, inheritById, inheritIfRelated } from '../inheritance.ts';
 import { settleRollover } from '../takeover.ts';
 
 /** What every hook does: read the log on, add what the hook itself knows, see whose work this continues, and save. */
-export function takeIn(project: Project, ticket: Ticket, deadline: number, known: (session: Session) => SessionEvent[] = () => []): CaughtUp {
+export function takeIn(
+  project: Project,
+  ticket: Ticket,
+  deadline: number,
+  known: (session: Session) => SessionEvent[] = () => [],
+): CaughtUp {
   const session = openTicket(project, ticket, 'try');
   const footprint = footprintOf(session.state);
   const caughtUp = catchUp(session, deadline);
@@ -19,6 +24,7 @@ export function takeIn(project: Project, ticket: Ticket, deadline: number, known
     if (footprintOf(session.state) !== footprint) inheritIfRelated(session, deadline);
   }
   persist(session, caughtUp);
-  if (caughtUp.unrecognised) project.warn(`nothing in ${ticket.log} was recognised; its format may have changed. Upgrade session-continuity.`);
+  if (caughtUp.unrecognised)
+    project.warn(`nothing in ${ticket.log} was recognised; its format may have changed. Upgrade session-continuity.`);
   return caughtUp;
 }

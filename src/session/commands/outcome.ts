@@ -21,9 +21,11 @@ function suspects(steps: Step[]): Step[] {
 
 /** Whether a command that succeeded still has output worth reading. Adapters skip the rest unparsed. */
 export const needsOutput = (command: string): boolean =>
-  /[|;\n]|commit/.test(command) && stepsOf(command, '.').some((step) => (isCheck(step) && step.masked) || step.tool === 'git commit');
+  /[|;\n]|commit/.test(command) &&
+  stepsOf(command, '.').some((step) => (isCheck(step) && step.masked) || step.tool === 'git commit');
 
-export const isOwnCommand = (command: string): boolean => /(?:^|[\s/;&])(?:sc|(?:session|codex)-continuity)['"]? [a-z]/.test(command);
+export const isOwnCommand = (command: string): boolean =>
+  /(?:^|[\s/;&])(?:sc|(?:session|codex)-continuity)['"]? [a-z]/.test(command);
 
 /** Whether `steps` ran everything that a failure was about. */
 function isCovered(state: State, failure: Run & { output?: string }, steps: Step[]): boolean {
@@ -36,7 +38,11 @@ function isCovered(state: State, failure: Run & { output?: string }, steps: Step
 
 /** Whether this session has its own result for a command that failed in an earlier one. */
 export const wasRerun = (state: State, failure: FailedRun): boolean =>
-  isCovered(state, failure, [...state.passes, ...state.failures].flatMap((run) => locatedSteps(state, run)));
+  isCovered(
+    state,
+    failure,
+    [...state.passes, ...state.failures].flatMap((run) => locatedSteps(state, run)),
+  );
 
 export function noteOutcome(state: State, call: Call, { outcome, output = '' }: EventOf<'result'>): void {
   if (outcome === 'unknown') return;
@@ -57,7 +63,8 @@ export function noteOutcome(state: State, call: Call, { outcome, output = '' }: 
   if (!ran.length) return;
   state.failures = state.failures.filter((failure) => !isCovered(state, failure, ran));
   if (!failed) {
-    if (acting.some(isCheck)) state.passes = [...state.passes.filter((pass) => pass.command !== run.command).slice(1 - MOST_RUNS), run];
+    if (acting.some(isCheck))
+      state.passes = [...state.passes.filter((pass) => pass.command !== run.command).slice(1 - MOST_RUNS), run];
   } else {
     state.failures = [...state.failures.slice(1 - MOST_RUNS), { ...run, output }];
     state.passes = state.passes.filter((pass) => !isCovered(state, run, locatedSteps(state, pass)));

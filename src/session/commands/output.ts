@@ -2,9 +2,12 @@ import { clip } from '../../text/clip.ts';
 
 const FAILED =
   /^\W{0,4}(?:FAIL(?:ED|URE)?\b|not ok \d|(?:\w*Error|ERROR|error|fatal)(?:\[\w+\]| TS\d+)?:|npm (?:ERR!|error)|panic:|Traceback \(|BUILD FAILED)|: error\b|\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|^[#ℹ] fail [1-9]/m;
-const CAUSE = /\b(?:expected|received|actual|assert\w*|left|right|got)\b|\w+(?:Error|Exception)\b|\berror\b|\bfatal\b|panic|^E {2}/i;
-const SIGN = /fail|not ok|[✗✘×●]|cannot|can't|could not|not found|denied|refused|rejected|conflict|unused|missing|invalid|\w:\d+/i;
-const NOISE = /^(?:Exit code \d+|at |node:|> |npm (?:ERR!|error) (?:code|path|A complete)|ELIFECYCLE|(?:duration_ms|failureType|stack|operator|name|code):|# Subtest|ok \d|[✓✔])|node_modules|node:internal/;
+const CAUSE =
+  /\b(?:expected|received|actual|assert\w*|left|right|got)\b|\w+(?:Error|Exception)\b|\berror\b|\bfatal\b|panic|^E {2}/i;
+const SIGN =
+  /fail|not ok|[✗✘×●]|cannot|can't|could not|not found|denied|refused|rejected|conflict|unused|missing|invalid|\w:\d+/i;
+const NOISE =
+  /^(?:Exit code \d+|at |node:|> |npm (?:ERR!|error) (?:code|path|A complete)|ELIFECYCLE|(?:duration_ms|failureType|stack|operator|name|code):|# Subtest|ok \d|[✓✔])|node_modules|node:internal/;
 export const COMMIT = /^\[[^\]\n]* ([0-9a-f]{7,40})\] (.+)$/m;
 const LINES = 4;
 
@@ -15,8 +18,19 @@ export const showsFailure = (output: string): boolean => FAILED.test(output);
 export function tellingLines(output: string): string {
   // TAP puts a test's message on the lines below `error: |-`.
   const unfolded = output.replace(/error: \|-\n\s*(.+)\n(?:\s*\n\s*(.+))?/g, 'error: $1 $2\n');
-  const lines = [...new Set(unfolded.split('\n').map((line) => clip(line.replace(/[─-▟⎯]+/g, ' ').replace(/\s+/g, ' ').trim(), 220)))]
-    .filter((line) => /[^\s\-=_*|^~.]/.test(line) && !NOISE.test(line));
+  const lines = [
+    ...new Set(
+      unfolded.split('\n').map((line) =>
+        clip(
+          line
+            .replace(/[─-▟⎯]+/g, ' ')
+            .replace(/\s+/g, ' ')
+            .trim(),
+          220,
+        ),
+      ),
+    ),
+  ].filter((line) => /[^\s\-=_*|^~.]/.test(line) && !NOISE.test(line));
   const weigh = (line: string): number =>
     (COMMIT.test(line) ? 9 : 0) + (FAILED.test(line) ? 2 : 0) + (CAUSE.test(line) ? 2 : 0) + (SIGN.test(line) ? 1 : 0);
   const weighed = lines.map((line, i) => ({ line, i, weight: weigh(line) })).filter(({ weight }) => weight > 0);

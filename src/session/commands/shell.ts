@@ -16,7 +16,11 @@ export function parseShell(line: string): SimpleCommand[] {
   const commands: SimpleCommand[] = [];
   let current: SimpleCommand = { words: [], outputs: [], joiner: '' };
   let redirect = '';
-  for (const [, arrow, operator, word = ''] of line.replace(HEREDOC, '$3').replace(/\\\n/g, ' ').trim().matchAll(TOKEN)) {
+  for (const [, arrow, operator, word = ''] of line
+    .replace(HEREDOC, '$3')
+    .replace(/\\\n/g, ' ')
+    .trim()
+    .matchAll(TOKEN)) {
     if (arrow) redirect = arrow;
     else if (operator) {
       if (current.words.length) commands.push({ ...current, joiner: operator.replace('\n', ';').replace('|&', '|') });

@@ -18,7 +18,8 @@ export interface Step {
 }
 
 const set = (names: string): Set<string> => new Set(names.split(/\s+/));
-const PROBES = set(`ls ll cat head tail less wc grep egrep rg ag find fd which whereis type command stat file test [ [[ diff
+const PROBES =
+  set(`ls ll cat head tail less wc grep egrep rg ag find fd which whereis type command stat file test [ [[ diff
   cmp echo printf pwd env printenv tree du df ps pgrep lsof ss netstat sleep true false jq yq awk sed sort uniq cut tr
   date whoami uname id nl od xxd curl wget ping nc dig realpath readlink tee xargs cd pushd popd export source . set for
   done fi while if kill pkill open man session-continuity sc codex-continuity`);
@@ -26,28 +27,48 @@ const CHORES = set('git gh rm mv cp mkdir touch chmod ln tar unzip rmdir');
 const WRAPPERS = set('time sudo env timeout nice nohup exec npx bunx pnpx uvx do then else { ! cross-env');
 const RUNNERS = set('uv poetry pipenv pdm hatch bundle');
 const SCRIPT_RUNNERS = set('npm pnpm yarn bun make just task rake composer');
-const WITH_VERBS = set('git gh cargo go mix dotnet mvn mvnw gradle gradlew swift deno docker kubectl terraform pip flutter');
-const FILTERS = /^(?:-t|-k|-m|-g|-p|-run|-w|--(?:filter|grep|project|package|workspace|test(?:NamePattern|-name-pattern)?|testPathPatterns?))$/;
+const WITH_VERBS = set(
+  'git gh cargo go mix dotnet mvn mvnw gradle gradlew swift deno docker kubectl terraform pip flutter',
+);
+const FILTERS =
+  /^(?:-t|-k|-m|-g|-p|-run|-w|--(?:filter|grep|project|package|workspace|test(?:NamePattern|-name-pattern)?|testPathPatterns?))$/;
 const VALUED = /^(?:-n|-j|--(?:reporter|maxWorkers|timeout|seed|color|tb|format|maxfail|max-warnings|pool))$/;
 const FAMILIES: [Family, RegExp][] = [
   ['types', /\b(?:tsc|tsgo|mypy|pyright|type-?checks?|check-types|types|dialyzer|cargo check)\b/],
-  ['test', /\b(?:[cd]?tests?|vitest|jest|mocha|pytest|unittest|rspec|phpunit|nextest|playwright|cypress|tox|e2e|spec)(?:\b|_)|_tests?\b/],
+  [
+    'test',
+    /\b(?:[cd]?tests?|vitest|jest|mocha|pytest|unittest|rspec|phpunit|nextest|playwright|cypress|tox|e2e|spec)(?:\b|_)|_tests?\b/,
+  ],
   ['lint', /lint|\b(?:biome|ruff|flake8|rubocop|clippy|credo|knip|vet|prettier|checks?|verify|audit|shellcheck)\b/],
   ['build', /\b(?:build|compile|webpack|gcc|javac|cmake|xcodebuild)\b|^script $/],
 ];
 
 const isFlag = (word: string): boolean => word.startsWith('-');
-const programOf = (word = ''): string => posix.basename(word).replace(/@[\w.]+$|\.(?:exe|cmd)$/, '').replace(/^(python|pip)[\d.]+$/, '$1');
+const programOf = (word = ''): string =>
+  posix
+    .basename(word)
+    .replace(/@[\w.]+$|\.(?:exe|cmd)$/, '')
+    .replace(/^(python|pip)[\d.]+$/, '$1');
 
 /** Drops what only launches the program: variables, `npx`, `timeout 60`, `uv run`, `python -m`. */
 function unwrap(words: string[]): string[] {
   const [first = '', second = '', ...rest] = words;
   const program = programOf(first);
   if (/^\w+=/.test(first)) return unwrap(words.slice(1));
-  if (WRAPPERS.has(program) && second) return unwrap(words.slice(Math.max(1, words.findIndex((word, i) => i > 0 && !/^-|^\d+[smh]?$/.test(word)))));
+  if (WRAPPERS.has(program) && second)
+    return unwrap(
+      words.slice(
+        Math.max(
+          1,
+          words.findIndex((word, i) => i > 0 && !/^-|^\d+[smh]?$/.test(word)),
+        ),
+      ),
+    );
   if (RUNNERS.has(program) && /^(?:run|exec)$/.test(second)) return unwrap(rest);
-  if (SCRIPT_RUNNERS.has(program) && /^(?:exec|dlx|x)$/.test(second)) return unwrap(rest.filter((word) => word !== '--'));
-  if (/^(?:pnpm|yarn|bun)$/.test(program) && /^(?:vitest|jest|mocha|tsc|eslint|biome|playwright|knip)$/.test(second)) return words.slice(1);
+  if (SCRIPT_RUNNERS.has(program) && /^(?:exec|dlx|x)$/.test(second))
+    return unwrap(rest.filter((word) => word !== '--'));
+  if (/^(?:pnpm|yarn|bun)$/.test(program) && /^(?:vitest|jest|mocha|tsc|eslint|biome|playwright|knip)$/.test(second))
+    return words.slice(1);
   if (program === 'python' && second === '-m') return rest;
   if (/^(?:ba|z)?sh$/.test(program) && second && !isFlag(second)) return words.slice(1);
   return words;
@@ -67,7 +88,12 @@ function operandsOf(args: string[]): { plain: string[]; filters: string[] } {
 
 function kindOf(program: string, tool: string, args: string[]): Step['kind'] {
   if (PROBES.has(program) || args.some((word) => /^--(?:version|help)$/.test(word))) return 'probe';
-  if (/^(?:git (?:status|log|diff|show|branch|grep|ls-\w+|rev-\w+|remote|config|blame|check-ignore|describe|merge-base)|script (?:ls|list|view|why|info|outdated)|pip (?:show|list)|docker (?:ps|logs|images)|kubectl (?:get|logs|describe))$/.test(tool)) return 'probe';
+  if (
+    /^(?:git (?:status|log|diff|show|branch|grep|ls-\w+|rev-\w+|remote|config|blame|check-ignore|describe|merge-base)|script (?:ls|list|view|why|info|outdated)|pip (?:show|list)|docker (?:ps|logs|images)|kubectl (?:get|logs|describe))$/.test(
+      tool,
+    )
+  )
+    return 'probe';
   if (/^(?:node|python|ruby|perl|php)$/.test(tool) && /^(?:-[ecprvV]|-|)$/.test(args[0] ?? '')) return 'probe';
   if (CHORES.has(program)) return 'chore';
   return FAMILIES.find(([, pattern]) => pattern.test(tool))?.[0] ?? 'program';
@@ -76,8 +102,16 @@ function kindOf(program: string, tool: string, args: string[]): Step['kind'] {
 function writesOf(program: string, args: string[], outputs: string[]): string[] {
   const operands = args.filter((word) => word && !isFlag(word));
   const inPlace = /^(?:sed|perl)$/.test(program) && args.some((word) => /^-\w*i|^--in-place/.test(word));
-  const edited = inPlace ? operands.slice(1) : /^(?:tee|touch)$/.test(program) ? operands : /^(?:mv|cp)$/.test(program) ? operands.slice(-1) : [];
-  return [...edited, ...outputs].filter((path) => /^[^$*~`|]*\w\.\w{1,8}$/.test(path) && !/\.(?:log|out|tmp|bak)$/.test(path));
+  const edited = inPlace
+    ? operands.slice(1)
+    : /^(?:tee|touch)$/.test(program)
+      ? operands
+      : /^(?:mv|cp)$/.test(program)
+        ? operands.slice(-1)
+        : [];
+  return [...edited, ...outputs].filter(
+    (path) => /^[^$*~`|]*\w\.\w{1,8}$/.test(path) && !/\.(?:log|out|tmp|bak)$/.test(path),
+  );
 }
 
 function stepOf({ words, outputs }: SimpleCommand, dir: string, masked: boolean): Step {
@@ -90,11 +124,14 @@ function stepOf({ words, outputs }: SimpleCommand, dir: string, masked: boolean)
     tool = `script ${(plain.shift() ?? '').replace(/^t$/, 'test').replace(/^(?:i|ci|add)$/, 'install')}`;
   } else if (WITH_VERBS.has(program)) tool = `${program.replace(/w$/, '')} ${plain.shift() ?? ''}`;
   else if (program === 'node' && args.includes('--test')) tool = 'node test';
-  else if (/^(?:node|python|ruby|tsx)$/.test(program) && plain[0] && !isFlag(args[0] ?? '')) tool = programOf(plain.shift());
+  else if (/^(?:node|python|ruby|tsx)$/.test(program) && plain[0] && !isFlag(args[0] ?? ''))
+    tool = programOf(plain.shift());
   const targets = [...plain, ...filters]
     .map((word) => word.replace(/^\.\/|\/?\.\.\.$|\/$/g, ''))
     .filter((word) => !/^(?:\.?|run|check|ci|tsconfig\.json)$/.test(word));
-  const writes = writesOf(program, args, outputs).map((path) => (posix.isAbsolute(path) ? path : posix.join(dir, path)));
+  const writes = writesOf(program, args, outputs).map((path) =>
+    posix.isAbsolute(path) ? path : posix.join(dir, path),
+  );
   return { tool, kind: kindOf(program, tool, args), targets, dir, writes, masked };
 }
 
@@ -105,7 +142,11 @@ export function stepsOf(command: string, cwd: string): Step[] {
   return commands.map((simple, i) => {
     const [program, target] = simple.words;
     if (program === 'cd' && target) dir = posix.isAbsolute(target) ? target : posix.join(dir, target);
-    return stepOf(simple, dir, commands.slice(i, -1).some(({ joiner }) => joiner !== '&&'));
+    return stepOf(
+      simple,
+      dir,
+      commands.slice(i, -1).some(({ joiner }) => joiner !== '&&'),
+    );
   });
 }
 
