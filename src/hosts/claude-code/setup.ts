@@ -1,0 +1,33 @@
+import { pathsOn } from '../../system/platform.ts';
+import { shellWord } from '../../system/quoting.ts';
+import { hooksRunning, type Place, type Setup, throughLauncher } from '../setup.ts';
+
+// The model may run these unasked. Those that erase, install or start another agent are left out.
+const ALLOWED =
+  'save resume brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt'.split(
+    ' ',
+  );
+// A project's settings are shared, so they name the installed copy through variables.
+// biome-ignore lint/suspicious/noTemplateCurlyInString: the shell expands it
+const ANY_USERS_LAUNCHER = '"${CLAUDE_CONFIG_DIR:-$HOME/.claude}/session-continuity/app/hook.sh"';
+
+export function claudeSetup({ platform, home, env, app, node, project }: Place): Setup {
+  const { join, resolve } = pathsOn(platform);
+  const folder = project ? join(project, '.claude') : resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'));
+  const commandFor = (bundle: string): { command: string; args?: string[] } => {
+    if (project) return throughLauncher(ANY_USERS_LAUNCHER, bundle, 'project');
+    return platform === 'win32'
+      ? { command: node, args: [join(app, 'dist', bundle)] }
+      : throughLauncher(shellWord(join(app, 'hook.sh')), bundle);
+  };
+  return {
+    file: join(folder, 'settings.json'),
+    isLax: false,
+    hooks: hooksRunning(commandFor),
+    allow: ALLOWED.map((name) => `Bash(session-continuity ${name} *)`),
+    skill: { folder: join(folder, 'skills', 'session-continuity') },
+    advice:
+      project &&
+      'Teammates get the hooks once they have installed session-continuity too; until then the hooks do nothing.',
+  };
+}

@@ -1,0 +1,95 @@
+import { readlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import fastGlob from 'fast-glob';
+import * as z from 'zod/mini';
+import { Failure } from '../errors.ts';
+import { BUNDLES, type Setup } from '../hosts/setup.ts';
+import { linkStatOf, namesIn, readBytes, realPath, statOf } from '../system/files.ts';
+import { fit, parseJson, prettyJson } from '../system/json.ts';
+import { homeFolder } from '../system/user-folders.ts';
+import type { Changes } from './changes.ts';
+import { COMMANDS, launchersFor } from './launchers.ts';
+import { placeFor } from './record.ts';
+import { appFolder } from './standby.ts';
+
+export const APP_BUNDLES = [...Object.values(BUNDLES), 'sc.cjs', 'mcp.cjs'].map((bundle) => `dist/${bundle}`);
+const SKILL = 'skills/session-continuity';
+
+export const versionIn = (folder: string): string | undefined =>
+  fit(z.object({ version: z.string() }), parseJson(readBytes(join(folder, 'package.json')) ?? ''))?.version;
+
+const skillFiles = (source: string): string[] => fastGlob.sync('**/*.md', { cwd: join(source, SKILL) }).sort();
+
+function read(source: string, name: string): Buffer {
+  const bytes = readBytes(join(source, name));
+  if (!bytes) throw new Failure(`${join(source, name)} is missing. In a clone, run \`npm run build\` first.`);
+  return bytes;
+}
+
+/** Copies the program under the user's folder, so that the clone or npx's cache can go. Each file changes in one step. */
+export function copyApp(changes: Changes, source: string): void {
+  const app = appFolder();
+  const names = [...APP_BUNDLES, ...skillFiles(source).map((name) => `${SKILL}/${name}`)];
+  const written = [
+    ...names.map((name) => changes.write(join(app, name), read(source, name))),
+    ...Object.entries(launchersFor(placeFor())).map(([name, script]) => changes.write(join(app, name), script, 0o755)),
+    changes.write(join(app, 'package.json'), prettyJson({ version: versionIn(source) })),
+  ];
+  if (written.includes(true)) changes.said.push(`copied version ${versionIn(source)} to ${app}`);
+}
+
+/** Whether a skill folder is free or ours. An earlier tool's skill has the same name. */
+export const isOurSkill = (folder: string): boolean =>
+  !namesIn(folder).length || statOf(join(folder, 'references/gates.md')) !== undefined;
+
+export function copySkill(changes: Changes, source: string, { folder, command }: NonNullable<Setup['skill']>): void {
+  const written = skillFiles(source).map((name) => {
+    const text = read(source, `${SKILL}/${name}`).toString();
+    return changes.write(
+      join(folder, name),
+      command ? text.replace(/(?<=^|`)session-continuity(?= [a-z<-])/gm, () => command) : text,
+    );
+  });
+  if (written.includes(true)) changes.said.push(`copied the skill to ${folder}`);
+}
+
+const launcher = (): string => join(appFolder(), 'bin/session-continuity');
+const linkFolder = (): string => join(homeFolder(), '.local/bin');
+const isOurLink = (path: string): boolean =>
+  Boolean(linkStatOf(path)?.isSymbolicLink()) && readlinkSync(path) === launcher();
+const searchPath = (): string[] => (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+
+/** Links the command under each of its names that no other program has. Returns advice for the person. */
+export function linkCommands(changes: Changes): string[] {
+  if (process.platform === 'win32')
+    return [`For the command in your own shell, add ${join(appFolder(), 'bin')} to PATH.`];
+  const advice: string[] = [];
+  const isAnother = (path: string): boolean =>
+    linkStatOf(path) !== undefined &&
+    !isOurLink(path) &&
+    !/(?:dist\/sc\.cjs|app\/bin\/session-continuity)$/.test(realPath(path));
+  for (const name of COMMANDS) {
+    const path = join(linkFolder(), name);
+    const taken = [
+      path,
+      ...(name === 'session-continuity' ? [] : searchPath().map((folder) => join(folder, name))),
+    ].find(isAnother);
+    if (taken) advice.push(`\`${name}\` was not linked, because ${taken} is another program.`);
+    else if (!linkStatOf(path)) {
+      changes.link(path, launcher());
+      changes.said.push(`linked ${path}`);
+    }
+  }
+  const isOnPath = searchPath().some((folder) => realPath(folder) === realPath(linkFolder()));
+  return isOnPath
+    ? advice
+    : [
+        ...advice,
+        'For the command in your own shell, add this to its profile:\n  export PATH="$HOME/.local/bin:$PATH"',
+      ];
+}
+
+export function removeApp(changes: Changes): void {
+  const links = COMMANDS.map((name) => join(linkFolder(), name)).filter(isOurLink);
+  for (const path of [...links, appFolder()]) if (changes.remove(path)) changes.said.push(`removed ${path}`);
+}

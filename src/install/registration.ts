@@ -1,0 +1,142 @@
+import { getNodeValue, type Node } from 'jsonc-parser';
+import * as z from 'zod/mini';
+import { Failure } from '../errors.ts';
+import { BUNDLES, type Setup } from '../hosts/setup.ts';
+import { fit } from '../system/json.ts';
+import { JsonFile, type Path } from './json-file.ts';
+import { OUR_HOOK } from './standby.ts';
+
+const SERVER = 'session-continuity';
+const ALLOW = ['permissions', 'allow'];
+
+/** The little that uninstalling must know of a file as it was, in order to give back its bytes. */
+export const Original = z.object({
+  /** Its text if it had no JSON value in it, null if it did not exist. */
+  blank: z.optional(z.nullable(z.string())),
+  /** The text of containers that were there but empty, by path. */
+  empty: z.record(z.string(), z.string()),
+  /** Allow rules that the person had already. */
+  rules: z.array(z.string()),
+});
+export type Original = z.infer<typeof Original>;
+
+const Launch = z.object({ command: z.string(), args: z.optional(z.array(z.string())) });
+const lineOf = (value: unknown): string => {
+  const launch = fit(Launch, value);
+  return [launch?.command, ...(launch?.args ?? [])].join(' ');
+};
+const dataOf = (node: Node | undefined): unknown => node && JSON.parse(JSON.stringify(getNodeValue(node)));
+const isBlank = (text: string): boolean => !text.replace(/^\s*\/\/.*$/gm, '').trim();
+
+/** The containers that we may have to create, innermost first. */
+const containersOf = ({ hooks, allow, server }: Setup): Path[] => [
+  ...(hooks ? [...Object.keys(BUNDLES).map((hook) => ['hooks', hook]), ['hooks']] : []),
+  ...(allow ? [ALLOW, ['permissions']] : []),
+  ...(server ? [[server.key]] : []),
+  [],
+];
+
+export interface FoundHook {
+  node: Node;
+  command: string;
+  args?: string[];
+  group: number;
+  handler: number;
+}
+
+export function ourHooks(json: JsonFile, hook: string): FoundHook[] {
+  return (json.at(['hooks', hook])?.children ?? []).flatMap((groupNode, group) => {
+    const handlers =
+      groupNode.children?.find(({ children }) => children?.[0]?.value === 'hooks')?.children?.[1]?.children ?? [];
+    return handlers.flatMap((node, handler) => {
+      const launch = fit(Launch, dataOf(node));
+      return launch && OUR_HOOK.test(lineOf(launch)) ? [{ node, ...launch, group, handler }] : [];
+    });
+  });
+}
+
+function removeHooks(json: JsonFile, hook: string): void {
+  for (let [found] = ourHooks(json, hook); found; [found] = ourHooks(json, hook)) {
+    const isAlone = found.node.parent?.children?.length === 1;
+    json.remove((isAlone && json.at(['hooks', hook])?.children?.[found.group]) || found.node);
+  }
+}
+
+const rulesIn = (json: JsonFile): Node[] => json.at(ALLOW)?.children ?? [];
+const isOurServer = (node: Node | undefined): node is Node => /session-continuity.* mcp\b/.test(lineOf(dataOf(node)));
+
+export function openSettings({ file, isLax }: Setup, text: string | undefined): JsonFile {
+  const isEmpty = text === undefined || isBlank(text);
+  return new JsonFile(file, isEmpty ? `${text?.replace(/(?<=\S)$/, '\n') ?? ''}{}\n` : text, isLax);
+}
+
+export const isRegistered = (json: JsonFile, { server }: Setup): boolean =>
+  server
+    ? isOurServer(json.at([server.key, SERVER]))
+    : Object.keys(BUNDLES).some((hook) => ourHooks(json, hook).length > 0);
+
+export function originalOf(setup: Setup, text: string | undefined): Original {
+  const json = openSettings(setup, text);
+  const empty = containersOf(setup).flatMap((path) => {
+    const node = json.at(path);
+    return node?.children?.length === 0 ? [[path.join('.'), json.sourceOf(node)] as const] : [];
+  });
+  const rules = isRegistered(json, setup)
+    ? []
+    : (setup.allow ?? []).filter((rule) => rulesIn(json).some(({ value }) => value === rule));
+  return {
+    blank: text === undefined ? null : isBlank(text) ? text : undefined,
+    empty: Object.fromEntries(empty),
+    rules,
+  };
+}
+
+/** The file with our entries after everybody else's. What is already there stays as it is. */
+export function withOurEntries(setup: Setup, text: string | undefined): string {
+  const json = openSettings(setup, text);
+  for (const [hook, handler] of Object.entries(setup.hooks ?? {})) {
+    if (ourHooks(json, hook).map(lineOf).join() === lineOf(handler)) continue;
+    removeHooks(json, hook);
+    json.append(['hooks', hook], { hooks: [handler] });
+  }
+  for (const rule of setup.allow ?? [])
+    if (!rulesIn(json).some(({ value }) => value === rule)) json.append(ALLOW, rule);
+  if (setup.server) {
+    const present = json.at([setup.server.key, SERVER]);
+    if (present && !isOurServer(present))
+      throw new Failure(
+        `${setup.file} already has another server called "${SERVER}". Rename or remove it; nothing was written.`,
+      );
+    const command = (value: unknown): unknown => fit(Launch, value)?.command;
+    if (present && command(dataOf(present)) !== command(setup.server.entry)) json.remove(present);
+    if (!json.at([setup.server.key, SERVER])) json.append([setup.server.key], setup.server.entry, SERVER);
+  }
+  return json.text;
+}
+
+/** The file without our entries, or nothing if we made it and it now holds nothing else. */
+export function withoutOurEntries(setup: Setup, text: string, original: Original | undefined): string | undefined {
+  const json = openSettings(setup, text);
+  const before = json.text;
+  if (setup.hooks) for (const hook of Object.keys(BUNDLES)) removeHooks(json, hook);
+  const ours =
+    original || json.text !== before ? (setup.allow ?? []).filter((rule) => !original?.rules.includes(rule)) : [];
+  for (const rule of ours) {
+    const node = rulesIn(json).findLast(({ value }) => value === rule);
+    if (node) json.remove(node);
+  }
+  const server = setup.server && json.at([setup.server.key, SERVER]);
+  if (isOurServer(server)) json.remove(server);
+  if (json.text === before) return text;
+
+  for (const path of containersOf(setup)) {
+    const node = json.at(path);
+    if (node?.children?.length !== 0) continue;
+    const was = original?.empty[path.join('.')];
+    const bare = (source: string): string => source.replace(/\s/g, '');
+    if (was !== undefined && bare(was) === bare(json.sourceOf(node))) json.replace(node, was);
+    else if (path.length && bare(json.sourceOf(node)).length === 2) json.remove(node);
+  }
+  const isAsMade = original?.blank !== undefined && json.text === openSettings(setup, original.blank ?? undefined).text;
+  return isAsMade ? (original.blank ?? undefined) : json.text;
+}

@@ -1,0 +1,168 @@
+import { accessSync, constants } from 'node:fs';
+import { join, posix } from 'node:path';
+import * as z from 'zod/mini';
+import { BUNDLES } from '../hosts/setup.ts';
+import { type Check, checkApp, checkClient, failed, passed } from '../install/checks.ts';
+import { CLIENTS, readInstalled } from '../install/record.ts';
+import { appFolder } from '../install/standby.ts';
+import { tryHooks } from '../install/trial.ts';
+import { errorLogPath, problemsSince } from '../store/error-log.ts';
+import { isNoProject, MEMORY, type Project } from '../store/project.ts';
+import { namesIn, readBytes, statOf } from '../system/files.ts';
+import { fit, parseJson } from '../system/json.ts';
+import { claudeFolder } from '../system/user-folders.ts';
+import { count } from '../text/clip.ts';
+import { DAY } from '../text/time.ts';
+import type { Scope } from './scope.ts';
+import { validate } from './validate.ts';
+
+export type { Check };
+
+const OLDEST_NODE = '20.16.0';
+const Switches = z.object({
+  disableAllHooks: z.optional(z.unknown()),
+  env: z.optional(z.record(z.string(), z.unknown())),
+});
+
+function checkNode(): Check {
+  const { node } = process.versions;
+  const isOld = node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0;
+  return isOld
+    ? failed(
+        'node',
+        `Node ${node} is too old`,
+        `Install Node ${OLDEST_NODE} or later, then install session-continuity again.`,
+      )
+    : passed('node', `Node ${node}`);
+}
+
+function checkClients(source: string, { root }: Project): Check[] {
+  const { registrations } = readInstalled();
+  const checks = [
+    ...CLIENTS.map((client) => [client, undefined] as const),
+    ...(isNoProject(root) ? [] : [['claude', root] as const]),
+  ].flatMap(([client, project]) =>
+    checkClient(
+      client,
+      project,
+      registrations.some((known) => known.client === client && known.project === project),
+    ),
+  );
+  if (
+    checks.length ||
+    !statOf(join(source, '.claude-plugin')) ||
+    !(process.env.PATH ?? '').includes(join(source, 'bin'))
+  ) {
+    return checks.length ? [checkApp(source), ...checks] : checkClient('claude', undefined, true);
+  }
+  // Claude Code puts a plugin's bin folder on PATH, so this copy is running as the plugin.
+  const fault = tryHooks(
+    'claude',
+    Object.fromEntries(
+      Object.entries(BUNDLES).map(([hook, bundle]) => [
+        hook,
+        { command: 'node', args: [join(source, 'dist', bundle)] },
+      ]),
+    ),
+  );
+  return [
+    fault
+      ? failed('plugin hooks', fault, 'Install the plugin again.')
+      : passed('plugin hooks', 'all four saved and restored a trial session'),
+  ];
+}
+
+function checkSwitches(project: Project): Check[] {
+  const files = [
+    join(claudeFolder(), 'settings.json'),
+    ...['settings.json', 'settings.local.json'].map((name) => join(project.root, '.claude', name)),
+  ];
+  const checks = [...new Set(files)].flatMap((file) => {
+    const switches = fit(Switches, parseJson(readBytes(file) ?? ''));
+    const key =
+      switches?.disableAllHooks === true
+        ? 'disableAllHooks'
+        : switches?.env?.SESSION_CONTINUITY === 'off'
+          ? 'env.SESSION_CONTINUITY'
+          : undefined;
+    return key ? [failed('enabled', `hooks are disabled by "${key}" in ${file}`, `Remove "${key}" there.`)] : [];
+  });
+  if (process.env.SESSION_CONTINUITY === 'off')
+    checks.push(failed('enabled', 'hooks are disabled by SESSION_CONTINUITY=off', 'Unset that variable.'));
+  if (!project.settings.enabled)
+    checks.push(
+      failed('enabled', 'hooks are disabled by "enabled": false in session-continuity.json', 'Remove that setting.'),
+    );
+  return [...checks, ...[...project.warnings].map((warning) => failed('settings', warning, 'Mend that file.'))];
+}
+
+function checkStore(scope: Scope): Check {
+  const { memory, root } = scope.project;
+  const folder = statOf(memory.path);
+  if (!folder) return passed('store', `nothing is stored for ${root} yet`);
+  try {
+    accessSync(memory.path, constants.W_OK);
+  } catch {
+    return failed('store', `${memory.path} cannot be written`, 'Give your user write access to it.');
+  }
+  if (!memory.list('sessions').length) return passed('store', `no session is stored for ${root} yet`);
+  if (process.platform !== 'win32' && (statOf(memory.pathOf('sessions'))?.mode ?? 0) & folder.mode & 0o077)
+    return failed('store', `other users can read ${memory.path}`, `Run: chmod 700 ${MEMORY}`);
+  const [error] = validate(scope).errors;
+  return error
+    ? failed('store', error, '`session-continuity validate` has the details.')
+    : passed('store', `${memory.path} passes its gates`);
+}
+
+/** Whether a .dockerignore keeps the memory folder out of a build. The last line that matches decides. */
+export function dockerIgnores(dockerignore: string): boolean {
+  const patterns = dockerignore
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line && !line.startsWith('#'));
+  const last = patterns.findLast((line) => {
+    const glob = posix
+      .normalize(line.replace(/^!/, ''))
+      .replace(/^\/|\/$/g, '')
+      .replace(/[.+^${}()|[\]\\]/g, '\\$&');
+    const pattern = new RegExp(
+      `^${glob.replace(/\?/g, '[^/]').replace(/(?:\*\*\/)+|\*+/g, (stars) => (stars.endsWith('/') ? '(?:.*/)?' : stars.length > 1 ? '.*' : '[^/]*'))}$`,
+    );
+    return ['.claude', MEMORY, `${MEMORY}/sessions`].some((path) => pattern.test(path));
+  });
+  return last !== undefined && !last.startsWith('!');
+}
+
+function checkDocker({ root, memory, keepsMemoryInside }: Project): Check[] {
+  const isBuilt =
+    keepsMemoryInside &&
+    memory.has('.') &&
+    namesIn(root).some((name) => /^(?:Docker|Container)file|\.Dockerfile$/.test(name));
+  if (!isBuilt || dockerIgnores(String(readBytes(join(root, '.dockerignore')) ?? ''))) return [];
+  return [failed('docker', `a Docker build would copy ${MEMORY}`, `Add the line ${MEMORY} to .dockerignore.`)];
+}
+
+function checkLog(): Check {
+  const problems = problemsSince(Math.max(Date.now() - DAY, statOf(join(appFolder(), 'dist/stop.cjs'))?.mtimeMs ?? 0));
+  if (!problems.length) return passed('log', 'no recent errors');
+  return failed(
+    'log',
+    `${count(problems.length, 'recent error')}, the last: ${problems.at(-1)}`,
+    `Read ${errorLogPath()}, mend the cause, then delete that file.`,
+  );
+}
+
+/** Runs the installed hooks for real, and checks everything else that can keep them from working. */
+export function doctor(source: string, scope: Scope): { ok: boolean; checks: Check[] } {
+  const { project } = scope;
+  const checks = [
+    checkNode(),
+    ...checkClients(source, project),
+    ...checkSwitches(project),
+    checkStore(scope),
+    ...checkDocker(project),
+    checkLog(),
+  ];
+  project.warnings.clear();
+  return { ok: checks.every(({ ok }) => ok), checks };
+}

@@ -1,0 +1,52 @@
+import { isAbsolute, join, resolve } from 'node:path';
+import { Failure } from '../errors.ts';
+import { isNoProject, knownProjects } from '../store/project.ts';
+import { namesIn, realPath, statOf } from '../system/files.ts';
+import { homeFolder, workspacesFolder } from '../system/user-folders.ts';
+import { inline, slug } from '../text/plain.ts';
+import { label } from '../text/words.ts';
+import { existingFolder, rootFor, type Scope, scopeAt } from './scope.ts';
+
+const looksLikePath = (text: string): boolean => isAbsolute(text) || /^(?:~|\.{1,2})(?:[\\/]|$)/.test(text);
+
+export function scopeOfPath(path: string): Scope {
+  return scopeAt(rootFor(existingFolder(resolve(path.replace(/^~(?=[\\/]|$)/, homeFolder)))));
+}
+
+/** The first of a client's folders that is a project. Clients often start a server in `/` or the home folder. */
+export function scopeAmong(folders: (string | undefined)[]): Scope | undefined {
+  const root = folders
+    .flatMap((folder) => (folder && statOf(folder)?.isDirectory() ? [rootFor(folder)] : []))
+    .find((found) => !isNoProject(found));
+  return root === undefined ? undefined : scopeAt(root);
+}
+
+/** A path, the name of a known project or of the `current` one, or else a workspace of its own. */
+export function scopeOfWorkspace(workspace: string, current: Scope | undefined): Scope {
+  const name = workspace.trim();
+  if (looksLikePath(name)) return scopeOfPath(name);
+  const plain = slug(name);
+  const folder = plain === name.toLowerCase() && plain ? plain : `${plain || 'workspace'}-${label(name.toLowerCase())}`;
+  if (namesIn(workspacesFolder()).includes(folder)) return scopeAt(realPath(join(workspacesFolder(), folder)));
+  const isNamed = ({ project }: Scope): boolean => project.name.toLowerCase() === name.toLowerCase();
+  if (current && isNamed(current)) return current;
+  const known = knownProjects()
+    .filter(({ root }) => root.toLowerCase().endsWith(name.toLowerCase()) && statOf(root))
+    .map(({ root }) => scopeAt(root))
+    .filter(isNamed);
+  if (known.length > 1)
+    throw new Failure(
+      `workspace "${inline(name, 80)}" names ${known.length} projects. Give its path: ${known.map(({ project }) => project.root).join(', ')}`,
+    );
+  return known[0] ?? scopeAt(join(realPath(workspacesFolder()), folder));
+}
+
+/** The project to erase: exactly this folder, never one around it. A deleted project still has copies to erase. */
+export function scopeToErase(path: string): Scope {
+  const root = realPath(resolve(path));
+  if (knownProjects().some((known) => known.root === root)) return scopeAt(root);
+  const around = rootFor(existingFolder(root));
+  if (around !== root)
+    throw new Failure(`project_path is inside the project ${around}. Give that path to erase its memory.`);
+  return scopeAt(root);
+}
