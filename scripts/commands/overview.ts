@@ -1,0 +1,99 @@
+import type { Command } from 'commander';
+import { diff, history, projects } from '../../src/operations/history.ts';
+import { type Status, status } from '../../src/operations/status.ts';
+import { shortId } from '../../src/session/card.ts';
+import { count, listSome } from '../../src/text/clip.ts';
+import { inline } from '../../src/text/plain.ts';
+import { ago, parseTime } from '../../src/text/time.ts';
+import { act, amount, define, wholeNumber } from './door.ts';
+import { gauge, specProgress } from './gauge.ts';
+
+const age = (time: string): string => ago(parseTime(time), Date.now());
+
+function statusText({
+  project,
+  root,
+  session,
+  next,
+  blockers,
+  failing,
+  specs,
+  decisions,
+  running,
+  context,
+  rolloverPending,
+}: Status): string {
+  const rows = (label: string, values: string[], most: number): string[] =>
+    [...values.slice(0, most), ...(values.length > most ? [`… ${values.length - most} more in --json`] : [])].map(
+      (value, i) => `${(i ? '' : label).padEnd(10)}${value}`,
+    );
+  const short = (texts: string[]): string[] => texts.map((text) => inline(text, 100));
+  const about =
+    session &&
+    `${shortId(session.id)}, ${session.state}, ${age(session.lastActive)}${session.branch ? `, on ${session.branch}` : ''}`;
+  return [
+    `# ${project} (${root})`,
+    ...rows('Task', [session ? inline(session.task, 100) : 'Nothing is remembered here yet.'], 1),
+    ...rows('Session', about ? [about] : [], 1),
+    ...rows('Next', short(next), 5),
+    ...rows('Blocked', short(blockers), 2),
+    ...rows('Failing', short(failing), 2),
+    ...rows('Files', session?.files.length ? [listSome(session.files, 3)] : [], 1),
+    ...rows('Specs', specs.map(specProgress), 4),
+    ...rows('Pinned', decisions ? [count(decisions, 'decision')] : [], 1),
+    ...rows('Running', running.length ? [listSome(running.map(shortId), 4)] : [], 1),
+    ...rows('Context', context && context.ratio !== null ? [`${gauge(context.ratio)}  ${context.status}`] : [], 1),
+    ...rows('Rollover', rolloverPending ? ['waiting for a fresh session'] : [], 1),
+  ].join('\n');
+}
+
+export function addOverviewCommands(program: Command): void {
+  act(
+    define(program, 'status', 'Show the task, next steps, specs and context on one screen', 'status'),
+    {},
+    ({ scope }) => {
+      const data = status(scope);
+      return { data, text: statusText(data) };
+    },
+  );
+
+  act(
+    define(program, 'history', 'List past sessions, latest first', 'history --limit 5').option(
+      '--limit <n>',
+      'the most sessions to list',
+      wholeNumber(1),
+    ),
+    { limit: amount },
+    ({ scope, options }) => {
+      const data = history(scope, options.limit);
+      const lines = data.map(({ id, lastActive, host, state, branch, task }) =>
+        [shortId(id), age(lastActive), host, state, branch ?? '-', inline(task, 80)].join('  '),
+      );
+      return { data, text: lines.join('\n') || 'No sessions yet.' };
+    },
+    'Reading sessions',
+  );
+
+  act(define(program, 'diff', "Show git's changes since the checkpoint", 'diff'), {}, ({ scope }) => {
+    const data = diff(scope);
+    const { since, branch, commits, stat, uncommitted } = data;
+    const lines = [
+      `# Since ${since.slice(0, 7)}: ${count(commits.length, 'commit')}, ${count(uncommitted.length, 'uncommitted change')}`,
+      ...(branch.before === branch.now ? [] : [`The branch was ${branch.before} and is now ${branch.now}.`]),
+      ...commits.map(({ sha, subject }) => `${sha.slice(0, 7)} ${inline(subject, 100)}`),
+      ...stat,
+      ...uncommitted.filter(({ code }) => code === '??').map(({ path }) => ` ${path} (untracked)`),
+    ];
+    return { data, text: lines.join('\n') };
+  });
+
+  act(define(program, 'projects', 'List every project with memory', 'projects'), {}, () => {
+    const data = projects();
+    const lines = data.map(({ name, path, sessions, lastActive, task }) =>
+      [name, path, count(sessions, 'session'), lastActive && age(lastActive), task && inline(task, 60)]
+        .filter(Boolean)
+        .join('  '),
+    );
+    return { data, text: lines.join('\n') || 'No project has memory yet.' };
+  });
+}
