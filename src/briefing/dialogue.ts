@@ -1,5 +1,5 @@
 import { choose } from '../selection/choose.ts';
-import { groupByMessage, type Passage, passagesOf, wordingOf } from '../session/passages.ts';
+import { gistOf, groupByMessage, type Passage, passagesOf, wordingOf } from '../session/passages.ts';
 import type { Message } from '../session/records.ts';
 import { inline, quote } from '../text/plain.ts';
 import { joinSentences } from '../text/sentences.ts';
@@ -8,25 +8,42 @@ import type { BriefingInput } from './input.ts';
 import { occasionOf } from './labels.ts';
 
 /** Below this score a passage is not worth its space, however much there is. */
-const FLOOR = 0.3;
+const FLOORS = { person: 0.2, agent: 0.22 };
+const LONG_LINE = 300;
 const TITLES = {
   person:
     "## The person's words, oldest first\nLater words override earlier ones. A request here was for its own turn.",
   agent: '## What the agent found and chose, in its words',
 };
 
-function lineOf(message: Message, parts: Passage[]): string {
-  const pieces = parts.map((part, i) =>
-    part.index === (parts[i - 1]?.index ?? -1) + 1 || i === 0 ? wordingOf(part) : `… ${wordingOf(part)}`,
-  );
-  const occasion = parts[0]?.index === 0 || !message.about ? occasionOf(message) : '';
-  const pasted = message.paste && /[:：]$/.test(pieces.at(-1) ?? '') ? ' [a paste followed]' : '';
-  return `- t${message.turn}${occasion}: ${quote(joinSentences(pieces))}${pasted}`;
+function lineOf(first: Message, parts: Passage[]): string {
+  const pieces = parts.map((part, i) => {
+    const previous = parts[i - 1];
+    const follows = !previous || (previous.message === part.message && previous.index + 1 === part.index);
+    return follows ? wordingOf(part) : `… ${wordingOf(part)}`;
+  });
+  const occasion = parts[0]?.index === 0 || !first.about ? occasionOf(first) : '';
+  const last = parts.at(-1);
+  const gist = first.paste && last && last.index === last.of - 1 ? gistOf(first.paste) : undefined;
+  const pasted = gist ? ` [pasted, not their words: ${quote(gist)}]` : gist === '' ? ' [a paste followed]' : '';
+  return `- t${first.turn}${occasion}: ${quote(joinSentences(pieces))}${pasted}`;
+}
+
+/** A line for each of the person's messages, and one for each of the agent's turns that is short enough. */
+function linesOf(passages: Passage[]): [Message, Passage[]][] {
+  const lines: [Message, Passage[]][] = [];
+  for (const [message, parts] of groupByMessage(passages)) {
+    const [first, earlier = []] = lines.at(-1) ?? [];
+    const isSameTurn = message.who === 'agent' && first?.turn === message.turn && first.from === message.from;
+    if (isSameTurn && earlier.reduce((sum, { cost }) => sum + cost, 0) < LONG_LINE) earlier.push(...parts);
+    else lines.push([message, parts]);
+  }
+  return lines;
 }
 
 /** One speaker's passages in time order, under a date wherever the day or the session changes. */
 function write(who: Message['who'], chosen: Passage[], { state }: BriefingInput): string {
-  const groups = [...groupByMessage(chosen.filter(({ message }) => message.who === who))];
+  const groups = linesOf(chosen.filter(({ message }) => message.who === who));
   const dayOf = ({ at, from }: Pick<Message, 'at' | 'from'>): string => `${from ?? ''}\n${at ? dateOf(at) : ''}`;
   let day = dayOf({ at: groups[0]?.[0].at ? state.lastAt : 0 });
   const lines = groups.flatMap(([message, parts]) => {
@@ -46,13 +63,14 @@ export interface Dialogue {
 /** The best of both speakers' words within `room`, leaving out what `shown` already has. */
 export function renderDialogue(input: BriefingInput, room: number, shown: string): Dialogue {
   const { state, measure, command } = input;
-  const isOnlyPaste = ({ message, text }: Passage): boolean => message.paste !== undefined && text.length < 30;
-  const all = passagesOf(state.messages, measure).filter((passage) => passage.worth > 0 && !isOnlyPaste(passage));
-  const passages = all.filter((passage) => !shown.includes(inline(wordingOf(passage))));
+  const codedAt = state.files.findLast(({ path }) => !/\.(?:md|txt)$/i.test(path))?.at;
+  const passages = passagesOf(state.messages, measure, codedAt)
+    .filter((passage) => passage.worth > 0 && !shown.includes(inline(wordingOf(passage))))
+    .map((passage) => ({ ...passage, floor: FLOORS[passage.message.who] }));
   const cutNote = `- … more was said than is quoted here: \`${command} recall <words>\``;
   const overhead = measure(TITLES.person + TITLES.agent + cutNote) + 6;
   for (let budget = room - overhead; budget > 0; ) {
-    const chosen = choose(passages, { budget, floor: FLOOR, known: shown });
+    const chosen = choose(passages, { budget, known: shown });
     const dialogue = { person: write('person', chosen, input), agent: write('agent', chosen, input) };
     const isCut =
       state.pruned ||

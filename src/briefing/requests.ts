@@ -1,17 +1,20 @@
 import { excerpt } from '../selection/excerpt.ts';
-import { agentWorth, documentWorth, personWorth } from '../selection/worth.ts';
+import { LEFT_OPEN } from '../selection/signals.ts';
+import { agentWorth, documentWorth, isNarration, personWorth } from '../selection/worth.ts';
 import { isOwnCommand } from '../session/commands/outcome.ts';
 import { relativePath } from '../session/files.ts';
 import type { Message } from '../session/records.ts';
 import { goalOf, latestRequests, openingOf } from '../session/requests.ts';
 import type { State } from '../session/state.ts';
 import { inline, quote } from '../text/plain.ts';
-import { isQuestion } from '../text/sentences.ts';
+import { isFragment, isQuestion, sentencesOf } from '../text/sentences.ts';
 import type { BriefingInput } from './input.ts';
 import { noteLine, occasionOf, turnOf } from './labels.ts';
 import { type Section, shrink } from './section.ts';
+import { commandLine } from './work.ts';
 
 const TRAIL = 4;
+const MOST_ACTIONS = 5;
 
 function requestLines(label: string, message: Message, limit: number, pasteLimit: number): string[] {
   const words = message.text ? quote(excerpt(message.text, limit, personWorth)) : 'only pasted text';
@@ -57,6 +60,10 @@ export function goalSection({ state, measure, form, afterCompaction }: BriefingI
   return { share: isShort ? 0.36 : 0.27, render: (room) => shrink(room, measure, isShort ? 300 : 1200, write) };
 }
 
+/** Older clients do not mark a turn's end, so a last reply that announces a step is the only sign. */
+const isMidTurn = ({ turnStatus, lastReply }: State): boolean =>
+  turnStatus === 'replied' ? isNarration(sentencesOf(lastReply?.text ?? '').at(-1) ?? '') : turnStatus !== 'done';
+
 function haltOf(state: State): string[] {
   if (state.turnStatus === 'interrupt') return ['The person interrupted the last turn.'];
   if (state.turnStatus === 'error') return [`An API error ended the last turn: ${quote(state.error ?? '', 160)}`];
@@ -65,7 +72,7 @@ function haltOf(state: State): string[] {
     ({ tool, text }) =>
       `Started, with no result recorded: ${tool === 'edit' ? `an edit of ${inline(relativePath(state.roots, text), 200)}` : quote(text, 200)}`,
   );
-  if (running.length || state.turnStatus !== 'open') return running;
+  if (running.length || !isMidTurn(state)) return running;
   return [
     state.lastReply?.turn === state.turn ? 'That turn was not finished.' : 'The latest request had no reply yet.',
   ];
@@ -73,20 +80,20 @@ function haltOf(state: State): string[] {
 
 // In a closing reply, what is asked or left open matters most.
 const closingWorth = (sentence: string): number =>
-  agentWorth(sentence) +
-  (isQuestion(sentence) || /\b(?:next|still|remain\w*|left|not yet|todo)\b|下一步|次に/i.test(sentence) ? 1.5 : 0.2);
+  (agentWorth(sentence) + (isQuestion(sentence) || LEFT_OPEN.test(sentence) ? 1.5 : 0.2)) *
+  (isFragment(sentence) ? 0.6 : 1);
 
 export function stoppedSection({ state, measure }: BriefingInput): Section {
   const { lastReply, account } = state;
   // In mid-turn, the agent's last few remarks are the only record of what it was doing.
-  const trail =
-    state.turnStatus === 'done'
-      ? []
-      : state.messages
-          .filter(
-            ({ who, turn, from, text }) => who === 'agent' && !from && turn === state.turn && text !== lastReply?.text,
-          )
-          .slice(1 - TRAIL);
+  const trail = !isMidTurn(state)
+    ? []
+    : state.messages
+        .filter(
+          ({ who, turn, from, text }) => who === 'agent' && !from && turn === state.turn && text !== lastReply?.text,
+        )
+        .slice(1 - TRAIL);
+  const actions = state.actions.filter(({ turn }) => turn >= state.turn - 1).slice(-MOST_ACTIONS);
   const write = (limit: number): string => {
     const said = (text: string, room: number): string => quote(excerpt(text, room, closingWorth));
     const lines = [
@@ -97,6 +104,9 @@ export function stoppedSection({ state, measure }: BriefingInput): Section {
         ? [`Just before, the agent said: ${trail.map(({ text }) => said(text, limit / 4)).join(' → ')}`]
         : []),
       ...(lastReply?.text ? [`The agent's last words (t${lastReply.turn}): ${said(lastReply.text, limit)}`] : []),
+      ...(actions.length && limit > 300
+        ? [`Commands that it last ran, oldest first: ${actions.map((run) => commandLine(state, run, 70)).join(', ')}`]
+        : []),
       ...haltOf(state),
     ];
     return lines.length ? ['## Where it stopped', ...lines.map((line) => `- ${line}`)].join('\n') : '';

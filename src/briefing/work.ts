@@ -51,7 +51,7 @@ export const choicesSection = (input: BriefingInput): Section =>
   });
 
 /** A command as it would be typed from the project's root. */
-function commandLine(state: State, { command, dir }: Run, limit: number): string {
+export function commandLine(state: State, { command, dir }: Run, limit: number): string {
   const local = state.roots.reduce(
     (text, root) => text.replace(`cd ${root} && `, '').replaceAll(`${root}/`, ''),
     command,

@@ -7,12 +7,12 @@ export interface Candidate {
   cost: number;
   /** It may override something earlier, so earlier candidates never make it redundant. */
   overrides?: boolean;
+  /** Below this score it is left out, whatever room is left. */
+  floor?: number;
 }
 
 export interface Choice {
   budget: number;
-  /** Selection stops at this score, whatever room is left. */
-  floor: number;
   /** Text that the reader has anyway. */
   known?: string;
 }
@@ -21,7 +21,7 @@ export interface Choice {
 const ENOUGH = 4;
 
 /** Picks the candidates that say most that is new for their length. They come back in their order. */
-export function choose<T extends Candidate>(candidates: T[], { budget, floor, known = '' }: Choice): T[] {
+export function choose<T extends Candidate>(candidates: T[], { budget, known = '' }: Choice): T[] {
   const entries = candidates.map((candidate, index) => ({
     candidate,
     index,
@@ -53,7 +53,9 @@ export function choose<T extends Candidate>(candidates: T[], { budget, floor, kn
 
   for (const entry of entries) entry.score = scoreOf(entry);
   // Scores only fall as words get said, so an entry is rescored only when it reaches the top.
-  const queue = entries.filter((entry) => entry.score >= floor).sort((a, b) => a.score - b.score || a.index - b.index);
+  const queue = entries
+    .filter((entry) => entry.score >= (entry.candidate.floor ?? 0))
+    .sort((a, b) => a.score - b.score || a.index - b.index);
   const chosen: typeof entries = [];
   const texts = new Set<string>();
   let room = budget;
@@ -61,7 +63,7 @@ export function choose<T extends Candidate>(candidates: T[], { budget, floor, kn
     const key = entry.words.join(' ');
     if (entry.candidate.cost > room || texts.has(key)) continue;
     const score = scoreOf(entry);
-    if (score < floor) continue;
+    if (score < (entry.candidate.floor ?? 0)) continue;
     if (score < (queue.at(-1)?.score ?? 0)) {
       entry.score = score;
       queue.splice(queue.findLastIndex((other) => other.score <= score) + 1, 0, entry);

@@ -38,7 +38,7 @@ export function compress(text: string, tokens: number, preserve: string[]): stri
       const worth = Math.max(personWorth(line.text), agentWorth(line.text)) * (FLAGGED.test(line.text) ? 1.8 : 1);
       return { ...line, worth: worth * (1 + (0.2 * line.index) / lines.length) };
     });
-  for (const line of choose(candidates, { budget: room, floor: 0, known: [...seen].join('\n') })) kept.add(line.index);
+  for (const line of choose(candidates, { budget: room, known: [...seen].join('\n') })) kept.add(line.index);
   const result = lines.filter((line) => kept.has(line.index)).map((line) => line.text);
   return result.length ? result.join('\n') : clip(text.trim(), tokens * CHARACTERS_PER_TOKEN);
 }

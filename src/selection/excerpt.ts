@@ -12,7 +12,7 @@ export function excerpt(text: string, limit: number, worthOf: (sentence: string)
     const edge = index === 0 ? 4 : index === sentences.length - 1 ? 1.6 : 1;
     return { text: part, index, worth: (0.1 + worthOf(sentence)) * edge, cost: part.length + 4 };
   });
-  const chosen = choose(candidates, { budget: limit - 2, floor: 0 });
+  const chosen = choose(candidates, { budget: limit - 2 });
   const parts = chosen.map(({ text: part, index }, i) =>
     index === (chosen[i - 1]?.index ?? -1) + 1 ? part : `… ${part}`,
   );

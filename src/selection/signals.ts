@@ -32,7 +32,7 @@ export const EXPLAINS = signal(
 export const FAILED = signal(
   `tried|attempt\\w*|revert\\w*|roll(?:ed)? \\w* ?back|backed \\w* ?out|undid|abandon\\w*|gave up|dropped|dead end|turn(?:s|ed) out
   (?:did|does|do|wo|would|ca|could)(?:n't| not|not) (?:\\w+ )?(?:work|help|support|change|fix|access|scale)|no (?:difference|effect|gain|good)
-  broke|broken|mistake|wrong|worse|slower`,
+  (?:can|could)(?:'t|n't|not) use|(?<!(?:nothing|anything)(?: else| is)? )broken?|mistake|wrong|worse|slower`,
   `试了|试过|不行|没用|没有效果|回退|撤回|撤掉|放弃|失败|試し|戻し|効果|断念|やめ|だめ|駄目`,
 );
 
@@ -52,6 +52,10 @@ export const ONCE = signal(
   `这一次|仅此一次|今回だけ|今回は`,
 );
 
+/** "No code yet": it ends when coding begins. */
+export const HOLDS_OFF =
+  /^(?!.*\b(?:without|unless|ask|me)\b).*\b(?:don['’]t|do not|no)(?: \w+){0,2} (?:code|coding|implement\w*)\b.{0,40}\b(?:first|yet)\W*$/i;
+
 /** Commands that do damage if an old order is taken for a standing one. */
 export const HAZARD =
   /--no-verify|--force\b|\bforce.push|push -f|reset --hard|rm -rf|clean -f|checkout -- |drop (?:the )?(?:table|database)|\b(?:skip|bypass)\w* (?:the )?(?:[\w-]+ )?(?:hooks?|checks?|tests?)|\b(?:HUSKY|LEFTHOOK)=0/i;
@@ -60,7 +64,10 @@ export const NEGATES = signal(`not|never|no|don't|avoid|stop|without|nobody`, `�
 
 /** The agent saying what it is about to do. */
 export const ANNOUNCES =
-  /^(?:(?:ok|okay|good|great|perfect|right|now|next|first|then|finally|also|so|and|actually|wait)\b[,.!—\s]*)*(?:let me|let's|I'll|I will|I'm going to|I need to|I should|time to)\b|^(?:now|next|first|finally|starting|continuing|running|checking|looking at|reading|here's|here is)\b|^(?:现在|接下来|让我|下面|次に|まず)|(?:确认|検証|確認|作成|実行|更新)します。?$/i;
+  /^(?:(?:ok|okay|good|great|perfect|right|now|next|first|then|finally|also|so|and|actually|wait)\b[,.!—\s]*)*(?:let me|let's|I'll|I will|I'm going to|I need to|I should|time to)\b|^(?:now|next|first|finally|step \d|starting|continuing|running|checking|looking at|reading|here's|here is|still \w+ing|expected —|(?:also )?(?:add|update|fix|remove|run|create|check|read) the)\b|\bI (?:now )?(?:have|understand) (?:a \w+ |the \w+ )?(?:understanding|picture|everything)|^(?:现在|接下来|让我|下面|次に|まず)|(?:确认|検証|確認|作成|実行|更新)します。?$/i;
+
+/** Work that a reply names as still to do. */
+export const LEFT_OPEN = signal(`next|still|remain\\w*|left to|not yet|todo`, `下一步|还没|次に|次は|残り`);
 
 /** Praise and claims of success, which the next turn often disproves. */
 export const CHEERS =

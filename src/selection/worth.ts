@@ -7,7 +7,8 @@ const straight = (text: string): string => text.replaceAll('’', "'");
 
 /** An order that was for its moment, and would do harm or mislead if it were read as standing. */
 export const isSpentOrder = (text: string): boolean =>
-  is.ONCE.test(text) || (is.HAZARD.test(text) && !is.NEGATES.test(straight(text).replace(/--no-\w+/g, '')));
+  is.ONCE.test(text) ||
+  (is.HAZARD.test(text) && !/\balways\b/i.test(text) && !is.NEGATES.test(straight(text).replace(/--no-\w+/g, '')));
 
 /** How likely a sentence of the person's is to matter later. */
 export function personWorth(sentence: string): number {
@@ -17,13 +18,24 @@ export function personWorth(sentence: string): number {
   return lasting * passing * when(is.SPECIFIC, text, 1.1);
 }
 
+export const isNarration = (text: string): boolean => is.ANNOUNCES.test(straight(text)) || /[:：]$/.test(text);
+
+/** Out of its place, a question or a table row says nothing, and a risky command reads as advice. */
+export const isUnquotable = (text: string): boolean => is.HAZARD.test(text) || isQuestion(text) || text.startsWith('|');
+
 /** How likely a sentence of the agent's is to hold a choice, a finding or a dead end. */
 export function agentWorth(sentence: string): number {
   const text = straight(sentence);
-  const finding = when(is.CHOOSES, text, 1.9) * when(is.FAILED, text, 2.2) * when(is.EXPLAINS, text, 1.5);
-  const announces = is.ANNOUNCES.test(text) || /[:：]$/.test(text);
-  if (is.HAZARD.test(text) || isQuestion(text) || text.startsWith('|') || (announces && finding === 1)) return 0;
-  const routine = when(is.CHEERS, text, 0.4) * when(is.REPORTS, text, 0.7) * (heft(text) < 30 ? 0.5 : 1);
+  const finding =
+    when(is.CHOOSES, text.replace(/\bactually\b/gi, ''), 1.9) *
+    when(is.FAILED, text, 2.2) *
+    when(is.EXPLAINS, text, 1.5);
+  if (isUnquotable(text) || (isNarration(text) && finding === 1)) return 0;
+  const routine =
+    (isNarration(text) ? 0.7 : 1) *
+    when(is.CHEERS, text, 0.4) *
+    when(is.REPORTS, text, 0.7) *
+    Math.min(1, heft(text) / 70);
   return 0.55 * Math.min(3.6, finding * when(is.NEGATES, text, 1.25)) * routine * when(is.SPECIFIC, text, 1.15);
 }
 

@@ -28,6 +28,11 @@ function setTasks(state: State, tasks: Task[]): void {
   state.notes = state.notes.filter((note) => note.source !== 'task');
 }
 
+function nextMoment(state: State, at: number): number {
+  state.actedAt = Math.max(at, state.actedAt + 1);
+  return state.actedAt;
+}
+
 function noteResult(state: State, result: EventOf<'result'>): void {
   const call = state.calls.find(({ id }) => id === result.id);
   if (!call) return;
@@ -89,7 +94,8 @@ export function apply(state: State, event: SessionEvent): void {
       if (state.turnStatus !== 'done') state.turnStatus = 'replied';
       break;
     case 'call': {
-      const { id, tool, text, at, cwd } = event;
+      const { id, tool, text, cwd } = event;
+      const at = nextMoment(state, event.at);
       state.calls = [
         ...state.calls.slice(1 - MOST_CALLS),
         { id, tool, text, at, dir: relativePath(state.roots, cwd ?? '.') },
@@ -104,7 +110,7 @@ export function apply(state: State, event: SessionEvent): void {
     case 'edit':
       noteEdit(state, {
         path: event.path,
-        at: event.at,
+        at: event.subagent ? event.at : nextMoment(state, event.at),
         line: event.line,
         by: event.subagent ? 'subagent' : undefined,
       });

@@ -42,6 +42,8 @@ export const State = z.object({
   lastAt: Time,
   checkpointAt: Time,
   startedAt: Time,
+  /** The time given to the latest call or edit. It always rises, though a resumed log stamps old rows alike. */
+  actedAt: Time,
   ended: maybeText,
   /** How the last turn stands: `open` while the agent works, `replied` when it spoke last and may not be done. */
   turnStatus: z.enum(['open', 'replied', 'done', 'interrupt', 'error']),
@@ -73,6 +75,8 @@ export const State = z.object({
   failures: z.array(FailedRun),
   /** The latest checks that passed, oldest first. */
   passes: z.array(Run),
+  /** The latest commands that changed something, oldest first. */
+  actions: z.array(Run),
   commits: z.array(z.object({ sha: z.string(), subject: z.string(), at: Time })),
   spec: z.optional(z.object({ ref: z.string(), at: Time })),
   review: z.optional(Review),
@@ -89,6 +93,7 @@ export const emptyState = (id: string): State => ({
   lastAt: 0,
   checkpointAt: 0,
   startedAt: 0,
+  actedAt: 0,
   turnStatus: 'done',
   turn: 0,
   noted: false,
@@ -104,6 +109,7 @@ export const emptyState = (id: string): State => ({
   files: [],
   failures: [],
   passes: [],
+  actions: [],
   commits: [],
 });
 

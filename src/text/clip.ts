@@ -9,7 +9,7 @@ export function clip(text: string, limit: number): string {
 /** Keeps both ends: a long message often closes with its point, and output with its error. */
 export function clipMiddle(text: string, limit: number): string {
   if (text.length <= limit) return text;
-  const tail = text.slice(-Math.floor(limit / 3)).replace(/^[\udc00-\udfff]/, '');
+  const tail = text.slice(-Math.floor(limit / 3)).replace(/^\S{0,30}\s|^[\udc00-\udfff]/, '');
   return `${clip(text, limit - tail.length - 1)}\n${tail}`;
 }
 

@@ -9,6 +9,7 @@ export const withoutFences = (text: string): string => text.replace(FENCED, '');
 const undecorated = (line: string): string =>
   line
     .replace(/^\s*(?:#{1,6}\s+|[-*•]\s+(?:\[[ xX]\]\s+)?)/, '')
+    .replace(/\[([^\]\n]{1,120})\]\((?!http)[^)\s]{1,300}\)/g, '$1')
     .replace(/\*\*(?=\S)([^*\n]{1,200})\*\*/g, '$1')
     .trim();
 
@@ -39,10 +40,11 @@ export const sentencesOf = (text: string): string[] =>
 
 export const isQuestion = (sentence: string): boolean => /[?？]["”)*]*$/.test(sentence.trimEnd());
 
+/** A list item or a heading, which says less alone than a sentence does. */
+export const isFragment = (sentence: string): boolean => !/[.!?:;,…。！？：，；]["”)*`]*$/.test(sentence);
+
 /** Joins sentences on one line. Lines that had no full stop, such as list items, are kept apart. */
 export const joinSentences = (sentences: string[]): string =>
   sentences
-    .map((sentence, i) =>
-      i === sentences.length - 1 || /[.!?:;,…。！？：，；]["”)]?$/.test(sentence) ? sentence : `${sentence};`,
-    )
+    .map((sentence, i) => (i === sentences.length - 1 || !isFragment(sentence) ? sentence : `${sentence};`))
     .join(' ');

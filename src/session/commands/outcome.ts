@@ -1,3 +1,4 @@
+import { HAZARD } from '../../selection/signals.ts';
 import type { EventOf } from '../events.ts';
 import { noteEdit, relativePath } from '../files.ts';
 import type { FailedRun, Run } from '../records.ts';
@@ -9,6 +10,9 @@ import { isCheck, type Step, stepsOf } from './steps.ts';
 const MOST_RUNS = 12;
 /** Prompts after which a failure that is no check has been dealt with some other way, or given up. */
 const TURNS_KEPT = { chore: 1, program: 12 };
+
+/** The lists of commits and files say what these did. */
+const TOLD_ELSEWHERE = /^(?:git (?:add|commit|fetch)|mkdir|touch|chmod)$/;
 
 const locatedSteps = (state: State, { command, dir }: Run): Step[] =>
   stepsOf(command, dir).map((step) => ({ ...step, dir: relativePath(state.roots, step.dir) }));
@@ -31,8 +35,13 @@ export const isOwnCommand = (command: string): boolean =>
 function isCovered(state: State, failure: Run & { output?: string }, steps: Step[]): boolean {
   // A tool that was not installed says nothing once the same kind of check has run another way.
   const neverRan = /command not found|: not found|Missing script|No module named/.test(failure.output ?? '');
+  // Of several files that were checked together, only those that the output blames need to pass.
+  const blamed = (old: Step): Step => {
+    const targets = old.targets.filter((target) => target.includes('.') && failure.output?.includes(target));
+    return targets.length ? { ...old, targets } : old;
+  };
   return suspects(locatedSteps(state, failure)).every((old) =>
-    steps.some((step) => covers(step, old) || (neverRan && step.kind === old.kind)),
+    steps.some((step) => covers(step, old) || covers(step, blamed(old)) || (neverRan && step.kind === old.kind)),
   );
 }
 
@@ -65,6 +74,8 @@ export function noteOutcome(state: State, call: Call, { outcome, output = '' }: 
   if (!failed) {
     if (acting.some(isCheck))
       state.passes = [...state.passes.filter((pass) => pass.command !== run.command).slice(1 - MOST_RUNS), run];
+    else if (acting.some((step) => !TOLD_ELSEWHERE.test(step.tool)) && !HAZARD.test(run.command))
+      state.actions = [...state.actions.filter((old) => old.command !== run.command).slice(1 - MOST_RUNS), run];
   } else {
     state.failures = [...state.failures.slice(1 - MOST_RUNS), { ...run, output }];
     state.passes = state.passes.filter((pass) => !isCovered(state, run, locatedSteps(state, pass)));

@@ -95,6 +95,8 @@ function kindOf(program: string, tool: string, args: string[]): Step['kind'] {
   )
     return 'probe';
   if (/^(?:node|python|ruby|perl|php)$/.test(tool) && /^(?:-[ecprvV]|-|)$/.test(args[0] ?? '')) return 'probe';
+  if (/^(?:show|list|ls|view|get|describe|status|info|search)$/.test(args[program === 'gh' ? 1 : 0] ?? ''))
+    return 'probe';
   if (CHORES.has(program)) return 'chore';
   return FAMILIES.find(([, pattern]) => pattern.test(tool))?.[0] ?? 'program';
 }
