@@ -1,15 +1,14 @@
 import { chmodSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const hooks = ['session-start', 'pre-compact', 'stop', 'session-end'].map((name) => `hooks/${name}.ts`);
 
 // One CommonJS bundle per entry: a hook then parses only the code that it uses, and starts faster than as a module.
-await build({
+const options: BuildOptions = {
   absWorkingDir: root,
-  entryPoints: [...hooks, 'scripts/sc.ts', 'scripts/mcp.ts'],
   entryNames: '[name]',
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
@@ -32,5 +31,9 @@ await build({
   ],
   logLevel: 'warning',
   logOverride: { 'direct-eval': 'silent' },
-});
+};
+
+// Hooks run unasked, so they stay readable. The other two are minified to keep the package under 3 MB.
+await build({ ...options, entryPoints: hooks });
+await build({ ...options, entryPoints: ['scripts/sc.ts', 'scripts/mcp.ts'], minify: true });
 chmodSync(`${root}dist/sc.cjs`, 0o755);
