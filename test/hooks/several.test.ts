@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { Agent, begin, nextBriefing } from '../support/agent.ts';
+import { bundle, Sandbox, treeOf } from '../support/sandbox.ts';
+import { doWork, expectWork, REQUEST, RULE, sectionOf, timesIn } from '../support/work.ts';
+
+test('each of two terminals gets its own state back, and a third is handed neither', () => {
+  const box = new Sandbox();
+  const first = doWork(begin(box)).stop();
+  const second = begin(box).prompt('Translate the footer.').edit('footer.html');
+
+  const own = first.compact();
+  expectWork(own);
+  expect(own).not.toContain('Translate');
+  expect(second.compact()).not.toContain(REQUEST);
+
+  const third = nextBriefing(box);
+  expect(third).not.toMatch(/Translate|refunds/);
+  expect(sectionOf(third, 'Other sessions').match(/^- Running.*editing (.*)/gm)).toHaveLength(2);
+  expect(third).toContain('editing footer.html');
+});
+
+test('a reused process id does not make a crashed session look alive', async () => {
+  const box = new Sandbox();
+  const agent = doWork(begin(box)).stop();
+  await agent.crash();
+  const heir = new Agent(box).client.pid;
+  for (const folder of [box.path('.claude/memory'), join(box.config, 'session-continuity')]) {
+    for (const [name, text] of Object.entries(treeOf(folder)))
+      box.write(join(folder, name), text.replaceAll(`"pid":${agent.client.pid},`, `"pid":${heir},`));
+  }
+  expect(box.stored).toContain(`"pid":${heir},`);
+  expect(nextBriefing(box)).toContain('crashed');
+});
+
+test('hooks that race over one log double nothing', async () => {
+  const box = new Sandbox();
+  const agent = doWork(begin(box));
+  const hooks = ['stop', 'stop', 'pre-compact', 'stop', 'session-end'];
+  await Promise.all(hooks.map((name) => box.launch(process.execPath, [bundle(name)], agent.hookCall())));
+  expect(box.json('history')).toMatchObject([{ turns: 1 }]);
+  expect(timesIn(box.sc('brief'), RULE)).toBe(1);
+  expect(box.json('validate').ok).toBe(true);
+});
+
+test('each work tree has its own SESSION.md, and removing one loses no session', () => {
+  const box = new Sandbox();
+  box.sh('git worktree add -q ../tree -b side');
+  doWork(begin(box)).stop().exit();
+  begin(box, { cwd: '../tree' }).prompt('Translate the footer into Welsh.').edit('footer.html').stop().exit();
+  expect(box.sessionFile).not.toContain('Welsh');
+  expect(box.read('../tree/.claude/memory/SESSION.md')).toContain('Welsh');
+  expect(nextBriefing(box)).not.toContain('Welsh');
+
+  box.sh('git worktree remove --force ../tree');
+  expect(box.json('history').map(({ task }) => task)).toContain('Translate the footer into Welsh.');
+  expect(box.sc('recall', 'welsh footer')).toContain('Translate the footer into Welsh.');
+});
+
+test('a subagent gets nothing, and its edits count', () => {
+  const box = new Sandbox();
+  const agent = doWork(begin(box)).stop();
+  expect(agent.hook('session-start', { source: 'compact', agent_id: 'a1' })).toEqual({ briefing: '', notice: '' });
+  expect(agent.hook('pre-compact', { agent_id: 'a1' }).briefing).toBe('');
+
+  const helper = new Agent(box);
+  helper.path = box.write(agent.path.replace('.jsonl', '/subagents/agent-a1.jsonl'), '');
+  helper.prompt('You must only search.').edit('src/tax.ts').reply('Done searching.');
+  const briefing = agent.compact();
+  expect(briefing).toContain('src/tax.ts (subagent)');
+  expect(briefing).not.toMatch(/only search|Done searching/);
+});
