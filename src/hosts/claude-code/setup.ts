@@ -7,6 +7,8 @@ const ALLOWED =
   'save resume brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt'.split(
     ' ',
   );
+// The skill's references lie outside the project, where reading asks first. The path starts at the settings' folder.
+const READ_THE_SKILL = 'Read(/skills/session-continuity/**)';
 // A project's settings are shared, so they name the installed copy through variables.
 // biome-ignore lint/suspicious/noTemplateCurlyInString: the shell expands it
 const ANY_USERS_LAUNCHER = '"${CLAUDE_CONFIG_DIR:-$HOME/.claude}/session-continuity/app/hook.sh"';
@@ -24,7 +26,7 @@ export function claudeSetup({ platform, home, env, app, node, project }: Place):
     file: join(folder, 'settings.json'),
     isLax: false,
     hooks: hooksRunning(commandFor),
-    allow: ALLOWED.map((name) => `Bash(session-continuity ${name} *)`),
+    allow: [...ALLOWED.map((name) => `Bash(session-continuity ${name} *)`), ...(project ? [] : [READ_THE_SKILL])],
     skill: { folder: join(folder, 'skills', 'session-continuity') },
     advice:
       project &&
