@@ -1,0 +1,125 @@
+import { expect, test } from 'vitest';
+import * as z from 'zod';
+import { setUpCodex, shell } from './rig/codex.ts';
+import type { ModelRequest, Step } from './rig/model.ts';
+import { attempt } from './rig/process.ts';
+import { CLI, readFile, sc } from './rig/sandbox.ts';
+import {
+  beginWork,
+  briefingIn,
+  codexShop,
+  EDITED,
+  expectTheWork,
+  FIRST_PROMPT,
+  installedShop,
+  REFUND_SOURCE,
+} from './shop.ts';
+
+const Gauge = z.object({ status: z.string(), ratio: z.number() });
+const Report = z.object({ checks: z.array(z.object({ name: z.string(), ok: z.boolean() })) });
+
+const PATCH = `*** Begin Patch\n*** Add File: ${EDITED}\n${REFUND_SOURCE.replace(/^(?=.)/gm, '+')}*** End Patch`;
+// Node's test runner pipes its children, which Codex's sandbox breaks, so the file is run by itself.
+const EDIT_AND_FAIL: Step[] = [{ tool: 'apply_patch', input: PATCH }, shell('node test/rounding.test.js')];
+
+/** Our command, spelled as this text spells it. */
+function commandIn(text: string): string {
+  const [, command] = /(?:^|`)([^`\n]+) save --next/m.exec(text) ?? [];
+  if (!command) throw new Error(`This names no command:\n${text}`);
+  return command;
+}
+
+test("a task begun in Claude Code reaches Codex's first request", async () => {
+  const shop = await codexShop();
+  await (await beginWork(shop)).end();
+
+  const { first } = await shop.codex.once('Where were we?');
+
+  expectTheWork(briefingIn(first));
+});
+
+test("a task and a rule given in Codex reach Claude Code's first request", async () => {
+  const { claude, codex } = await codexShop();
+  await codex.once(FIRST_PROMPT, EDIT_AND_FAIL);
+
+  const { first } = await claude.once('Where were we?');
+
+  expectTheWork(briefingIn(first));
+});
+
+test('the work and its rule outlive a Codex compaction', async () => {
+  const { codex } = await codexShop();
+
+  const { requests, last } = await codex.once(FIRST_PROMPT, [...EDIT_AND_FAIL, { ...shell('ls'), tokens: 250_000 }]);
+
+  expect(requests.map(({ kind }) => kind)).toEqual(['turn', 'turn', 'turn', 'compaction', 'turn']);
+  expectTheWork(briefingIn(last));
+});
+
+test.for([
+  { tokens: 20_000, status: 'ok' },
+  { tokens: 230_000, status: 'rollover_required' },
+])('`context` says $status at $tokens tokens of 258,400', async ({ tokens, status }) => {
+  const { box, codex } = await codexShop();
+  await codex.once(FIRST_PROMPT, [...EDIT_AND_FAIL, { text: 'Still failing.', tokens }]);
+
+  const gauge = Gauge.parse(JSON.parse(await sc(box, 'context', '--json')));
+
+  expect(gauge).toEqual({ status, ratio: expect.closeTo(tokens / 258_400, 2) });
+});
+
+test("`save`, as the briefing spells it, works inside Codex's sandbox, where the home is read-only", async () => {
+  const { claude, codex } = await codexShop();
+  const save = (request: ModelRequest) => shell(`${commandIn(briefingIn(request))} save --next 'Add the JPY case'`);
+
+  const { last } = await codex.once(FIRST_PROMPT, [shell('touch ~/probe'), save]);
+  const { first } = await claude.once('Where were we?');
+
+  expect(last.results).toEqual([
+    expect.stringContaining('Read-only file system'),
+    expect.stringContaining('"exit_code":0'),
+  ]);
+  expect(briefingIn(first)).toContain('Next: Add the JPY case');
+});
+
+test('Codex loads the skill, and the commands that it names work inside the sandbox', async () => {
+  const shop = await codexShop();
+  await (await beginWork(shop)).end();
+  const command = commandIn(readFile(shop.box.home, '.agents/skills/session-continuity/SKILL.md'));
+  const calls = [
+    'resume',
+    'validate',
+    "decide 'Store money as integer cents' --why 'floats drift'",
+    "spec new 'coupon codes'",
+    'recall till',
+    'maybe-rollover',
+    "rollover --next 'Add the JPY case'",
+  ];
+
+  const { first, last } = await shop.codex.once(
+    '$session-continuity',
+    calls.map((call) => shell(`${command} ${call}`)),
+  );
+
+  expect(first.text).toContain(`run \`${command} resume\``);
+  expect(last.results).toEqual(calls.map(() => expect.stringContaining('"exit_code":0')));
+  expect(await sc(shop.box, 'decisions')).toContain('Store money as integer cents');
+});
+
+test('`doctor` fails until the person has approved the Codex hooks, which the installer leaves unapproved', async () => {
+  const { box } = await installedShop();
+  const codex = await setUpCodex(box);
+  await sc(box, 'install', '--host', 'codex');
+  async function examine() {
+    const { code, stdout } = await attempt(box, 'node', CLI, 'doctor', '--json');
+    const failed = Report.parse(JSON.parse(stdout)).checks.flatMap(({ name, ok }) => (ok ? [] : [name]));
+    return { code, failed, trust: await codex.trust() };
+  }
+
+  const before = await examine();
+  await codex.approveHooks();
+  const after = await examine();
+
+  expect(before).toEqual({ code: 1, failed: ['codex approval'], trust: Array(4).fill('untrusted') });
+  expect(after).toEqual({ code: 0, failed: [], trust: Array(4).fill('trusted') });
+});
