@@ -24,7 +24,8 @@ export function addContinuityTools(tools: Toolbox): void {
   const scopesFor = async (name: string | undefined): Promise<Scope[]> => {
     if (name) return [await tools.scope({ workspace: name })];
     const current = await tools.current();
-    return current?.project.memory.has('sessions') ? [current] : allScopes();
+    const others = current?.project.memory.has('sessions') ? [] : allScopes().map(tools.forClient);
+    return current ? [current, ...others] : others;
   };
 
   tools.add(
@@ -76,7 +77,7 @@ export function addContinuityTools(tools: Toolbox): void {
     async (args) => {
       const scopes = await scopesFor(args.workspace);
       const found = loadAmong(
-        args.session_id && !args.workspace ? [...scopes, ...allScopes()] : scopes,
+        args.session_id && !args.workspace ? [...scopes, ...allScopes().map(tools.forClient)] : scopes,
         args.session_id,
       );
       if (!found) return { success: false, message: 'No saved session matches.' };

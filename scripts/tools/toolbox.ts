@@ -3,7 +3,7 @@ import type { McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { Failure, messageOf } from '../../src/errors.ts';
 import type { Scope } from '../../src/operations/scope.ts';
-import { scopeAmong, scopeOfPath, scopeOfWorkspace } from '../../src/operations/workspaces.ts';
+import { scopeAmong, scopeOfPath, scopeOfWorkspace, withClientSession } from '../../src/operations/workspaces.ts';
 
 const EFFECTS = {
   reads: { readOnlyHint: true, destructiveHint: false, idempotentHint: true },
@@ -24,6 +24,8 @@ export class Toolbox {
   constructor(
     private readonly server: McpServer,
     private readonly root: string | undefined,
+    /** What ends a briefing: how to save with these tools. */
+    private readonly footer: string,
   ) {}
 
   /** A result that is text goes as it is, and anything else as indented JSON. */
@@ -61,16 +63,18 @@ export class Toolbox {
 
   /** The project that the client is working in, if it is in one. */
   async current(): Promise<Scope | undefined> {
-    return (
+    const scope =
       scopeAmong([this.root, process.env.SESSION_CONTINUITY_ROOT]) ??
-      scopeAmong([...(await this.clientRoots()), process.cwd()])
-    );
+      scopeAmong([...(await this.clientRoots()), process.cwd()]);
+    return scope && this.forClient(scope);
   }
 
+  readonly forClient = (scope: Scope): Scope => ({ ...withClientSession(scope), footer: this.footer });
+
   async scope({ project_path: path, workspace }: Where): Promise<Scope> {
-    if (path) return scopeOfPath(path);
+    if (path) return this.forClient(scopeOfPath(path));
     const current = await this.current();
-    if (workspace) return scopeOfWorkspace(workspace, current);
+    if (workspace) return this.forClient(scopeOfWorkspace(workspace, current));
     if (current) return current;
     throw new Failure('This client is not in a project. Give project_path, or a workspace name.');
   }

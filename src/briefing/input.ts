@@ -43,6 +43,8 @@ export interface BriefingInput {
   measure: Measure;
   /** How the reader's shell spells our command. */
   command: string;
+  /** Replaces the footer, for a reader that has tools and may have no shell. */
+  footer?: string;
   /** Empty when there is no session to tell of. */
   state: State;
   standing?: Standing;

@@ -73,9 +73,9 @@ function haltOf(state: State): string[] {
       `Started, with no result recorded: ${tool === 'edit' ? `an edit of ${inline(relativePath(state.roots, text), 200)}` : quote(text, 200)}`,
   );
   if (running.length || !isMidTurn(state)) return running;
-  return [
-    state.lastReply?.turn === state.turn ? 'That turn was not finished.' : 'The latest request had no reply yet.',
-  ];
+  const askedAt = state.messages.findLast(({ via }) => via === 'prompt')?.at ?? 0;
+  const hasBegun = state.lastReply?.turn === state.turn || state.actedAt >= askedAt;
+  return [hasBegun ? 'The agent was still working on the latest request.' : 'The latest request had no reply yet.'];
 }
 
 // In a closing reply, what is asked or left open matters most.

@@ -83,9 +83,9 @@ export function otherSpecsSection(input: BriefingInput): Section {
 }
 
 export function gitSection({ git, state, form, afterCompaction, measure }: BriefingInput): Section {
+  const edited = [...state.files.map(({ path }) => path), ...state.earlierFiles];
   const others = git?.changes?.filter(
-    (change) =>
-      form === 'short' || change.path.endsWith('/') || !state.files.some(({ path }) => isAmong(path, [change])),
+    (change) => form === 'short' || change.path.endsWith('/') || !edited.some((path) => isAmong(path, [change])),
   );
   const write = (limit: number): string => {
     // Without a repository to ask, the log still knows what the session committed.

@@ -98,12 +98,17 @@ export const fileLabel = ({ path, line, by }: EditedFile): string =>
 export function filesSection({ state, git, drift, measure, command }: BriefingInput): Section {
   const files = state.files.filter(({ path }) => !drift?.gone.includes(path)).reverse();
   const changes = git?.changes;
-  const isDirty = ({ path }: EditedFile): boolean => !changes || isAmong(path, changes);
+  const earlier = state.earlierFiles.filter((path) => !state.files.some((file) => file.path === path)).reverse();
+  const isDirty = ({ path }: { path: string }): boolean => !changes || isAmong(path, changes);
   const reasons = state.notes
     .filter((note) => note.kind === 'file' && !drift?.gone.includes(splitFileNote(note.text).path))
     .reverse();
   const groups: [string, string[]][] = [
     [changes ? 'Uncommitted' : 'Edited', files.filter(isDirty).map(fileLabel)],
+    [
+      `${changes ? 'Uncommitted, from' : 'Edited in'} an earlier session`,
+      earlier.filter((path) => isDirty({ path })).map((path) => inline(path, 200)),
+    ],
     ['Nothing uncommitted in', files.filter((file) => !isDirty(file)).map(({ path }) => inline(path, 200))],
   ];
   const write = (limit: number): string => {

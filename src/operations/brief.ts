@@ -30,14 +30,14 @@ export interface Briefing {
 }
 
 export function inputAbout(scope: Scope, session: Session | undefined): BriefingInput {
-  const { project, caller, command, folder } = scope;
+  const { project, caller, command, footer, folder } = scope;
   const caughtUp = session && catchUp(session, patience());
   const subject = caughtUp && {
     state: caughtUp.latest.state,
     unread: caughtUp.unread,
     isOwn: session?.id === caller?.id,
   };
-  return { ...gather(project, subject, neighboursOf(project, caller?.id, patience()), folder), command };
+  return { ...gather(project, subject, neighboursOf(project, caller?.id, patience()), folder), command, footer };
 }
 
 export function briefingOn(scope: Scope, session: Session | undefined, budget?: number, standing?: Standing): Briefing {

@@ -6,7 +6,7 @@ import type { Session } from '../store/session.ts';
 import { ticketsFor } from '../store/tickets.ts';
 import { identify, isAlive } from '../system/processes.ts';
 import { catchUp, persist } from './checkpoint.ts';
-import { inherit, isRunning, openById } from './inheritance.ts';
+import { inherit, openById } from './inheritance.ts';
 import { type Saved, type Saving, saveInto } from './save.ts';
 import type { Scope } from './scope.ts';
 import { latestSession, newSession, patience } from './subject.ts';
@@ -27,9 +27,7 @@ const open = new Map<string, { id: string; checkpoints: number }>();
 
 function sessionFor(scope: Scope): Session {
   const { project } = scope;
-  // A host with hooks has its own session, found through the process: its id variable is stale after /clear.
-  const hosted = ticketsFor(project.root).find((ticket) => isRunning(ticket) && ticket.process?.pid === process.ppid);
-  const id = hosted?.id ?? open.get(project.root)?.id;
+  const id = scope.caller?.id ?? open.get(project.root)?.id;
   const existing = id === undefined ? undefined : openById(project, id, 'write');
   if (existing) {
     catchUp(existing, patience());

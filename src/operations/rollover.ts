@@ -4,7 +4,8 @@ import { REQUEST, type Receipt, type Request, readRequest, writeReceipt, writeRe
 import { renderBootstrap } from '../handoff/texts.ts';
 import { createClaudeThread } from '../hosts/claude-code/ask.ts';
 import { createCodexThread } from '../hosts/codex/app-server.ts';
-import type { HostName } from '../hosts/host.ts';
+import { commandIn, type HostName } from '../hosts/host.ts';
+import { hostNamed } from '../hosts/registry.ts';
 import { titleOf } from '../session/requests.ts';
 import { nextStepsOf } from '../session/state.ts';
 import type { Session } from '../store/session.ts';
@@ -80,7 +81,10 @@ export async function rollover(
   const validation = validate({ ...scope, named: session.id }, target);
   stopOn(validation, /./);
 
-  const prompt = target === undefined ? bootstrapOf(scope, session) : targetText(scope, target, 'bootstrap.md');
+  // The handoff is read in the new thread, whose host may spell our command differently.
+  const command = host && scope.launcher ? commandIn(hostNamed(host), scope.launcher) : scope.command;
+  const reader = { ...scope, command, caller: undefined };
+  const prompt = target === undefined ? bootstrapOf(reader, session) : targetText(scope, target, 'bootstrap.md');
   const revision = target === undefined ? session.savedRevision : validation.revision;
   const request: Request = {
     generated_at: iso(Date.now()),
@@ -96,9 +100,7 @@ export async function rollover(
   if (!host) return { status: 'manual_required', message: 'manual thread creation required', ...ready };
 
   const handoff =
-    target === undefined
-      ? briefingOn({ ...scope, caller: undefined }, session, undefined, 'handed-off').briefing
-      : briefTarget(scope, target);
+    target === undefined ? briefingOn(reader, session, undefined, 'handed-off').briefing : briefTarget(reader, target);
   const title = `Handoff: ${inline(target ?? titleOf(viewOf(project, session.state)), 60)}`;
   const thread = await THREAD_MAKERS[host](`${prompt}\n${handoff}`, project.root, title).catch((cause: unknown) => {
     throw new Failure(

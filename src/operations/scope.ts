@@ -21,6 +21,10 @@ export interface Scope {
   caller?: { id: string; host: Host };
   /** How the caller's shell spells our command. */
   command: string;
+  /** The script that runs our command, for a host that does not have it on PATH. */
+  launcher?: string;
+  /** Ends a briefing for a caller that has tools and may have no shell. */
+  footer?: string;
 }
 
 export const scopeAt = (root: string): Scope => ({
@@ -64,5 +68,6 @@ export function locate(options: { root?: string; session?: string }, launcher: s
     named: options.session,
     caller: isCallers ? caller : undefined,
     command: commandIn(caller?.host, launcher),
+    launcher,
   };
 }

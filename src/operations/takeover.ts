@@ -23,7 +23,15 @@ export function takeOver(session: Session, request: Request, deadline: number): 
     );
     // Naming the source as an ancestor keeps the rest of it from being inherited through a shared file.
     session.record([
-      { type: 'inherit', at: Date.now(), from: [request.source_thread_id, from], messages: [], notes, failures: [] },
+      {
+        type: 'inherit',
+        at: Date.now(),
+        from: [request.source_thread_id, from],
+        messages: [],
+        notes,
+        failures: [],
+        files: target.files,
+      },
     ]);
   }
 }

@@ -1,13 +1,23 @@
 import { isAbsolute, join, resolve } from 'node:path';
 import { Failure } from '../errors.ts';
+import { hostNamed } from '../hosts/registry.ts';
 import { isNoProject, knownProjects } from '../store/project.ts';
+import { ticketsFor } from '../store/tickets.ts';
 import { namesIn, realPath, statOf } from '../system/files.ts';
 import { homeFolder, workspacesFolder } from '../system/user-folders.ts';
 import { inline, slug } from '../text/plain.ts';
 import { label } from '../text/words.ts';
+import { isRunning } from './inheritance.ts';
 import { existingFolder, rootFor, type Scope, scopeAt } from './scope.ts';
 
 const looksLikePath = (text: string): boolean => isAbsolute(text) || /^(?:~|\.{1,2})(?:[\\/]|$)/.test(text);
+
+/** A client with hooks has a session of its own, found through the process: its id variable is stale after /clear. */
+export function withClientSession(scope: Scope): Scope {
+  const ticket = ticketsFor(scope.project.root).find((open) => isRunning(open) && open.process?.pid === process.ppid);
+  const host = ticket && hostNamed(ticket.source);
+  return host ? { ...scope, caller: { id: ticket.id, host } } : scope;
+}
 
 export function scopeOfPath(path: string): Scope {
   return scopeAt(rootFor(existingFolder(resolve(path.replace(/^~(?=[\\/]|$)/, homeFolder)))));

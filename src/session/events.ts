@@ -69,6 +69,7 @@ export const SessionEvent = z.discriminatedUnion('type', [
     messages: z.array(Message),
     notes: z.array(Note),
     failures: z.array(FailedRun),
+    files: z.array(text),
     spec: maybeText,
   }),
   event('end', { reason: text }),

@@ -11,6 +11,7 @@ import { openTasks, type State } from './state.ts';
 
 const INHERITED_TEXT = 20_000;
 const MOST_ANCESTORS = 100;
+const MOST_FILES = 60;
 // Unrelated pieces of work touch these alike.
 const SHARED_BY_ALL =
   /(?:^|\/)(?:(?:readme|changelog|claude|agents|gemini|todo)(?:\.\w+)*|package(?:-lock)?\.json|[\w.-]*\.lockb?|pnpm-[\w]+\.yaml|cargo\.toml|pyproject\.toml|setup\.(?:py|cfg)|requirements[\w-]*\.txt|go\.(?:mod|sum)|gemfile|mix\.exs|pom\.xml|build\.gradle(?:\.kts)?|composer\.json|tsconfig\.json|makefile|\.gitignore|\.env[\w.]*|settings(?:\.local)?\.json)$/i;
@@ -36,11 +37,13 @@ export function bequest(earlier: State, at: number): EventOf<'inherit'> {
     messages: thinOut(earlier.messages, INHERITED_TEXT).map(mark),
     notes: [...earlier.notes, ...tasks].map(mark),
     failures: earlier.failures.map(mark),
+    files: [...earlier.earlierFiles, ...earlier.files.map(({ path }) => path)].slice(-MOST_FILES),
     spec: earlier.spec?.ref,
   };
 }
 
-export function noteInheritance(state: State, { from, messages, notes, failures, spec }: EventOf<'inherit'>): void {
+export function noteInheritance(state: State, inherit: EventOf<'inherit'>): void {
+  const { from, messages, notes, failures, files, spec } = inherit;
   const isNew = (record: { from?: string }): boolean => record.from !== state.id;
   const keyOf = (message: Message): string => `${message.at} ${message.who} ${message.text.slice(0, 20)}`;
   const known = new Set(state.messages.map(keyOf));
@@ -64,6 +67,7 @@ export function noteInheritance(state: State, { from, messages, notes, failures,
 
   const standing = failures.filter((failure) => isNew(failure) && !wasRerun(state, failure));
   state.failures = [...standing.map((failure) => ({ ...failure, turn: state.turn })), ...state.failures];
+  state.earlierFiles = [...new Set([...state.earlierFiles, ...files])].slice(-MOST_FILES);
   state.ancestors = [...new Set([...state.ancestors, ...from])].slice(-MOST_ANCESTORS);
   if (spec) state.spec ??= { ref: spec, at: 0 };
 }

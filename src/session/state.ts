@@ -72,6 +72,8 @@ export const State = z.object({
   tasks: z.array(Task),
   calls: z.array(Call),
   files: z.array(EditedFile),
+  /** What the sessions that this one continues had edited, oldest first. */
+  earlierFiles: texts,
   failures: z.array(FailedRun),
   /** The latest checks that passed, oldest first. */
   passes: z.array(Run),
@@ -107,6 +109,7 @@ export const emptyState = (id: string): State => ({
   tasks: [],
   calls: [],
   files: [],
+  earlierFiles: [],
   failures: [],
   passes: [],
   actions: [],

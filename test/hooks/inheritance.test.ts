@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { begin, nextBriefing } from '../support/agent.ts';
 import { Sandbox } from '../support/sandbox.ts';
-import { doWork, REQUEST, RULE, sectionOf, timesIn } from '../support/work.ts';
+import { doWork, expectWork, REQUEST, RULE, sectionOf, timesIn } from '../support/work.ts';
 
 const ASIDE = 'The auditors open these files in Excel 2010, so every amount stays in whole cents.';
 
@@ -30,7 +30,10 @@ test.each([
   doWork(begin(box)).exit();
   const agent = begin(box);
   carryOn(agent);
-  expect(agent.prompt('Document it.').edit('docs/money.md').compact()).toContain(RULE);
+  const briefing = agent.prompt('Document it.').edit('docs/money.md').compact();
+  expectWork(briefing);
+  expect(briefing).toContain('Uncommitted, from an earlier session: src/rounding.ts');
+  expect(briefing).toContain('still working on the latest request');
 });
 
 test('a block outlives later summaries, except its next steps and blockers', () => {

@@ -121,7 +121,7 @@ describe('with no memory', () => {
     box.sh('git switch -qc coupons && git commit -q --allow-empty -m "Half of coupons" && git switch -q main');
     const briefing = nextBriefing(box);
     for (const part of [
-      'has not yet said what is next',
+      'only the person can say what is next',
       'Start the shop',
       'coupons ("Half of coupons")',
       'save --next',
