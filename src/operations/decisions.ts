@@ -42,6 +42,9 @@ function supersededBy(decisions: Decision[], given: string | undefined, command:
   );
 }
 
+const includes = (whole: string, part: string): boolean => wordsOf(part).length > 2 && coverage(part, whole) === 1;
+const isNearTwin = (a: string, b: string): boolean => isSimilar(a, b, 0.6) || includes(a, b) || includes(b, a);
+
 export function decide({ project, command }: Scope, given: Deciding): Decided {
   if (!given.decision.trim()) throw new UsageError('The decision is empty.');
   for (const text of [given.decision, given.why, given.revisit, given.rejected?.join('')]) refuseLong(text, 'text');
@@ -76,7 +79,7 @@ export function decide({ project, command }: Scope, given: Deciding): Decided {
   refreshSessionFile(project);
 
   const others = standing([...known, decision]).filter(({ id }) => id !== decision.id);
-  const twin = others.findLast((other) => isSimilar(other.decision, decision.decision, 0.6));
+  const twin = others.findLast((other) => isNearTwin(other.decision, decision.decision));
   const warning = twin
     ? `This is close to ${twin.id}, "${inline(twin.decision, 100)}". If it replaces that one: ${command} decide ${shellWord(inline(decision.decision))} --supersedes ${shellWord(twin.id)}`
     : old?.shared && !shared

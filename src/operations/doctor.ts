@@ -1,14 +1,15 @@
 import { accessSync, constants } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { BUNDLES } from '../hosts/setup.ts';
 import { type Check, checkApp, checkClient, failed, passed } from '../install/checks.ts';
+import { checkDocker } from '../install/docker.ts';
 import { CLIENTS, readInstalled } from '../install/record.ts';
 import { appFolder } from '../install/standby.ts';
 import { tryHooks } from '../install/trial.ts';
 import { errorLogPath, problemsSince } from '../store/error-log.ts';
 import { isNoProject, MEMORY, type Project } from '../store/project.ts';
-import { namesIn, readBytes, statOf } from '../system/files.ts';
+import { readBytes, statOf } from '../system/files.ts';
 import { fit, parseJson } from '../system/json.ts';
 import { claudeFolder } from '../system/user-folders.ts';
 import { count } from '../text/clip.ts';
@@ -112,34 +113,6 @@ function checkStore(scope: Scope): Check {
   return error
     ? failed('store', error, '`session-continuity validate` has the details.')
     : passed('store', `${memory.path} passes its gates`);
-}
-
-/** Whether a .dockerignore keeps the memory folder out of a build. The last line that matches decides. */
-export function dockerIgnores(dockerignore: string): boolean {
-  const patterns = dockerignore
-    .split('\n')
-    .map((line) => line.trim())
-    .filter((line) => line && !line.startsWith('#'));
-  const last = patterns.findLast((line) => {
-    const glob = posix
-      .normalize(line.replace(/^!/, ''))
-      .replace(/^\/|\/$/g, '')
-      .replace(/[.+^${}()|[\]\\]/g, '\\$&');
-    const pattern = new RegExp(
-      `^${glob.replace(/\?/g, '[^/]').replace(/(?:\*\*\/)+|\*+/g, (stars) => (stars.endsWith('/') ? '(?:.*/)?' : stars.length > 1 ? '.*' : '[^/]*'))}$`,
-    );
-    return ['.claude', MEMORY, `${MEMORY}/sessions`].some((path) => pattern.test(path));
-  });
-  return last !== undefined && !last.startsWith('!');
-}
-
-function checkDocker({ root, memory, keepsMemoryInside }: Project): Check[] {
-  const isBuilt =
-    keepsMemoryInside &&
-    memory.has('.') &&
-    namesIn(root).some((name) => /^(?:Docker|Container)file|\.Dockerfile$/.test(name));
-  if (!isBuilt || dockerIgnores(String(readBytes(join(root, '.dockerignore')) ?? ''))) return [];
-  return [failed('docker', `a Docker build would copy ${MEMORY}`, `Add the line ${MEMORY} to .dockerignore.`)];
 }
 
 function checkLog(): Check {

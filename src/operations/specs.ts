@@ -71,17 +71,13 @@ export function newSpec(scope: Scope, name: string, options: { title?: string; f
   const plan = options.fromPlan ? sessionToRead(scope)?.state.plan?.text : '';
   if (plan === undefined) throw new Failure('This session has no approved plan to start from.');
   const { requirements, steps } = planParts(plan);
-  const list = (lines: string[], bullet: string): string =>
-    lines.length ? `\n${lines.map((line) => `${bullet} ${line}\n`).join('')}` : '';
+  const list = (lines: string[], bullet: string): string => lines.map((line) => `${bullet} ${line}`).join('\n');
   const title = scope.project
     .redact(options.title ?? name)
     .replace(/\s+/g, ' ')
     .trim();
-  return store(
-    scope,
-    path,
-    fill(template, { title, requirements: list(requirements, '-'), steps: list(steps, '- [ ]') }),
-  );
+  const text = fill(template, { title, requirements: list(requirements, '-'), steps: list(steps, '- [ ]') });
+  return store(scope, path, text.replace(/\n{3,}/g, '\n\n'));
 }
 
 export function showSpec(

@@ -19,7 +19,8 @@ export class ClaudeLog {
   /** The row that the next one follows. Setting it back is a rewind. */
   parent: string | null = null;
   tokens = 20_000;
-  private clock: number | undefined;
+  private clock: number;
+  private readonly isLive: boolean;
   private rows = 0;
 
   constructor(
@@ -28,15 +29,16 @@ export class ClaudeLog {
   ) {
     this.id = id;
     this.cwd = box.path(cwd);
-    this.clock = at;
+    this.clock = at ?? 0;
+    this.isLive = at === undefined;
     this.path = join(box.config, 'projects', this.cwd.replace(/[^A-Za-z0-9]/g, '-'), `${id}.jsonl`);
     mkdirSync(dirname(this.path), { recursive: true });
   }
 
   row(fields: object): this {
     const uuid = `${this.id.slice(0, 24)}${String(++this.rows).padStart(12, '0')}`;
-    if (this.clock !== undefined) this.clock += 1000;
-    const timestamp = new Date(this.clock ?? Date.now()).toISOString();
+    this.clock = Math.max(this.clock + 1, this.isLive ? Date.now() : 0);
+    const timestamp = new Date(this.clock).toISOString();
     const tail = { uuid, timestamp, cwd: this.cwd, sessionId: this.id, version: '2.1.358' };
     const row = { parentUuid: this.parent, isSidechain: false, ...fields, ...tail };
     appendFileSync(this.path, `${JSON.stringify(row)}\n`);

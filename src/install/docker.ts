@@ -1,0 +1,32 @@
+import { join, posix } from 'node:path';
+import { MEMORY, type Project } from '../store/project.ts';
+import { namesIn, readBytes } from '../system/files.ts';
+import { type Check, failed } from './checks.ts';
+
+/** Whether a .dockerignore keeps the memory folder out of a build. The last line that matches decides. */
+export function dockerIgnores(dockerignore: string): boolean {
+  const patterns = dockerignore
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line && !line.startsWith('#'));
+  const last = patterns.findLast((line) => {
+    const glob = posix
+      .normalize(line.replace(/^!/, ''))
+      .replace(/^\/|\/$/g, '')
+      .replace(/[.+^${}()|[\]\\]/g, '\\$&');
+    const pattern = new RegExp(
+      `^${glob.replace(/\?/g, '[^/]').replace(/(?:\*\*\/)+|\*+/g, (stars) => (stars.endsWith('/') ? '(?:.*/)?' : stars.length > 1 ? '.*' : '[^/]*'))}$`,
+    );
+    return ['.claude', MEMORY, `${MEMORY}/sessions`].some((path) => pattern.test(path));
+  });
+  return last !== undefined && !last.startsWith('!');
+}
+
+export function checkDocker({ root, memory, keepsMemoryInside }: Project): Check[] {
+  const isBuilt =
+    keepsMemoryInside &&
+    memory.has('.') &&
+    namesIn(root).some((name) => /^(?:Docker|Container)file|\.Dockerfile$/.test(name));
+  if (!isBuilt || dockerIgnores(String(readBytes(join(root, '.dockerignore')) ?? ''))) return [];
+  return [failed('docker', `a Docker build would copy ${MEMORY}`, `Add the line ${MEMORY} to .dockerignore.`)];
+}

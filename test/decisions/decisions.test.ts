@@ -1,0 +1,84 @@
+import { expect, test } from 'vitest';
+import { pin } from '../../src/decisions/registry.ts';
+import { Project } from '../../src/store/project.ts';
+import { begin, nextBriefing } from '../support/agent.ts';
+import { bundle, Sandbox } from '../support/sandbox.ts';
+import { doWork, sectionOf } from '../support/work.ts';
+
+const CENTS = 'Store money as integer cents';
+const textsIn = (box, ...args) => box.json('decisions', ...args).map(({ decision }) => decision);
+
+test('a decision opens the briefing, is in SESSION.md, and is found by any of its parts', () => {
+  const box = new Sandbox();
+  doWork(begin(box)).stop().exit();
+  box.sc('decide', CENTS, '--why', 'floats drift', '--rejected', 'decimal strings', '--category', 'Architectural');
+  box.sc('decide', 'Release on Tuesdays', '--category', 'process', '--impact', 'low', '--revisit', 'a second team');
+  expect(nextBriefing(box).split('\n## ')[1]).toMatch(/^Pinned.*\n.*integer cents\. Why: floats drift\. Rejected: dec/);
+  expect(sectionOf(box.sessionFile, 'Decisions Made')).toContain(CENTS);
+  for (const query of [['MONEY'], ['drift'], ['decimal'], ['--category', 'architectural']])
+    expect(textsIn(box, ...query)).toEqual([CENTS]);
+  expect(textsIn(box, '--since', '2999-01-01')).toEqual([]);
+  expect(box.attempt(['decisions', '--since', 'soon']).status).toBe(2);
+});
+
+test('a near-duplicate is recorded, with a command that supersedes the old one', () => {
+  const box = new Sandbox();
+  box.sc('decide', CENTS);
+  const newer = "Store money as integer cents, in Zoë's $(touch ran) bigint";
+  const [, command] = /: session-continuity (decide.*)/.exec(box.sc('decide', newer));
+  expect(textsIn(box)).toEqual([CENTS, newer]);
+  box.sh(`node ${bundle('sc')} ${command}`);
+  expect(textsIn(box)).toEqual([newer]);
+  expect(textsIn(box, '--all')).toEqual([CENTS, newer]);
+  expect(box.has('ran')).toBe(false);
+});
+
+test("shared decisions merge without a conflict, and brief a teammate's clone", () => {
+  const box = new Sandbox();
+  for (const [branch, text] of [
+    ['a', CENTS],
+    ['b', '发布只在周二'],
+  ]) {
+    box.sh(`git switch -qc ${branch} main`);
+    box.sc('decide', text, '--why', 'a: "reason"', '--share');
+    box.commit('Decide');
+  }
+  box.sh('git merge -q a -m Merge');
+  const clone = new Sandbox({ git: false, files: {} });
+  clone.sh(`git -c core.autocrlf=true clone -q ${box.project} .`);
+  expect(sectionOf(nextBriefing(clone), 'Pinned')).toMatch(/integer cents\. Why: a: "reason".*\n.*发布只在周二/);
+});
+
+test('decisions outlive clear, git clean and a removed work tree, but not clear --all', () => {
+  const box = new Sandbox();
+  box.sh('git worktree add -q ../tree');
+  box.sc('decide', CENTS);
+  box.sc('decide', 'Release on Tuesdays', '--root', '../tree');
+  expect(textsIn(box, '--root', '../tree')).toHaveLength(2);
+  box.sc('clear', '--yes');
+  box.sh('git worktree remove --force ../tree && git clean -qfdx');
+  expect(textsIn(box)).toEqual([CENTS, 'Release on Tuesdays']);
+  expect(textsIn(new Sandbox({ beside: box }), '--all-projects')).toHaveLength(2);
+  box.sc('clear', '--all', '--yes');
+  expect(textsIn(box, '--all')).toEqual([]);
+});
+
+test('30 processes deciding at once leave 30 decisions', async () => {
+  const box = new Sandbox();
+  const decide = (_, i) => box.launch(process.execPath, [bundle('sc'), 'decide', `Choice ${i}`], { input: '' });
+  const runs = await Promise.all(Array.from({ length: 30 }, decide));
+  expect(runs.map(({ stderr }) => stderr).join('')).toBe('');
+  expect(new Set(textsIn(box)).size).toBe(30);
+});
+
+test('of too many decisions, those that bear on the work are shown and the rest counted', () => {
+  const box = new Sandbox();
+  const project = new Project(box.project);
+  const texts = ['Refunds use half-even rounding', ...Array.from({ length: 300 }, (_, i) => `Banner ${i} is teal`)];
+  const plain = { rationale: '', alternatives: [], category: 'technical', impact: 'medium' };
+  for (const [i, decision] of texts.entries())
+    pin(project, { ...plain, id: `d${i}`, timestamp: new Date(1e12 + i).toISOString(), decision });
+  const briefing = doWork(begin(box)).compact();
+  expect(sectionOf(briefing, 'Pinned')).toMatch(/^.*\n.*half-even[\s\S]*… \d+ more: `session-continuity decisions`/);
+  expect(briefing.length).toBeLessThanOrEqual(9500);
+});

@@ -1,0 +1,172 @@
+import { chmodSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { Agent, answerOf, begin, nextBriefing } from '../support/agent.ts';
+import { bundle, Sandbox, treeOf } from '../support/sandbox.ts';
+import { doWork, expectWork } from '../support/work.ts';
+
+const HOOKS = ['session-start', 'pre-compact', 'stop', 'session-end'];
+const errorLog = (box) => join(box.config, 'session-continuity/errors.log');
+const runAll = (box, options) =>
+  Promise.all(HOOKS.map((name) => box.launch(process.execPath, [bundle(name)], options)));
+
+describe('bad input', () => {
+  test.each([
+    ['nothing', '', 'input was empty'],
+    ['broken JSON', '{"session_id": "a', 'not a JSON object'],
+    ['an id that climbs out', '{"session_id":"../../x"}', 'no usable session_id'],
+  ])('given %s, every hook exits 0, says why and loses nothing', async (_, input, cause) => {
+    const box = new Sandbox();
+    doWork(new Agent(box)).stop();
+    const before = treeOf(box.project);
+    for (const ran of await runAll(box, { input })) expect(answerOf(ran).notice).toContain(cause);
+    expect(box.read(errorLog(box))).toContain(cause);
+    expect(treeOf(box.project)).toEqual(before);
+  });
+
+  test.each([
+    { cursor_version: '2.1', conversation_id: 'c' },
+    { hookEventName: 'Stop', sessionId: 's' },
+  ])("another client's payload is left alone in silence: %j", async (payload) => {
+    const box = new Sandbox();
+    for (const ran of await runAll(box, { input: JSON.stringify(payload) }))
+      expect(ran).toEqual({ status: 0, stdout: '', stderr: '' });
+    expect(box.stored).toBe('');
+  });
+
+  test('stdin that is left open does not hold a hook', async () => {
+    for (const ran of await runAll(new Sandbox(), {})) expect(ran.status).toBe(0);
+  });
+
+  test('a transcript that is null, missing or a pipe costs no stored work', () => {
+    const box = new Sandbox();
+    const agent = doWork(begin(box)).stop();
+    box.sh('mkfifo ../pipe');
+    expect(agent.hook('stop', { transcript_path: box.path('../pipe') }).notice).toContain('not a regular file');
+    for (const transcript_path of [null, box.path('gone.jsonl')])
+      expectWork(agent.hook('session-start', { source: 'compact', transcript_path }).briefing);
+  });
+
+  test('a log in which nothing is recognised is reported', () => {
+    const agent = begin(new Sandbox());
+    agent.box.write(agent.path, '{"kind":"Turn","body":"hello"}\n'.repeat(5));
+    expect(agent.hook('stop').notice).toContain('its format may have changed');
+  });
+
+  test('the error log stays bounded', () => {
+    const box = new Sandbox();
+    box.write(errorLog(box), 'an old error\n'.repeat(6000));
+    box.run(process.execPath, [bundle('stop')]);
+    expect(statSync(errorLog(box)).size).toBeLessThan(1000);
+  });
+});
+
+describe('bad surroundings', () => {
+  test('it works with no repository, and with no git at all', () => {
+    for (const box of [new Sandbox({ git: false }), new Sandbox()]) {
+      symlinkSync(process.execPath, box.path('../node'));
+      box.env.PATH = box.dir;
+      doWork(begin(box)).stop().exit();
+      expectWork(nextBriefing(box));
+    }
+  });
+
+  test('a git that hangs does not hold the briefing', () => {
+    const box = new Sandbox();
+    doWork(begin(box)).stop().exit();
+    chmodSync(box.write('../bin/git', '#!/bin/sh\nexec sleep 100\n'), 0o755);
+    box.env.PATH = `${box.path('../bin')}:${box.env.PATH}`;
+    expectWork(new Agent(box).start().briefing);
+  });
+
+  test('when the disk takes no more, the person is told and the briefing still comes', () => {
+    const box = new Sandbox();
+    const agent = doWork(begin(box));
+    // A file size limit of zero fails every write, as a full disk does.
+    const onFullDisk = (name, fields) =>
+      answerOf(
+        box.run('sh', ['-c', `trap '' XFSZ; ulimit -f 0; exec node "$0"`, bundle(name)], agent.hookCall(fields)),
+      );
+    expect(onFullDisk('stop').notice).toContain('could not save');
+    expectWork(onFullDisk('session-start', { source: 'compact' }).briefing);
+    agent.stop().exit();
+    expectWork(nextBriefing(box));
+  });
+
+  test('a read-only project is reported, and its work is still restored from the log', () => {
+    const box = new Sandbox();
+    const agent = doWork(begin(box));
+    box.sh('chmod -R a-w .');
+    // Root may write anywhere, unless it gives up that right.
+    const asUser = process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override', 'node'] : ['node'];
+    const run = (who, name, fields) => answerOf(box.run('env', [...asUser, bundle(name)], who.hookCall(fields)));
+    expect(run(agent, 'stop').notice).toContain('could not save');
+    run(agent, 'session-end');
+    expectWork(run(new Agent(box), 'session-start', { source: 'startup' }).briefing);
+    box.sh('chmod -R u+w .');
+  });
+});
+
+describe('no litter', () => {
+  test('opening and closing the client leaves nothing in the project', () => {
+    const box = new Sandbox();
+    const before = treeOf(box.project);
+    begin(box).exit();
+    expect(box.has('.claude')).toBe(false);
+    expect(treeOf(box.project)).toEqual(before);
+  });
+
+  test('a cd makes no second memory, in git or outside it', () => {
+    for (const box of [new Sandbox(), new Sandbox({ git: false })]) {
+      const agent = doWork(begin(box));
+      agent.hook('stop', { cwd: box.path('src') });
+      box.attempt(['save', '--next', 'Add the JPY case'], { cwd: 'src', env: agent.env });
+      expect(box.has('src/.claude')).toBe(false);
+      expect(box.sessionFile).toContain('Add the JPY case');
+    }
+  });
+
+  test("a session in the home folder keeps its memory in the user's folder", () => {
+    const box = new Sandbox();
+    doWork(begin(box, { cwd: box.home }))
+      .stop()
+      .exit();
+    expect(box.has(join(box.config, 'memory'))).toBe(false);
+    expectWork(nextBriefing(box, { cwd: box.home }));
+  });
+
+  test("no hook rewrites git's index, so none can leave its lock", () => {
+    const box = new Sandbox();
+    box.sh('touch -d "+1 minute" README.md');
+    const before = statSync(box.path('.git/index'));
+    doWork(begin(box)).compact();
+    expect(statSync(box.path('.git/index'))).toMatchObject({ ino: before.ino, mtimeMs: before.mtimeMs });
+  });
+
+  test('CLAUDE_ENV_FILE gets one line, once', () => {
+    const agent = new Agent(new Sandbox());
+    agent.env.CLAUDE_ENV_FILE = agent.box.write('../env.sh', 'export A=1');
+    for (const source of ['startup', 'compact', 'compact']) agent.start(source);
+    expect(agent.box.read('../env.sh')).toMatch(/^export A=1\nexport PATH=.*\n$/);
+  });
+
+  test("memory is private, and a user's npm pack never ships it", () => {
+    const box = new Sandbox({ files: { 'package.json': '{"name":"shop","version":"1.0.0","files":[".claude"]}' } });
+    box.write('.claude/specs/a.md', '# A');
+    doWork(begin(box)).stop();
+    const [{ files }] = JSON.parse(box.sh('npm pack --dry-run --json --offline'));
+    expect(files.map(({ path }) => path)).toEqual(['.claude/specs/a.md', 'package.json']);
+    expect(box.sh('find .claude/memory -perm /077')).toBe('');
+  });
+
+  test.each([
+    ['SESSION_CONTINUITY=off', (box) => Object.assign(box.env, { SESSION_CONTINUITY: 'off' })],
+    ['"enabled": false', (box) => box.settings({ enabled: false })],
+  ])('%s does nothing at all', async (_, turnOff) => {
+    const box = new Sandbox();
+    turnOff(box);
+    const agent = doWork(new Agent(box));
+    for (const ran of await runAll(box, agent.hookCall({ source: 'startup' }))) expect(ran.stdout).toBe('');
+    expect(box.stored).toBe('');
+  });
+});

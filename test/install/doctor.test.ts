@@ -1,0 +1,56 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { dockerIgnores } from '../../src/install/docker.ts';
+import { bundle, Sandbox, treeOf } from '../support/sandbox.ts';
+
+const faultsOf = (box) => {
+  const { status, stdout } = box.attempt(['doctor', '--json']);
+  expect(status).toBe(1);
+  const failed = JSON.parse(stdout).checks.filter(({ ok }) => !ok);
+  return Object.fromEntries(failed.map(({ name, detail, cure }) => [name, `${detail} ${cure}`]));
+};
+
+test('before installing it says how to, and afterwards it passes and leaves nothing behind', () => {
+  const box = new Sandbox();
+  expect(faultsOf(box)).toEqual({ claude: expect.stringContaining('install --host claude') });
+  box.sc('install');
+  const before = treeOf(box.dir);
+  expect(box.sc('doctor')).toContain('saved and restored a trial session');
+  expect(treeOf(box.dir)).toEqual(before);
+});
+
+test('each thing that is wrong comes with its cure', () => {
+  const box = new Sandbox({ files: { Dockerfile: 'COPY . .\n' } });
+  box.sc('install', '--host', 'claude', '--host', 'codex');
+  box.sc('save', '--next', 'Add the JPY case');
+  box.write('.claude/settings.local.json', '{"disableAllHooks": true}');
+  box.run(process.execPath, [bundle('stop')]);
+  expect(faultsOf(box)).toEqual({
+    'codex approval': expect.stringContaining('approve'),
+    docker: expect.stringContaining('.dockerignore'),
+    enabled: expect.stringContaining('disableAllHooks'),
+    log: expect.stringContaining('input was empty'),
+  });
+});
+
+test('a missing bundle, and one that does no work, both fail', () => {
+  const box = new Sandbox();
+  box.sc('install');
+  const stop = box.write(join(box.config, 'session-continuity/app/dist/stop.cjs'), '');
+  expect(faultsOf(box)).toEqual({ 'claude hooks': expect.stringContaining('Stop did not do its work') });
+  rmSync(stop);
+  expect(faultsOf(box).bundles).toContain('dist/stop.cjs');
+});
+
+test.each([
+  ['.claude', true],
+  ['/.claude/memory/\r\n', true],
+  ['**/memory', true],
+  ['.*', true],
+  ['*\n!src', true],
+  ['.claude\n!.claude', false],
+  ['memory\n# .claude', false],
+])('a .dockerignore of %j keeps memory out: %s', (text, expected) => {
+  expect(dockerIgnores(text)).toBe(expected);
+});

@@ -1,0 +1,94 @@
+import { describe, expect, test } from 'vitest';
+import { loadSpecs } from '../../src/specs/load.ts';
+import { summarize } from '../../src/specs/spec.ts';
+import { Project } from '../../src/store/project.ts';
+import { Sandbox } from '../support/sandbox.ts';
+
+function read(files) {
+  const inSpecs = Object.entries(files).map(([name, text]) => [`.claude/specs/${name}`, text]);
+  const project = new Project(new Sandbox({ git: false, files: Object.fromEntries(inSpecs) }).project);
+  return { specs: loadSpecs(project).map(summarize), warnings: [...project.warnings] };
+}
+const one = (text) => read({ 'a.md': text }).specs[0];
+
+describe('status', () => {
+  test.each([
+    ['## Status: IN_PROGRESS', 'IN_PROGRESS'],
+    ['**Status:** 🚧 In progress', 'IN_PROGRESS'],
+    ['**Status**: wip', 'IN_PROGRESS'],
+    ['> Status: in-progress (phase 2)', 'IN_PROGRESS'],
+    ['| Status | Blocked |', 'BLOCKED'],
+    ['- Status: On hold', 'BLOCKED'],
+    ['## Status\n\n✅ Completed', 'COMPLETE'],
+    ['Status: Implemented 2026-01-04', 'COMPLETE'],
+    ['状态：已完成', 'COMPLETE'],
+    ['Status: Draft', 'other'],
+    ['Status: Not completed', 'other'],
+    ['## Task 1\n\nStatus: done', 'other'],
+    ['```\nStatus: done\n```', 'other'],
+  ])('%j is %s', (line, status) => {
+    expect(one(`# Coupons\n\n${line}\n\n- [ ] A step\n`).status).toBe(status);
+  });
+
+  test('front matter gives the title and status', () => {
+    expect(one('---\ntitle: Coupons\nstatus: "blocked"\n---\nText\n')).toMatchObject({
+      title: 'Coupons',
+      status: 'BLOCKED',
+    });
+  });
+});
+
+const STEPS = `# Feature: Coupons
+Status: active
+* [X] Parse codes
+  - [x] Nested
+1. [ ] Reject expired codes
++ [ ] Stack them
+- [x](a-link.md)
+\`\`\`md
+- [ ] An example
+\`\`\`
+<!--
+- [ ] A comment
+-->
+`;
+
+test.each([
+  ['LF', STEPS],
+  ['a BOM and CRLF', `\ufeff${STEPS.replaceAll('\n', '\r\n')}`],
+])('boxes of every style count, but not those in code or comments, with %s', (_, text) => {
+  expect(one(text)).toMatchObject({
+    title: 'Coupons',
+    status: 'IN_PROGRESS',
+    done: 2,
+    total: 4,
+    next: 'Reject expired codes',
+  });
+});
+
+test('a folder per feature is one spec, and READMEs and templates are no work', () => {
+  const { specs } = read({
+    'login/requirements.md': '# Requirements\n- Users can log in\n',
+    'login/tasks.md': '# Tasks\n- [ ] Build the form\n',
+    'billing/refunds.md': '# Refunds\n- [ ] Round\n',
+    'completed/old.md': '# Old\nStatus: in progress\n',
+    'README.md': '# How we write specs\n- [ ] Copy the template\n',
+    '_template.md': '# Name\n- [ ] Step\n',
+  });
+  expect(specs.map(({ name, status, next }) => [name, status, next])).toEqual([
+    ['billing/refunds', 'other', 'Round'],
+    ['old', 'COMPLETE', null],
+    ['login', 'other', 'Build the form'],
+  ]);
+});
+
+test('a broken file is named with its cause, and the others still load', () => {
+  const { specs, warnings } = read({
+    'a.md': '---\ntitle: [oops\n---\n',
+    'b.md': Buffer.from('\ufeff# B', 'utf16le'),
+    'c.md': 'x'.repeat(2 << 20),
+    'd.md': '# D\n- [ ] Go\n',
+  });
+  expect(specs.map(({ name }) => name)).toEqual(['d']);
+  expect(warnings.join('\n')).toMatch(/a\.md.*front matter.*\n.*b\.md.*not UTF-8.*\n.*c\.md.*limit of 1 MB/);
+});
