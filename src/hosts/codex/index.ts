@@ -2,11 +2,11 @@ import { join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { namesIn } from '../../system/files.ts';
 import { fit } from '../../system/json.ts';
-import { findAncestor } from '../../system/processes.ts';
 import { homeFolder } from '../../system/user-folders.ts';
 import { Content, lenient, someText, textOf } from '../content.ts';
 import type { Host } from '../host.ts';
 import { readRow } from './adapter.ts';
+import { findHolder } from './holder.ts';
 
 const MOST_LOGS = 60;
 
@@ -48,7 +48,9 @@ export const codex: Host = {
   title: 'Codex',
   measure: (text) => Buffer.byteLength(text),
   takesSummaryRequest: false,
-  endsSessionsLate: true,
+  get endsSessionsLate() {
+    return !findHolder(codexFolder()).isShared;
+  },
   readRow,
 
   pressureOf(value) {
@@ -94,5 +96,5 @@ export const codex: Host = {
 
   isRunning: () => false,
 
-  caller: () => ({ process: findAncestor(/codex/i) }),
+  caller: () => ({ process: findHolder(codexFolder()).process }),
 };

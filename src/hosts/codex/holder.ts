@@ -1,0 +1,42 @@
+import { readlinkSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import * as z from 'zod/mini';
+import { hasCode } from '../../errors.ts';
+import type { ProcessId } from '../../session/records.ts';
+import { namesIn, readBytes } from '../../system/files.ts';
+import { fit, parseJson } from '../../system/json.ts';
+import { findAncestor, identify } from '../../system/processes.ts';
+
+const Daemon = z.object({ pid: z.number() });
+
+/** The process whose exit means that a session is over. One that `isShared` holds other terminals' sessions too. */
+export interface Holder {
+  process?: ProcessId;
+  isShared: boolean;
+}
+
+function isTerminalHere(pid: string): boolean {
+  const link = (name: string): string => readlinkSync(join('/proc', pid, name));
+  try {
+    return (
+      basename(link('exe')) === 'codex' && link('cwd') === process.cwd() && /^\/dev\/(?:pts|tty)/.test(link('fd/0'))
+    );
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ESRCH', 'EPERM', 'EACCES')) return false;
+    throw error;
+  }
+}
+
+/**
+ * By default a hook's parent is Codex's background server, which serves every terminal and ends a session only a minute
+ * after its terminal has gone. Nothing names that terminal, so it is known only when it is the one in this folder.
+ */
+export function findHolder(codexFolder: string): Holder {
+  const parent = findAncestor(/codex/i);
+  const daemon = fit(Daemon, parseJson(readBytes(join(codexFolder, 'app-server-daemon', 'daemon.pid')) ?? ''));
+  if (!parent || parent.pid !== daemon?.pid) return { process: parent, isShared: false };
+  const pids = process.platform === 'linux' ? namesIn('/proc').filter((name) => /^\d+$/.test(name)) : [];
+  const [only, ...others] = pids.filter(isTerminalHere);
+  const terminal = others.length ? undefined : identify(Number(only));
+  return { process: terminal ?? parent, isShared: !terminal };
+}
