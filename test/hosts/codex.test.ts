@@ -1,33 +1,22 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { setUpCodex, shell } from './rig/codex.ts';
-import type { ModelRequest, Step } from './rig/model.ts';
+import type { ModelRequest } from './rig/model.ts';
 import { attempt } from './rig/process.ts';
 import { CLI, readFile, sc } from './rig/sandbox.ts';
 import {
   beginWork,
   briefingIn,
   codexShop,
-  EDITED,
+  commandIn,
   expectTheWork,
   FIRST_PROMPT,
   installedShop,
-  REFUND_SOURCE,
+  PATCH_AND_FAIL,
 } from './shop.ts';
 
 const Gauge = z.object({ status: z.string(), ratio: z.number() });
 const Report = z.object({ checks: z.array(z.object({ name: z.string(), ok: z.boolean() })) });
-
-const PATCH = `*** Begin Patch\n*** Add File: ${EDITED}\n${REFUND_SOURCE.replace(/^(?=.)/gm, '+')}*** End Patch`;
-// Node's test runner pipes its children, which Codex's sandbox breaks, so the file is run by itself.
-const EDIT_AND_FAIL: Step[] = [{ tool: 'apply_patch', input: PATCH }, shell('node test/rounding.test.js')];
-
-/** Our command, spelled as this text spells it. */
-function commandIn(text: string): string {
-  const [, command] = /(?:^|`)([^`\n]+) save --next/m.exec(text) ?? [];
-  if (!command) throw new Error(`This names no command:\n${text}`);
-  return command;
-}
 
 test("a task begun in Claude Code reaches Codex's first request", async () => {
   const shop = await codexShop();
@@ -40,7 +29,7 @@ test("a task begun in Claude Code reaches Codex's first request", async () => {
 
 test("a task and a rule given in Codex reach Claude Code's first request", async () => {
   const { claude, codex } = await codexShop();
-  await codex.once(FIRST_PROMPT, EDIT_AND_FAIL);
+  await codex.once(FIRST_PROMPT, PATCH_AND_FAIL);
 
   const { first } = await claude.once('Where were we?');
 
@@ -50,7 +39,7 @@ test("a task and a rule given in Codex reach Claude Code's first request", async
 test('the work and its rule outlive a Codex compaction', async () => {
   const { codex } = await codexShop();
 
-  const { requests, last } = await codex.once(FIRST_PROMPT, [...EDIT_AND_FAIL, { ...shell('ls'), tokens: 250_000 }]);
+  const { requests, last } = await codex.once(FIRST_PROMPT, [...PATCH_AND_FAIL, { ...shell('ls'), tokens: 250_000 }]);
 
   expect(requests.map(({ kind }) => kind)).toEqual(['turn', 'turn', 'turn', 'compaction', 'turn']);
   expectTheWork(briefingIn(last));
@@ -61,7 +50,7 @@ test.for([
   { tokens: 230_000, status: 'rollover_required' },
 ])('`context` says $status at $tokens tokens of 258,400', async ({ tokens, status }) => {
   const { box, codex } = await codexShop();
-  await codex.once(FIRST_PROMPT, [...EDIT_AND_FAIL, { text: 'Still failing.', tokens }]);
+  await codex.once(FIRST_PROMPT, [...PATCH_AND_FAIL, { text: 'Still failing.', tokens }]);
 
   const gauge = Gauge.parse(JSON.parse(await sc(box, 'context', '--json')));
 

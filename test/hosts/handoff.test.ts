@@ -1,11 +1,30 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { bash } from './rig/claude.ts';
+import { shell } from './rig/codex.ts';
+import type { ModelRequest } from './rig/model.ts';
 import { readFile, sc } from './rig/sandbox.ts';
-import { beginWork, briefingIn, codexShop, expectTheWork, FAILURE, installedShop, REQUEST, RULE } from './shop.ts';
+import { openTerminal } from './rig/terminal.ts';
+import {
+  beginWork,
+  briefingIn,
+  codexShop,
+  commandIn,
+  expectTheWork,
+  FAILURE,
+  FIRST_PROMPT,
+  installedShop,
+  MAY_WORK,
+  PATCH_AND_FAIL,
+  REQUEST,
+  RULE,
+} from './shop.ts';
 
 const STEP = 'Add the JPY case';
-const Created = z.object({ open: z.string(), receipt: z.object({ created_thread_id: z.string() }) });
+const Receipt = z.object({ created_thread_id: z.string() });
+const Created = z.object({ open: z.string(), receipt: Receipt });
 const History = z.array(z.object({ id: z.string() }));
 
 test('`rollover --in codex` makes a thread, without a model call, that resumes with the handoff', async () => {
@@ -40,6 +59,39 @@ test('`rollover --in claude`, run by the model, makes a session that resumes wit
   expectTheWork(first.text);
   expect(first.text).toContain(STEP);
   expect(first.text.match(/^# Session briefing/gm)).toHaveLength(1);
+});
+
+test("inside Codex's sandbox, `rollover --in codex` says why it cannot, and the next session still gets the handoff", async () => {
+  const { codex } = await codexShop();
+  const roll = (request: ModelRequest) =>
+    shell(`${commandIn(briefingIn(request))} rollover --next '${STEP}' --in codex`);
+
+  const { last } = await codex.once(FIRST_PROMPT, [...PATCH_AND_FAIL, roll]);
+  const briefing = briefingIn((await codex.once('Go on.')).first);
+
+  expect(last.results.at(-1)).toMatch(/"exit_code":1.*inside Codex's sandbox.*manual thread creation required/);
+  expect(briefing).toContain('handed off');
+  expect(briefing).toContain(STEP);
+});
+
+test('a fresh terminal takes a pending rollover, and its first edit records the receipt', async () => {
+  const shop = await installedShop();
+  const { box, claude } = shop;
+  await (await beginWork(shop)).end();
+  await sc(box, 'rollover', '--next', STEP);
+  const id = randomUUID();
+  const terminal = await openTerminal(box, 'claude', '--session-id', id, ...MAY_WORK);
+  const edit = { tool: 'Write', input: { file_path: join(box.cwd, 'src/yen.js'), content: '' } };
+
+  const { first } = await claude.model.during([edit, 'The file is there.'], async () => {
+    await terminal.type('Go on with it.');
+    await terminal.waitFor('The file is there.');
+  });
+  await terminal.exit();
+
+  expectTheWork(briefingIn(first));
+  expect(briefingIn(first)).toContain(STEP);
+  expect(Receipt.parse(JSON.parse(readFile(box.cwd, '.claude/memory/thread-receipt.json'))).created_thread_id).toBe(id);
 });
 
 test('the work handed to a new thread outlives a compaction there', async () => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { bash, type Claude, setUpClaude } from './rig/claude.ts';
-import { setUpCodex } from './rig/codex.ts';
+import { setUpCodex, shell } from './rig/codex.ts';
 import type { ModelRequest, Step } from './rig/model.ts';
 import { makeSandbox, type Sandbox, sc } from './rig/sandbox.ts';
 
@@ -15,6 +15,7 @@ export const MAY_WORK = ['--allowedTools', 'Write', 'Bash(node *)'];
 
 const FILES = {
   'package.json': '{ "type": "module" }\n',
+  // Runs until the client that started it is gone.
   'watch.js': 'const parent = Number(process.env.CLAUDE_PID);\nsetInterval(() => process.kill(parent, 0), 100);\n',
   'src/money.js': 'export const roundMinor = (amount) => Math.round(amount);\n',
   'test/rounding.test.js': `import { test } from 'node:test';
@@ -25,7 +26,7 @@ test('a half goes to the even side', () => {
 });
 `,
 };
-export const REFUND_SOURCE = "import { roundMinor } from './money.js';\nexport const refund = roundMinor;\n";
+const REFUND_SOURCE = "import { roundMinor } from './money.js';\nexport const refund = roundMinor;\n";
 
 /** The project and Claude Code, with nothing of ours installed. */
 export async function bareShop() {
@@ -43,6 +44,15 @@ export async function installedShop() {
 export const editAndFail = (box: Sandbox): Step[] => [
   { tool: 'Write', input: { file_path: join(box.cwd, EDITED), content: REFUND_SOURCE } },
   bash('node --test'),
+];
+
+/** The same in Codex, whose sandbox breaks the pipes of Node's test runner, so the test file is run by itself. */
+export const PATCH_AND_FAIL: Step[] = [
+  {
+    tool: 'apply_patch',
+    input: `*** Begin Patch\n*** Add File: ${EDITED}\n${REFUND_SOURCE.replace(/^(?=.)/gm, '+')}*** End Patch`,
+  },
+  shell('node test/rounding.test.js'),
 ];
 
 /** A session that has begun the work and is waiting for its next prompt. */
@@ -71,4 +81,11 @@ export async function codexShop() {
   await sc(shop.box, 'install', '--host', 'claude', '--host', 'codex');
   await codex.approveHooks();
   return { ...shop, codex };
+}
+
+/** Our command, spelled as this text spells it. */
+export function commandIn(text: string): string {
+  const [, command] = /(?:^|`)([^`\n]+) save --next/m.exec(text) ?? [];
+  if (!command) throw new Error(`This names no command:\n${text}`);
+  return command;
 }

@@ -6,14 +6,14 @@ import { briefingIn, editAndFail, expectTheWork, FIRST_PROMPT, installedShop, MA
 
 test('a new terminal tells the person in one line what was restored, and the model gets the work', async () => {
   const { box, claude } = await installedShop();
-  const earlier = await openTerminal(box, ...MAY_WORK);
+  const earlier = await openTerminal(box, 'claude', ...MAY_WORK);
   await claude.model.during([...editAndFail(box), 'The halves still go the wrong way.'], async () => {
     await earlier.type(FIRST_PROMPT);
     await earlier.waitFor('the wrong way');
   });
   await earlier.exit();
 
-  const terminal = await openTerminal(box);
+  const terminal = await openTerminal(box, 'claude');
   await terminal.waitFor('session-continuity:');
   const screen = terminal.screen();
   const { first } = await claude.model.during(['At the rounding.'], async () => {
@@ -31,7 +31,7 @@ test('a new terminal tells the person in one line what was restored, and the mod
 test('opening and closing the client leaves no .claude folder in the project', async () => {
   const { box } = await installedShop();
 
-  await (await openTerminal(box)).exit();
+  await (await openTerminal(box, 'claude')).exit();
 
   expect(existsSync(join(box.cwd, '.claude'))).toBe(false);
 });

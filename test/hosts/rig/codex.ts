@@ -1,23 +1,26 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
 import * as z from 'zod';
 import { answerCodex } from './codex-api.ts';
 import { type Exchange, type Reply, ScriptedModel, type Step } from './model.ts';
 import { run, startProcess } from './process.ts';
-import { type Sandbox, writeFile } from './sandbox.ts';
+import { readFile, type Sandbox, writeFile } from './sandbox.ts';
 import { serve } from './server.ts';
 
 const Hooks = z.array(z.object({ key: z.string(), currentHash: z.string(), trustStatus: z.string() }));
 const HookList = z.object({ result: z.object({ data: z.tuple([z.object({ hooks: Hooks })]) }) });
+const Daemon = z.object({ pid: z.number().positive() });
 
 export const shell = (cmd: string): Reply => ({ tool: 'exec_command', input: { cmd } });
 
 // The scratch home lies under /tmp, which the sandbox would otherwise leave writable, unlike a real home.
 const configFor = (url: string, project: string): string => `model_provider = "mock"
 check_for_update_on_startup = false
+disable_paste_burst = true
 analytics.enabled = false
 feedback.enabled = false
-features = { plugins = false, apps = false, daemon_auto_start = false }
+features = { plugins = false, apps = false }
 sandbox_workspace_write.exclude_slash_tmp = true
 
 [model_providers.mock]
@@ -43,12 +46,21 @@ async function listHooks(box: Sandbox): Promise<z.infer<typeof Hooks>> {
   return result.data[0].hooks;
 }
 
+/** The terminal UI starts a background server and its updater, which outlive it. */
+function endDaemons(home: string): void {
+  for (const name of ['daemon-updater.pid', 'daemon.pid']) {
+    const path = join(home, '.codex/app-server-daemon', name);
+    if (existsSync(path)) process.kill(Daemon.parse(JSON.parse(readFile(path))).pid, 'SIGKILL');
+  }
+}
+
 /** Points every `codex` that starts in the sandbox at a scripted model. */
 export async function setUpCodex(box: Sandbox) {
   const model = new ScriptedModel();
   const config = join(box.home, '.codex/config.toml');
   Object.assign(box.env, { CODEX_HOME: join(box.home, '.codex'), MOCK_API_KEY: 'made-up-key' });
   writeFile(config, configFor(await serve((call) => answerCodex(model, call)), box.cwd));
+  onTestFinished(() => endDaemons(box.home));
   return {
     model,
     /** Codex's own word on each hook. */

@@ -20,6 +20,8 @@ export interface Sandbox extends Place {
   home: string;
 }
 
+// Every path that we hand to a client's shell has to survive this.
+const HOME_NAME = "Zoë O'Neil $x";
 export const CLI = join(PACKAGE_ROOT, 'dist/sc.cjs');
 
 export function writeFile(path: string, content: string | object): void {
@@ -41,7 +43,7 @@ function refuseHookErrors(home: string): void {
 export async function makeSandbox(files: Record<string, string>): Promise<Sandbox> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'sc-hosts-')));
   // Codex will not set itself up in a home that lies inside TMPDIR, so the two are side by side.
-  const [home, tmp, bin] = [join(root, 'home'), join(root, 'tmp'), join(root, 'bin')];
+  const [home, tmp, bin] = [join(root, HOME_NAME), join(root, 'tmp'), join(root, 'bin')];
   onTestFinished(() => {
     try {
       refuseHookErrors(home);
@@ -67,6 +69,8 @@ export async function makeSandbox(files: Record<string, string>): Promise<Sandbo
     },
   };
   writeFile(join(home, '.gitconfig'), '[user]\nname = Dev\nemail = dev@example.com\n');
+  // Codex runs commands in a login shell, where the system's profile replaces PATH.
+  writeFile(join(home, '.profile'), `PATH='${box.env.PATH}'\n`);
   for (const [name, text] of Object.entries(files)) writeFile(join(box.cwd, name), text);
   await run(box, 'sh', '-c', 'git init -b main && git add -A && git commit -m "Start the shop"');
   return box;
