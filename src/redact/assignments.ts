@@ -1,14 +1,18 @@
-import { isCode, isRandom, isStandIn } from './values.ts';
+import { isCode, isRandom, isStandIn, PASSWORD_WORDS } from './values.ts';
 
 type Sensitivity = 'password' | 'token' | 'if-random';
 
-const NAME_HINT = /pass|pw|secret|token|key|auth|cred|salt|sig|sess|psk|pepper|pin|pat\b|密码|パスワード/i;
+const NAME_HINT =
+  /pass|pw|secret|token|key|auth|cred|salt|sig|sess|psk|pepper|pin|pat\b|wort|senha|woord|contraseña|пароль|密码|パスワード|비밀번호/i;
 // `name = `, `"name": `, `--name `, `<name>`, `ENV NAME ` and `name: NAME \n value: `.
 const NAME =
-  /(?<![\w.-])([\w.-]{2,80}|密码|パスワード)(?:\\?["'`*\]]{0,2}(?:: ?(?:str|string)(?= =))?[ \t]{0,20}(:=|=>|[=:：](?![=:]))\*{0,2}[ \t]{0,20}|(>)|(["'], ?(?=["'])|"?,?\s{1,40}"?value"?[:=] ?|[ \t]+))/g;
-const VALUE = /\\?(["'`])([^\n]{1,4000}?)\\?\1|["']?([^\s"'`]+)/y;
+  /(?<![\w.-])(contraseña|[\w.-]{2,80}|пароль|密码|パスワード|비밀번호)(?:\\?["'`*\]]{0,2}(?:: ?(?:str|string)(?= =))?[ \t]{0,20}(:=|=>|:-|[=:：](?![=:]))\*{0,2}(?: [|>]-?\n)?[ \t]{0,20}|(>)|((?:["'],|\(| \|\|| \?\?|\) or) ?(?=["'])|"?,?\s{1,40}"?value"?[:=] ?|[ \t]+))/g;
+// A literal may be wrapped as bytes or as a secret type.
+const VALUE =
+  /(?:(?:\[\]byte|Buffer\.from|String::from|Secret\w{0,6}|Some)\(|[br@])?\\?(["'`])([^\n]{1,4000}?)\\?\1|["']?([^\s"'`]+)/y;
 const SECRET_KEYS =
   /(?:api|access|secret|private|priv|encryption|encrypt|enc|signing|master|auth|licen[sc]e|account|shared|client|app|application|service|role|hmac|jwt|session|subscription|webhook|admin|deploy|crypto|aes|write|storage) ?key$/;
+const PASSWORD_NAMES = new RegExp(`(?:${PASSWORD_WORDS}|\\b(?:pwd|pw|psk|(?:require|ssh|store|key|db)?pass))$`);
 const PLAIN_NAMES =
   /(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|object|row|next|page|continuation|host|s3|gpg) (?:key|token)$/;
 
@@ -20,16 +24,16 @@ function sensitivityOf(name: string): Sensitivity | undefined {
     .trim()
     .replace(/ (?:prod|production|staging|dev|test|live|old|new|value|base|data|b|hex|v)$/, '');
   if (PLAIN_NAMES.test(words) || name === 'PWD') return undefined;
-  if (
-    /(?:password|passwd|passphrase|passcode|requirepass|密码|パスワード|\b(?:pass|pwd|pw|psk|sshpass|storepass|keypass|dbpass))$/.test(
-      words,
-    )
-  )
-    return 'password';
+  if (PASSWORD_NAMES.test(words)) return 'password';
   if (/(?:secret|token|\bcredentials?)$/.test(words) || SECRET_KEYS.test(words)) return 'token';
   if (/(?:\b(?:key|auth|salt|pepper|sig|signature|pat|session|sid)|sess(?:ion)? ?id)$/.test(words)) return 'if-random';
   return undefined;
 }
+
+/** `public key:`, and `secret:` inside an ARN, are made harmless by what comes before them. */
+const isPlainAt = (text: string, at: number): boolean =>
+  /^(?:key|secret):/i.test(text.slice(at, at + 7)) &&
+  /(?:public|cache[ \w]*|primary|host) $|arn:\S*$/i.test(text.slice(Math.max(0, at - 70), at));
 
 interface Assignment {
   name: string;
@@ -69,7 +73,7 @@ export function maskAssignments(text: string, mask: string): string {
   NAME.lastIndex = 0;
   for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
     const [, name = '', sign, tag, gap] = match;
-    const sensitivity = NAME_HINT.test(name) ? sensitivityOf(name) : undefined;
+    const sensitivity = NAME_HINT.test(name) && !isPlainAt(text, match.index) ? sensitivityOf(name) : undefined;
     if (!sensitivity) {
       NAME.lastIndex = match.index + name.length;
       continue;
@@ -80,11 +84,12 @@ export function maskAssignments(text: string, mask: string): string {
     const quoted = found[2] !== undefined;
     const raw = found[2] ?? found[3] ?? '';
     const value = quoted ? raw : trimValue(raw, text[match.index - 1]);
-    const start = found.index + found[0].indexOf(raw);
+    const start = found.index + found[0].lastIndexOf(raw);
     const end = start + value.length;
     const isFlag = gap !== undefined && (name.startsWith('-') || gap.includes('value')) && !value.startsWith('-');
     // After a bare space the next word is usually prose, so it has to look generated.
-    const isProse = gap !== undefined && !isFlag && !(gap.includes(',') && /[_A-Z]/.test(name));
+    const isFallback = gap !== undefined && /[,|?)]/.test(gap) && /[_A-Z]/.test(name);
+    const isProse = gap !== undefined && !isFlag && !isFallback && !(gap === '(' && /\b(?:set|with)/.test(name));
     const literal = isFlag || tag !== undefined || (sign === '=' && match[0] === `${name}=`);
     const endsLine = /^[ \t]*(?:#|\n|$)/.test(text.slice(end, end + 8));
     if (isProse && !(sensitivity !== 'if-random' && isRandom(value, sensitivity === 'password' ? 8 : 16))) continue;
@@ -92,7 +97,8 @@ export function maskAssignments(text: string, mask: string): string {
       result += text.slice(copied, start) + mask;
       copied = end;
     }
-    NAME.lastIndex = Math.max(NAME.lastIndex, end);
+    // A quoted value that was left alone may itself be a name, as in `key="DbPassword" value="…"`.
+    if (copied === end || !quoted) NAME.lastIndex = Math.max(NAME.lastIndex, end);
   }
   return result + text.slice(copied);
 }
@@ -101,5 +107,5 @@ export function maskAssignments(text: string, mask: string): string {
 function trimValue(raw: string, before: string | undefined): string {
   const next = before === '?' || before === '&' ? /[&#]/ : /<\/|[;&](?=[A-Za-z_]{2,30}(?:=|$))|[，。、]|\\n/;
   const [value = ''] = raw.split(next, 1);
-  return value.replace(/[,;.)}\]]{1,4}$/, '');
+  return value.endsWith('...') ? value : value.replace(/[,;.)}\]]{1,4}$/, '');
 }

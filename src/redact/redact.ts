@@ -1,7 +1,9 @@
 import { plain } from '../text/plain.ts';
 import { maskAssignments } from './assignments.ts';
-import { maskContexts } from './contexts.ts';
+import { maskInContexts } from './context.ts';
+import { PROSE } from './prose.ts';
 import { PRIVATE_KEY, VENDOR_TOKEN } from './shapes.ts';
+import { SYNTAX } from './syntax.ts';
 
 export const MASK = '[REDACTED]';
 
@@ -16,4 +18,5 @@ function maskShapes(text: string): string {
 }
 
 /** Best effort: masks secrets known by shape or by context. Escapes go first, since one can split a secret. */
-export const redact: Redactor = (text) => maskAssignments(maskContexts(maskShapes(plain(text)), MASK), MASK);
+export const redact: Redactor = (text) =>
+  maskInContexts(maskAssignments(maskInContexts(maskShapes(plain(text)), SYNTAX, MASK), MASK), PROSE, MASK);

@@ -11,6 +11,7 @@ const SHAPES = [
   /(?:hf|gsk|r8|nfp|rnd|napi|sbp|vcp|tgp_v1|figd|lin_api|lin_oauth|ntn|secret|pscale_(?:tkn|pw|oauth)|do[por]_v1)_(?=[\w-]{0,60}[0-9A-Z])(?=[\w-]{0,60}[a-z])[\w-]{30,}/,
   /(?:glc|glsa|sntry[su]|ops|lsv2_(?:pt|sk)|pcsk|sb_secret|fm2|fo1|bkua|phx|CCIPAT|wrkr|dapi)_[\w+/=-]{28,}/,
   /(?:xai|pplx|nvapi|tvly|tskey|xkeysib|PMAK|NRAK|NRII|pul|CFPAT|csk)-(?=[\w-]{0,60}\d)[\w-]{25,}/,
+  /AC[a-f0-9]{32}['", :]{1,5}[a-f0-9]{32}|(?:[a-z]{2,12}_){1,2}(?:sk|secret|pat|key|api|token|live)_(?=[A-Za-z0-9]{0,60}\d)(?<!(?:pk|pub|public)_live_)[A-Za-z0-9]{24,}/,
   /SG\.[\w-]{16,}\.[\w-]{16,}|key-[a-f0-9]{32}|[a-f0-9]{32}-us\d{1,2}|SK[a-f0-9]{32}|re_[A-Za-z0-9]{8}_[A-Za-z0-9]{20,}/,
   /hv[sbr]\.[\w-]{20,}|dp\.(?:pt|st|sa|ct)\.[\w.-]{30,}|[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{40,}|dapi[a-f0-9]{32}(?:-\d)?/,
   /AT[AC]TT[\w=-]{30,}|ATBB[A-Za-z0-9]{24,}|AKCp[A-Za-z0-9]{50,}|sq[upa]_[a-f0-9]{40}|pat[A-Za-z0-9]{14}\.[a-f0-9]{64}/,
