@@ -11,6 +11,7 @@ function endingOf({ standing, state }: BriefingInput): string {
   if (standing === 'handed-off') return ' It was handed off to a fresh session.';
   if (standing === 'logged' || state.source === 'cli' || (state.source === 'mcp' && standing !== 'crashed')) return '';
   if (standing === 'closed') return state.ended === 'clear' ? ' It ended with /clear.' : ' It was closed normally.';
+  if (standing === 'left') return ' Its terminal is closed.';
   if (standing === 'crashed') return ' It crashed or was killed.';
   return standing === 'running'
     ? ' It is still open in another terminal.'

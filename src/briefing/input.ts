@@ -5,8 +5,11 @@ import type { Measure } from '../session/passages.ts';
 import type { State } from '../session/state.ts';
 import type { SpecSummary } from '../specs/spec.ts';
 
-/** `logged` is known only from a log, which does not say how it ended. `unclosed` has no SessionEnd, and no process that we could look for. */
-export type Standing = 'own' | 'logged' | 'handed-off' | 'running' | 'closed' | 'crashed' | 'unclosed';
+/**
+ * `logged` is known only from a log, which does not say how it ended. `left` has lost its terminal, and its host may
+ * yet say that it ended. `unclosed` has no SessionEnd, and no process that we could look for.
+ */
+export type Standing = 'own' | 'logged' | 'handed-off' | 'running' | 'closed' | 'left' | 'crashed' | 'unclosed';
 
 /** What changed between a session's last checkpoint and now. */
 export interface Drift {

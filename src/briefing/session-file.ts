@@ -51,7 +51,9 @@ export function renderSessionFile(project: string, state: State, decisions: Deci
   const current = [
     `Branch: ${inline(state.branch ?? 'none', 120)}`,
     `Active task: ${inline(titleOf(state), LINE)}`,
-    request?.text ? `Latest request: ${quote(request.text, LINE)}` : '',
+    request?.text && inline(request.text) !== inline(titleOf(state))
+      ? `Latest request: ${quote(request.text, LINE)}`
+      : '',
     state.lastReply?.text ? `Last reply: ${quote(state.lastReply.text, LINE)}` : '',
     state.account ? `A model's account: ${quote(state.account.text, 3 * LINE)}` : '',
     state.spec ? `Spec: ${inline(state.spec.ref, 200)}` : '',

@@ -16,8 +16,6 @@ export interface HookCall {
   id: string;
   log?: string;
   cwd: string;
-  /** Whether the host files the session under this folder. Entering a work tree changes that; a `cd` does not. */
-  isFiledUnder(folder: string): boolean;
   /** Why a session starts. Only SessionStart has it. */
   start?: 'startup' | 'resume' | 'fork' | 'clear' | 'compact';
   reason: string;
@@ -50,6 +48,10 @@ const Payload = z.object({
   context_window: lenient(z.object({ context_window_size: z.number() })),
 });
 
+/** Whether the host files a log under this folder, or under one inside it. */
+export const isFiledUnder = (log: string, folder: string): boolean =>
+  basename(dirname(log)).startsWith(logFolderName(folder));
+
 /** Reads a hook's stdin. Nothing comes back for a subagent or for a client that is not one of our hosts. */
 export function parseHookCall(input: string, fromCodex: boolean): HookCall | undefined {
   const value = parseJson(input);
@@ -65,7 +67,6 @@ export function parseHookCall(input: string, fromCodex: boolean): HookCall | und
     id: payload.session_id,
     log,
     cwd,
-    isFiledUnder: (folder) => basename(dirname(log ?? '')).startsWith(logFolderName(folder)),
     start: payload.source,
     reason: /^\w{1,40}$/.exec(payload.reason ?? '')?.[0] ?? 'other',
     reply: payload.last_assistant_message,

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, mkdtempSync, openSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { HostName } from '../hosts/host.ts';
@@ -52,7 +52,12 @@ export function tryHooks(host: HostName, commands: Commands): string | undefined
         hook_event_name: hook,
         ...fields,
       });
-      const run = spawnSync(command, args ?? [], { cwd, env, input, shell: !args, encoding: 'utf8', timeout: 10_000 });
+      // From a file, since a piped stdin fails in Codex's sandbox.
+      writeFileSync(join(home, 'input'), input);
+      const stdin = openSync(join(home, 'input'), 'r');
+      const options = { cwd, env, shell: !args, timeout: 10_000 };
+      const run = spawnSync(command, args ?? [], { ...options, stdio: [stdin, 'pipe', 'pipe'], encoding: 'utf8' });
+      closeSync(stdin);
       output = run.stdout ?? '';
       if (run.status !== 0 || !hasWorked())
         return `${hook} did not do its work: ${inline(run.error?.message ?? (run.stderr || output), 200) || 'it printed nothing'}`;

@@ -24,9 +24,11 @@ export interface Subject {
   isOwn: boolean;
 }
 
-export function standingOf({ ended, process }: Pick<State, 'ended' | 'process'>): Standing {
+export function standingOf({ ended, process, source, turnStatus }: State): Standing {
   if (ended) return 'closed';
   const alive = isAlive(process);
+  // Codex's shared server reports a session's end a minute after its terminal has closed.
+  if (alive === false && source === 'codex' && turnStatus === 'done') return 'left';
   return alive === undefined ? 'unclosed' : alive ? 'running' : 'crashed';
 }
 

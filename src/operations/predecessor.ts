@@ -1,6 +1,7 @@
 import { positionOf } from '../git/repository.ts';
 import { type Card, cardOf } from '../session/card.ts';
 import { isRealWork } from '../session/state.ts';
+import { isStoredElsewhere } from '../store/archive.ts';
 import { newestFirst, recentCards } from '../store/cards.ts';
 import type { Project } from '../store/project.ts';
 import type { Session } from '../store/session.ts';
@@ -64,8 +65,9 @@ export function latestHostWork(
   let tried = 0;
   for (const { ticket, host, writtenAt } of hostLogsOf(project, cwd)) {
     if (Date.now() > deadline || Date.now() - writtenAt > project.settings.retentionDays * DAY) break;
-    if (skipped.includes(ticket.id) || project.memory.has(`sessions/${ticket.id}`) || host.isRunning(ticket.id))
-      continue;
+    const { id } = ticket;
+    if (skipped.includes(id) || project.memory.has(`sessions/${id}`)) continue;
+    if (host.isRunning(id) || isStoredElsewhere(project, id)) continue;
     const session = openTicket(project, ticket, 'read');
     if (isRealWork(catchUp(session, deadline).latest.state)) return session;
     if (++tried === MOST_LOGS_TRIED) break;

@@ -9,6 +9,7 @@ import { findTicket } from '../store/tickets.ts';
 import { realPath, statOf } from '../system/files.ts';
 import { fit } from '../system/json.ts';
 import { folderOf } from './checkpoint.ts';
+import { hasEntered, moveSession } from './work-trees.ts';
 
 /** Where a command acts, and for whom. */
 export interface Scope {
@@ -56,7 +57,12 @@ export function locate(options: { root?: string; session?: string }, launcher: s
     .sort((a, b) => (b.ticket?.at ?? 0) - (a.ticket?.at ?? 0));
   const forced = options.root ?? (process.env.SESSION_CONTINUITY_ROOT || undefined);
   const here = forced === undefined ? rootFor(process.cwd()) : existingFolder(forced);
-  const began = caller?.ticket?.root ?? here;
+  let began = caller?.ticket?.root ?? here;
+  // No hook runs between entering a work tree and a command in the same turn.
+  if (caller && began !== here && hasEntered(caller.host.findLog(caller.id), began, here)) {
+    moveSession(caller.id, new Project(began), new Project(here));
+    began = here;
+  }
   // The model may have changed folder. Its session's project still counts, unless it is in another one of ours.
   const staysHere =
     forced !== undefined || isSameRepository(here, began) || statOf(join(here, MEMORY)) || !statOf(began);

@@ -35,6 +35,13 @@ export const archivesOf = (project: Project): Folder[] =>
     .filter(({ root, repository }) => repository === project.repositoryKey && (root === project.root || !statOf(root)))
     .map(({ own }) => own);
 
+/** Whether a session is stored with another work tree of this repository, which it entered. */
+export const isStoredElsewhere = (project: Project, id: string): boolean =>
+  knownProjects().some(
+    ({ root, repository, own }) =>
+      repository === project.repositoryKey && root !== project.root && own.has(journalName(id)),
+  );
+
 /** Every session within reach, not yet loaded: the work tree's own, then those of removed work trees. */
 export function allSessions(project: Project): Session[] {
   const sessions = new Map(storedIds(project).map((id) => [id, new Session(project, id, 'read')]));

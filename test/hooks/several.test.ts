@@ -1,3 +1,4 @@
+import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Agent, begin, nextBriefing } from '../support/agent.ts';
@@ -69,4 +70,20 @@ test('a subagent gets nothing, and its edits count', () => {
   const briefing = agent.compact();
   expect(briefing).toContain('src/tax.ts (subagent)');
   expect(briefing).not.toMatch(/only search|Done searching/);
+});
+
+test('a session that enters a work tree takes its memory along, even before its next hook', () => {
+  const box = new Sandbox();
+  const agent = doWork(begin(box)).stop();
+  const tree = box.path('.claude/worktrees/side');
+  box.sh(`git worktree add -q ${tree}`);
+  const refiled = new Agent(box, { id: agent.id, cwd: tree }).path;
+  renameSync(agent.path, refiled);
+  agent.path = refiled;
+  box.attempt(['save', '--next', 'Add the JPY case'], { cwd: tree, env: agent.env });
+  const { briefing } = agent.hook('session-start', { source: 'compact', cwd: tree });
+  expectWork(briefing);
+  expect(briefing).toContain('Add the JPY case');
+  agent.hook('session-end', { cwd: tree });
+  expect(nextBriefing(box)).toContain('no earlier session');
 });

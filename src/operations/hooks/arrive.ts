@@ -1,11 +1,9 @@
-import { renameSync } from 'node:fs';
-import { isSameRepository } from '../../git/repository.ts';
 import type { HookCall } from '../../hosts/payload.ts';
 import { identifyLog } from '../../hosts/registry.ts';
-import { removeSession } from '../../store/cards.ts';
 import { Project, rootAround } from '../../store/project.ts';
-import { findTicket, readTicket, removeTicket, type Ticket, writeTicket } from '../../store/tickets.ts';
+import { findTicket, readTicket, type Ticket } from '../../store/tickets.ts';
 import { realPath } from '../../system/files.ts';
+import { hasEntered, moveSession } from '../work-trees.ts';
 
 /** A hook's call, placed in its project. */
 export interface Arrival {
@@ -18,18 +16,6 @@ export interface Arrival {
   launcher: string;
 }
 
-/** The session has entered another work tree of its repository, so what it has stored goes with it. */
-function moveSession(id: string, from: Project, to: Project): void {
-  const ticket = readTicket(from.root, id);
-  if (ticket) {
-    writeTicket({ ...ticket, root: to.root, cwd: to.root });
-    removeTicket(ticket);
-  }
-  if (!from.memory.has(`sessions/${id}`) || to.memory.has(`sessions/${id}`)) return;
-  renameSync(from.memory.pathOf(`sessions/${id}`), to.memory.writable(`sessions/${id}`));
-  removeSession(from, id);
-}
-
 /** The project is where the session began. A `cd` changes the payload's `cwd`, and must not change the project. */
 export function arrive(call: HookCall): Pick<Arrival, 'project' | 'ticket'> {
   const { host, id, log, cwd } = call;
@@ -40,7 +26,7 @@ export function arrive(call: HookCall): Pick<Arrival, 'project' | 'ticket'> {
   const isNew = call.start !== undefined && call.start !== 'compact';
   const began = caller.startFolder ?? (isNew ? undefined : recalled()) ?? cwd;
   const origin = forced ? realPath(forced) : rootAround(began);
-  const hasMoved = !forced && here !== origin && call.isFiledUnder(here) && isSameRepository(here, origin);
+  const hasMoved = !forced && hasEntered(log, origin, here);
   const project = new Project(hasMoved ? here : origin);
   if (hasMoved && project.settings.enabled) moveSession(id, new Project(origin), project);
 
