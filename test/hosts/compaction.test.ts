@@ -20,6 +20,7 @@ test('the work reaches the model after the third automatic compaction', async ()
   expect(shop.claude.model.requests.filter(({ kind }) => kind === 'compaction')).toHaveLength(3);
   const briefing = briefingIn(last);
   expectTheWork(briefing);
+  expect(briefing).toContain('still working on the latest request');
   for (const fact of [RULE, FAILURE]) expect(last.text.replace(briefing, '')).not.toContain(fact);
 });
 

@@ -13,13 +13,10 @@ import {
   codexShop,
   commandIn,
   expectTheWork,
-  FAILURE,
   FIRST_PROMPT,
   installedShop,
   MAY_WORK,
   PATCH_AND_FAIL,
-  REQUEST,
-  RULE,
 } from './shop.ts';
 
 const STEP = 'Add the JPY case';
@@ -36,7 +33,9 @@ test('`rollover --in codex` makes a thread, without a model call, that resumes w
   const { open, receipt } = Created.parse(JSON.parse(said));
   expect(open).toBe(`codex resume ${receipt.created_thread_id}`);
   expect(shop.codex.model.requests).toEqual([]);
-  const { first } = await shop.codex.once('Go on.', [], open.split(' ').slice(1));
+  const validate = ({ text }: ModelRequest) => shell(`${commandIn(text)} validate`);
+  const { first, last } = await shop.codex.once('Go on.', [validate], open.split(' ').slice(1));
+  expect(last.results).toEqual([expect.stringContaining('bootstrap_status: ready')]);
   expectTheWork(first.text);
   expect(first.text).toContain(STEP);
   expect(first.text.match(/^# Session briefing/gm)).toHaveLength(1);
@@ -106,7 +105,8 @@ test('the work handed to a new thread outlives a compaction there', async () => 
 
   const briefing = briefingIn((await heir.ask('Go on.')).first);
 
-  for (const fact of [RULE, REQUEST, FAILURE, STEP]) expect(briefing).toContain(fact);
+  expectTheWork(briefing);
+  expect(briefing).toContain(STEP);
 });
 
 test('`narrate` saves the summary of the real `claude`, and sets off none of our hooks', async () => {

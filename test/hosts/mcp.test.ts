@@ -28,6 +28,7 @@ test('Claude Code, registered with `claude mcp add`, loads what a hook saved', a
   );
 
   expectTheWork(last.results.at(-1));
+  expect(last.results.at(-1)).not.toContain('another terminal');
 });
 
 test('Gemini CLI, registered by the installer, loads what a hook saved and saves a step for Claude Code', async () => {
