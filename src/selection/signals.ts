@@ -24,17 +24,30 @@ export const CHOOSES = signal(
 );
 
 export const EXPLAINS = signal(
-  `because|since|so that|otherwise|that way|which means|the (?:issue|problem|cause|reason|fix) (?:is|was)|weil|parce que|porque`,
+  `because|since|so that|(?<=[,;] )so|otherwise|that way|which means|the (?:issue|problem|cause|reason|fix) (?:is|was)|weil|parce que|porque`,
   `因为|所以|否则|不然|原因|ので|ため|から、|때문|потому`,
 );
 
 /** Something was tried or believed, and it failed. */
 export const FAILED = signal(
   `tried|attempt\\w*|revert\\w*|roll(?:ed)? \\w* ?back|backed \\w* ?out|undid|abandon\\w*|gave up|dropped|dead end|turn(?:s|ed) out
+  (?:t(?:ook|aken)|put|ripped|pulled|is|it's|are) (?:\\w+ ){0,2}back|uninstalled|scrapped|discarded|ruled out|experiment\\w*|hop(?:ed|es|ing)
   (?:did|does|do|wo|would|ca|could)(?:n't| not|not) (?:\\w+ )?(?:work|help|support|change|fix|access|scale)|no (?:difference|effect|gain|good)
   (?:can|could)(?:'t|n't|not) use|(?<!(?:nothing|anything)(?: else| is)? )broken?|mistake|wrong|worse|slower`,
   `试了|试过|不行|没用|没有效果|回退|撤回|撤掉|放弃|失败|試し|戻し|効果|断念|やめ|だめ|駄目`,
 );
+
+/** An option that was weighed and not taken. */
+export const SUPPOSES = signal(`would|wouldn't|würde|serait|sería`, `的话|だと`);
+
+/** The speaker flags what follows as worth keeping. */
+export const FLAGS = signal(
+  `btw|by the way|(?:bear|keep) in mind|note that|one (?:more )?thing|fyi|heads.up|for the record|before I forget|remember that|übrigens`,
+  `对了|顺便|注意|ちなみに|なお`,
+);
+
+/** The agent naming its own next step. */
+export const INTENDS = signal(`I'll|I will|I'm (?:about|going) to|I'm headed|my next`, `我会|接下来|予定`);
 
 /** Doubt, anecdote and small talk. */
 export const CHATS = signal(
@@ -86,4 +99,4 @@ export const LEANS =
 
 /** Names, paths, flags and measured amounts. */
 export const SPECIFIC =
-  /`[^`]+`|\w[/_]\w|\b[a-z]+[A-Z]\w|\w\.[a-z]{1,4}\b|\b[A-Z]{2,}\b|\s--\w|\d ?(?:[kKMG]i?B|ms|%|px)/;
+  /`[^`]+`|\w[/_]\w|\b[a-z]+[A-Z]\w|\w\.[a-z]{1,4}\b|\b[A-Z]{2,}\b|\s--\w|\d ?(?:[kKMG]i?B|ms|%|px)|\b\d+ [A-Za-z]{2}/;

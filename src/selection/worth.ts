@@ -13,9 +13,12 @@ export const isSpentOrder = (text: string): boolean =>
 /** How likely a sentence of the person's is to matter later. */
 export function personWorth(sentence: string): number {
   const text = straight(sentence);
-  const lasting = Math.min(2.6, when(is.BINDS, text, 1.9) * when(is.CHOOSES, text, 1.6) * when(is.EXPLAINS, text, 1.2));
+  const lasting = Math.min(
+    2.6,
+    when(is.BINDS, text, 1.9) * when(is.CHOOSES, text, 1.6) * when(is.EXPLAINS, text, 1.2) * when(is.FLAGS, text, 1.5),
+  );
   const passing = when(is.CHATS, text, 0.7) * when(is.ERRAND, text, 0.55) * (isQuestion(text) ? 0.55 : 1);
-  return lasting * passing * when(is.SPECIFIC, text, 1.1);
+  return lasting * passing * when(is.SPECIFIC, text, 1.2);
 }
 
 export const isNarration = (text: string): boolean => is.ANNOUNCES.test(straight(text)) || /[:：]$/.test(text);
@@ -35,8 +38,10 @@ export function agentWorth(sentence: string): number {
     (isNarration(text) ? 0.7 : 1) *
     when(is.CHEERS, text, 0.4) *
     when(is.REPORTS, text, 0.7) *
-    Math.min(1, heft(text) / 70);
-  return 0.55 * Math.min(3.6, finding * when(is.NEGATES, text, 1.25)) * routine * when(is.SPECIFIC, text, 1.15);
+    when(is.SUPPOSES, text, 1.25);
+  // A choice with its reason takes a long sentence.
+  const body = Math.min(1, heft(text) / 70) * Math.max(1, Math.min(2, heft(text) / 100)) ** 0.25;
+  return 0.55 * Math.min(3.6, finding * when(is.NEGATES, text, 1.25)) * routine * body * when(is.SPECIFIC, text, 1.15);
 }
 
 /** How much a line of a pasted text or a plan says about the work to do. */

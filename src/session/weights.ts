@@ -1,6 +1,7 @@
-import { CHEERS, HOLDS_OFF, LEFT_OPEN } from '../selection/signals.ts';
+import { CHEERS, HOLDS_OFF, INTENDS, LEFT_OPEN } from '../selection/signals.ts';
 import { agentWorth, isNarration, isSpentOrder, isUnquotable, personWorth } from '../selection/worth.ts';
 import { isFragment, isQuestion, joinSentences } from '../text/sentences.ts';
+import { heft } from '../text/words.ts';
 import { isBare } from './answers.ts';
 import type { Message } from './records.ts';
 
@@ -26,9 +27,13 @@ function personWeights(message: Message, pieces: string[][], { age, turnsAgo, is
   const factor = VIA_WORTH[message.via ?? 'prompt'] * length * (dangles ? 0.2 : 1) * (1 + 0.2 * 0.97 ** age);
   const isSpent = (text: string): boolean =>
     turnsAgo > 0 && (isSpentOrder(text) || (isBeforeCoding && HOLDS_OFF.test(text)));
-  return pieces.map((sentences) =>
-    saysNothing || isSpent(joinSentences(sentences)) ? 0 : factor * Math.max(...sentences.map(personWorth)),
-  );
+  return pieces.map((sentences) => {
+    const text = joinSentences(sentences);
+    const worth = Math.max(...sentences.map(personWorth));
+    // In a longer message, a few plain words are mostly a reaction to what came before.
+    const body = pieces.length > 1 && worth <= 1 ? Math.min(1, heft(text) / 130) ** 0.75 : 1;
+    return saysNothing || isSpent(text) ? 0 : factor * worth * body;
+  });
 }
 
 function agentWeights(message: Message, pieces: string[][], { age, turnsAgo, closes }: Place): number[] {
@@ -42,7 +47,11 @@ function agentWeights(message: Message, pieces: string[][], { age, turnsAgo, clo
     const worth = factor * agentWorth(text) * (index === 0 ? 1.15 : 1) * (isFragment(text) && index ? fragment : 1);
     if (isUnquotable(text)) return 0;
     // A recent turn's outcome, and what it left open, need no finding to matter.
-    if (closes && turnsAgo < 4 && (index === 0 ? !isNarration(text) : turnsAgo < 2 && LEFT_OPEN.test(text)))
+    if (
+      closes &&
+      turnsAgo < 4 &&
+      (index === 0 ? !isNarration(text) : turnsAgo < 2 && (LEFT_OPEN.test(text) || INTENDS.test(text)))
+    )
       return Math.max(worth, (1 - 0.1 * turnsAgo) * (CHEERS.test(text) ? 0.5 : 1));
     // In the turn that was cut short, an announcement of several steps is the only plan that there is.
     const isPlan = !turnsAgo && age < 20 && isNarration(text) && /, (?:and|then) |, [^,]+, /.test(text);

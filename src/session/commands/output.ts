@@ -35,7 +35,9 @@ export function tellingLines(output: string): string {
     (COMMIT.test(line) ? 9 : 0) + (FAILED.test(line) ? 2 : 0) + (CAUSE.test(line) ? 2 : 0) + (SIGN.test(line) ? 1 : 0);
   const weighed = lines.map((line, i) => ({ line, i, weight: weigh(line) })).filter(({ weight }) => weight > 0);
   if (!weighed.length) return lines.slice(-2).join('\n');
-  return weighed
+  // A build tool's own verdict says little: the cause is on the line above it.
+  const above = weighed.length === 1 ? (weighed[0]?.i ?? 0) - 1 : -1;
+  return [...weighed, ...(above < 0 ? [] : [{ line: lines[above] ?? '', i: above, weight: 0 }])]
     .sort((a, b) => b.weight - a.weight || a.i - b.i)
     .slice(0, LINES)
     .sort((a, b) => a.i - b.i)
