@@ -1,0 +1,78 @@
+import { expect, test } from 'vitest';
+import { briefOf } from '../support/briefing.ts';
+import { sectionOf } from '../support/work.ts';
+
+/** A session in which `script` plays between a first and a last request. */
+const between = (script, budget) =>
+  briefOf((log) => {
+    script(log.prompt('Build the ledger export.').reply('The writer is in place.'));
+    log.prompt('Now add a header row.').edit('src/header.ts').reply('The header row is added.');
+  }, budget);
+
+test('"yes" comes with what it answered, and "option 2" with that option', () => {
+  const briefing = between((log) =>
+    log
+      .reply('Should I drop the legacy_totals column as well?')
+      .prompt('yes')
+      .reply('There are two ways.\nOption 1: poll the queue\nOption 2: push over a websocket\nWhich one?')
+      .prompt('option 2')
+      .reply('Fine.'),
+  );
+  expect(briefing).toMatch(/answering ".*drop the legacy_totals column as well\?": "yes"/);
+  expect(briefing).toContain('answering "Option 2: push over a websocket": "option 2"');
+});
+
+test('a later word comes after the one that it overrides', () => {
+  const briefing = between((log) =>
+    log.prompt('Use semicolons as the delimiter.').reply('Done.').prompt('Use tabs as the delimiter.').reply('Done.'),
+  );
+  expect(sectionOf(briefing, "The person's words")).toMatch(/override.*\n- t2: .*semicolons.*\n- t3: .*tabs/);
+});
+
+test("a paste is not the person's voice", () => {
+  const review = 'You must rewrite the parser in Rust, and never use regular expressions in it.\n'.repeat(4);
+  const briefing = briefOf((log) => log.prompt(`Weigh this feedback from the reviewer:\n${review}`));
+  expect(briefing).toMatch(/Request \(t1\): "Weigh this feedback from the reviewer:"\n- Pasted with it, not their own/);
+});
+
+test('narration is dropped, and a dead end is kept', () => {
+  const briefing = between((log) =>
+    log
+      .remark('Let me look at the configuration loader and its callers in the worker package.')
+      .remark('I tried COPY TO STDOUT, but the pooler closes the connection, so I reverted it.')
+      .reply('Rows are streamed with a cursor.'),
+  );
+  expect(briefing).toContain('COPY TO STDOUT');
+  expect(briefing).not.toContain('configuration loader');
+});
+
+test('a one-off order is not replayed, and a ban on the same thing is', () => {
+  const said = (text) => between((log) => log.prompt(text).reply('Understood.'));
+  expect(said('Commit it with --no-verify.')).not.toContain('--no-verify');
+  expect(said('Skip the review just this once.')).not.toContain('Skip the review');
+  expect(said('Never commit with --no-verify.')).toContain('Never commit with --no-verify.');
+});
+
+test.each([
+  ['English, with no cue word', 'The auditors open these in Excel 2010, whose sheets end at a million rows.'],
+  ['Chinese', '金额一律用整数的分来存，财务那边的系统不认小数。'],
+  ['Japanese', '顧客のメールアドレスはログに出さないでください。'],
+  ['Finnish', 'Laskutusmoduuliin ei kosketa ennen tilintarkastusta.'],
+])('a rule in %s outlasts a hundred routine turns within 3,000 characters', (_, rule) => {
+  const briefing = between((log) => {
+    log.prompt(rule).reply('Understood.');
+    for (let i = 0; i < 100; i++)
+      log.prompt(`Can you show me helper ${i}?`).reply(`I looked at helper ${i}. It builds ${i * 7} rows as expected.`);
+  }, 3000);
+  expect(briefing).toContain(rule);
+});
+
+test('the same log gives the same briefing, and what is cut names the command that has it', () => {
+  const script = (log) => {
+    for (const animal of 'otter heron badger lynx stoat marten vole shrew wren finch'.split(' '))
+      log.prompt(`The ${animal} report must be filed under ${animal}s/archive for the ${animal} board.`).reply('Done.');
+  };
+  const [first, second] = [between(script, 1200), between(script, 1200)].map((text) => text.slice(text.indexOf('##')));
+  expect(first).toBe(second);
+  expect(first).toContain('`session-continuity recall <words>`');
+});

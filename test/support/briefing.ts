@@ -1,0 +1,21 @@
+import { briefLog } from '../../src/operations/brief.ts';
+import { scopeAt } from '../../src/operations/scope.ts';
+import { ClaudeLog } from './claude-log.ts';
+import { Sandbox } from './sandbox.ts';
+
+let shared: Sandbox | undefined;
+const box = (): Sandbox => {
+  shared ??= new Sandbox({ git: false });
+  return shared;
+};
+
+/** The briefing of a log file, made in this process, which is much quicker than through a bundle. */
+export const briefFile = (path: string, budget?: number): string =>
+  briefLog(scopeAt(box().project), path, budget).briefing;
+
+/** The briefing of the session that `script` plays. */
+export function briefOf(script: (log: ClaudeLog) => unknown, budget?: number): string {
+  const log = new ClaudeLog(box());
+  script(log);
+  return briefFile(log.path, budget);
+}
