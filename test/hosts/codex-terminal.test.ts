@@ -34,6 +34,7 @@ test('work in a Codex terminal reaches Claude Code straight after the exit', asy
 
   // A headless run gets only the short form of interactive work.
   expect(briefingIn(first)).toContain(REQUEST);
+  expect(briefingIn(first)).not.toContain('crash');
   expectTheWork(last.results[0]);
 });
 
