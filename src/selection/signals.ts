@@ -6,14 +6,17 @@ const signal = (spaced: string, unspaced: string): RegExp =>
 
 /** Obligation, prohibition and lasting scope. */
 export const BINDS = signal(
-  `must|mustn't|ha(?:s|ve) to|needs? to|got to|shouldn't|should (?:not|never|always|only|stay|be)|required?|requires
-  (?<!(?:I|I've|I'd|you) )(?:never|always|don't|do not|can't|cannot|won't|stop)|avoid|only|no (?:new|more|longer)|not allowed
-  keep|stays?|stick|remains?|leave|hands off|off.limits|untouched|frozen|as.is|prefer|I'd rather|wants?|insists?|expects?
-  from now on|going forward|every|any(?:thing|where)|everything|nothing|whenever|at (?:most|least)|policy|convention|rule
+  `must|mustn't|ha(?:s|ve) to|got to|gotta|shouldn't|should (?:not|never|always|only|stay|be)|required?|requires
+  (?<!(?:I|I've|I'd|you) )(?:never|always|don't|do not|can't|cannot|won't|stop)|avoid|no (?:new|more|longer)|not allowed
+  stays?|stick|remains?|hands off|off.limits|untouched|frozen|as.is|prefer|I'd rather|insists?|expects?
+  from now on|going forward|whenever|at most|policy|convention|rule
   muss|müssen|darf|niemals|immer|doit|jamais|toujours|debe|nunca|siempre|sempre`,
   `不要|不能|不许|不准|不得|别(?![的人])|必须|务必|禁止|一律|只能|只用|统一|保持|以后|今后|都要|都得|要求
   ないで|ないよう|必ず|禁止|べき|なければ|だけ|のみ|まま|統一|今後|厳禁|ダメ|ことに|하지 마|반드시|нельзя|всегда|никогда|должн`,
 );
+
+/** Words that limit or demand, but are as common in small talk. */
+export const LIMITS = /\b(?:only|needs? to|keep|leave|wants?|every|any(?:thing|where)|everything|nothing|at least)\b/i;
 
 /** One thing taken over another. */
 export const CHOOSES = signal(
@@ -24,7 +27,7 @@ export const CHOOSES = signal(
 );
 
 export const EXPLAINS = signal(
-  `because|since|so that|(?<=[,;] )so|otherwise|that way|which means|the (?:issue|problem|cause|reason|fix) (?:is|was)|weil|parce que|porque`,
+  `because|since|so that|(?<=[,;] )so|hence|which is why|otherwise|that way|which means|the (?:issue|problem|cause|reason|fix) (?:is|was)|weil|parce que|porque`,
   `因为|所以|否则|不然|原因|ので|ため|から、|때문|потому`,
 );
 
@@ -36,6 +39,12 @@ export const FAILED = signal(
   (?:can|could)(?:'t|n't|not) use|(?<!(?:nothing|anything)(?: else| is)? )broken?|mistake|wrong|worse|slower`,
   `试了|试过|不行|没用|没有效果|回退|撤回|撤掉|放弃|失败|試し|戻し|効果|断念|やめ|だめ|駄目`,
 );
+
+/** One clause set against another. */
+export const CONTRASTS = signal(`(?<=, )but|however|whereas|aber|mais|pero`, `但是|不过|けど|ですが`);
+
+/** The agent telling what it did or chose, and not how things are. */
+export const OWNS = signal(`I|I'm|I've|my|we|we're`, `我`);
 
 /** An option that was weighed and not taken. */
 export const SUPPOSES = signal(`would|wouldn't|würde|serait|sería`, `的话|だと`);

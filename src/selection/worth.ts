@@ -13,10 +13,9 @@ export const isSpentOrder = (text: string): boolean =>
 /** How likely a sentence of the person's is to matter later. */
 export function personWorth(sentence: string): number {
   const text = straight(sentence);
-  const lasting = Math.min(
-    2.6,
-    when(is.BINDS, text, 1.9) * when(is.CHOOSES, text, 1.6) * when(is.EXPLAINS, text, 1.2) * when(is.FLAGS, text, 1.5),
-  );
+  const binding = Math.max(when(is.BINDS, text, 1.9), when(is.LIMITS, text, 1.3));
+  const reasoned = when(is.EXPLAINS, text, 1.5) * when(is.CONTRASTS, text, 1.2);
+  const lasting = Math.min(2.6, binding * reasoned * when(is.CHOOSES, text, 1.6) * when(is.FLAGS, text, 1.5));
   const passing = when(is.CHATS, text, 0.7) * when(is.ERRAND, text, 0.55) * (isQuestion(text) ? 0.55 : 1);
   return lasting * passing * when(is.SPECIFIC, text, 1.2);
 }
@@ -38,9 +37,10 @@ export function agentWorth(sentence: string): number {
     (isNarration(text) ? 0.7 : 1) *
     when(is.CHEERS, text, 0.4) *
     when(is.REPORTS, text, 0.7) *
-    when(is.SUPPOSES, text, 1.25);
-  // A choice with its reason takes a long sentence.
-  const body = Math.min(1, heft(text) / 70) * Math.max(1, Math.min(2, heft(text) / 100)) ** 0.25;
+    (finding > 1 ? when(is.OWNS, text, 1.2) : 1);
+  // A choice takes a long sentence, which often says what the other way would have cost.
+  const weighed = is.EXPLAINS.test(text) ? when(is.SUPPOSES, text, 1.6) : 1;
+  const body = weighed * Math.min(1, heft(text) / 70) * Math.max(1, Math.min(2, heft(text) / 100)) ** 0.25;
   return 0.55 * Math.min(3.6, finding * when(is.NEGATES, text, 1.25)) * routine * body * when(is.SPECIFIC, text, 1.15);
 }
 
@@ -51,7 +51,7 @@ export function documentWorth(sentence: string): number {
   return (
     (isHeading ? 3 : 1) *
     (isCode ? 0.3 : 1) *
-    when(is.BINDS, sentence, 1.5) *
+    Math.max(when(is.BINDS, sentence, 1.5), when(is.LIMITS, sentence, 1.5)) *
     when(/error|fail|missing|\(\d+\)$/i, sentence, 1.6)
   );
 }

@@ -1,3 +1,4 @@
+import { INTENDS } from '../selection/signals.ts';
 import { clip } from '../text/clip.ts';
 import { isQuestion, joinSentences, sentencesOf, withoutFences } from '../text/sentences.ts';
 import { heft, wordsOf } from '../text/words.ts';
@@ -7,6 +8,8 @@ const OPTION =
 const ORDINALS = ['first', 'second', 'third', 'fourth'];
 const AGREEMENT =
   /^(?:yes|yeah|yep|no|nope|ok|okay|sure|ja|nein|oui|non|sí|да|нет)\b|^(?:好|是|对|不|可以|はい|いいえ|うん)/i;
+
+const POINTS_BACK = /^(?:[^.!?\n]{0,20}[.,!] )?(?:please |let's )?do (?:that|it|both|so)\b/i;
 
 /** The line of an earlier reply that "option 2" or "the second one" points at. */
 function optionNamed(text: string, replies: string[]): string | undefined {
@@ -23,8 +26,11 @@ function optionNamed(text: string, replies: string[]): string | undefined {
 export function contextOf(text: string, replies: string[]): string | undefined {
   const option = optionNamed(text, replies);
   if (option) return clip(option, 200);
-  if (isQuestion(text) || !(heft(text) <= 40 || (heft(text) <= 100 && AGREEMENT.test(text)))) return undefined;
   const closing = sentencesOf(withoutFences(replies[0] ?? '')).slice(-4);
+  // "Do that" points at what the agent proposed, however much follows it.
+  const proposal = POINTS_BACK.test(text) && closing.findLast((line) => isQuestion(line) || INTENDS.test(line));
+  if (proposal && wordsOf(proposal).length >= 5) return clip(proposal, 240);
+  if (isQuestion(text) || !(heft(text) <= 40 || (heft(text) <= 100 && AGREEMENT.test(text)))) return undefined;
   const asked = closing.findLastIndex(isQuestion);
   // An offer need not be a question: "I can also drop the old table." "Do it."
   const last = asked >= 0 ? asked : AGREEMENT.test(text) || isBare(text) ? closing.length - 1 : -1;

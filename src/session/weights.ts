@@ -22,7 +22,7 @@ function personWeights(message: Message, pieces: string[][], { age, turnsAgo, is
   const saysNothing = !message.about && !message.paste && (isBare(message.text) || /^\/\S+$/.test(message.text));
   // "Option 1 is out" means nothing without option 1.
   const dangles = !message.about && pieces.length === 1 && /\boption [1-9a-e]\b/i.test(message.text);
-  const length = pieces.length === 1 ? 1.35 : pieces.length > 6 ? 0.85 : 1;
+  const length = pieces.length === 1 && !isQuestion(message.text) ? 1.35 : pieces.length > 6 ? 0.85 : 1;
   // What the person said stays true for long.
   const factor = VIA_WORTH[message.via ?? 'prompt'] * length * (dangles ? 0.2 : 1) * (1 + 0.2 * 0.97 ** age);
   const isSpent = (text: string): boolean =>
@@ -31,7 +31,7 @@ function personWeights(message: Message, pieces: string[][], { age, turnsAgo, is
     const text = joinSentences(sentences);
     const worth = Math.max(...sentences.map(personWorth));
     // In a longer message, a few plain words are mostly a reaction to what came before.
-    const body = pieces.length > 1 && worth <= 1 ? Math.min(1, heft(text) / 130) ** 0.75 : 1;
+    const body = pieces.length > 1 && worth <= 1.3 ? Math.min(1, heft(text) / 130) ** 0.75 : 1;
     return saysNothing || isSpent(text) ? 0 : factor * worth * body;
   });
 }
@@ -52,7 +52,7 @@ function agentWeights(message: Message, pieces: string[][], { age, turnsAgo, clo
       turnsAgo < 4 &&
       (index === 0 ? !isNarration(text) : turnsAgo < 2 && (LEFT_OPEN.test(text) || INTENDS.test(text)))
     )
-      return Math.max(worth, (1 - 0.1 * turnsAgo) * (CHEERS.test(text) ? 0.5 : 1));
+      return Math.max(worth, (1 - 0.1 * turnsAgo) * (CHEERS.test(text) ? 0.5 : index ? 1.6 : 1));
     // In the turn that was cut short, an announcement of several steps is the only plan that there is.
     const isPlan = !turnsAgo && age < 20 && isNarration(text) && /, (?:and|then) |, [^,]+, /.test(text);
     return isPlan ? Math.max(worth, 0.98 ** age) : worth;

@@ -26,6 +26,7 @@ test.each([
   ['npm test', 'npm test -- test/a.test.ts'],
   ['npm test', 'npm run build'],
   ['npm run test:e2e', 'npm test'],
+  ['zig build', 'zig fmt src'],
   ['pytest tests/test_a.py', 'pytest tests/test_b.py'],
   ['npx tsc -p tsconfig.jobs.json', 'npx tsc'],
   ['cd api && npm test', 'cd web && npm test'],

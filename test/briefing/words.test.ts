@@ -22,6 +22,16 @@ test('"yes" comes with what it answered, and "option 2" with that option', () =>
   expect(briefing).toContain('answering "Option 2: push over a websocket": "option 2"');
 });
 
+test('"do that" comes with the proposal, however much follows it', () => {
+  const briefing = briefOf((log) =>
+    log
+      .prompt('Why is the status torn?')
+      .reply("The reader looks at the first half. I'll write the commit marker last and check for it.")
+      .prompt('Sounds right. Do that, and count a half-written status as pending, then run the suite again.'),
+  );
+  expect(briefing).toContain(`Latest request (t2, answering "I'll write the commit marker last and check for it.")`);
+});
+
 test('a later word comes after the one that it overrides', () => {
   const briefing = between((log) =>
     log.prompt('Use semicolons as the delimiter.').reply('Done.').prompt('Use tabs as the delimiter.').reply('Done.'),

@@ -128,6 +128,9 @@ function stepOf({ words, outputs }: SimpleCommand, dir: string, masked: boolean)
   else if (program === 'node' && args.includes('--test')) tool = 'node test';
   else if (/^(?:node|python|ruby|tsx)$/.test(program) && plain[0] && !isFlag(args[0] ?? ''))
     tool = programOf(plain.shift());
+  // Any other program may have verbs too, as in `bazel test` and `zig build`.
+  else if (kindOf(program, tool, args) === 'program' && /^[a-z][a-z:-]+$/.test(args[0] ?? ''))
+    tool = `${program} ${plain.shift()}`;
   const targets = [...plain, ...filters]
     .map((word) => word.replace(/^\.\/|\/?\.\.\.$|\/$/g, ''))
     .filter((word) => !/^(?:\.?|run|check|ci|tsconfig\.json)$/.test(word));
