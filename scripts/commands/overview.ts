@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { diff, history, projects } from '../../src/operations/history.ts';
 import { type Status, status } from '../../src/operations/status.ts';
-import { shortId } from '../../src/session/card.ts';
-import { count, listSome } from '../../src/text/clip.ts';
+import { count, listSome, shortId } from '../../src/text/clip.ts';
 import { inline } from '../../src/text/plain.ts';
 import { ago, parseTime } from '../../src/text/time.ts';
 import { act, amount, define, wholeNumber } from './door.ts';

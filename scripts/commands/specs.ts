@@ -9,8 +9,8 @@ import {
   showSpec,
   specStatus,
 } from '../../src/operations/specs.ts';
-import { shellWord } from '../../src/system/quoting.ts';
 import { inline } from '../../src/text/plain.ts';
+import { shellWord } from '../../src/text/quoting.ts';
 import { act, define, flag, repeated, text, texts } from './door.ts';
 import { specProgress } from './gauge.ts';
 

@@ -1,6 +1,5 @@
-import { shortId } from '../session/card.ts';
 import { BRIEFING_TITLE } from '../session/paste.ts';
-import { count, listSome } from '../text/clip.ts';
+import { count, listSome, shortId } from '../text/clip.ts';
 import { inline } from '../text/plain.ts';
 import { ago, minuteOf } from '../text/time.ts';
 import type { BriefingInput, Drift } from './input.ts';

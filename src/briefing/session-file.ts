@@ -1,10 +1,10 @@
 import template from '../../templates/SESSION.md';
 import type { Decision } from '../decisions/decision.ts';
 import { isBare } from '../session/answers.ts';
-import { shortId } from '../session/card.ts';
 import { splitFileNote } from '../session/notes.ts';
 import { latestRequests, openingOf, titleOf } from '../session/requests.ts';
 import type { State } from '../session/state.ts';
+import { shortId } from '../text/clip.ts';
 import { bullets, fill, inline, quote } from '../text/plain.ts';
 import { minuteOf } from '../text/time.ts';
 import { decisionLine, noteLine, occasionOf, turnOf } from './labels.ts';

@@ -1,7 +1,7 @@
 import { type Decision, searchableText } from '../decisions/decision.ts';
-import { type Card, shortId } from '../session/card.ts';
+import type { Card } from '../session/card.ts';
 import { latestRequests, titleOf } from '../session/requests.ts';
-import { listSome } from '../text/clip.ts';
+import { listSome, shortId } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
 import { ago } from '../text/time.ts';
 import { wordsOf } from '../text/words.ts';

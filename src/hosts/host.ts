@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { SessionEvent } from '../session/events.ts';
 import type { ProcessId } from '../session/records.ts';
-import { shellWord } from '../system/quoting.ts';
+import { shellWord } from '../text/quoting.ts';
 
 export const HostName = z.enum(['claude', 'codex']);
 export type HostName = z.infer<typeof HostName>;

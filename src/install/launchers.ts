@@ -1,6 +1,6 @@
 import type { Place } from '../hosts/setup.ts';
 import { pathsOn } from '../system/platform.ts';
-import { shellWord } from '../system/quoting.ts';
+import { shellWord } from '../text/quoting.ts';
 
 export const COMMANDS = ['session-continuity', 'sc', 'codex-continuity'];
 

@@ -42,7 +42,3 @@ export const cardOf = (state: State): Card => ({
     .reverse(),
   spec: state.spec && specName(state.spec.ref),
 });
-
-/** The start of an id, which commands accept. Codex ids begin with the time, so they need more of it. */
-export const shortId = (id: string): string =>
-  id.slice(0, /^[\da-f]{8}-[\da-f]{4}-7/.test(id) ? 13 : /^[\da-f]{8}-/.test(id) ? 8 : 40);

@@ -20,3 +20,7 @@ export function listSome(names: string[], limit: number): string {
   const rest = names.length - limit;
   return names.slice(0, limit).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
+
+/** The start of a session's id, which commands accept. Codex ids begin with the time, so they need more of it. */
+export const shortId = (id: string): string =>
+  id.slice(0, /^[\da-f]{8}-[\da-f]{4}-7/.test(id) ? 13 : /^[\da-f]{8}-/.test(id) ? 8 : 40);

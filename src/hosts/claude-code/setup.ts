@@ -1,5 +1,5 @@
 import { pathsOn } from '../../system/platform.ts';
-import { shellWord } from '../../system/quoting.ts';
+import { shellWord } from '../../text/quoting.ts';
 import { hooksRunning, type Place, type Setup, throughLauncher } from '../setup.ts';
 
 // The model may run these unasked. Those that erase, install or start another agent are left out.

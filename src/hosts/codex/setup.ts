@@ -1,6 +1,6 @@
 import { UsageError } from '../../errors.ts';
 import { pathsOn } from '../../system/platform.ts';
-import { shellWord } from '../../system/quoting.ts';
+import { shellWord } from '../../text/quoting.ts';
 import { hooksRunning, type Place, type Setup, throughLauncher } from '../setup.ts';
 
 export function codexSetup({ platform, home, env, app, project }: Place): Setup {

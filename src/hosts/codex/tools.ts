@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import type { SessionEvent } from '../../session/events.ts';
 import { TaskStatus } from '../../session/records.ts';
 import { fit, parseJson } from '../../system/json.ts';
-import { shellWord } from '../../system/quoting.ts';
+import { shellWord } from '../../text/quoting.ts';
 import { lenient, someText } from '../content.ts';
 import { type Carry, remember, take } from '../host.ts';
 
