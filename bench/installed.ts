@@ -1,0 +1,61 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { Agent, type Answer, answerOf } from '../test/support/agent.ts';
+import { Sandbox } from '../test/support/sandbox.ts';
+import { dialogueOf } from './dialogue.ts';
+
+const Settings = z.object({
+  hooks: z.record(z.string(), z.tuple([z.object({ hooks: z.tuple([z.object({ command: z.string() })]) })])),
+});
+const TURNS = dialogueOf(1, 600).turns;
+const SOURCE = 'export const total = (items: Item[]) => items.reduce((sum, item) => sum + item.price, 0); // "x"\n';
+
+/** A session whose hooks run as the host runs them: the installed command, through a shell. */
+export class InstalledAgent extends Agent {
+  private turns = 0;
+  private readonly commands = Settings.parse(JSON.parse(this.box.read(join(this.box.config, 'settings.json')))).hooks;
+
+  fire(event: string, fields: object = {}): Answer {
+    const command = this.commands[event]?.[0].hooks[0].command ?? '';
+    const answer = answerOf(this.box.run('/bin/sh', ['-c', command], this.hookCall(fields)));
+    if (/failed|could not/.test(answer.notice)) throw new Error(answer.notice);
+    return answer;
+  }
+
+  /** Turns of eight tool calls, whose output is about `lines` lines each. */
+  work(count: number, lines = 40): this {
+    for (let i = 0; i < count; i++) {
+      const n = this.turns++;
+      const { prompt = '', reply = '' } = TURNS[n % TURNS.length] ?? {};
+      const output = SOURCE.repeat(lines);
+      this.prompt(prompt);
+      for (let file = 0; file < 4; file++) this.read(`src/lib${file}.ts`, output);
+      this.passes(`grep -rn total src/part${n}`, output).edit(`src/part${n % 20}.ts`);
+      this.fails(`npx vitest run test/part${n % 20}.test.ts`, `FAIL part${n}\nAssertionError: expected 1 to be 2`);
+      this.passes(`npx vitest run test/part${(n + 17) % 20}.test.ts`, output).reply(reply);
+    }
+    return this;
+  }
+
+  /** Works until the log has this size, nearly all of it tool output. */
+  workUpTo(megabytes: number): this {
+    do this.work(1, 200);
+    while (statSync(this.path).size < megabytes * 1e6);
+    return this;
+  }
+}
+
+export function installedBox(): Sandbox {
+  const box = new Sandbox();
+  box.sc('install');
+  return box;
+}
+
+/** A session of `turns` turns in a project of its own, with everything saved so far. */
+export function savedSession(turns: number, box = installedBox()): InstalledAgent {
+  const agent = new InstalledAgent(box);
+  agent.fire('SessionStart', { source: 'startup' });
+  agent.work(turns).fire('Stop');
+  return agent;
+}

@@ -1,0 +1,99 @@
+import { cpSync, rmSync } from 'node:fs';
+import { ClaudeLog } from '../test/support/claude-log.ts';
+import type { Sandbox } from '../test/support/sandbox.ts';
+import { InstalledAgent, installedBox, savedSession } from './installed.ts';
+
+const RUNS = 31;
+
+/** Prepares a run, and returns the part that is timed. */
+type Trial = () => () => unknown;
+
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
+
+/** The two are run in turn, so that both meet the same load. */
+function compare(name: string, trial: Trial, baseline: Trial, limit: number, runs = RUNS): [string, object] {
+  const time = (prepare: Trial): number => {
+    const run = prepare();
+    const start = performance.now();
+    run();
+    return performance.now() - start;
+  };
+  const pairs = Array.from({ length: runs }, () => ({ ours: time(trial), theirs: time(baseline) }));
+  const [ms, against] = [median(pairs.map(({ ours }) => ours)), median(pairs.map(({ theirs }) => theirs))];
+  return [name, { ratio: Number((ms / against).toFixed(2)), limit, ms: Math.round(ms), against: Math.round(against) }];
+}
+
+const stop =
+  (agent: InstalledAgent): Trial =>
+  () => {
+    agent.work(1);
+    return () => agent.fire('Stop');
+  };
+
+const start =
+  (agent: InstalledAgent, source: string): Trial =>
+  () =>
+  () => {
+    const { briefing } = agent.fire('SessionStart', { source });
+    if (briefing.length < 5000) throw new Error(`The briefing is not full:\n${briefing}`);
+  };
+
+/** A new session's start, after one of 60 turns has closed in `box`. */
+function startAfterExit(box?: Sandbox): Trial {
+  const earlier = savedSession(60, box);
+  earlier.fire('SessionEnd');
+  return start(new InstalledAgent(earlier.box), 'startup');
+}
+
+const firstRead =
+  (agent: InstalledAgent): Trial =>
+  () => {
+    rmSync(agent.box.path('.claude/memory'), { recursive: true, force: true });
+    return () => agent.fire('Stop');
+  };
+
+function withSpecs(count: number): Sandbox {
+  const box = installedBox();
+  const steps = Array.from({ length: 12 }, (_, i) => `- [${i < 5 ? 'x' : ' '}] Do step ${i} of the feature`).join('\n');
+  const body = `## Status: IN_PROGRESS\n\n## Requirements\n\n${'- It has to keep working.\n'.repeat(40)}\n## Implementation Plan\n\n${steps}\n`;
+  for (let i = 0; i < count; i++) box.write(`.claude/specs/feature-${i}.md`, `# Feature: Number ${i}\n\n${body}`);
+  box.commit('Add specs');
+  return box;
+}
+
+/** Twenty real sessions fill the index of recent ones. Copies stand for the rest, which no hook opens. */
+function withSessions(count: number): Sandbox {
+  const box = installedBox();
+  const real = Array.from({ length: Math.min(count, 20) }, () => savedSession(2, box));
+  for (const agent of real) agent.fire('SessionEnd');
+  const folder = (id = ''): string => box.path(`.claude/memory/sessions/${id}`);
+  for (let i = real.length; i < count; i++)
+    cpSync(folder(real[0]?.id), folder(new ClaudeLog(box).id), { recursive: true });
+  return box;
+}
+
+export function benchSpeed(): void {
+  const box = installedBox();
+  const node: Trial = () => () => box.run(process.execPath, ['-e', '0']);
+  const large = new InstalledAgent(box).workUpTo(100);
+  console.log(`\nMedian time against \`node -e 0\`, of ${RUNS} runs (the first read: 7)`);
+  console.table(
+    Object.fromEntries([
+      compare('Stop, after 8 tool calls', stop(savedSession(30)), node, 1.8),
+      compare('First read of a 100 MB log', firstRead(large), node, 15, 7),
+      compare('Stop, with a 100 MB log', stop(large), node, 2),
+      compare('SessionStart, after a compaction', start(savedSession(60), 'compact'), node, 3.5),
+      compare('SessionStart, in a new session', startAfterExit(), node, 3.5),
+    ]),
+  );
+
+  const [many, few] = [withSessions(1000), withSessions(10)];
+  console.log('\nMedian time of a large store against a small one');
+  console.table(
+    Object.fromEntries([
+      compare('SessionStart, 400 specs to none', startAfterExit(withSpecs(400)), startAfterExit(), 2),
+      compare('SessionStart, 1,000 sessions to 10', startAfterExit(many), startAfterExit(few), 1.3),
+      compare('Stop, 1,000 sessions to 10', stop(savedSession(30, many)), stop(savedSession(30, few)), 1.3),
+    ]),
+  );
+}
