@@ -1,13 +1,14 @@
 import { writeSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Hook, handleHook } from '../src/operations/hooks/handle.ts';
+import { isSwitchedOff } from './switch.ts';
 
 const STDIN_WAIT = 700;
 const LARGEST_INPUT = 32 << 20;
 
 /** Reads stdin, runs one operation, prints its reply and exits 0, whatever happens. */
 export function runHook(hook: Hook): void {
-  if (/^(?:off|0|false)$/i.test(process.env.SESSION_CONTINUITY ?? '')) return;
+  if (isSwitchedOff()) return;
   const chunks: Buffer[] = [];
   let size = 0;
   const finish = (): void => {

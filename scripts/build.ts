@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const hooks = ['session-start', 'pre-compact', 'stop', 'session-end'].map((name) => `hooks/${name}.ts`);
+const hooks = ['launch', 'session-start', 'pre-compact', 'stop', 'session-end'].map((name) => `hooks/${name}.ts`);
 
 // One CommonJS bundle per entry: a hook then parses only the code that it uses, and starts faster than as a module.
 const options: BuildOptions = {

@@ -82,7 +82,7 @@ export function otherSpecsSection(input: BriefingInput): Section {
   return { ...section, render: (room) => section.render(Math.min(room, standing ? 1200 : 2500)) };
 }
 
-export function gitSection({ git, state, form, afterCompaction, measure }: BriefingInput): Section {
+export function gitSection({ git, state, form, measure }: BriefingInput): Section {
   const edited = [...state.files.map(({ path }) => path), ...state.earlierFiles];
   const others = git?.changes?.filter(
     (change) => form === 'short' || change.path.endsWith('/') || !edited.some((path) => isAmong(path, [change])),
@@ -91,7 +91,7 @@ export function gitSection({ git, state, form, afterCompaction, measure }: Brief
     // Without a repository to ask, the log still knows what the session committed.
     const commits = (git?.commits ?? state.commits.toReversed()).slice(
       0,
-      afterCompaction ? 0 : form === 'short' ? 1 : Math.min(5, Math.floor(limit / 100)),
+      form === 'short' ? 1 : Math.min(5, Math.floor(limit / 100)),
     );
     const listed = commits.map(({ sha, subject }) => `${sha.slice(0, 7)} ${quote(subject, 72)}`).join('; ');
     if (!git) return listed && `## Git\n- Its commits, latest first: ${listed}`;

@@ -4,19 +4,21 @@ import { maybeText } from '../session/records.ts';
 export const CATEGORIES = ['architectural', 'technical', 'process', 'tooling'] as const;
 export const IMPACTS = ['high', 'medium', 'low'] as const;
 
-export const Decision = z.object({
-  id: z.string(),
-  timestamp: z.string(),
-  decision: z.string(),
-  rationale: z.string(),
-  alternatives: z.array(z.string()),
-  category: z.string(),
-  impact: z.string(),
-  revisit_trigger: maybeText,
-  supersedes: maybeText,
-  /** The tracked file that it was read from. */
-  shared: maybeText,
-});
+export const Decision = z.lazy(() =>
+  z.object({
+    id: z.string(),
+    timestamp: z.string(),
+    decision: z.string(),
+    rationale: z.string(),
+    alternatives: z.array(z.string()),
+    category: z.string(),
+    impact: z.string(),
+    revisit_trigger: maybeText,
+    supersedes: maybeText,
+    /** The tracked file that it was read from. */
+    shared: maybeText,
+  }),
+);
 export type Decision = z.infer<typeof Decision>;
 
 export const searchableText = ({ decision, rationale, alternatives }: Decision): string =>

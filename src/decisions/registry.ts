@@ -9,10 +9,10 @@ import { Decision, merged } from './decision.ts';
 
 /** Drops every earlier decision, in other work trees' copies too. */
 const Erasure = z.object({ erasedAt: z.string() });
-const Entry = z.union([Decision, Erasure]);
+const Entry = z.lazy(() => z.union([Decision, Erasure]));
 type Entry = z.infer<typeof Entry>;
 
-const SharedCopy = z.object({ decisions: z.array(Decision) });
+const SharedCopy = z.lazy(() => z.object({ decisions: z.array(Decision) }));
 const SHARED_COPY = 'shared-decisions.json';
 
 const ledgerOf = (project: Project, repositoryKey = project.repositoryKey): Ledger<Entry> =>

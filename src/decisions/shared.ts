@@ -16,15 +16,17 @@ const DECISIONS = '.claude/decisions';
 // Edited by hand, YAML turns an unquoted id into a number and a date into a Date.
 const Scalar = z.pipe(z.union([z.string(), z.number()]), z.transform(String));
 const maybeScalar = z.nullish(Scalar);
-const FrontMatter = z.object({
-  id: maybeScalar,
-  date: z.nullish(z.union([z.date(), z.string()])),
-  category: maybeScalar,
-  impact: maybeScalar,
-  rejected: z.nullish(z.union([z.array(Scalar), Scalar])),
-  revisit: maybeScalar,
-  supersedes: maybeScalar,
-});
+const FrontMatter = z.lazy(() =>
+  z.object({
+    id: maybeScalar,
+    date: z.nullish(z.union([z.date(), z.string()])),
+    category: maybeScalar,
+    impact: maybeScalar,
+    rejected: z.nullish(z.union([z.array(Scalar), Scalar])),
+    revisit: maybeScalar,
+    supersedes: maybeScalar,
+  }),
+);
 
 function parseShared({ path, text }: ProjectFile, redact: (text: string) => string): Decision {
   const { data, bodyAt } = readFrontMatter(text);

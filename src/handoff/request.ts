@@ -13,30 +13,34 @@ export const REQUEST = 'rollover-request.json';
 export const RECEIPT = 'thread-receipt.json';
 export const BOOTSTRAP = 'bootstrap.md';
 
-const Request = z.object({
-  generated_at: z.string(),
-  status: z.enum(['ready', 'blocked']),
-  source_thread_id: SessionId,
-  /** The folder under `targets/`, or null for the whole session. */
-  target: z.nullable(z.string().check(z.regex(/^[^/\\.]+$/))),
-  revision: z.number(),
-  prompt: z.string(),
-  prompt_sha256: z.string(),
-});
+const Request = z.lazy(() =>
+  z.object({
+    generated_at: z.string(),
+    status: z.enum(['ready', 'blocked']),
+    source_thread_id: SessionId,
+    /** The folder under `targets/`, or null for the whole session. */
+    target: z.nullable(z.string().check(z.regex(/^[^/\\.]+$/))),
+    revision: z.number(),
+    prompt: z.string(),
+    prompt_sha256: z.string(),
+  }),
+);
 export type Request = z.infer<typeof Request>;
 
-const Receipt = z.object({
-  recorded_at: z.string(),
-  status: z.enum(['created', 'pending_worktree']),
-  created_thread_id: z.nullable(z.string()),
-  pending_worktree_id: z.nullable(z.string()),
-  tool: z.string(),
-  source_thread_id: z.string(),
-  target: z.nullable(z.string()),
-  continuity_revision: z.number(),
-  bootstrap_sha256: z.string(),
-  request_generated_at: z.string(),
-});
+const Receipt = z.lazy(() =>
+  z.object({
+    recorded_at: z.string(),
+    status: z.enum(['created', 'pending_worktree']),
+    created_thread_id: z.nullable(z.string()),
+    pending_worktree_id: z.nullable(z.string()),
+    tool: z.string(),
+    source_thread_id: z.string(),
+    target: z.nullable(z.string()),
+    continuity_revision: z.number(),
+    bootstrap_sha256: z.string(),
+    request_generated_at: z.string(),
+  }),
+);
 export type Receipt = z.infer<typeof Receipt>;
 
 function readOurs<T>(project: Project, name: string, schema: z.ZodMiniType<T>): T | undefined {

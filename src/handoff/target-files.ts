@@ -8,22 +8,26 @@ import { slug } from '../text/plain.ts';
 import { label } from '../text/words.ts';
 
 /** A handoff for one topic. */
-const Target = z.object({
-  name: z.string(),
-  revision: z.number(),
-  at: Time,
-  summary: z.string(),
-  next: z.array(z.string()),
-  /** `origin` says who said it, and when. */
-  items: z.array(z.extend(Item, { origin: z.string() })),
-  files: z.array(z.string()),
-});
+const Target = z.lazy(() =>
+  z.object({
+    name: z.string(),
+    revision: z.number(),
+    at: Time,
+    summary: z.string(),
+    next: z.array(z.string()),
+    /** `origin` says who said it, and when. */
+    items: z.array(z.extend(Item, { origin: z.string() })),
+    files: z.array(z.string()),
+  }),
+);
 export type Target = z.infer<typeof Target>;
 
-const Manifest = z.object({
-  revision: z.number(),
-  files: z.record(z.string(), z.object({ sha256: z.string(), bytes: z.number() })),
-});
+const Manifest = z.lazy(() =>
+  z.object({
+    revision: z.number(),
+    files: z.record(z.string(), z.object({ sha256: z.string(), bytes: z.number() })),
+  }),
+);
 const FILES = ['current.json', 'handoff.md', 'bootstrap.md'] as const;
 
 const isOurs = (project: Project, folder: string): boolean =>

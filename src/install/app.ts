@@ -12,7 +12,9 @@ import { COMMANDS, launchersFor } from './launchers.ts';
 import { placeFor } from './record.ts';
 import { appFolder } from './standby.ts';
 
-export const APP_BUNDLES = [...Object.values(BUNDLES), 'sc.cjs', 'mcp.cjs'].map((bundle) => `dist/${bundle}`);
+export const APP_BUNDLES = [...Object.values(BUNDLES), 'launch.cjs', 'sc.cjs', 'mcp.cjs'].map(
+  (bundle) => `dist/${bundle}`,
+);
 const SKILL = 'skills/session-continuity';
 
 export const versionIn = (folder: string): string | undefined =>

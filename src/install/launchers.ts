@@ -18,10 +18,11 @@ export function launchersFor({
     'bin/session-continuity': `${findNode} || { echo 'session-continuity needs Node.js on PATH.' >&2; exit 1; }\nexec "$node" ${shellWord(`${dist}/sc.cjs`)} "$@"\n`,
     'hook.sh': [
       `${findNode} || ${notice('Node.js was not found, so nothing is saved.')}`,
-      `bundle=${shellWord(dist)}/"$1"`,
-      `[ -f "$bundle" ] || ${notice('its files are missing. Install it again.')}`,
+      `dist=${shellWord(dist)}`,
+      'bundle=$dist/$1',
+      `[ -f "$bundle" ] && [ -f "$dist/launch.cjs" ] || ${notice('its files are missing. Install it again.')}`,
       'shift',
-      'exec "$node" "$bundle" "$@"\n',
+      'exec "$node" "$dist/launch.cjs" "$bundle" "$@"\n',
     ].join('\n'),
   };
   if (platform !== 'win32') return scripts;

@@ -22,6 +22,7 @@ export interface Subject {
   unread: number;
   /** The reader is this very session. */
   isOwn: boolean;
+  afterCompaction?: boolean;
 }
 
 export function standingOf({ ended, process, source, turnStatus }: State): Standing {
@@ -32,13 +33,14 @@ export function standingOf({ ended, process, source, turnStatus }: State): Stand
   return alive === undefined ? 'unclosed' : alive ? 'running' : 'crashed';
 }
 
-export function gitFactsOf(project: Project, withBranches: boolean): GitFacts | undefined {
+function gitFactsOf(project: Project, subject: Subject | undefined): GitFacts | undefined {
   const { git, repository, redact } = project;
   if (!repository) return undefined;
   const prefix = repository.top === project.root ? '' : `${withSlashes(relative(repository.top, project.root))}/`;
   const clean = <T extends { subject: string }>(entry: T): T => ({ ...entry, subject: redact(entry.subject) });
-  const commits = git.commits(5)?.map(clean) ?? [];
-  const unmerged = withBranches ? git.unmergedBranches().map(clean) : [];
+  // After a compaction the host gives the latest commits itself.
+  const commits = subject?.afterCompaction ? [] : (git.commits(5)?.map(clean) ?? []);
+  const unmerged = subject ? [] : git.unmergedBranches().map(clean);
   // Status comes last: in a huge tree it is the one that may time out.
   const changes = git.changes()?.map(({ code, path }) => ({ code, path: path.slice(prefix.length) }));
   return { branch: positionOf(repository).branch, commits, unmerged, changes };
@@ -110,6 +112,7 @@ export function gather(
     ...bareInput(state, project.settings.budget),
     standing: subject && (subject.isOwn ? 'own' : standingOf(state)),
     unread: subject?.unread ?? 0,
+    afterCompaction: subject?.afterCompaction ?? false,
     drift: hasDrifted ? driftSince(project, state) : undefined,
     decisions: standing(allDecisions(project)),
     specInHand: inHand && detailOf(project, inHand),
@@ -125,6 +128,6 @@ export function gather(
           .slice(0, Math.max(0, project.settings.window - (subject ? 1 : 0)))
           .map((card) => viewOfCard(project, card)),
     otherNotes: otherNotes(project, file),
-    git: gitFactsOf(project, !subject),
+    git: gitFactsOf(project, subject),
   };
 }

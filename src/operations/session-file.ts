@@ -25,7 +25,7 @@ function write(project: Project, file: SessionFile, state: State): void {
   // The notes are safe in their ledger before the file that holds them is replaced.
   for (const mark of noteMarks(project, file.added)) marksOf(project).add(mark);
   const decisions = standing(merged([...pinnedDecisions(project), ...copiedSharedDecisions(project)]));
-  const text = project.redact(renderSessionFile(project.name, viewOf(project, state), decisions));
+  const text = renderSessionFile(project.name, viewOf(project, state), decisions);
   writeSessionFile(project, file, text, { id: state.id, lastAt: state.lastAt, rank: rankOf(state) });
 }
 

@@ -9,6 +9,7 @@ import { emptyState } from '../session/state.ts';
 import { journalName, readJournal } from '../store/journal.ts';
 import type { Project } from '../store/project.ts';
 import { Session } from '../store/session.ts';
+import { readSessionFile } from '../store/session-file.ts';
 import { readSnapshot, snapshotName } from '../store/snapshot.ts';
 import { withFile } from '../system/files.ts';
 import { parseJson } from '../system/json.ts';
@@ -44,9 +45,13 @@ const stringsIn = (value: unknown): string[] =>
       : [];
 
 /** JSON is checked string by string, since its own punctuation would read as assignments. */
-function holdsSecret({ memory, redact }: Project, name: string): boolean {
+function holdsSecret(project: Project, name: string): boolean {
+  const { memory, redact } = project;
   const hasOne = (text: string): boolean => redact(text) !== plain(text);
   const inRecord = (text: string): boolean => stringsIn(parseJson(text) ?? text).some(hasOne);
+  // Our own lines are made of the journal's texts, and joined or shortened they may look like an assignment.
+  const file = name.startsWith('SESSION.') ? readSessionFile(project, true) : undefined;
+  if (file?.name === name && !file.foreign) return file.added.some(({ text }) => hasOne(text));
   if (!name.endsWith('.jsonl')) return inRecord(memory.readText(name) ?? '');
   return Boolean(
     withFile(memory.pathOf(name), (fd, { size }) => {

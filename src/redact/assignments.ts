@@ -48,7 +48,11 @@ function holdsSecret({ name, value, quoted, literal, endsLine }: Assignment, sen
   if (isStandIn(value) || (!quoted && isCode(value))) return false;
   if (sensitivity === 'if-random') {
     // Session ids that are UUIDs are everywhere in logs, and are no credentials.
-    return isRandom(value, 20) && !/\s/.test(value) && !(/sess|^key$/i.test(name) && /^[\da-f]{8}-/i.test(value));
+    return (
+      isRandom(value, 20) &&
+      !/\s|\.[a-z]{2,4}$/.test(value) &&
+      !(/sess|^key$/i.test(name) && /^[\da-f]{8}-/i.test(value))
+    );
   }
   if (sensitivity === 'token') {
     if (/\s/.test(value) || /^[\d_,.]{1,11}$/.test(value) || /^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return false;

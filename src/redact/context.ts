@@ -1,20 +1,28 @@
 import { isStandIn } from './values.ts';
 
-/** `pattern` captures what comes before the secret, then the secret. `hint` spares compiling it for most texts. */
+/** `pattern` captures what comes before the secret, then the secret. A text without a `hint`, in lower case, is spared it. */
 export interface Context {
-  hint: RegExp;
+  hint: string;
+  words?: string[];
   pattern: RegExp;
   accepts?: (value: string) => boolean;
 }
 
+/** Whether a lower-case text has one of the words in `a|b|c`. Even a small pattern takes longer to compile. */
+function hasHint(lower: string, context: Context): boolean {
+  context.words ??= context.hint.split('|');
+  return context.words.some((word) => lower.includes(word));
+}
+
 export function maskInContexts(text: string, contexts: Context[], mask: string): string {
-  return contexts.reduce(
-    (current, { hint, pattern, accepts }) =>
-      hint.test(current)
-        ? current.replace(pattern, (whole, before: string, value: string) =>
-            isStandIn(value.replace(/^["'`]|["'`]$/g, '')) || accepts?.(value) === false ? whole : before + mask,
-          )
-        : current,
-    text,
-  );
+  const lower = text.toLowerCase();
+  return contexts
+    .filter((context) => hasHint(lower, context))
+    .reduce(
+      (current, { pattern, accepts }) =>
+        current.replace(pattern, (whole, before: string, value: string) =>
+          isStandIn(value.replace(/^["'`]|["'`]$/g, '')) || accepts?.(value) === false ? whole : before + mask,
+        ),
+      text,
+    );
 }

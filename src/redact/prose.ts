@@ -1,8 +1,8 @@
 import type { Context } from './context.ts';
 import { isCode, isPasswordLike, isRandom, PASSWORD_WORDS } from './values.ts';
 
-const PASSWORD = new RegExp(`${PASSWORD_WORDS}|\\bpw\\b`, 'i');
-const TOKEN = /key|token|secret|cred|schlüssel|clave|clé|ключ|токен|密钥|令牌|キー|トークン|토큰/i;
+const PASSWORD = `${PASSWORD_WORDS}|pw `;
+const TOKEN = 'key|token|secret|cred|schlüssel|clave|clé|ключ|токен|密钥|令牌|キー|トークン|토큰';
 const WORD = `[!#-&(-+\\--_a-~]{5,200}[\\w!#$%&*@=]`;
 
 const isUnwordlike = (value: string): boolean =>
@@ -25,13 +25,13 @@ export const PROSE: Context[] = [
   {
     hint: PASSWORD,
     pattern: new RegExp(
-      `((?:${PASSWORD.source})(?![\\w(./-])(?:(?!\\. )[^\\n=]){0,60}?(?<![!#-&(-+\\--9;-_a-~]))((?=\\S{0,40}\\d)${WORD})`,
+      `((?:${PASSWORD_WORDS}|\\bpw\\b)(?![\\w(./-])(?:(?!\\. )[^\\n=]){0,60}?(?<![!#-&(-+\\--9;-_a-~]))((?=\\S{0,40}\\d)${WORD})`,
       'gi',
     ),
     accepts: isPasswordLike,
   },
   {
-    hint: /log ?in|sign ?in|cred|account|user|账号|ログイン/i,
+    hint: 'login|log in|signin|sign in|cred|account|pass|账号|ログイン',
     pattern: new RegExp(
       `((?:log ?in|sign ?in|creds|credentials|account|user ?\\/ ?pass\\w{0,4}|账号|ログイン)[^\\n]{0,60}?[\\w\`](?: \\/ | and | with )["'\`]?)(${WORD})`,
       'gi',
@@ -51,7 +51,7 @@ export const PROSE: Context[] = [
     accepts: isToken,
   },
   {
-    hint: /mnemonic|(?:seed|recovery) phrase/i,
+    hint: 'mnemonic|seed phrase|recovery phrase',
     pattern:
       /((?:mnemonic|(?:seed|recovery) phrase)(?:["']? ?[:=] ?| is:? )["']?)((?:[a-z]{3,8} ){11,23}[a-z]{3,8})\b/gi,
   },

@@ -6,95 +6,95 @@ const after = (before: RegExp): RegExp => new RegExp(`(${before.source})(${ARGUM
 const isGenerated = (value: string): boolean => isPasswordLike(value) || isRandom(value, 12);
 
 const ADDRESSES: Context[] = [
-  { hint: /:\/\//, pattern: /(:\/\/[^\s:/@]{0,100}:)((?!\d{1,5}\/)[^\s"']{1,200})(?=@[\w[])/g },
-  { hint: /:\/\//, pattern: /(:\/\/)([\w-]{20,200})(?=:?@)/g, accepts: (value) => isRandom(value, 20) },
+  { hint: '://', pattern: /(:\/\/[^\s:/@]{0,100}:)((?!\d{1,5}\/)[^\s"']{1,200})(?=@[\w[])/g },
+  { hint: '://', pattern: /(:\/\/)([\w-]{20,200})(?=:?@)/g, accepts: (value) => isRandom(value, 20) },
   {
-    hint: /@/,
+    hint: '@',
     pattern: /((?<![\w.:/-])[\w.-]{1,40}:)([^\s"'/]{4,100})(?=@(?:tcp\(|unix\(|[\w.-]{1,100}:\d{2,5}\b))/g,
     accepts: (value) => !/^[\w.-]+@sha\d+$/.test(value) && isGenerated(value),
   },
-  { hint: /sqlplus|oracle:/, pattern: /((?:sqlplus (?:-\w )?|oracle:thin:)\w{1,40}\/)([^\s@]{3,100})(?=@)/g },
+  { hint: 'sqlplus|oracle:', pattern: /((?:sqlplus (?:-\w )?|oracle:thin:)\w{1,40}\/)([^\s@]{3,100})(?=@)/g },
   {
-    hint: /hooks?[./]/,
+    hint: 'hooks.|hooks/|hook.',
     pattern:
       /(hooks\.slack\.com\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/|webhook\.office\.com\/\w+\/|hooks\.zapier\.com\/hooks\/)([\w/@-]{16,})/g,
   },
-  { hint: /infura|alchemy/, pattern: /((?:infura\.io|alchemy(?:api)?\.(?:com|io))\/v\d\/)([\w-]{20,})/g },
+  { hint: 'infura|alchemy', pattern: /((?:infura\.io|alchemy(?:api)?\.(?:com|io))\/v\d\/)([\w-]{20,})/g },
 ];
 
 const HEADERS: Context[] = [
   {
-    hint: /authorization|bearer/i,
+    hint: 'authorization|bearer',
     pattern:
       /(authorization(?:["']?\]?[ \t]{0,3}[:=,][ \t]{0,3}["'`]?| ["'])(?:[a-z-]{3,12} )?|\bbearer )([\w.~+/=:|-]{8,})/gi,
     accepts: (value) => !isCode(value) && (/[\d=]/.test(value) || isRandom(value, 12)),
   },
   {
-    hint: /Basic /,
+    hint: 'basic ',
     pattern: /(\bBasic )([A-Za-z0-9+/]{12,400}={0,2})/g,
     accepts: (value) => /^[ -~]+:[ -~]*$/.test(Buffer.from(value, 'base64').toString()),
   },
   {
-    hint: /cookie|curl/i,
+    hint: 'cookie|curl',
     pattern: /(cookie["']?:[ \t]{0,3}["']?|(?:--cookie| -b) ["']?)([\w.-]{1,80}=[^\n"']{8,})/gi,
     accepts: (value) => value.split(/[=;]/).some((part) => isRandom(part, 12) || /^(?=.*\d)\w{20,}$/.test(part)),
   },
 ];
 
 const COMMANDS: Context[] = [
-  { hint: /mysql|maria/, pattern: after(/\b(?:mysql|mariadb)[\w-]{0,10} (?:[^\n|;&]{0,200}? )?-p/) },
+  { hint: 'mysql|maria', pattern: after(/\b(?:mysql|mariadb)[\w-]{0,10} (?:[^\n|;&]{0,200}? )?-p/) },
   {
-    hint: / -[pawP] /,
+    hint: ' -p | -a | -w ',
     pattern: after(
       /\b(?:sshpass -p|(?:login|mongo\w{0,8}) (?:[^\n|;&]{0,200}? )?-p|redis-cli (?:[^\n|;&]{0,200}? )?-a|(?:ldap\w{3,8}|security add-[\w-]{8,20}) [^\n|;&]{0,200}?-w|(?:sqlcmd|mosquitto_\w{3}|(?:un)?zip) (?:[^\n|;&]{0,200}? )?-P) /,
     ),
   },
   {
-    hint: /curl|http/,
+    hint: 'curl |http ',
     pattern: /(\b(?:curl|http) (?:[^|;&]{0,300}? )?(?:-u|--user|-a)[ =]?["']?[^\s:"']{1,80}:(?!\/\/))([^\s"']{3,})/g,
   },
   // Some services take the key as the user's name.
-  { hint: /curl/, pattern: /( (?:-u|--user) ["']?)([\w-]{20,200})(?=:)/g, accepts: (value) => isRandom(value, 20) },
+  { hint: 'curl', pattern: /( (?:-u|--user) ["']?)([\w-]{20,200})(?=:)/g, accepts: (value) => isRandom(value, 20) },
   {
-    hint: /pass:|htpasswd|secret set|smbclient|net user|wpa_pass/,
+    hint: 'pass:|htpasswd|secret set|smbclient|net user|wpa_pass',
     pattern: after(
       /-(?:pass(?:in|out|word)?) pass:|htpasswd -\w{0,3}b\w{0,3} \S{1,200} \S{1,80} |secret set \w{1,80} (?:--body|-b) |smbclient [^\n]{0,200}?-U ["']?[\w\\.-]{1,60}%|net user \w{1,40} (?!\/)|wpa_passphrase \S{1,60} /,
     ),
   },
-  { hint: /SecureString/i, pattern: /(ConvertTo-SecureString (?:-\w{1,20} ){0,3}["'])([^"'\n]{1,200})/gi },
+  { hint: 'securestring', pattern: /(ConvertTo-SecureString (?:-\w{1,20} ){0,3}["'])([^"'\n]{1,200})/gi },
   {
-    hint: /-stdin|with-token|sudo -S|chpasswd|secrets? (?:put|set|create)/,
+    hint: '-stdin|with-token|sudo -s|chpasswd|secret |secrets ',
     pattern: new RegExp(
       `(\\b(?:echo(?: -n)?|printf(?: ['"]?%s['"]?)?) )(${ARGUMENT})(?= ?\\|[^\\n|]{0,200}?(?:password-stdin|with-token|sudo -S|chpasswd|secrets? (?:put|set|create)))`,
       'g',
     ),
   },
-  { hint: /AUTH /, pattern: /((?:^|> )AUTH (?:\w{1,40} )?)(\S{6,200})$/gm, accepts: isGenerated },
+  { hint: 'auth ', pattern: /((?:^|> )AUTH (?:\w{1,40} )?)(\S{6,200})$/gm, accepts: isGenerated },
 ];
 
 const FILES_AND_CODE: Context[] = [
   {
-    hint: /identified|password ?=? ?N?'/i,
+    hint: "identified |password '|password n'",
     pattern: /((?:identified (?:with \w{1,40} )?by|password) N?')([^'\n]{3,200})(?=')/gi,
   },
   {
-    hint: /login/,
+    hint: 'login',
     pattern: /(\blogin\s{1,8}\S{1,80}\s{1,8}password[ \t]{1,8})(\S{4,})/g,
     accepts: (value) => isGenerated(value) || value.length >= 10,
   },
-  { hint: /:\d{4}:/, pattern: /(^[\w.*-]{1,100}:\d{4}:[\w*-]{1,60}:[\w-]{1,60}:)(\S{4,})$/gm },
+  { hint: '432:|433:|434:|543:', pattern: /(^[\w.*-]{1,100}:\d{4}:[\w*-]{1,60}:[\w-]{1,60}:)(\S{4,})$/gm },
   // The last of several literals in a call that logs in: `login('qa', '…')`, `auth=('ci', '…')`.
   {
-    hint: /(?:auth|login|credentials?|connect|connection|client|twilio'\)|sign_?in)\w{0,20}[ =:]{0,3}[([]/i,
+    hint: 'auth|login|credential|connect|client|twilio|signin|sign_in',
     pattern:
       /((?:auth|login|credentials?|connect|connection|client|twilio'\)|sign_?in)\w{0,20}[ =:]{0,3}[([](?:[^(),\n]{1,200}, ?){0,3}?["'][^"'\n]{1,100}["'], ?["'])([^"'\s]{6,200})(?=["'])(?<=[\d!#%&*].{0,40})/gi,
     accepts: isGenerated,
   },
   {
-    hint: /variable "/,
+    hint: 'variable "',
     pattern: /(variable "\w{0,40}(?:password|secret|token|api_key)" \{[^{}]{0,300}?default\s{1,20}= ")([^"\n]{4,200})/g,
   },
-  { hint: /Private-Lines/, pattern: /(Private-Lines: \d{1,3}\n)((?:[A-Za-z0-9+/=]{4,80}\n){1,99})/g },
+  { hint: 'private-lines', pattern: /(Private-Lines: \d{1,3}\n)((?:[A-Za-z0-9+/=]{4,80}\n){1,99})/g },
 ];
 
 /** Places in URLs, headers, command lines, files and code where a secret goes. */

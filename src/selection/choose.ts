@@ -19,6 +19,7 @@ export interface Choice {
 
 /** Rare words' worth at which a sentence has said enough to stand alone. */
 const ENOUGH = 4;
+const DIGIT = /\d/;
 
 /** Picks the candidates that say most that is new for their length. They come back in their order. */
 export function choose<T extends Candidate>(candidates: T[], { budget, known = '' }: Choice): T[] {
@@ -34,7 +35,7 @@ export function choose<T extends Candidate>(candidates: T[], { budget, known = '
   const rarity = new Map<string, number>();
   // Numbers differ in every line of routine, so they are no sign of news.
   for (const [word, n] of frequency)
-    rarity.set(word, (/\d/.test(word) ? 0.2 : 1) * (Math.log(total / n) / Math.log(total)) ** 1.5);
+    rarity.set(word, (DIGIT.test(word) ? 0.2 : 1) * (Math.log(total / n) / Math.log(total)) ** 1.5);
 
   const saidAt = new Map(wordsOf(known).map((word) => [word, -1]));
   const scoreOf = ({ candidate, index, words }: (typeof entries)[number]): number => {

@@ -1,8 +1,29 @@
 // Grammar that marks what a sentence is doing, in several languages. These only adjust a score: a sentence in any
 // other language is still ranked by its form, its place and how rare its words are.
 
-const signal = (spaced: string, unspaced: string): RegExp =>
-  new RegExp(`\\b(?:${spaced.replace(/\s*\n\s*/g, '|')})\\b|${unspaced.replace(/\s*\n\s*/g, '|')}`, 'i');
+export type Signal = Pick<RegExp, 'test'>;
+
+// Each sentence meets a dozen signals in a row.
+let last = { text: '', lower: '', isLatin: true };
+
+/** Patterns for lower-case text. Compiling them is most of what ranking costs, so few texts meet the second. */
+function signal(spaced: string, unspaced = '(?!)'): Signal {
+  const alternatives = (list: string): string => list.replace(/\n */g, '|').toLowerCase();
+  let latin: RegExp | undefined;
+  let other: RegExp | undefined;
+  return {
+    test(text) {
+      if (text !== last.text)
+        last = { text, lower: text.toLowerCase(), isLatin: !/[\u0400-\u04ff\u2700-\udfff]/.test(text) };
+      const { lower, isLatin } = last;
+      latin ??= new RegExp(`\\b(?:${alternatives(spaced)})\\b`);
+      if (latin.test(lower)) return true;
+      if (isLatin) return false;
+      other ??= new RegExp(alternatives(unspaced));
+      return other.test(lower);
+    },
+  };
+}
 
 /** Obligation, prohibition and lasting scope. */
 export const BINDS = signal(
@@ -16,7 +37,7 @@ export const BINDS = signal(
 );
 
 /** Words that limit or demand, but are as common in small talk. */
-export const LIMITS = /\b(?:only|needs? to|keep|leave|wants?|every|any(?:thing|where)|everything|nothing|at least)\b/i;
+export const LIMITS = signal(`only|needs? to|keep|leave|wants?|every|any(?:thing|where)|everything|nothing|at least`);
 
 /** One thing taken over another. */
 export const CHOOSES = signal(
@@ -66,8 +87,10 @@ export const CHATS = signal(
 );
 
 /** A request that is over once it is answered. */
-export const ERRAND =
-  /^(?:(?:ok|okay|so|and|also|now|then|please|just|anyway),? )*(?:(?:can|could|would) you (?:please |just )?)?(?:show|tell|explain|walk|look|have a look|take a look|check|run|rerun|print|list|give|open|read|summari[sz]e|remind|go through|paste|count|find|grep)\b|看一下|看看|告诉我|解释一下|見せて|教えて|見てみて/i;
+export const ERRAND = signal(
+  `^(?:(?:ok|okay|so|and|also|now|then|please|just|anyway),? )*(?:(?:can|could|would) you (?:please |just )?)?(?:show|tell|explain|walk|look|have a look|take a look|check|run|rerun|print|list|give|open|read|summari[sz]e|remind|go through|paste|count|find|grep)`,
+  `看一下|看看|告诉我|解释一下|見せて|教えて|見てみて`,
+);
 
 export const ONCE = signal(
   `just this once|this one time|this time only|just for now|one.off`,
@@ -85,15 +108,23 @@ export const HAZARD =
 export const NEGATES = signal(`not|never|no|don't|avoid|stop|without|nobody`, `不|别|禁止|ない`);
 
 /** The agent saying what it is about to do. */
-export const ANNOUNCES =
-  /^(?:(?:ok|okay|good|great|perfect|right|now|next|first|then|finally|also|so|and|actually|wait)\b[,.!—\s]*)*(?:let me|let's|I'll|I will|I'm going to|I need to|I should|time to)\b|^(?:now|next|first|finally|step \d|starting|continuing|running|checking|looking at|reading|here's|here is|still \w+ing|expected —|(?:also )?(?:add|update|fix|remove|run|create|check|read) the)\b|\bI (?:now )?(?:have|understand) (?:a \w+ |the \w+ )?(?:understanding|picture|everything)|^(?:现在|接下来|让我|下面|次に|まず)|(?:确认|検証|確認|作成|実行|更新)します。?$/i;
+export const ANNOUNCES = signal(
+  `^(?:(?:ok|okay|good|great|perfect|right|now|next|first|then|finally|also|so|and|actually|wait)[,.!—\\s]+)*(?:let me|let's|I'll|I will|I'm going to|I need to|I should|time to)
+  ^(?:now|next|first|finally|step \\d|starting|continuing|running|checking|looking at|reading|here's|here is|still \\w+ing)
+  ^(?:also )?(?:add|update|fix|remove|run|create|check|read) the|^expected(?= —)
+  I (?:now )?(?:have|understand) (?:a \\w+ |the \\w+ )?(?:understanding|picture|everything)`,
+  `^(?:现在|接下来|让我|下面|次に|まず)|(?:确认|検証|確認|作成|実行|更新)します。?$`,
+);
 
 /** Work that a reply names as still to do. */
 export const LEFT_OPEN = signal(`next|still|remain\\w*|left to|not yet|todo`, `下一步|还没|次に|次は|残り`);
 
 /** Praise and claims of success, which the next turn often disproves. */
-export const CHEERS =
-  /[✅🎉🎯🚀✨]|^(?:perfect|great|excellent|good|done|you're (?:absolutely )?right)\W*$|\ball\b.{0,30}\b(?:pass\w*|green|done|addressed|resolved)\b|production.ready|successfully|\b(?:tests?|checks?) pass/iu;
+export const CHEERS = signal(
+  `^(?:perfect|great|excellent|good|done|you're (?:absolutely )?right)(?=[ -/:-@]*$)|production.ready|successfully
+  all\\b.{0,30}\\b(?:pass\\w*|green|done|addressed|resolved)|(?:tests?|checks?) pass\\w*`,
+  `✅|🎉|🎯|🚀|✨`,
+);
 
 /** The agent reporting that it looked and found nothing to act on. */
 export const REPORTS = signal(

@@ -2,7 +2,7 @@ import { isQuestion } from '../text/sentences.ts';
 import { heft } from '../text/words.ts';
 import * as is from './signals.ts';
 
-const when = (pattern: RegExp, text: string, factor: number): number => (pattern.test(text) ? factor : 1);
+const when = (pattern: is.Signal, text: string, factor: number): number => (pattern.test(text) ? factor : 1);
 const straight = (text: string): string => text.replaceAll('’', "'");
 
 /** An order that was for its moment, and would do harm or mislead if it were read as standing. */

@@ -6,22 +6,24 @@ import { titleOf } from './requests.ts';
 import { isRealWork, type State } from './state.ts';
 
 /** Enough about a session to choose among sessions without loading them. */
-export const Card = z.object({
-  id: z.string(),
-  source: Source,
-  title: z.string(),
-  lastAt: Time,
-  real: z.boolean(),
-  headless: z.boolean(),
-  folder: z.string(),
-  branch: maybeText,
-  process: z.optional(ProcessId),
-  ended: maybeText,
-  /** The last turn was cut short by an API error, such as a usage limit. */
-  stalled: z.boolean(),
-  files: z.array(z.string()),
-  spec: maybeText,
-});
+export const Card = z.lazy(() =>
+  z.object({
+    id: z.string(),
+    source: Source,
+    title: z.string(),
+    lastAt: Time,
+    real: z.boolean(),
+    headless: z.boolean(),
+    folder: z.string(),
+    branch: maybeText,
+    process: z.optional(ProcessId),
+    ended: maybeText,
+    /** The last turn was cut short by an API error, such as a usage limit. */
+    stalled: z.boolean(),
+    files: z.array(z.string()),
+    spec: maybeText,
+  }),
+);
 export type Card = z.infer<typeof Card>;
 
 export const cardOf = (state: State): Card => ({

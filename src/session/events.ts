@@ -21,59 +21,62 @@ const text = z.string();
 const maybeNumber = z.optional(z.number());
 const position = { branch: maybeText, head: maybeText };
 
-export const Tool = z.enum(['command', 'edit', 'task', 'other']);
+const TOOLS = ['command', 'edit', 'task', 'other'] as const;
+export type Tool = (typeof TOOLS)[number];
 
 /** Everything that can happen in a session, in no host's terms. docs/formats.md describes each. */
-export const SessionEvent = z.discriminatedUnion('type', [
-  event('open', {
-    source: Source,
-    roots: z.array(text),
-    folder: text,
-    headless: z.boolean(),
-    log: maybeText,
-    process: z.optional(ProcessId),
-    briefedFrom: maybeText,
-  }),
-  event('person', { text, via: Via, about: maybeText, parent: maybeText, call: maybeText }),
-  event('queue', { op: z.enum(['add', 'deliver', 'shift', 'withdraw']), text: maybeText }),
-  event('reply', { text }),
-  event('call', { id: text, tool: Tool, text, cwd: maybeText }),
-  event('result', {
-    id: text,
-    outcome: z.enum(['ok', 'failed', 'unknown']),
-    output: maybeText,
-    line: maybeNumber,
-    task: maybeText,
-  }),
-  event('edit', { path: text, line: maybeNumber, subagent: z.optional(z.boolean()) }),
-  event('tasks', { items: z.array(Task) }),
-  event('task', { id: text, status: z.optional(TaskStatus), text: maybeText }),
-  event('plan', { text }),
-  event('summary', { text }),
-  event('halt', { reason: z.enum(['interrupt', 'error', 'done']), text: maybeText }),
-  event('spec', { ref: text }),
-  event('branch', { name: text }),
-  event('stop', { ...position, reply: maybeText, window: maybeNumber }),
-  event('checkpoint', position),
-  event('save', {
-    ...position,
-    items: z.array(Item),
-    done: z.array(text),
-    request: maybeText,
-    account: maybeText,
-    review: z.optional(Review),
-    byModel: z.optional(z.boolean()),
-  }),
-  event('inherit', {
-    from: z.array(text),
-    messages: z.array(Message),
-    notes: z.array(Note),
-    failures: z.array(FailedRun),
-    files: z.array(text),
-    spec: maybeText,
-  }),
-  event('end', { reason: text }),
-  event('reopen', {}),
-]);
+export const SessionEvent = z.lazy(() =>
+  z.discriminatedUnion('type', [
+    event('open', {
+      source: Source,
+      roots: z.array(text),
+      folder: text,
+      headless: z.boolean(),
+      log: maybeText,
+      process: z.optional(ProcessId),
+      briefedFrom: maybeText,
+    }),
+    event('person', { text, via: Via, about: maybeText, parent: maybeText, call: maybeText }),
+    event('queue', { op: z.enum(['add', 'deliver', 'shift', 'withdraw']), text: maybeText }),
+    event('reply', { text }),
+    event('call', { id: text, tool: z.enum(TOOLS), text, cwd: maybeText }),
+    event('result', {
+      id: text,
+      outcome: z.enum(['ok', 'failed', 'unknown']),
+      output: maybeText,
+      line: maybeNumber,
+      task: maybeText,
+    }),
+    event('edit', { path: text, line: maybeNumber, subagent: z.optional(z.boolean()) }),
+    event('tasks', { items: z.array(Task) }),
+    event('task', { id: text, status: z.optional(TaskStatus), text: maybeText }),
+    event('plan', { text }),
+    event('summary', { text }),
+    event('halt', { reason: z.enum(['interrupt', 'error', 'done']), text: maybeText }),
+    event('spec', { ref: text }),
+    event('branch', { name: text }),
+    event('stop', { ...position, reply: maybeText, window: maybeNumber }),
+    event('checkpoint', position),
+    event('save', {
+      ...position,
+      items: z.array(Item),
+      done: z.array(text),
+      request: maybeText,
+      account: maybeText,
+      review: z.optional(Review),
+      byModel: z.optional(z.boolean()),
+    }),
+    event('inherit', {
+      from: z.array(text),
+      messages: z.array(Message),
+      notes: z.array(Note),
+      failures: z.array(FailedRun),
+      files: z.array(text),
+      spec: maybeText,
+    }),
+    event('end', { reason: text }),
+    event('reopen', {}),
+  ]),
+);
 export type SessionEvent = z.infer<typeof SessionEvent>;
 export type EventOf<T extends SessionEvent['type']> = Extract<SessionEvent, { type: T }>;

@@ -129,7 +129,6 @@ export function apply(state: State, event: SessionEvent): void {
       state.plan = { text: event.text, at: event.at, turn: state.turn };
       break;
     case 'summary':
-      state.compactions++;
       noteItems(state, itemsOf(event.text), 'summary', event.at);
       break;
     case 'halt':

@@ -16,20 +16,22 @@ export type ProcessId = z.infer<typeof ProcessId>;
 
 export const Via = z.enum(['prompt', 'aside', 'rejection', 'answer']);
 
-export const Message = z.object({
-  who: z.enum(['person', 'agent']),
-  via: z.optional(Via),
-  at: Time,
-  turn: z.number(),
-  text: z.string(),
-  /** What it answered. */
-  about: maybeText,
-  /** Text that came with the message but is not the person's voice. */
-  paste: maybeText,
-  /** The earlier session that it was inherited from. */
-  from: maybeText,
-  cut: z.optional(z.boolean()),
-});
+export const Message = z.lazy(() =>
+  z.object({
+    who: z.enum(['person', 'agent']),
+    via: z.optional(Via),
+    at: Time,
+    turn: z.number(),
+    text: z.string(),
+    /** What it answered. */
+    about: maybeText,
+    /** Text that came with the message but is not the person's voice. */
+    paste: maybeText,
+    /** The earlier session that it was inherited from. */
+    from: maybeText,
+    cut: z.optional(z.boolean()),
+  }),
+);
 export type Message = z.infer<typeof Message>;
 
 export const ItemKind = z.enum(['goal', 'rule', 'decision', 'dead-end', 'file', 'blocker', 'next', 'note']);
@@ -38,18 +40,20 @@ export type ItemKind = z.infer<typeof ItemKind>;
 export const Item = z.object({ kind: ItemKind, text: z.string() });
 export type Item = z.infer<typeof Item>;
 
-export const Note = z.object({
-  kind: ItemKind,
-  text: z.string(),
-  id: z.string(),
-  at: Time,
-  source: z.enum(['saved', 'summary', 'hand', 'task']),
-  from: maybeText,
-});
+export const Note = z.lazy(() =>
+  z.object({
+    kind: ItemKind,
+    text: z.string(),
+    id: z.string(),
+    at: Time,
+    source: z.enum(['saved', 'summary', 'hand', 'task']),
+    from: maybeText,
+  }),
+);
 export type Note = z.infer<typeof Note>;
 
 export const TaskStatus = z.enum(['pending', 'in_progress', 'completed', 'deleted']);
-export const Task = z.object({ id: z.string(), text: z.string(), status: TaskStatus });
+export const Task = z.lazy(() => z.object({ id: z.string(), text: z.string(), status: TaskStatus }));
 export type Task = z.infer<typeof Task>;
 
 export const Run = z.object({ command: z.string(), dir: z.string(), at: Time, turn: z.number() });
@@ -58,5 +62,5 @@ export type Run = z.infer<typeof Run>;
 export const FailedRun = z.extend(Run, { output: z.string(), from: maybeText });
 export type FailedRun = z.infer<typeof FailedRun>;
 
-export const Review = z.object({ status: z.enum(['passed', 'partial']), evidence: z.array(z.string()) });
+export const Review = z.lazy(() => z.object({ status: z.enum(['passed', 'partial']), evidence: z.array(z.string()) }));
 export type Review = z.infer<typeof Review>;

@@ -1,89 +1,81 @@
-import * as z from 'zod/mini';
-import { Tool } from './events.ts';
-import {
-  FailedRun,
-  type ItemKind,
-  Message,
-  maybeText,
-  Note,
-  ProcessId,
-  Review,
-  Run,
-  Source,
-  Task,
-  Time,
-} from './records.ts';
+import type { Tool } from './events.ts';
+import type { FailedRun, ItemKind, Message, Note, ProcessId, Review, Run, Source, Task } from './records.ts';
 
-const texts = z.array(z.string());
-const Said = z.object({ text: z.string(), at: Time, turn: z.number() });
+interface Said {
+  text: string;
+  at: number;
+  turn: number;
+}
 
-const Call = z.object({ id: z.string(), tool: Tool, text: z.string(), dir: z.string(), at: Time });
-export type Call = z.infer<typeof Call>;
+export interface Call {
+  id: string;
+  tool: Tool;
+  text: string;
+  dir: string;
+  at: number;
+}
 
-const EditedFile = z.object({
-  path: z.string(),
-  at: Time,
-  line: z.optional(z.number()),
-  by: z.optional(z.enum(['subagent', 'shell'])),
-});
-export type EditedFile = z.infer<typeof EditedFile>;
+export interface EditedFile {
+  path: string;
+  at: number;
+  line?: number;
+  by?: 'subagent' | 'shell';
+}
 
 /** The fold of a session's events. Every list is bounded. */
-export const State = z.object({
-  id: z.string(),
-  source: Source,
-  roots: texts,
-  folder: z.string(),
-  headless: z.boolean(),
-  log: maybeText,
-  process: z.optional(ProcessId),
-  briefedFrom: maybeText,
-  ancestors: texts,
-  lastAt: Time,
-  checkpointAt: Time,
-  startedAt: Time,
+export interface State {
+  id: string;
+  source: Source;
+  roots: string[];
+  folder: string;
+  headless: boolean;
+  log?: string;
+  process?: ProcessId;
+  briefedFrom?: string;
+  ancestors: string[];
+  lastAt: number;
+  checkpointAt: number;
+  startedAt: number;
   /** The time given to the latest call or edit. It always rises, though a resumed log stamps old rows alike. */
-  actedAt: Time,
-  ended: maybeText,
+  actedAt: number;
+  ended?: string;
   /** How the last turn stands: `open` while the agent works, `replied` when it spoke last and may not be done. */
-  turnStatus: z.enum(['open', 'replied', 'done', 'interrupt', 'error']),
-  error: maybeText,
-  turn: z.number(),
-  savedTurn: z.optional(z.number()),
+  turnStatus: 'open' | 'replied' | 'done' | 'interrupt' | 'error';
+  error?: string;
+  turn: number;
+  savedTurn?: number;
   /** Something was noted in this session, though it may be closed by now. */
-  noted: z.boolean(),
-  compactions: z.number(),
-  window: z.optional(z.number()),
-  branch: maybeText,
-  head: maybeText,
+  noted: boolean;
+  window?: number;
+  branch?: string;
+  head?: string;
   /** What each recent prompt followed in the log. Two prompts that follow the same row mean a rewind. */
-  parents: texts,
-  messages: z.array(Message),
-  pruned: z.boolean(),
-  queue: texts,
-  lastReply: z.optional(Said),
-  request: z.optional(Said),
+  parents: string[];
+  messages: Message[];
+  pruned: boolean;
+  queue: string[];
+  lastReply?: Said;
+  request?: Said;
   /** A summary of the work that a model wrote on request. */
-  account: z.optional(Said),
-  plan: z.optional(Said),
-  notes: z.array(Note),
+  account?: Said;
+  plan?: Said;
+  notes: Note[];
   /** Ids of closed steps, so that a summary cannot reopen them. */
-  closed: texts,
-  tasks: z.array(Task),
-  calls: z.array(Call),
-  files: z.array(EditedFile),
+  closed: string[];
+  tasks: Task[];
+  calls: Call[];
+  files: EditedFile[];
   /** What the sessions that this one continues had edited, oldest first. */
-  earlierFiles: texts,
-  failures: z.array(FailedRun),
+  earlierFiles: string[];
+  failures: FailedRun[];
   /** The latest checks that passed, oldest first. */
-  passes: z.array(Run),
+  passes: Run[];
   /** The latest commands that changed something, oldest first. */
-  actions: z.array(Run),
-  commits: z.array(z.object({ sha: z.string(), subject: z.string(), at: Time })),
-  spec: z.optional(z.object({ ref: z.string(), at: Time })),
-  review: z.optional(Review),
-});
-export type State = z.infer<typeof State>;
+  actions: Run[];
+  commits: { sha: string; subject: string; at: number }[];
+  spec?: { ref: string; at: number };
+  review?: Review;
+}
 
 export const emptyState = (id: string): State => ({
   id,
@@ -99,7 +91,6 @@ export const emptyState = (id: string): State => ({
   turnStatus: 'done',
   turn: 0,
   noted: false,
-  compactions: 0,
   parents: [],
   messages: [],
   pruned: false,

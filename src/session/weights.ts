@@ -46,13 +46,15 @@ function agentWeights(message: Message, pieces: string[][], { age, turnsAgo, clo
     const text = joinSentences(sentences);
     const worth = factor * agentWorth(text) * (index === 0 ? 1.15 : 1) * (isFragment(text) && index ? fragment : 1);
     if (isUnquotable(text)) return 0;
-    // A recent turn's outcome, and what it left open, need no finding to matter.
-    if (
+    // A recent turn's outcome, and what it left open or ended on, need no finding to matter.
+    const isOutcome = closes && turnsAgo < 4 && index === 0 && !isNarration(text);
+    const isOpenEnd =
       closes &&
-      turnsAgo < 4 &&
-      (index === 0 ? !isNarration(text) : turnsAgo < 2 && (LEFT_OPEN.test(text) || INTENDS.test(text)))
-    )
-      return Math.max(worth, (1 - 0.1 * turnsAgo) * (CHEERS.test(text) ? 0.5 : index ? 1.6 : 1));
+      turnsAgo < 2 &&
+      index > 0 &&
+      (LEFT_OPEN.test(text) || INTENDS.test(text) || (index === pieces.length - 1 && !isFragment(text)));
+    if (isOutcome || isOpenEnd)
+      return Math.max(worth, (1 - 0.1 * turnsAgo) * (CHEERS.test(text) ? 0.5 : isOpenEnd ? 1.6 : 1));
     // In the turn that was cut short, an announcement of several steps is the only plan that there is.
     const isPlan = !turnsAgo && age < 20 && isNarration(text) && /, (?:and|then) |, [^,]+, /.test(text);
     return isPlan ? Math.max(worth, 0.98 ** age) : worth;

@@ -1,5 +1,5 @@
 import { closeSync, fsyncSync, openSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { sep } from 'node:path';
 import type * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
 import { linkStatOf, makeFolderFor, namesIn, readBytes, remove, replaceFile } from '../system/files.ts';
@@ -14,12 +14,15 @@ export class Folder {
   ) {}
 
   pathOf(name: string): string {
-    return join(this.path, name);
+    return name === '.' ? this.path : `${this.path}${sep}${name.replaceAll('/', sep)}`;
   }
 
   hasLink(name: string): boolean {
-    const parts = name.split('/');
-    return parts.some((_, i) => linkStatOf(join(this.path, ...parts.slice(0, i + 1)))?.isSymbolicLink());
+    let path = this.path;
+    return name.split('/').some((part) => {
+      path += sep + part;
+      return linkStatOf(path)?.isSymbolicLink();
+    });
   }
 
   has(name: string): boolean {

@@ -7,22 +7,24 @@ import { readLines } from '../system/lines.ts';
 import { decode } from './format.ts';
 
 /** The bytes of a host's log that a batch covers, and what is needed to read on from there. */
-export const Cursor = z.object({
-  /** `main`, or a subagent's file name. */
-  log: z.string(),
-  /** Rises when the log was truncated or replaced, and is read again from its start. */
-  epoch: z.number(),
-  from: z.number(),
-  to: z.number(),
-  /** A hash of the log's first bytes and of those before `to`. */
-  mark: z.string(),
-  /** Up to here, a replaced log may repeat what the journal has. */
-  repeatsUntil: z.optional(z.number()),
-  carry: Carry,
-});
+export const Cursor = z.lazy(() =>
+  z.object({
+    /** `main`, or a subagent's file name. */
+    log: z.string(),
+    /** Rises when the log was truncated or replaced, and is read again from its start. */
+    epoch: z.number(),
+    from: z.number(),
+    to: z.number(),
+    /** A hash of the log's first bytes and of those before `to`. */
+    mark: z.string(),
+    /** Up to here, a replaced log may repeat what the journal has. */
+    repeatsUntil: z.optional(z.number()),
+    carry: Carry,
+  }),
+);
 export type Cursor = z.infer<typeof Cursor>;
 
-export const Batch = z.object({ cursor: z.optional(Cursor), events: z.array(SessionEvent) });
+export const Batch = z.lazy(() => z.object({ cursor: z.optional(Cursor), events: z.array(SessionEvent) }));
 export type Batch = z.infer<typeof Batch>;
 
 export const journalName = (id: string): string => `sessions/${id}/journal.jsonl`;

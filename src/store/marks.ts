@@ -7,13 +7,15 @@ import { Ledger } from './ledger.ts';
 import type { Project } from './project.ts';
 
 /** Facts about a work tree that belong to no one session. */
-const Mark = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('forget'), at: Time, text: z.string() }),
-  z.object({ type: z.literal('clear'), at: Time, logs: z.record(z.string(), z.number()) }),
-  z.object({ type: z.literal('note'), at: Time, kind: ItemKind, text: z.string() }),
-  z.object({ type: z.literal('done'), at: Time, id: z.string() }),
-  z.object({ type: z.literal('recovered'), at: Time, session: z.string() }),
-]);
+const Mark = z.lazy(() =>
+  z.discriminatedUnion('type', [
+    z.object({ type: z.literal('forget'), at: Time, text: z.string() }),
+    z.object({ type: z.literal('clear'), at: Time, logs: z.record(z.string(), z.number()) }),
+    z.object({ type: z.literal('note'), at: Time, kind: ItemKind, text: z.string() }),
+    z.object({ type: z.literal('done'), at: Time, id: z.string() }),
+    z.object({ type: z.literal('recovered'), at: Time, session: z.string() }),
+  ]),
+);
 export type Mark = z.infer<typeof Mark>;
 export type Clearing = Extract<Mark, { type: 'clear' }>;
 

@@ -14,33 +14,35 @@ const isPattern = (source: string): boolean => {
   }
 };
 
-const yesNo = z.boolean({ error: 'must be true or false' });
-const whole = (least: number, most: number) => {
-  const error = `must be a whole number from ${least} to ${most}`;
-  return z.int({ error }).check(z.gte(least, { error }), z.lte(most, { error }));
-};
-const ratio = z
-  .number({ error: 'must be a number above 0, up to 1' })
-  .check(z.refine((n) => n > 0 && n <= 1, { error: 'must be a number above 0, up to 1' }));
-const patternsError = 'must be a list of at most 20 regular expressions';
+const Settings = z.lazy(() => {
+  const yesNo = z.boolean({ error: 'must be true or false' });
+  const whole = (least: number, most: number) => {
+    const error = `must be a whole number from ${least} to ${most}`;
+    return z.int({ error }).check(z.gte(least, { error }), z.lte(most, { error }));
+  };
+  const ratio = z
+    .number({ error: 'must be a number above 0, up to 1' })
+    .check(z.refine((n) => n > 0 && n <= 1, { error: 'must be a number above 0, up to 1' }));
+  const patternsError = 'must be a list of at most 20 regular expressions';
 
-const Settings = z.object({
-  enabled: yesNo,
-  budget: whole(SMALLEST_BUDGET, LARGEST_BUDGET),
-  onClear: z.enum(['short', 'full', 'off'], { error: 'must be "short", "full" or "off"' }),
-  unattended: yesNo,
-  window: whole(0, 10),
-  retentionDays: whole(1, 36_500),
-  updateSpecs: yesNo,
-  guardNotice: yesNo,
-  guardWatch: ratio,
-  guardCheckpoint: ratio,
-  guardRollover: ratio,
-  redactPatterns: z
-    .array(z.string({ error: patternsError }).check(z.refine(isPattern, { error: patternsError })), {
-      error: patternsError,
-    })
-    .check(z.maxLength(20, { error: patternsError })),
+  return z.object({
+    enabled: yesNo,
+    budget: whole(SMALLEST_BUDGET, LARGEST_BUDGET),
+    onClear: z.enum(['short', 'full', 'off'], { error: 'must be "short", "full" or "off"' }),
+    unattended: yesNo,
+    window: whole(0, 10),
+    retentionDays: whole(1, 36_500),
+    updateSpecs: yesNo,
+    guardNotice: yesNo,
+    guardWatch: ratio,
+    guardCheckpoint: ratio,
+    guardRollover: ratio,
+    redactPatterns: z
+      .array(z.string({ error: patternsError }).check(z.refine(isPattern, { error: patternsError })), {
+        error: patternsError,
+      })
+      .check(z.maxLength(20, { error: patternsError })),
+  });
 });
 export type Settings = z.infer<typeof Settings>;
 

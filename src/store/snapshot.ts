@@ -1,41 +1,45 @@
+import { crc32 } from 'node:zlib';
 import * as z from 'zod/mini';
-import { State } from '../session/state.ts';
-import { sha256 } from '../system/hash.ts';
-import { fit } from '../system/json.ts';
+import { emptyState, type State } from '../session/state.ts';
+import { fit, parseJson } from '../system/json.ts';
 import type { Folder } from './folder.ts';
-import { FORMAT } from './format.ts';
-import { Cursor } from './journal.ts';
+import { FORMAT, refuseNewer } from './format.ts';
+import type { Cursor } from './journal.ts';
 
 /** Raise this when the fold or `State` changes. Older snapshots are then rebuilt from their journals. */
 const FOLD = 1;
 
-const Snapshot = z.object({
-  revision: z.number(),
+export interface Snapshot {
+  revision: number;
   /** The revision of the last deliberate save. */
-  savedRevision: z.number(),
-  journalBytes: z.number(),
-  cursors: z.array(Cursor),
-  state: State,
-});
-export type Snapshot = z.infer<typeof Snapshot>;
+  savedRevision: number;
+  journalBytes: number;
+  cursors: Cursor[];
+  state: State;
+}
 
-const Sealed = z.strictObject({ version: z.number(), fold: z.number(), sha256: z.string(), snapshot: z.unknown() });
+const SEAL = /^\{"version":\d+,"fold":(\d+),"crc32":(\d+),"snapshot":/;
+
+// The checksum and the fold's number show that this code wrote it. Parsing every field would cost Stop a sixth of its time.
+const isWhole = (snapshot: Snapshot): boolean => Object.keys(emptyState('')).every((key) => key in snapshot.state);
+const Sealed = z.object({ snapshot: z.custom<Snapshot>() });
 
 export const snapshotName = (id: string): string => `sessions/${id}/state.json`;
 
 export function readSnapshot(folder: Folder, id: string): Snapshot | 'absent' | 'altered' {
-  if (!folder.has(snapshotName(id))) return 'absent';
-  const sealed = folder.read(snapshotName(id), Sealed);
-  if (!sealed || sealed.sha256 !== sha256(JSON.stringify(sealed.snapshot ?? null))) return 'altered';
-  if (sealed.fold !== FOLD) return 'absent';
-  const snapshot = fit(Snapshot, sealed.snapshot);
-  return snapshot?.state.id === id ? snapshot : 'altered';
+  const text = folder.readText(snapshotName(id));
+  if (text === undefined) return 'absent';
+  const value = parseJson(text);
+  refuseNewer(value, folder.pathOf(snapshotName(id)));
+  const [seal, fold, checksum] = SEAL.exec(text) ?? [];
+  if (!seal || Number(checksum) !== crc32(text.slice(seal.length))) return 'altered';
+  const snapshot = fit(Sealed, value)?.snapshot;
+  if (Number(fold) !== FOLD || !snapshot?.state || !isWhole(snapshot)) return 'absent';
+  return snapshot.state.id === id ? snapshot : 'altered';
 }
 
 export function writeSnapshot(folder: Folder, snapshot: Snapshot): void {
-  const body = JSON.stringify(snapshot);
-  folder.writeText(
-    snapshotName(snapshot.state.id),
-    `{"version":${FORMAT},"fold":${FOLD},"sha256":"${sha256(body)}","snapshot":${body}}\n`,
-  );
+  const sealed = `${JSON.stringify(snapshot)}}\n`;
+  const seal = `{"version":${FORMAT},"fold":${FOLD},"crc32":${crc32(sealed)},"snapshot":`;
+  folder.writeText(snapshotName(snapshot.state.id), seal + sealed);
 }

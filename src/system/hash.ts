@@ -1,3 +1,3 @@
-import { createHash } from 'node:crypto';
-
-export const sha256 = (content: string | Buffer): string => createHash('sha256').update(content).digest('hex');
+/** Loaded on use: few hooks need a hash, and the module takes milliseconds. */
+export const sha256 = (content: string | Buffer): string =>
+  process.getBuiltinModule('node:crypto').createHash('sha256').update(content).digest('hex');

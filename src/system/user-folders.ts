@@ -1,7 +1,6 @@
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
-export const homeFolder = (): string => process.env.HOME || homedir();
+export const homeFolder = (): string => process.env.HOME || process.getBuiltinModule('node:os').homedir();
 
 export const claudeFolder = (): string => resolve(process.env.CLAUDE_CONFIG_DIR || join(homeFolder(), '.claude'));
 

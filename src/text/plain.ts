@@ -10,11 +10,17 @@ const HOST_TAGS =
 
 /** Well-formed text that cannot drive a terminal or hide characters. */
 export const plain = (text: string): string =>
-  text.toWellFormed().replace(ESCAPES, '').replace(LINE_ENDS, '\n').replace(CONTROLS, '');
+  !/[^\t\n -~]/.test(text)
+    ? text
+    : text.toWellFormed().replace(ESCAPES, '').replace(LINE_ENDS, '\n').replace(CONTROLS, '');
 
 /** Somebody else's text on one line, so it can neither pose as our heading nor close a host's wrapper. */
-export const inline = (text: string, limit = Number.POSITIVE_INFINITY): string =>
-  clip(plain(text).replace(/\s+/g, ' ').trim().replace(HOST_TAGS, '‹'), limit);
+export function inline(text: string, limit = Number.POSITIVE_INFINITY): string {
+  const line = plain(text)
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim();
+  return clip(line.includes('<') ? line.replace(HOST_TAGS, '‹') : line, limit);
+}
 
 export const quote = (text: string, limit?: number): string => `"${inline(text, limit)}"`;
 

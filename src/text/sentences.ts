@@ -1,5 +1,6 @@
 const FENCED = /^[ \t]*(```|~~~)[^\n]*\n[\s\S]*?(?:^[ \t]*\1[ \t]*$|(?![\s\S]))/gm;
-const BOUNDARY = /(?<=[。！？])(?![」』”）])|(?<=[.!?]["”)]?)(?<!\b(?:e\.g|i\.e|etc|vs|cf)\.|^\d{1,2}\.|\.\.)[ \t]+/;
+const BOUNDARY =
+  /(?<=[。！？])(?![」』”）])|[ \t](?<=[.!?]["”)]?.)(?<!(?:\b(?:e\.g|i\.e|etc|vs|cf)|^\d{1,2}|\.)\..)[ \t]*/;
 const LONGEST = 320;
 
 export const fencedBlocks = (text: string): string[] => text.match(FENCED) ?? [];
@@ -14,7 +15,10 @@ const undecorated = (line: string): string =>
     .trim();
 
 /** Prose that was wrapped by hand or by a terminal is one sentence again. */
-const unwrapped = (text: string): string => text.replace(/(?<=[^\n]{60}[^\s.!?:])\n(?=[a-z(])/g, ' ');
+const unwrapped = (text: string): string =>
+  text.replace(/\n(?=[a-z(])/g, (end, at: number) =>
+    at - text.lastIndexOf('\n', at - 1) > 61 && !/[\s.!?:]/.test(text[at - 1] ?? '') ? ' ' : end,
+  );
 
 /** Run-on sentences are cut at clauses, so that one clause can be kept without the rest. */
 function clauses(sentence: string): string[] {

@@ -18,7 +18,7 @@ const stem = (word: string): string => (word.length > 4 ? word.replace(/(?:ing|e
 export function wordsOf(text: string): string[] {
   const words: string[] = [];
   for (const run of text.toLowerCase().match(WORD) ?? []) {
-    if (STARTS_DENSE.test(run)) {
+    if (run >= '\u0e00' && STARTS_DENSE.test(run)) {
       for (let i = 0; i < Math.max(1, run.length - 1); i++) words.push(run.slice(i, i + 2));
     } else if (!COMMON.has(run)) words.push(stem(run));
   }

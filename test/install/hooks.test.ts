@@ -82,3 +82,20 @@ test('installing over an older copy upgrades it, and the hook commands stay the 
   fire(doWork(new Agent(box)), 'Stop');
   expectWork(box.sessionFile);
 });
+
+test('hooks run from a code cache, which a changed bundle or a spoilt cache cannot mislead', () => {
+  const box = new Sandbox();
+  box.sc('install');
+  const agent = doWork(new Agent(box));
+  const bundle = join(box.config, 'session-continuity/app/dist/session-start.cjs');
+  agent.env.SESSION_CONTINUITY = 'off';
+  fire(agent, 'SessionStart');
+  expect(box.has(`${bundle}.cache`)).toBe(false);
+  agent.env.SESSION_CONTINUITY = '';
+  expectWork(fire(agent, 'SessionStart').briefing);
+  expect(box.has(`${bundle}.cache`)).toBe(true);
+  box.write(bundle, box.read(bundle).replace('# Session briefing', '# Session BRIEFING'));
+  expect(fire(agent, 'SessionStart').briefing).toContain('# Session BRIEFING');
+  box.write(`${bundle}.cache`, '');
+  expectWork(fire(agent, 'SessionStart').briefing);
+});

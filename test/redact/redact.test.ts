@@ -94,6 +94,7 @@ test.each([
   'password: string;',
   'PRIVATE_KEY=~/.ssh/id_ed25519',
   'max_tokens=4096',
+  '{"Key": "2025/03/INV-B7X64DHW.pdf"}',
   'STRIPE_SECRET_KEY=sk_test_...',
   'Add a --db-password option',
   'The password is hashed with argon2id, see RFC-9106 and src/auth2.ts:14.',

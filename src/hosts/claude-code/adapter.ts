@@ -14,8 +14,9 @@ const IDLE_HEAD =
 const RESULT_HEAD = /"role":"user","content":\[\{(?:"type":"tool_result",)?"tool_use_id":"([\w-]+)"/;
 const LOOKUP_HEAD =
   /"content":\[\{"type":"tool_use","id":"[\w-]+","name":"(?:Read|Grep|Glob)","input":\{[^{}]*\}(?:,"caller":\{[^{}]*\})?\}\]/;
-const BESIDE_RESULT = ['is_error":true', 'type":"text","text"'].map((marker) => Buffer.from(marker));
-const ANOTHER_RESULT = Buffer.from('tool_use_id":"');
+// A search is quickest when its first byte is rare, so these are the ends of `is_error`, `text` and `tool_use_id`.
+const BESIDE_RESULT = ['_error":true', 'xt","text"'].map((marker) => Buffer.from(marker));
+const ANOTHER_RESULT = Buffer.from('_use_id":"');
 const BOOKKEEPING = /^(?:system|attachment|progress|summary|mode|[a-z]+(?:-[a-z]+)+)$/;
 const QUEUE_OPS = { enqueue: 'add', remove: 'deliver', dequeue: 'shift', popAll: 'withdraw' } as const;
 

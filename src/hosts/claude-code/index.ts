@@ -12,15 +12,17 @@ import { readRow } from './adapter.ts';
 import { limitOf, pressureOf } from './pressure.ts';
 
 const LONGEST_FOLDER_NAME = 200;
-const Header = z.object({
-  type: z.enum(['user', 'assistant']),
-  message: z.object({}),
-  cwd: z.catch(z.string(), ''),
-  sessionId: someText,
-  entrypoint: someText,
-});
+const Header = z.lazy(() =>
+  z.object({
+    type: z.enum(['user', 'assistant']),
+    message: z.object({}),
+    cwd: z.catch(z.string(), ''),
+    sessionId: someText,
+    entrypoint: someText,
+  }),
+);
 
-const LiveSession = z.object({ sessionId: z.string(), procStart: someText });
+const LiveSession = z.lazy(() => z.object({ sessionId: z.string(), procStart: someText }));
 
 const logsFolder = (): string => join(claudeFolder(), 'projects');
 const logsIn = (folder: string): string[] =>

@@ -9,25 +9,27 @@ const LARGE_WINDOW = 1_000_000;
 const LARGE_WINDOW_USED = 400_000;
 
 const tokens = z.catch(z.number(), 0);
-const Row = z.object({
-  subtype: someText,
-  compactMetadata: lenient(z.object({ postTokens: tokens })),
-  isSidechain: lenient(z.boolean()),
-  message: lenient(
-    z.object({
-      model: someText,
-      content: lenient(z.array(z.object({ content: lenient(Content) }))),
-      usage: lenient(
-        z.object({
-          input_tokens: tokens,
-          cache_creation_input_tokens: tokens,
-          cache_read_input_tokens: tokens,
-          output_tokens: tokens,
-        }),
-      ),
-    }),
-  ),
-});
+const Row = z.lazy(() =>
+  z.object({
+    subtype: someText,
+    compactMetadata: lenient(z.object({ postTokens: tokens })),
+    isSidechain: lenient(z.boolean()),
+    message: lenient(
+      z.object({
+        model: someText,
+        content: lenient(z.array(z.object({ content: lenient(Content) }))),
+        usage: lenient(
+          z.object({
+            input_tokens: tokens,
+            cache_creation_input_tokens: tokens,
+            cache_read_input_tokens: tokens,
+            output_tokens: tokens,
+          }),
+        ),
+      }),
+    ),
+  }),
+);
 
 export function pressureOf(value: unknown): Pressure | undefined {
   const row = fit(Row, value);

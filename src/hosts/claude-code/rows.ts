@@ -34,22 +34,24 @@ export const MessageRow = z.object({
 });
 export type MessageRow = z.infer<typeof MessageRow>;
 
-export const OtherRow = z.object({
-  type: z.string(),
-  subtype: someText,
-  timestamp: someText,
-  operation: someText,
-  content: lenient(Content),
-  isSidechain: flag,
-  attachment: lenient(
-    z.object({
-      type: z.string(),
-      prompt: lenient(Content),
-      commandMode: someText,
-      origin: lenient(z.object({ kind: someText })),
-    }),
-  ),
-});
+export const OtherRow = z.lazy(() =>
+  z.object({
+    type: z.string(),
+    subtype: someText,
+    timestamp: someText,
+    operation: someText,
+    content: lenient(Content),
+    isSidechain: flag,
+    attachment: lenient(
+      z.object({
+        type: z.string(),
+        prompt: lenient(Content),
+        commandMode: someText,
+        origin: lenient(z.object({ kind: someText })),
+      }),
+    ),
+  }),
+);
 
 export const blocksOf = ({ message: { content } }: MessageRow): Block[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : content;

@@ -10,37 +10,41 @@ import { Argv, callEvents, commandOf, outputEvents } from './tools.ts';
 const IDLE_HEAD =
   /^[^[]*?"type":"(?:token_count|token_usage_record|turn_context|world_state|reasoning|agent_reasoning|message)"/;
 
-const Changes = z.record(z.string(), z.object({ unified_diff: someText, move_path: someText }));
-const Item = z.object({
-  type: z.string(),
-  id: someText,
-  text: someText,
-  content: lenient(Content),
-  changes: lenient(Changes),
-  status: someText,
-  command: lenient(Argv),
-  cwd: someText,
-  exit_code: lenient(z.number()),
-  aggregated_output: someText,
-});
-const Row = z.object({
-  type: z.enum(['session_meta', 'event_msg', 'response_item', 'compacted', 'turn_context']),
-  timestamp: someText,
-  payload: z.object({
-    type: someText,
-    message: someText,
-    item: lenient(Item),
-    call_id: someText,
-    name: someText,
-    arguments: someText,
-    input: someText,
-    output: lenient(Content),
+const Changes = z.lazy(() => z.record(z.string(), z.object({ unified_diff: someText, move_path: someText })));
+const Item = z.lazy(() =>
+  z.object({
+    type: z.string(),
+    id: someText,
+    text: someText,
+    content: lenient(Content),
     changes: lenient(Changes),
-    success: lenient(z.boolean()),
-    error: lenient(z.object({ message: z.string() })),
-    git: lenient(z.object({ branch: someText })),
+    status: someText,
+    command: lenient(Argv),
+    cwd: someText,
+    exit_code: lenient(z.number()),
+    aggregated_output: someText,
   }),
-});
+);
+const Row = z.lazy(() =>
+  z.object({
+    type: z.enum(['session_meta', 'event_msg', 'response_item', 'compacted', 'turn_context']),
+    timestamp: someText,
+    payload: z.object({
+      type: someText,
+      message: someText,
+      item: lenient(Item),
+      call_id: someText,
+      name: someText,
+      arguments: someText,
+      input: someText,
+      output: lenient(Content),
+      changes: lenient(Changes),
+      success: lenient(z.boolean()),
+      error: lenient(z.object({ message: z.string() })),
+      git: lenient(z.object({ branch: someText })),
+    }),
+  }),
+);
 
 const editEvents = (changes: z.infer<typeof Changes> | undefined, at: number): SessionEvent[] =>
   Object.entries(changes ?? {}).map(([path, { unified_diff, move_path }]) => ({

@@ -10,28 +10,32 @@ import { findHolder } from './holder.ts';
 
 const MOST_LOGS = 60;
 
-const Header = z.object({
-  type: z.literal('session_meta'),
-  payload: z.object({
-    id: z.string(),
-    cwd: z.string(),
-    source: z.optional(z.unknown()),
-    thread_source: someText,
-    forked_from_id: someText,
+const Header = z.lazy(() =>
+  z.object({
+    type: z.literal('session_meta'),
+    payload: z.object({
+      id: z.string(),
+      cwd: z.string(),
+      source: z.optional(z.unknown()),
+      thread_source: someText,
+      forked_from_id: someText,
+    }),
   }),
-});
-const PressureRow = z.object({
-  type: z.string(),
-  payload: z.object({
-    output: lenient(Content),
-    info: lenient(
-      z.object({
-        last_token_usage: z.object({ input_tokens: z.number(), total_tokens: lenient(z.number()) }),
-        model_context_window: lenient(z.number()),
-      }),
-    ),
+);
+const PressureRow = z.lazy(() =>
+  z.object({
+    type: z.string(),
+    payload: z.object({
+      output: lenient(Content),
+      info: lenient(
+        z.object({
+          last_token_usage: z.object({ input_tokens: z.number(), total_tokens: lenient(z.number()) }),
+          model_context_window: lenient(z.number()),
+        }),
+      ),
+    }),
   }),
-});
+);
 
 export const codexFolder = (): string => resolve(process.env.CODEX_HOME || join(homeFolder(), '.codex'));
 

@@ -8,13 +8,15 @@ import { type Carry, remember, take } from '../host.ts';
 
 export const Argv = z.union([z.string(), z.array(z.string())]);
 
-const Arguments = z.object({
-  cmd: lenient(Argv),
-  command: lenient(Argv),
-  workdir: someText,
-  plan: lenient(z.array(z.object({ step: z.string(), status: z.catch(TaskStatus, 'pending') }))),
-});
-const WrappedOutput = z.object({ output: z.string(), metadata: z.object({ exit_code: z.number() }) });
+const Arguments = z.lazy(() =>
+  z.object({
+    cmd: lenient(Argv),
+    command: lenient(Argv),
+    workdir: someText,
+    plan: lenient(z.array(z.object({ step: z.string(), status: z.catch(TaskStatus, 'pending') }))),
+  }),
+);
+const WrappedOutput = z.lazy(() => z.object({ output: z.string(), metadata: z.object({ exit_code: z.number() }) }));
 
 /** The command line as the model wrote it, without the shell that ran it. */
 export function commandOf(argv: z.infer<typeof Argv> | undefined): string {

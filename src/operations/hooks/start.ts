@@ -74,11 +74,11 @@ function planFor(arrival: Arrival): Plan {
     const { latest, unread } = takeIn(project, ticket, deadline);
     const input = gather(
       project,
-      { state: latest.state, unread, isOwn: true },
+      { state: latest.state, unread, isOwn: true, afterCompaction: true },
       neighboursOf(project, ticket.id, deadline),
       latest.state.folder,
     );
-    return { input: { ...input, afterCompaction: true } };
+    return { input };
   }
   if (call.start !== 'resume' && call.start !== 'fork') return freshStart(arrival);
   // A fork's copied history is stored with its first turn, so that opening one creates nothing.

@@ -140,8 +140,7 @@ function stepOf({ words, outputs }: SimpleCommand, dir: string, masked: boolean)
   return { tool, kind: kindOf(program, tool, args), targets, dir, writes, masked };
 }
 
-/** The steps of a command line that was run in `cwd`. */
-export function stepsOf(command: string, cwd: string): Step[] {
+function parseSteps(command: string, cwd: string): Step[] {
   const commands = parseShell(command);
   let dir = cwd;
   return commands.map((simple, i) => {
@@ -153,6 +152,18 @@ export function stepsOf(command: string, cwd: string): Step[] {
       commands.slice(i, -1).some(({ joiner }) => joiner !== '&&'),
     );
   });
+}
+
+// Every failure that stands is compared with every later command.
+const parsed = new Map<string, Step[]>();
+
+/** The steps of a command line that was run in `cwd`. */
+export function stepsOf(command: string, cwd: string): Step[] {
+  const key = `${cwd}\n${command}`;
+  const steps = parsed.get(key) ?? parseSteps(command, cwd);
+  if (parsed.size > 200) parsed.clear();
+  parsed.set(key, steps);
+  return steps;
 }
 
 export const isCheck = (step: Step): boolean => !/^(?:probe|chore|program)$/.test(step.kind);
