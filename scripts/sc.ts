@@ -1,38 +1,5 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
-import { version } from '../package.json';
-import { addDecisionCommands } from './commands/decisions.ts';
-import { createProgram, oneOf, runProgram } from './commands/door.ts';
-import { addFilterCommands } from './commands/filters.ts';
-import { addHandoffCommands } from './commands/handoff.ts';
-import { addInstallCommands } from './commands/install.ts';
-import { addMemoryCommands } from './commands/memory.ts';
-import { addOverviewCommands } from './commands/overview.ts';
-import { addSpecCommands } from './commands/specs.ts';
+import { runProgram } from './commands/door.ts';
+import { buildProgram } from './commands/program.ts';
 
-const program = createProgram('session-continuity')
-  .description('Coding agents remember across compaction, crashes and new sessions.')
-  .version(version)
-  .addHelpText('after', '\nExample:\n  session-continuity status');
-
-for (const add of [
-  addOverviewCommands,
-  addMemoryCommands,
-  addDecisionCommands,
-  addSpecCommands,
-  addHandoffCommands,
-  addFilterCommands,
-  addInstallCommands,
-])
-  add(program);
-
-program
-  .command('mcp')
-  .description('Serve the same memory over MCP, on stdio')
-  .addOption(oneOf('--tools <set>', 'which tools to offer', ['default', 'continuity', 'all']))
-  .option('--root <folder>', 'the project, for calls that name none')
-  .addHelpText('after', '\nExample:\n  session-continuity mcp --tools all')
-  // The server is a bundle of its own, which other commands need not load. It reads the same arguments.
-  .action(() => createRequire(__filename)('./mcp.cjs'));
-
-void runProgram(program, process.argv.slice(2));
+void runProgram(buildProgram(), process.argv.slice(2));
