@@ -12,7 +12,7 @@ const FLOORS = { person: 0.2, agent: 0.22 };
 const LONG_LINE = 300;
 const TITLES = {
   person:
-    "## The person's words, oldest first\nLater words override earlier ones. A request here was for its own turn.",
+    "## The person's words, oldest first\nRules and choices hold until later words override them. A one-off request was for its own turn.",
   agent: '## What the agent found and chose, in its words',
 };
 

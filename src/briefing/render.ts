@@ -12,7 +12,7 @@ import { type Section, shrink } from './section.ts';
 import { decisionsSection, gitSection, otherSpecsSection, sessionsSection, specSection } from './surroundings.ts';
 import { checksSection, choicesSection, filesSection, nextSection, rulesSection } from './work.ts';
 
-export const SHORT_BUDGET = 1490;
+const SHORT_BUDGET = 1490;
 /** The part of the budget that lists leave to the dialogue, if it has that much to say. */
 const DIALOGUE_RESERVE = 0.3;
 const GAP = '\n\n';

@@ -33,7 +33,6 @@ export interface Pressure {
 /** An agent client with hooks and a log. Nothing outside `hosts/` knows its formats. */
 export interface Host {
   name: HostName;
-  title: string;
   /** The size of a briefing as the host's limit counts it. */
   measure(text: string): number;
   /** Whether PreCompact's output reaches the summariser. */

@@ -1,11 +1,10 @@
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { Failure } from '../errors.ts';
+import { splice } from '../text/clip.ts';
 
 export type Path = string[];
 
 const BOM = '\ufeff';
-const splice = (text: string, from: number, to: number, insert = ''): string =>
-  text.slice(0, from) + insert + text.slice(to);
 const endOf = (node: Node): number => node.offset + node.length;
 
 /** Somebody's JSON file. Edits only insert text, or remove what was inserted, so every other byte stays. */

@@ -13,11 +13,7 @@ export interface HostLog {
   writtenAt: number;
 }
 
-export const ticketFor = (
-  project: Project,
-  log: string,
-  { host, id, cwd, headless }: LogHeader & { host: Host },
-): Ticket => ({
+const ticketFor = (project: Project, log: string, { host, id, cwd, headless }: LogHeader & { host: Host }): Ticket => ({
   id,
   source: host.name,
   at: Date.now(),

@@ -11,7 +11,8 @@ export interface Context {
 /** Whether a lower-case text has one of the words in `a|b|c`. Even a small pattern takes longer to compile. */
 function hasHint(lower: string, context: Context): boolean {
   context.words ??= context.hint.split('|');
-  return context.words.some((word) => lower.includes(word));
+  for (const word of context.words) if (lower.includes(word)) return true;
+  return false;
 }
 
 export function maskInContexts(text: string, contexts: Context[], mask: string): string {

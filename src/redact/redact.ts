@@ -1,3 +1,4 @@
+import { memo } from '../text/memo.ts';
 import { plain } from '../text/plain.ts';
 import { maskAssignments } from './assignments.ts';
 import { maskInContexts } from './context.ts';
@@ -18,5 +19,6 @@ function maskShapes(text: string): string {
 }
 
 /** Best effort: masks secrets known by shape or by context. Escapes go first, since one can split a secret. */
-export const redact: Redactor = (text) =>
-  maskInContexts(maskAssignments(maskInContexts(maskShapes(plain(text)), SYNTAX, MASK), MASK), PROSE, MASK);
+export const redact: Redactor = memo(500, (text) =>
+  maskInContexts(maskAssignments(maskInContexts(maskShapes(plain(text)), SYNTAX, MASK), MASK), PROSE, MASK),
+);

@@ -1,3 +1,4 @@
+import { memo } from '../text/memo.ts';
 import { wordsOf } from '../text/words.ts';
 
 export interface Candidate {
@@ -20,13 +21,14 @@ export interface Choice {
 /** Rare words' worth at which a sentence has said enough to stand alone. */
 const ENOUGH = 4;
 const DIGIT = /\d/;
+const distinctWords = memo(3000, (text) => [...new Set(wordsOf(text))]);
 
 /** Picks the candidates that say most that is new for their length. They come back in their order. */
 export function choose<T extends Candidate>(candidates: T[], { budget, known = '' }: Choice): T[] {
   const entries = candidates.map((candidate, index) => ({
     candidate,
     index,
-    words: [...new Set(wordsOf(candidate.text))],
+    words: distinctWords(candidate.text),
     score: 0,
   }));
   const frequency = new Map<string, number>();

@@ -15,16 +15,19 @@ const RECENT_TEXT = 12_000;
 const LIMITS = { voice: 8000, paste: 5000, oldPaste: 600, reply: 3000 };
 
 const sizeOf = (message: Message): number => message.text.length + (message.paste?.length ?? 0) + 60;
+const sizeOfAll = (messages: Message[]): number => messages.reduce((sum, message) => sum + sizeOf(message), 0);
 
 export function addMessages(state: State, messages: Message[]): void {
   state.messages.push(...messages);
-  if (state.messages.reduce((sum, message) => sum + sizeOf(message), 0) <= MOST_TEXT) return;
+  state.dialogueSize += sizeOfAll(messages);
+  if (state.dialogueSize <= MOST_TEXT) return;
   let recent = 0;
   const edge = state.messages.findLastIndex((message) => {
     recent += sizeOf(message);
     return recent > RECENT_TEXT;
   });
   state.messages = [...thinOut(state.messages.slice(0, edge), THINNED_TEXT), ...state.messages.slice(edge)];
+  state.dialogueSize = sizeOfAll(state.messages);
   state.pruned = true;
 }
 
@@ -48,6 +51,7 @@ export function notePerson(state: State, { text, via, about, at, call }: Omit<Ev
       : undefined);
   if (paste) {
     for (const old of state.messages) if (old.paste) old.paste = clipMiddle(old.paste, LIMITS.oldPaste);
+    state.dialogueSize = sizeOfAll(state.messages);
   }
   addMessages(state, [
     {

@@ -14,7 +14,6 @@ export const isOutside = (path: string): boolean => /^(?:\/|[A-Z]:\/|\.\.\/)/.te
 
 /** A path relative to the project, in any spelling of its root. A path outside stays as it is. */
 export function relativePath(roots: string[], path: string): string {
-  if (path === '.') return path;
   const clean = posix.normalize(withSlashes(path)).replace(/(?<=.)\/$/, '');
   const root = roots.map(withSlashes).find((candidate) => `${clean}/`.startsWith(`${candidate}/`));
   return root === undefined ? clean : clean.slice(root.length + 1) || '.';

@@ -53,6 +53,7 @@ export function noteInheritance(state: State, inherit: EventOf<'inherit'>): void
     ...messages.filter((message) => isNew(message) && !known.has(keyOf(message))),
   ];
   state.messages = [];
+  state.dialogueSize = 0;
   addMessages(state, [...inherited.sort((a, b) => a.at - b.at), ...own]);
 
   // What this session has already said about the goal or the next steps is newer.

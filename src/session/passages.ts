@@ -105,6 +105,6 @@ export function thinOut(messages: Message[], budget: number): Message[] {
     if (message === opening) return [{ ...message, paste: message.paste && clip(message.paste, 400) }];
     if (!parts) return [];
     const isWhole = parts.length === parts[0]?.of;
-    return [{ ...message, paste: undefined, ...(isWhole ? {} : { text: parts.map(wordingOf).join('\n'), cut: true }) }];
+    return [{ ...message, paste: undefined, text: isWhole ? message.text : parts.map(wordingOf).join('\n') }];
   });
 }

@@ -2,7 +2,7 @@ import { fencedBlocks, withoutFences } from '../text/sentences.ts';
 
 /** How our own briefing and bootstrap prompt begin. Pasted back, they are no new words of anybody's. */
 export const BRIEFING_TITLE = '# Session briefing';
-export const BOOTSTRAP_TITLE = '# Session handoff';
+const BOOTSTRAP_TITLE = '# Session handoff';
 
 const MACHINE_LINE =
   /^\s*(?:[>$❯+@{}[\]<│┌└─━×✓✔✗]|\/\/|at \S+ ?[(:]|"[\w-]+":|\d{1,4}[-:/]\d\d[-:/]\d|\d+ ?[│|]|File "|Traceback|(?:\w*(?:Error|Exception)|ERROR|WARN\w*|INFO|DEBUG|FAIL\w*|PASS|error|warning|fatal|npm ERR!)(?::|\s+\S*[:/[.]|\s{2})|(?:GET|POST)\b|https?:\S+$|[\w./-]+\.\w+[:(]\d+|[A-Z_]{8,}$)|[{};]\s*$|\S {3,}\S|[━─]{4}/;

@@ -29,7 +29,6 @@ export const Message = z.lazy(() =>
     paste: maybeText,
     /** The earlier session that it was inherited from. */
     from: maybeText,
-    cut: z.optional(z.boolean()),
   }),
 );
 export type Message = z.infer<typeof Message>;

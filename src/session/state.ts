@@ -52,6 +52,8 @@ export interface State {
   /** What each recent prompt followed in the log. Two prompts that follow the same row mean a rewind. */
   parents: string[];
   messages: Message[];
+  /** The size of `messages`, which are thinned when it grows too large. */
+  dialogueSize: number;
   pruned: boolean;
   queue: string[];
   lastReply?: Said;
@@ -93,6 +95,7 @@ export const emptyState = (id: string): State => ({
   noted: false,
   parents: [],
   messages: [],
+  dialogueSize: 0,
   pruned: false,
   queue: [],
   notes: [],

@@ -1,15 +1,15 @@
+import { splice } from '../text/clip.ts';
 import { type Document, findSection, SECTIONS, type SectionName } from './document.ts';
 import { endOfSection, type Step } from './outline.ts';
 import type { KnownStatus } from './status.ts';
 
 // Each edit splices the file's exact text, so line endings and everything else stay as they were.
 
-const splice = (text: string, at: number, length: number, insert: string): string =>
-  text.slice(0, at) + insert + text.slice(at + length);
+const insert = (text: string, at: number, added: string): string => splice(text, at, at, added);
 const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
 export const withStepDone = ({ text }: Document, step: Step, done: boolean): string =>
-  splice(text, step.mark, 1, done ? 'x' : ' ');
+  splice(text, step.mark, step.mark + 1, done ? 'x' : ' ');
 
 export function withStatus({ text, statuses, headings, bodyAt }: Document, status: KnownStatus): string {
   if (statuses.length) {
@@ -17,12 +17,12 @@ export function withStatus({ text, statuses, headings, bodyAt }: Document, statu
     const lengthOf = (written: string): number => written.split(/\s+[-–—(]|[.,;(]|\*\*/, 1)[0]?.length ?? 0;
     return statuses
       .toReversed()
-      .reduce((current, { start, text: written }) => splice(current, start, lengthOf(written), status), text);
+      .reduce((current, { start, text: written }) => splice(current, start, start + lengthOf(written), status), text);
   }
   const eol = lineEndOf(text);
   const title = headings.find(({ level }) => level === 1);
-  if (title) return splice(text, title.end, 0, `${eol}${eol}## Status: ${status}`);
-  return splice(text, bodyAt || (text.startsWith('\ufeff') ? 1 : 0), 0, `## Status: ${status}${eol}${eol}`);
+  if (title) return insert(text, title.end, `${eol}${eol}## Status: ${status}`);
+  return insert(text, bodyAt || (text.startsWith('\ufeff') ? 1 : 0), `## Status: ${status}${eol}${eol}`);
 }
 
 /** Adds list items at the end of a section, which is created at the end of the file if it is missing. */
@@ -44,5 +44,5 @@ export function withEntries(document: Document, name: SectionName, entries: stri
     .trimEnd();
   const lineEnd = heading.end + content.length + (/^[ \t]*/.exec(section.slice(content.length))?.[0].length ?? 0);
   const followsList = /^\s*(?:[-*+]|\d+[.)]) |^\s{2}/.test(content.slice(content.lastIndexOf('\n') + 1));
-  return splice(text, lineEnd, 0, `${eol}${followsList ? '' : eol}${lines}`);
+  return insert(text, lineEnd, `${eol}${followsList ? '' : eol}${lines}`);
 }

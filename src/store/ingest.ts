@@ -15,6 +15,8 @@ const MARKED_BYTES = 256;
 const BATCH_EVENTS = 400;
 const BATCH_TEXT = 200_000;
 const LONG_READ = 200 * MEGABYTE;
+/** The deadline is looked at after each batch. */
+const BATCH_BYTES = 2 * MEGABYTE;
 const TAIL = 2 * MEGABYTE;
 
 export interface Source {
@@ -92,7 +94,7 @@ function ingestLog(
             text += 'text' in admitted ? (admitted.text?.length ?? 0) : 0;
           }
         }
-        isFull = events.length >= BATCH_EVENTS || text >= BATCH_TEXT || Date.now() > deadline;
+        isFull = events.length >= BATCH_EVENTS || text >= BATCH_TEXT || to - start.from >= BATCH_BYTES;
         if (isFull) break;
       }
       if (to > start.from)

@@ -3,8 +3,8 @@ import { messageOf } from '../errors.ts';
 import { MEGABYTE, readBytes } from '../system/files.ts';
 import { fit } from '../system/json.ts';
 
-export const LARGEST_BUDGET = 9500;
-export const SMALLEST_BUDGET = 500;
+const LARGEST_BUDGET = 9500;
+const SMALLEST_BUDGET = 500;
 
 const isPattern = (source: string): boolean => {
   try {

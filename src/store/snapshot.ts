@@ -7,7 +7,7 @@ import { FORMAT, refuseNewer } from './format.ts';
 import type { Cursor } from './journal.ts';
 
 /** Raise this when the fold or `State` changes. Older snapshots are then rebuilt from their journals. */
-const FOLD = 1;
+const FOLD = 2;
 
 export interface Snapshot {
   revision: number;

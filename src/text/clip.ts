@@ -13,6 +13,9 @@ export function clipMiddle(text: string, limit: number): string {
   return `${clip(text, limit - tail.length - 1)}\n${tail}`;
 }
 
+export const splice = (text: string, from: number, to: number, insert = ''): string =>
+  text.slice(0, from) + insert + text.slice(to);
+
 export const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`;
 
 /** The first `limit` names, and how many were left out. */

@@ -1,3 +1,5 @@
+import { memo } from './memo.ts';
+
 const FENCED = /^[ \t]*(```|~~~)[^\n]*\n[\s\S]*?(?:^[ \t]*\1[ \t]*$|(?![\s\S]))/gm;
 const BOUNDARY =
   /(?<=[。！？])(?![」』”）])|[ \t](?<=[.!?]["”)]?.)(?<!(?:\b(?:e\.g|i\.e|etc|vs|cf)|^\d{1,2}|\.)\..)[ \t]*/;
@@ -35,12 +37,13 @@ function clauses(sentence: string): string[] {
   return [...pieces, piece.trim()];
 }
 
-export const sentencesOf = (text: string): string[] =>
+export const sentencesOf = memo(1500, (text): readonly string[] =>
   unwrapped(text)
     .split('\n')
     .flatMap((line) => undecorated(line).split(BOUNDARY))
     .flatMap((sentence) => clauses(sentence.trim()))
-    .filter((sentence) => /[^\s\-=_*|:#`]/.test(sentence));
+    .filter((sentence) => /[^\s\-=_*|:#`]/.test(sentence)),
+);
 
 export const isQuestion = (sentence: string): boolean => /[?？]["”)*]*$/.test(sentence.trimEnd());
 
@@ -48,7 +51,7 @@ export const isQuestion = (sentence: string): boolean => /[?？]["”)*]*$/.test
 export const isFragment = (sentence: string): boolean => !/[.!?:;,…。！？：，；]["”)*`]*$/.test(sentence);
 
 /** Joins sentences on one line. Lines that had no full stop, such as list items, are kept apart. */
-export const joinSentences = (sentences: string[]): string =>
+export const joinSentences = (sentences: readonly string[]): string =>
   sentences
     .map((sentence, i) => (i === sentences.length - 1 || !isFragment(sentence) ? sentence : `${sentence};`))
     .join(' ');

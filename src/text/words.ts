@@ -1,6 +1,6 @@
 // Explicit ranges: Unicode property classes cost milliseconds to compile, and hooks start cold.
 const CJK = '\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u0e00-\u0e7f';
-export const LETTER = 'a-z\u00c0-\u0dff\u0e80-\u1fff';
+const LETTER = 'a-z\u00c0-\u0dff\u0e80-\u1fff';
 const WORD = new RegExp(`[${CJK}]+|[0-9${LETTER}]+`, 'g');
 const DENSE = new RegExp(`[${CJK}]`, 'g');
 const STARTS_DENSE = new RegExp(`^[${CJK}]`);

@@ -14,9 +14,10 @@ const IDLE_HEAD =
 const RESULT_HEAD = /"role":"user","content":\[\{(?:"type":"tool_result",)?"tool_use_id":"([\w-]+)"/;
 const LOOKUP_HEAD =
   /"content":\[\{"type":"tool_use","id":"[\w-]+","name":"(?:Read|Grep|Glob)","input":\{[^{}]*\}(?:,"caller":\{[^{}]*\})?\}\]/;
-// A search is quickest when its first byte is rare, so these are the ends of `is_error`, `text` and `tool_use_id`.
-const BESIDE_RESULT = ['_error":true', 'xt","text"'].map((marker) => Buffer.from(marker));
-const ANOTHER_RESULT = Buffer.from('_use_id":"');
+const ANOTHER_BLOCK = Buffer.from('},{"t');
+const ERROR = Buffer.from('"is_error":true');
+/** Of a call that we do not follow, only a refusal matters, which is short or says so at once. */
+const SHORT_ROW = 3000;
 const BOOKKEEPING = /^(?:system|attachment|progress|summary|mode|[a-z]+(?:-[a-z]+)+)$/;
 const QUEUE_OPS = { enqueue: 'add', remove: 'deliver', dequeue: 'shift', popAll: 'withdraw' } as const;
 
@@ -26,14 +27,11 @@ function skim(line: Buffer, carry: Carry): Reading | undefined {
   const result = RESULT_HEAD.exec(head);
   if (!result)
     return IDLE_HEAD.test(head) ? 'idle' : LOOKUP_HEAD.test(head) && !head.includes('specs') ? [] : undefined;
-  const [whole, id = ''] = result;
+  const [, id = ''] = result;
   const expected = carry.get(id);
   if (expected !== undefined && expected !== QUIET) return undefined;
-  if (
-    line.includes(ANOTHER_RESULT, result.index + whole.length) ||
-    BESIDE_RESULT.some((marker) => line.includes(marker))
-  )
-    return undefined;
+  const mayHaveFailed = expected || line.length < SHORT_ROW || head.includes('"The user');
+  if (line.includes(ANOTHER_BLOCK) || (mayHaveFailed && line.includes(ERROR))) return undefined;
   return take(carry, id) ? [quietResult(id, head.includes('running in background'))] : [];
 }
 

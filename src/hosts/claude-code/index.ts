@@ -36,7 +36,6 @@ export const logFolderName = (folder: string): string =>
 
 export const claudeCode: Host = {
   name: 'claude',
-  title: 'Claude Code',
   measure: (text) => text.length,
   takesSummaryRequest: true,
   endsSessionsLate: false,

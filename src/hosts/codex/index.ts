@@ -49,7 +49,6 @@ function* logsUnder(folder: string): Generator<string> {
 
 export const codex: Host = {
   name: 'codex',
-  title: 'Codex',
   measure: (text) => Buffer.byteLength(text),
   takesSummaryRequest: false,
   get endsSessionsLate() {

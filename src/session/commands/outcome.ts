@@ -15,7 +15,9 @@ const TURNS_KEPT = { chore: 1, program: 12 };
 const TOLD_ELSEWHERE = /^(?:git (?:add|commit|fetch)|mkdir|touch|chmod)$/;
 
 const locatedSteps = (state: State, { command, dir }: Run): Step[] =>
-  stepsOf(command, dir).map((step) => ({ ...step, dir: relativePath(state.roots, step.dir) }));
+  stepsOf(command, dir).map((step) =>
+    step.dir === '.' ? step : { ...step, dir: relativePath(state.roots, step.dir) },
+  );
 
 /** The steps that a failure of the whole line is about: its checks, or else the last step that does something. */
 function suspects(steps: Step[]): Step[] {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { memo } from '../../text/memo.ts';
 import { parseShell, type SimpleCommand } from './shell.ts';
 
 export type Family = 'test' | 'types' | 'lint' | 'build';
@@ -155,15 +156,9 @@ function parseSteps(command: string, cwd: string): Step[] {
 }
 
 // Every failure that stands is compared with every later command.
-const parsed = new Map<string, Step[]>();
+const stepsIn = memo(10, (cwd) => memo(200, (command) => parseSteps(command, cwd)));
 
 /** The steps of a command line that was run in `cwd`. */
-export function stepsOf(command: string, cwd: string): Step[] {
-  const key = `${cwd}\n${command}`;
-  const steps = parsed.get(key) ?? parseSteps(command, cwd);
-  if (parsed.size > 200) parsed.clear();
-  parsed.set(key, steps);
-  return steps;
-}
+export const stepsOf = (command: string, cwd: string): Step[] => stepsIn(cwd)(command);
 
 export const isCheck = (step: Step): boolean => !/^(?:probe|chore|program)$/.test(step.kind);

@@ -65,7 +65,7 @@ export function startProcess({ cwd, env }: Place, program: string, args: string[
 }
 
 /** The finished lines of a stream of JSON. */
-export const jsonLines = (text: string): unknown[] =>
+const jsonLines = (text: string): unknown[] =>
   text
     .split('\n')
     .slice(0, -1)
