@@ -49,3 +49,29 @@ test('the lines that matter are kept, and noise is not', () => {
   const linker = "cc a.c\nld: region `RAM' overflowed\nmake: *** [all] Error 1";
   expect(failing((log) => log.fails('make', linker))).toContain('overflowed | make: ***');
 });
+
+test.each([
+  ['npm test > out.txt 2>&1; echo "exit $?"', 'exit 1'],
+  ['npm test &> out.txt || true', ''],
+  ['git stash && npm test; git stash pop', '3 passed'],
+  ['npm test -- --listTests', ''],
+  ['python -m pytest', '3 passed'],
+])('`%s`, printing %j, is no pass of npm test', (command, output) => {
+  expect(failing((log) => log.fails('npm test', 'Error: no').passes(command, output))).toMatch(/`npm test.* failed/);
+});
+
+test('a check whose output went to a file passes when it says so', () => {
+  expect(failing((log) => log.fails('npm test', 'Error: no').passes('npm test >log; echo "exit $?"', 'exit 0'))).toBe(
+    '',
+  );
+});
+
+test('an amended commit is listed once', () => {
+  const briefing = briefOf((log) =>
+    log
+      .prompt('Commit.')
+      .passes('git commit -m A', '[main 1111111] A')
+      .passes('git commit --amend', '[main 2222222] B'),
+  );
+  expect(briefing).toContain('latest first: 2222222 "B"\n');
+});

@@ -1,9 +1,15 @@
 import { isCheck, type Step } from './steps.ts';
 
+const NOT_NODE =
+  /^(?:pytest|unittest|tox|mypy|ruff|flake8|cargo|go|mix|rspec|rubocop|phpunit|dotnet|mvn|gradle|swift|ctest)\b/;
+
 const isPath = (target: string): boolean => /[./]/.test(target);
 const isScript = (step: Step): boolean => step.tool.startsWith('script ');
 // `npm test` stands for the runner behind it; `npm run test:e2e` stands only for itself.
-const standsFor = (script: Step, runner: Step): boolean => /^script [a-z-]*$/.test(script.tool) && !isScript(runner);
+const standsFor = (script: Step, runner: Step): boolean =>
+  /^script [a-z-]*$/.test(script.tool) &&
+  !isScript(runner) &&
+  !(/^(?:p?npm|yarn|bun)$/.test(script.program) && NOT_NODE.test(runner.tool));
 
 /** Whether a target lies inside a wider one: a file in a folder, a case in a file, or a name that a filter matches. */
 const isWithin = (target: string, wider: string): boolean =>

@@ -4,7 +4,7 @@ import { noteEdit, relativePath } from '../files.ts';
 import type { FailedRun, Run } from '../records.ts';
 import type { Call, State } from '../state.ts';
 import { covers } from './covers.ts';
-import { COMMIT, showsFailure } from './output.ts';
+import { COMMIT, showsFailure, showsPass } from './output.ts';
 import { isCheck, type Step, stepsOf } from './steps.ts';
 
 const MOST_RUNS = 12;
@@ -67,8 +67,14 @@ export function noteOutcome(state: State, call: Call, { outcome, output = '' }: 
     for (const path of steps.flatMap((step) => step.writes)) noteEdit(state, { path, at: call.at, by: 'shell' });
   }
   const [, sha, subject] = (acting.some((step) => step.tool === 'git commit') && COMMIT.exec(output)) || [];
-  if (sha && subject) state.commits = [...state.commits.slice(-19), { sha, subject, at: call.at }];
-  if (hidden && !failed && outcome === 'failed') return;
+  if (sha && subject) {
+    const kept = state.commits.slice(-19, call.text.includes('--amend') ? -1 : undefined);
+    state.commits = [...kept, { sha, subject, at: call.at }];
+  }
+  // A check that showed nothing, or that ran with the changes stashed, says nothing about them.
+  const isUnseen =
+    hidden && !failed && (outcome === 'failed' || (acting.some((step) => step.silenced) && !showsPass(output)));
+  if (isUnseen || (acting.some(isCheck) && acting.some((step) => step.tool === 'git stash'))) return;
 
   const ran = failed ? suspects(steps) : acting;
   if (!ran.length) return;

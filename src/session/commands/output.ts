@@ -1,7 +1,7 @@
 import { clip } from '../../text/clip.ts';
 
 const FAILED =
-  /^\W{0,4}(?:FAIL(?:ED|URE)?\b|not ok \d|(?:\w*Error|ERROR|error|fatal)(?:\[\w+\]| TS\d+)?:|npm (?:ERR!|error)|panic:|Traceback \(|BUILD FAILED)|: error\b|\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|^[#ℹ] fail [1-9]/m;
+  /^\W{0,4}(?:FAIL(?:ED|URE)?\b|not ok \d|(?:\w*Error|ERROR|error|fatal)(?:\[\w+\]| TS\d+)?:|npm (?:ERR!|error)|panic:|Traceback \(|BUILD FAILED)|: error\b|\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|^[#ℹ] fail [1-9]|^(?:exit|EXIT|rc)(?:[ _](?:code|status))?[ :=]+[1-9]/m;
 const CAUSE =
   /\b(?:expected|received|actual|assert\w*|left|right|got)\b|\w+(?:Error|Exception)\b|\berror\b|\bfatal\b|panic|^E {2}/i;
 const SIGN =
@@ -13,6 +13,9 @@ const LINES = 4;
 
 /** Whether output reports a failure, for when a pipe hid the exit code. */
 export const showsFailure = (output: string): boolean => FAILED.test(output);
+
+export const showsPass = (output: string): boolean =>
+  /\b(?:pass(?:ed|ing)?|ok|success\w*)\b|^(?:exit|rc)\D{1,9}0$/im.test(output);
 
 /** The few lines of a command's output that say what happened, in their order. */
 export function tellingLines(output: string): string {

@@ -27,7 +27,7 @@ export function parseShell(line: string): SimpleCommand[] {
       current = { words: [], outputs: [], joiner: '' };
     } else {
       if (!redirect) current.words.push(unquote(word));
-      else if (/^>>?$/.test(redirect)) current.outputs.push(unquote(word));
+      else if (/^[&1]?>>?$/.test(redirect)) current.outputs.push(unquote(word));
       redirect = '';
     }
   }

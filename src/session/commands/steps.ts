@@ -16,6 +16,10 @@ export interface Step {
   writes: string[];
   /** A pipe, `;` or `||` hides its exit code. */
   masked: boolean;
+  /** Its output went to a file. */
+  silenced: boolean;
+  /** The program that was launched. */
+  program: string;
 }
 
 const set = (names: string): Set<string> => new Set(names.split(/\s+/));
@@ -88,7 +92,11 @@ function operandsOf(args: string[]): { plain: string[]; filters: string[] } {
 }
 
 function kindOf(program: string, tool: string, args: string[]): Step['kind'] {
-  if (PROBES.has(program) || args.some((word) => /^--(?:version|help)$/.test(word))) return 'probe';
+  if (
+    PROBES.has(program) ||
+    args.some((word) => /^--(?:version|help|collect-only|no-run|list|listTests|dry-run)$/.test(word))
+  )
+    return 'probe';
   if (
     /^(?:git (?:status|log|diff|show|branch|grep|ls-\w+|rev-\w+|remote|config|blame|check-ignore|describe|merge-base)|script (?:ls|list|view|why|info|outdated)|pip (?:show|list)|docker (?:ps|logs|images)|kubectl (?:get|logs|describe))$/.test(
       tool,
@@ -138,7 +146,16 @@ function stepOf({ words, outputs }: SimpleCommand, dir: string, masked: boolean)
   const writes = writesOf(program, args, outputs).map((path) =>
     posix.isAbsolute(path) ? path : posix.join(dir, path),
   );
-  return { tool, kind: kindOf(program, tool, args), targets, dir, writes, masked };
+  return {
+    tool,
+    kind: kindOf(program, tool, args),
+    targets,
+    dir,
+    writes,
+    masked,
+    silenced: outputs.length > 0,
+    program,
+  };
 }
 
 function parseSteps(command: string, cwd: string): Step[] {
