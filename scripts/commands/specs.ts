@@ -85,12 +85,17 @@ export function addSpecCommands(program: Command): void {
   const checking = define(
     spec,
     'check <name> <step...>',
-    'Tick a step, given by its number or its text',
+    'Tick a step by its text, or steps by their numbers',
     'spec check coupon-codes 2',
   ).option('--undo', 'untick it');
   act(checking, { undo: flag }, ({ scope, args: [name = '', ...step], options }) => {
-    const data = checkStep(scope, name, step.join(' '), !options.undo);
-    return { data, text: `${options.undo ? 'Unticked' : 'Ticked'}: ${inline(data.step, 200)}\n${specProgress(data)}` };
+    const areNumbers = step.every((word) => /^[\d.]+$/.test(word ?? ''));
+    const results = (areNumbers ? step : [step.join(' ')]).map((which = '') =>
+      checkStep(scope, name, which, !options.undo),
+    );
+    const data = results.at(-1);
+    const lines = results.map((result) => `${options.undo ? 'Unticked' : 'Ticked'}: ${inline(result.step, 200)}`);
+    return { data, text: [...lines, data && specProgress(data)].join('\n') };
   });
 
   act(

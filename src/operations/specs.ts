@@ -7,7 +7,7 @@ import { findSection, parseDocument, type SectionName } from '../specs/document.
 import { withEntries, withStatus, withStepDone } from '../specs/edit.ts';
 import { loadSpecs, SPECS, specInHand } from '../specs/load.ts';
 import { planParts } from '../specs/plan.ts';
-import { openSteps, type Spec, type SpecSummary, summarize } from '../specs/spec.ts';
+import { isFiledAway, isWorkByName, openSteps, type Spec, type SpecSummary, summarize } from '../specs/spec.ts';
 import { classify, STATUSES } from '../specs/status.ts';
 import { writablePath, writeProjectFile } from '../store/project-files.ts';
 import { linkStatOf } from '../system/files.ts';
@@ -17,7 +17,7 @@ import { fill, inline, slug } from '../text/plain.ts';
 import { normalize } from '../text/words.ts';
 import { refuseLong } from './save.ts';
 import type { Scope } from './scope.ts';
-import { closeSpecItems, takeInHand } from './spec-in-hand.ts';
+import { closeSpecItems, closeStep, takeInHand } from './spec-in-hand.ts';
 import { sessionToRead } from './subject.ts';
 
 const specsIn = ({ project, folder }: Scope): Spec[] => loadSpecs(project, folder);
@@ -62,11 +62,11 @@ export function newSpec(scope: Scope, name: string, options: { title?: string; f
   const file = slug(name.replace(/\.md$/i, ''));
   if (!file || /\.\.|^[\\/]/.test(name))
     throw new UsageError(`"${inline(name, 80)}" cannot be a spec's name. Use words, such as "coupon codes".`);
-  if (/^(?:readme|index|template|claude|agents)$/.test(file))
+  if (!isWorkByName(`${SPECS}/${file}.md`))
     throw new UsageError(`A file called "${file}" is not read as a spec. Choose another name.`);
   const isNested = scope.folder && linkStatOf(join(scope.project.root, scope.folder, SPECS));
   const path = `${isNested ? `${scope.folder}/` : ''}${SPECS}/${file}.md`;
-  const twin = specsIn(scope).find((spec) => spec.status !== 'COMPLETE' && spec.name.toLowerCase() === file)?.main.path;
+  const twin = specsIn(scope).find((spec) => spec.name.toLowerCase() === file)?.main.path;
   if (twin || linkStatOf(join(scope.project.root, path))) throw new Failure(`${twin ?? path} already exists.`);
   const plan = options.fromPlan ? sessionToRead(scope)?.state.plan?.text : '';
   if (plan === undefined) throw new Failure('This session has no approved plan to start from.');
@@ -130,6 +130,7 @@ export function checkStep(scope: Scope, name: string, which: string, done: boole
       ) ?? findOne(main.steps, which, textOf));
   if (!step)
     throw new Failure(`${main.path} has no step "${inline(which, 80)}". It has ${count(main.steps.length, 'step')}.`);
+  if (done) closeStep(scope, step.text);
   return {
     ...store(scope, main.path, step.done === done ? main.text : withStepDone(main, step, done)),
     step: step.text,
@@ -141,6 +142,10 @@ export function specStatus(scope: Scope, name: string | undefined, given: string
   if (status === 'other')
     throw new UsageError(`"${inline(given ?? '', 40)}" is not a status. Use ${STATUSES.join(', ')}.`);
   const spec = findSpec(scope, name);
+  if (status && status !== 'COMPLETE' && isFiledAway(spec.main.path))
+    throw new Failure(
+      `${spec.main.path} lies among the finished specs. To reopen it, move it out of that folder first.`,
+    );
   return status ? store(scope, spec.main.path, withStatus(spec.main, status)) : summarize(spec);
 }
 

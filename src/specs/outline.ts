@@ -28,11 +28,11 @@ export interface Outline {
 
 // One pass over only the lines that matter: a start may read hundreds of specs.
 const NOTABLE =
-  /^\ufeff?(?:[ \t]*(`{3,}(?!.*`)|~{3,}|<!--(?!.*-->)).*| {0,3}(#{1,6})[ \t]+(.*)|([ \t>]*(?:[-*+]|\d+[.)])[ \t]+(?:\d+[.)][ \t]+)?\[)([ xX])\](?!\()[ \t]*(.*)|[^\n\w]{0,12}(?:(?:current|overall|spec|implementation) )?(?:status|statut|状态|ステータス).*)/gim;
+  /^\ufeff?(?:[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!.*`)|~{3,}|<!--(?!.*-->)).*| {0,3}(#{1,6})[ \t]+(.*)|([ \t>]*(?:[-*+]|\d+[.)])[ \t]+(?:\d+[.)][ \t]+)?\[)([ xX~/-])\](?!\()(?:\* )?[ \t]*(.*)|(?:\*\*\w{1,12}\W{1,3} [^|\n]{1,40}\| )?[^\n\w]{0,12}(?:(?:current|overall|spec|implementation) )?(?:status|statut|状态|ステータス).*)/gim;
 
 /** Where a code fence or a comment that opened before `from` closes. */
 function endOfBlock(text: string, opener: string, from: number): number {
-  const closer = opener === '<!--' ? /-->/g : new RegExp(`^[ \\t]*${opener}${opener[0]}*[ \\t]*$`, 'gm');
+  const closer = opener === '<!--' ? /-->/g : new RegExp(`^[ \\t>]*${opener}${opener[0]}*[ \\t]*$`, 'gm');
   closer.lastIndex = from;
   return closer.test(text) ? closer.lastIndex : text.length;
 }
@@ -49,7 +49,7 @@ export function outlineOf(text: string, from = 0): Outline {
       outline.headings.push({ title: match[3]?.trim() ?? '', level: match[2].length, start, end: start + line.length });
     else if (match[4]) {
       const mark = start + (line.startsWith('\ufeff') ? 1 : 0) + match[4].length;
-      outline.steps.push({ text: match[6]?.trim() ?? '', done: match[5] !== ' ', mark });
+      outline.steps.push({ text: match[6]?.trim() ?? '', done: match[5]?.toLowerCase() === 'x', mark });
     } else outline.statusLines.push({ text: line, start, under: outline.headings.at(-1) });
   }
   return outline;

@@ -2,6 +2,7 @@ import { specName } from '../session/files.ts';
 import { withoutFences } from '../text/sentences.ts';
 import { type Document, findSection, type SectionName, sectionText } from './document.ts';
 import type { Step } from './outline.ts';
+import { endOfSection } from './outline.ts';
 import { classify, type Status } from './status.ts';
 
 /** A feature: one file, or a folder of them. */
@@ -20,22 +21,28 @@ export interface Spec {
 const FINISHED_FOLDER = /\.claude\/specs\/(?:.*\/)?_?(?:completed?|done|archived?|finished)\//i;
 const NOT_WORK =
   /\/(?:_?templates?\/|(?:readme(?:\.\w+)?|index|claude|agents|_?(?:(?:spec|feature|tasks|design|requirements)[-_])?template|[^/]*\.template)\.md$)/i;
-const UNFILLED_TITLE = /^(?:[\w ]+: )?(?:\[[^\]]+\]|<[^>]+>|\{+[^}]+\}+)(?: \w+)?$/;
+const UNFILLED_TITLE =
+  /^(?:[\w ]+: )?(?:\[[^\]]+\]|<[^>]+>|\{+[^}]+\}+)(?: (?:spec\w*|design|plan|tasks|requirements|feature))?$/i;
 const MAIN_FILES = ['tasks', 'todo', 'implementation', 'plan', 'spec', 'proposal', 'requirements', 'design'];
 
 const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/'));
 const roleOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1, -3).toLowerCase();
 const isPart = ({ path }: Document): boolean => !specName(path).toLowerCase().endsWith(roleOf(path));
 
+export const isFiledAway = (path: string): boolean => FINISHED_FOLDER.test(path);
+
 function specOf(documents: Document[], first: Document): Spec {
-  const ranked = MAIN_FILES.flatMap((role) => documents.filter(({ path }) => roleOf(path) === role));
+  const depth = Math.min(...documents.map(({ path }) => path.split('/').length));
+  const top = documents.filter(({ path }) => path.split('/').length === depth);
+  const ranked = MAIN_FILES.flatMap((role) => top.filter(({ path }) => roleOf(path) === role));
   const main = ranked.find(({ steps }) => steps.length) ?? ranked[0] ?? first;
-  const statusText = main.statuses[0]?.text;
+  const statusText = [main, ...ranked].find(
+    ({ statuses }, i) => statuses[0] && (!i || !main.steps.length || classify(statuses[0].text) === 'BLOCKED'),
+  )?.statuses[0]?.text;
   const written = classify(statusText ?? '');
   // Statuses go stale: the folder, or a draft with every box ticked, says more.
   const isFinished =
-    FINISHED_FOLDER.test(main.path) ||
-    (written === 'other' && main.steps.length > 0 && main.steps.every((step) => step.done));
+    isFiledAway(main.path) || (written === 'other' && main.steps.length > 0 && main.steps.every((step) => step.done));
   const name = specName(main.path);
   return {
     name,
@@ -48,29 +55,43 @@ function specOf(documents: Document[], first: Document): Spec {
   };
 }
 
+export const isWorkByName = (path: string): boolean => !NOT_WORK.test(path.slice(path.indexOf('.claude/specs')));
+
+/** A feature may be called "agents", or be told in its folder's README. */
+const isWorkAnyway = ({ path, steps, statuses }: Document): boolean =>
+  !/template|specs\/(?:readme|index)[^/]*$/i.test(path) && steps.length > 0 && statuses.length > 0;
+
 /** Groups files into specs, leaving out READMEs and templates. */
 export function specsOf(documents: Document[]): Spec[] {
   const work = documents.filter(
-    ({ path, title }) => !NOT_WORK.test(path.slice(path.indexOf('.claude/specs'))) && !UNFILLED_TITLE.test(title ?? ''),
+    (document) => (isWorkByName(document.path) || isWorkAnyway(document)) && !UNFILLED_TITLE.test(document.title ?? ''),
   );
   const featureFolders = new Set(work.filter(isPart).map(({ path }) => folderOf(path)));
   const groups = new Map<string, [Document, ...Document[]]>();
   for (const document of work) {
-    const folder = folderOf(document.path);
-    const standsAlone = !isPart(document) && (document.steps.length > 0 || document.statuses.length > 0);
+    const own = folderOf(document.path);
+    // Checklists and contracts in a feature's subfolders are parts of it.
+    const folder = [...featureFolders].find((feature) => own.startsWith(`${feature}/`)) ?? own;
+    const standsAlone =
+      folder === own && !isPart(document) && (document.steps.length > 0 || document.statuses.length > 0);
     const key = featureFolders.has(folder) && !standsAlone ? folder : document.path;
     groups.set(key, [document, ...(groups.get(key) ?? [])]);
   }
   return [...groups.values()].map((group) => specOf(group, group[0]));
 }
 
-/** The open steps. In our own shape, those of the plan come before boxes among the requirements. */
+/** The open steps. Questions, struck-out steps and, in our own shape, boxes before the plan come last. */
 export function openSteps({ main }: Spec): Step[] {
   const open = main.steps.filter((step) => !step.done);
   const plan = /^\W*# Feature:/m.test(main.text.slice(main.bodyAt, main.bodyAt + 200))
     ? (findSection(main, 'step')?.start ?? 0)
     : 0;
-  return [...open.filter((step) => step.mark > plan), ...open.filter((step) => step.mark < plan)];
+  const questions = findSection(main, 'question');
+  const isAside = ({ mark, text }: Step): boolean =>
+    mark < plan ||
+    text.startsWith('~~') ||
+    (questions !== undefined && mark > questions.start && mark < endOfSection(main.text, main.headings, questions));
+  return [...open.filter((step) => !isAside(step)), ...open.filter(isAside)];
 }
 
 /** The entries of a section, from whichever of the spec's files has it. */

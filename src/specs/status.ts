@@ -12,23 +12,26 @@ export interface StatusText {
 }
 
 const LABEL =
-  /^\W{0,12}?(?:(?:current|overall|spec|implementation) )?(?:status|statut|状态|ステータス)[*_]{0,2}[ \t]*(?:[:：|][*_]{0,2}[ \t]*|$)/i;
+  /^(?:\d\. |\W{1,2}\w{1,12}\W{1,3} [^|]{1,40}\| )?\W{0,12}?(?:(?:current|overall|spec|implementation) )?(?:status|statut|状态|ステータス)[*_]{0,2}[ \t]*(?:[:：|][*_]{0,2}[ \t]*|$)/i;
 const ABOUT_THE_WHOLE = /overview|summary|meta|info|approval|status|about|sign.?off|概要/i;
 const ABOUT_A_PART = /\b(?:tasks?|phases?|steps?|milestones?|stor(?:y|ies)|requirements?)\b|^\W*[A-Z]{0,3}-?\d/i;
 
 export function classify(written: string): Status {
   const text = written
     .toLowerCase()
+    .replace(/~~.*?~~|:\w+:|^implementation (?=complete)/g, '')
     .replace(/[_-]/g, ' ')
     .replace(/^[^a-z\u3040-\u9fff]+/, '');
+  if (/^\W*\d{1,2} ?%|\bpartial|, [^.,]{0,30}in.?progress/i.test(written) && !text.startsWith('blocked'))
+    return 'IN_PROGRESS';
   if (/^(?:blocked|on hold|stalled|阻塞|保留)/.test(text)) return 'BLOCKED';
   if (
-    /^(?:(?:fully )?(?:completed?|implemented)|done|applied|verified|archived|shipped|released|finished|closed|merged|superseded|cancell?ed|已?完成|完了|実装済)(?![a-z])/.test(
+    /^(?:(?:fully )?(?:completed?|implemented)|done|applied|verified|archived|shipped|released|finished|closed|merged|superseded|cancell?ed|abandoned|rejected|deprecated|已?完成|完了|実装済)(?![a-z])/.test(
       text,
     )
   )
     return 'COMPLETE';
-  return /\bin ?progress|\bwip\b|^(?:active|ongoing|started|implementing|partial|in (?:development|implementation)|en cours)|[进進]行中|実装中/.test(
+  return /\bin ?progress|\bwip\b|^(?:active|ongoing|started|implementing|in (?:development|implementation)|en cours)|[进進]行中|実装中/.test(
     text,
   )
     ? 'IN_PROGRESS'
@@ -38,10 +41,14 @@ export function classify(written: string): Status {
 /** The value in a piece of a line, without the emphasis or the table cell around it. */
 function valueIn(piece: string, start: number): StatusText | undefined {
   const lead = /^[\s*_`>]*(?:- )?[*_`]*/.exec(piece)?.[0] ?? '';
-  const text = piece.slice(lead.length).replace(/[\s*_`|]{1,8}$/, '');
+  // Another field may follow on the line, as in `Status: Done | Owner: …`.
+  const text = piece
+    .slice(lead.length)
+    .replace(/\s+[|·•]\s+[*_]*[\w ]{1,20}[*_]*:.*/, '')
+    .replace(/[\s*_`|]{1,8}$/, '');
   const isLogOrList =
     /^(?:\[[ xX]\]|\d{4}-\d\d|[#|]|-{3})/.test(text) ||
-    ((text.match(/ [|/] /g)?.length ?? 0) >= 1 && text.split(/ [|/] /).every((part) => part.length < 16));
+    (/ \| | \/ .* \/ /.test(text) && text.split(/ [|/] /).every((part) => part.length < 16));
   return text && !isLogOrList ? { text, start: start + lead.length } : undefined;
 }
 
@@ -58,12 +65,19 @@ function underHeading(text: string, { headings }: Outline): StatusText | undefin
   const inline = afterLabel(heading.title, text.indexOf(heading.title, heading.start));
   const [, gap = '', below = ''] = /^(\s*)(.*)/.exec(text.slice(heading.end, heading.end + 400)) ?? [];
   const start = heading.end + gap.length;
+  const isLog = /^\s*[-*] .*\r?\n[-*] /.test(text.slice(heading.end, heading.end + 400)) && !LABEL.test(below);
+  if (isLog) return inline;
   return inline ?? (LABEL.test(below) ? afterLabel(below, start) : valueIn(below, start));
 }
 
 /** The status of the whole document. Those of its tasks, and logs or checklists under `## Status`, do not count. */
 export function findStatus(text: string, outline: Outline): StatusText | undefined {
-  const lines = outline.statusLines.filter((line) => !/^\s{2}/.test(line.text) && afterLabel(line.text, 0));
+  const isTableHead = ({ start, text: line }: StatusLine): boolean =>
+    /^\r?\n\|[ :]*-/.test(text.slice(start + line.length, start + line.length + 9)) &&
+    classify(afterLabel(line, 0)?.text ?? '') === 'other';
+  const lines = outline.statusLines.filter(
+    (line) => !/^\s{2}/.test(line.text) && !isTableHead(line) && afterLabel(line.text, 0),
+  );
   const firstStep = outline.steps[0]?.mark ?? text.length;
   const isAtTop = ({ under, start }: StatusLine): boolean =>
     start < firstStep && (!under || under === outline.headings[0]);

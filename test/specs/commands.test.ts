@@ -141,3 +141,12 @@ describe('PreCompact', () => {
     expect(box.read(PATH)).toBe(text);
   });
 });
+
+test('several steps are ticked by their numbers, which closes a saved step of the same words', () => {
+  const box = withSpec();
+  box.sc('save', '--next', 'Reject expired codes', '--next', 'Renew the certificate');
+  expect(box.json('spec', 'check', 'coupon', '2', '3').done).toBe(3);
+  expect(sectionOf(box.sessionFile, 'Next Steps').match(/Next: .*/g)).toEqual(['Next: Renew the certificate (saved)']);
+  box.sc('spec', 'complete', 'coupon');
+  expect(box.attempt(['spec', 'status', 'coupon', 'wip']).stderr).toContain('To reopen it');
+});

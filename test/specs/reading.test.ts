@@ -22,6 +22,14 @@ describe('status', () => {
     ['## Status\n\n✅ Completed', 'COMPLETE'],
     ['Status: Implemented 2026-01-04', 'COMPLETE'],
     ['状态：已完成', 'COMPLETE'],
+    ['Status: 50% complete', 'IN_PROGRESS'],
+    ['Status: Complete (backend), frontend in progress', 'IN_PROGRESS'],
+    ['Status: Implemented partially', 'IN_PROGRESS'],
+    ['**Status**: Done | **Owner**: QA', 'COMPLETE'],
+    ['**Owner**: QA | **Status**: Blocked / waiting', 'BLOCKED'],
+    ['Status: ~~In Progress~~ :white_check_mark: Done', 'COMPLETE'],
+    ['## 1. Status\n\nImplementation Complete', 'COMPLETE'],
+    ['Status: Done | Draft | Blocked', 'other'],
     ['Status: Draft', 'other'],
     ['Status: Not completed', 'other'],
     ['## Task 1\n\nStatus: done', 'other'],
@@ -29,6 +37,11 @@ describe('status', () => {
   ])('%j is %s', (line, status) => {
     expect(one(`# Coupons\n\n${line}\n\n- [ ] A step\n`).status).toBe(status);
   });
+
+  test.each(['| Status | Owner |\n|---|---|\n| Late | QA |', '## Status\n\n- Design: done\n- Code: not started'])(
+    '%j is no status, so nothing would overwrite it',
+    (text) => expect(one(`# Coupons\n\n${text}\n`).statusText).toBeNull(),
+  );
 
   test('front matter gives the title and status', () => {
     expect(one('---\ntitle: Coupons\nstatus: "blocked"\n---\nText\n')).toMatchObject({
@@ -91,4 +104,28 @@ test('a broken file is named with its cause, and the others still load', () => {
   });
   expect(specs.map(({ name }) => name)).toEqual(['d']);
   expect(warnings.join('\n')).toMatch(/a\.md.*front matter.*\n.*b\.md.*not UTF-8.*\n.*c\.md.*limit of 1 MB/);
+});
+
+test('half-done boxes are open, and neither a question nor a struck-out step is next', () => {
+  const text =
+    '# A\n## Open Questions\n- [ ] Which DB?\n## Tasks\n1. ```sh\n   - [ ] no\n   ```\n- [ ] ~~Gone~~\n- [~] Half\n';
+  expect(one(text)).toMatchObject({ status: 'other', done: 0, total: 3, next: 'Half' });
+});
+
+test("work is not lost to its title or its file's name, and a feature's subfolders are no features", () => {
+  const work = 'Status: active\n- [ ] Go\n';
+  const { specs } = read({
+    'agents.md': `# Agents\n${work}`,
+    'billing/README.md': `# Billing\n${work}`,
+    'pay.md': `# [RFC] Payments\n${work}`,
+    'search/spec.md': '# Search\nStatus: Blocked\n',
+    'search/tasks.md': '# Tasks\n- [ ] Index\n',
+    'search/checklists/requirements.md': '# Quality\n- [ ] Clear\n',
+  });
+  expect(specs.map(({ name, status }) => `${name} ${status}`)).toEqual([
+    'agents IN_PROGRESS',
+    'billing IN_PROGRESS',
+    'pay IN_PROGRESS',
+    'search BLOCKED',
+  ]);
 });
