@@ -2,7 +2,7 @@ import type { Decision } from '../decisions/decision.ts';
 import type { Message, Note } from '../session/records.ts';
 import type { SpecSummary } from '../specs/spec.ts';
 import { inline, quote } from '../text/plain.ts';
-import { dateOf } from '../text/time.ts';
+import { dateOf, parseTime } from '../text/time.ts';
 
 const SOURCES = { saved: 'saved', summary: "model's summary", hand: 'added by hand', task: 'task list' };
 export const KINDS = {
@@ -29,8 +29,10 @@ export function decisionLine(
 ): string {
   const why = rationale ? ` Why: ${inline(rationale, limit * 0.7)}` : '';
   const rejected = alternatives.length && limit > 200 ? ` Rejected: ${inline(alternatives.join('; '), limit / 2)}` : '';
+  // A file written by hand may have no date.
+  const origin = [shared && 'a file in the repository', parseTime(timestamp) && timestamp.slice(0, 10)];
   const stop = (text: string): string => (!text || /[.!?。…]$/.test(text) || !(why || rejected) ? text : `${text}.`);
-  return `[${inline(id)}] ${stop(inline(decision, limit))}${stop(why)}${rejected} (${shared ? 'a file in the repository, ' : ''}${timestamp.slice(0, 10)})`;
+  return `[${inline(id)}] ${stop(inline(decision, limit))}${stop(why)}${rejected} (${origin.filter(Boolean).join(', ')})`;
 }
 
 export const turnOf = ({ from, at, turn }: Pick<Message, 'from' | 'at' | 'turn'>): string =>

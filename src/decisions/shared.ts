@@ -5,7 +5,7 @@ import type { Project } from '../store/project.ts';
 import { loadMarkdown, type ProjectFile, writeProjectFile } from '../store/project-files.ts';
 import { readFrontMatter, withFrontMatter } from '../system/front-matter.ts';
 import { fit } from '../system/json.ts';
-import { inline, slug } from '../text/plain.ts';
+import { inline, plain, slug } from '../text/plain.ts';
 import { iso, parseTime } from '../text/time.ts';
 import { label } from '../text/words.ts';
 import { type Decision, merged } from './decision.ts';
@@ -19,6 +19,8 @@ const maybeScalar = z.nullish(Scalar);
 const FrontMatter = z.lazy(() =>
   z.object({
     id: maybeScalar,
+    title: maybeScalar,
+    status: maybeScalar,
     date: z.nullish(z.union([z.date(), z.string()])),
     category: maybeScalar,
     impact: maybeScalar,
@@ -28,19 +30,29 @@ const FrontMatter = z.lazy(() =>
   }),
 );
 
-function parseShared({ path, text }: ProjectFile, redact: (text: string) => string): Decision {
+const VOID = /^\W*(?:rejected|superseded|deprecated|withdrawn)/i;
+
+/** The decision in a file, unless the file says that it does not hold. */
+function parseShared({ path, text: saved }: ProjectFile, redact: (text: string) => string): Decision | undefined {
+  const text = plain(saved);
   const { data, bodyAt } = readFrontMatter(text);
   refuseNewer(data, path);
   const fields = fit(FrontMatter, data);
-  const [heading = '', ...reason] = text.slice(bodyAt).trim().split(/\r?\n/);
+  const body = text.slice(bodyAt).trim();
+  // A heading is one line, and a sentence may be wrapped.
+  const opening = body.split(body.startsWith('#') ? '\n' : /\n\s*\n/, 1)[0] ?? '';
+  const isTitled = fields?.title && !opening.startsWith('# ');
+  const heading = isTitled ? fields.title : opening;
+  const reason = body.slice(isTitled ? 0 : opening.length).replace(/^#+ (.*)/gm, '$1:');
   if (!fields) throw new Failure('its front matter has a value of the wrong kind; see docs/formats.md.');
   if (!heading) throw new Failure('it states no decision.');
+  if (VOID.test(fields.status ?? /^\W*status\W{1,9}(.*)/im.exec(reason)?.[1] ?? '')) return undefined;
   const clean = (value: string): string => inline(redact(value), 2000);
   return {
     id: clean(fields.id ?? label(path, 6)).slice(0, 40),
     timestamp: iso(fields.date instanceof Date ? fields.date.getTime() : parseTime(fields.date ?? undefined)),
     decision: clean(heading.replace(/^#+\s*/, '')),
-    rationale: clean(reason.join('\n')),
+    rationale: clean(reason),
     alternatives: [fields.rejected ?? []].flat().slice(0, 20).map(clean),
     category: clean(fields.category ?? 'technical').toLowerCase(),
     impact: clean(fields.impact ?? 'medium').toLowerCase(),
@@ -52,7 +64,7 @@ function parseShared({ path, text }: ProjectFile, redact: (text: string) => stri
 
 export const sharedDecisions = (project: Project): Decision[] =>
   loadMarkdown(project, DECISIONS, (file) =>
-    /\/(?:readme|_?template)\.md$/i.test(file.path) ? [] : [parseShared(file, project.redact)],
+    /\/(?:readme|_?template)\.md$/i.test(file.path) ? [] : (parseShared(file, project.redact) ?? []),
   ).flat();
 
 /** Pinned and shared decisions together, superseded ones included. */

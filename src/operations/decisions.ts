@@ -152,7 +152,7 @@ export function renderDecisions(decisions: ListedDecision[], withProject = false
       category,
       `${impact} impact`,
       revisit && `revisit: ${revisit}`,
-      successor && `superseded by ${successor}`,
+      successor && (successor === decision.id ? 'withdrawn' : `superseded by ${successor}`),
     ];
     return `${decisionLine(decision, 6000)}\n    ${inline(facts.filter(Boolean).join('; '))}`;
   });

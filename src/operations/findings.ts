@@ -9,10 +9,12 @@ import { withoutRewound } from '../session/rewind.ts';
 import { handNotesIn, marksOf, tombstonesIn } from '../store/marks.ts';
 import type { Project } from '../store/project.ts';
 import type { Session } from '../store/session.ts';
+import { readSessionFile } from '../store/session-file.ts';
 import { catchUp } from './checkpoint.ts';
 import { eachSession } from './history.ts';
 import type { Scope } from './scope.ts';
 import { callerSession, patience } from './subject.ts';
+import { noteMarks } from './view.ts';
 
 /** Something that was said or done, with who and when. */
 export interface Finding {
@@ -95,7 +97,8 @@ function findingsOf(session: Session): Finding[] {
 }
 
 function handFindings(project: Project): Finding[] {
-  return handNotesIn(marksOf(project).read(), project.settings.retentionDays).map(({ text, at }) => ({
+  const unsaved = noteMarks(project, readSessionFile(project, true)?.added ?? []);
+  return handNotesIn([...marksOf(project).read(), ...unsaved], project.settings.retentionDays).map(({ text, at }) => ({
     text,
     at,
     source: 'added by hand',

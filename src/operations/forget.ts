@@ -1,3 +1,5 @@
+import { type Decision, standing } from '../decisions/decision.ts';
+import { pin } from '../decisions/registry.ts';
 import { allDecisions } from '../decisions/shared.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { passagesIn } from '../selection/search.ts';
@@ -5,6 +7,7 @@ import { repeats } from '../session/forget.ts';
 import { idOf } from '../session/notes.ts';
 import { emptyState, openTasks } from '../session/state.ts';
 import { marksOf } from '../store/marks.ts';
+import type { Project } from '../store/project.ts';
 import { readSessionFile } from '../store/session-file.ts';
 import { findOne } from '../text/find.ts';
 import { inline } from '../text/plain.ts';
@@ -57,6 +60,14 @@ function find(scope: Scope, query: string): string | undefined {
   );
 }
 
+/** A decision that was a mistake has no successor, so it supersedes itself. */
+function withdraw(project: Project, decision: Decision): { id: string; text: string } {
+  if (decision.shared) throw new Failure(`That decision is shared. Delete ${decision.shared}, then forget it again.`);
+  pin(project, { ...decision, supersedes: decision.id });
+  refreshSessionFile(project);
+  return { id: decision.id, text: decision.decision };
+}
+
 /** Withdraws a rule, note or remark from every later briefing and search. */
 export function forget(scope: Scope, given: string): { id: string; text: string } {
   const { project, command } = scope;
@@ -67,11 +78,8 @@ export function forget(scope: Scope, given: string): { id: string; text: string 
   if (!query) throw new UsageError('Give the id or some words of what to forget.');
   const text = find(scope, query);
   if (text === undefined) {
-    const pinned = allDecisions(project).find(({ id, decision }) => id === query || contains(decision, query));
-    if (pinned)
-      throw new Failure(
-        `That is a pinned decision. Replace it: ${command} decide '<what holds now>' --supersedes ${pinned.id}`,
-      );
+    const pinned = findOne(standing(allDecisions(project)), query, ({ decision, id }) => [decision, id]);
+    if (pinned) return withdraw(project, pinned);
     throw new Failure(
       `Nothing remembered matches "${inline(query, 80)}". \`${command} recall\` shows texts and their ids.`,
     );

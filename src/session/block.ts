@@ -14,31 +14,49 @@ export const BLOCK_REQUEST = `End the summary with this block, one item a line. 
 ${EXAMPLE}
 </continuity>`;
 
-/** The body of the last block in a summary, or nothing. The rest of a summary is never stored. */
+/** The body of the last block in a summary that has any item, or nothing. The rest of a summary is never stored. */
 export function blockOf(summary: string): string {
-  const start = [...summary.matchAll(/<continuity>/gi)].at(-1);
-  if (!start) return '';
-  const [body = ''] = summary.slice(start.index + start[0].length).split(/<\/continuity>|<\/summary>|\n\n\n/i, 1);
-  return body.trim();
+  const bodies = summary
+    .split(/<continuity>/i)
+    .slice(1)
+    .map((rest) => rest.split(/<\/continuity>/i.test(rest) ? /<\/continuity>/i : /<\/summary>|\n\n\n/i, 1)[0] ?? '');
+  return bodies.findLast((body) => itemsOf(body).length)?.trim() ?? '';
 }
 
-const ITEM = /^[\s>*•-]*(?:\d+[.)]\s+)?\**([a-z][a-z _-]{1,12}?)\**\s*[:：]\**\s*(.+)$/i;
-const EMPTY = /^(?:[….\s-]*|\(?(?:none|n\/a|nothing|无|なし)(?: (?:yet|known|currently|so far))?\)?\.?)$/i;
+const BULLET = /^\s*(?:(?:[-*+•>]|#+|\d+[.)])\s+(?:\[ \]\s+)?)+/;
+const KEYED = /^[\s*_`]*([a-z][a-z _-]{1,12}?)[*_`]*\s*[:：](?:[*_`]+(?= |$))?\s*(.*)$/i;
+const EMPTY =
+  /^[(（]?(?:[….\s-]*|(?:none|n\/a|nothing|no (?:known )?(?:blocker|dead.end|decision|rule)s?)(?: (?:yet|known|identified|currently|right now|so far|at (?:the moment|present|this time)|in this session))*|暂?无|没有|(?:特に)?なし)[.。)）]*$/i;
 // A summary may copy a line of our briefing, id and label included.
 const OUR_MARKS =
-  /^\[[0-9a-z]{5}\]\s*(?:(?:Next|Blocker|Rule|Decision|Dead end): )?|\s*\((?:saved|model's summary|added by hand|task list)[^)]*\)$/g;
+  /^\[[0-9a-z]{5}\]\s*(?:(?:Goal|Next|Blocker|Rule|Decision|Dead end|File|Note): )?|\s*\((?:saved|model's summary|added by hand|task list)[^)]*\)$/g;
 
+export const withoutOurMarks = (line: string): string => line.replace(OUR_MARKS, '').trim();
+export const saysNone = (text: string): boolean => EMPTY.test(text.trim());
+
+function kindOf(key: string): ItemKind | undefined {
+  const name = key.toLowerCase().replace(/s$/, '');
+  return ItemKind.safeParse(name.replace(/^dead.?end$/, 'dead-end').replace(/.step$/, '')).data;
+}
+
+/** The items of a block, also where a model wrapped its lines or listed them under a key. */
 export function itemsOf(block: string): Item[] {
-  return block.split('\n').flatMap((line) => {
-    const [, key = '', value = ''] = ITEM.exec(line.trimEnd()) ?? [];
-    const name = key
-      .toLowerCase()
-      .replace(/s$/, '')
-      .replace(/^dead.?end$/, 'dead-end')
-      .replace(/.step$/, '');
-    const kind = ItemKind.safeParse(name);
-    const text = value.replace(OUR_MARKS, '').trim();
-    if (!kind.success || EMPTY.test(text) || EXAMPLE.split('\n').includes(`${kind.data}: ${text}`)) return [];
-    return [{ kind: kind.data, text }];
-  });
+  const items: Item[] = [];
+  let listed: ItemKind | undefined;
+  let open: Item | undefined;
+  for (const raw of block.split('\n')) {
+    const line = raw.replace(BULLET, '').trim();
+    const [, key = '', value = ''] = KEYED.exec(line) ?? [];
+    const keyed = kindOf(key);
+    const kind = keyed ?? (BULLET.test(raw) ? listed : undefined);
+    if (keyed) listed = value ? undefined : keyed;
+    if (kind) {
+      open = { kind, text: keyed ? value : line };
+      items.push(open);
+    } else if (open && line && (/^\s/.test(raw) || (!key && /^[a-z(]/.test(raw)))) open.text += ` ${line}`;
+    else open = undefined;
+  }
+  return items
+    .map(({ kind, text }) => ({ kind, text: withoutOurMarks(text.trim()) }))
+    .filter(({ kind, text }) => !saysNone(text) && !EXAMPLE.split('\n').includes(`${kind}: ${text}`));
 }

@@ -14,7 +14,7 @@ export const repeats = (text: string, withdrawn: string): boolean =>
   (wordsOf(withdrawn).length > 2 && (contains(text, withdrawn) || coverage(withdrawn, text) >= 0.85));
 
 /** Only the person, or a deliberate save, can say a withdrawn thing again. A summary or a reply cannot. */
-function isForgotten(tombstones: Tombstone[], text: string, saidOnPurposeAt = 0): boolean {
+export function isForgotten(tombstones: Tombstone[], text: string, saidOnPurposeAt = 0): boolean {
   return tombstones.some((tombstone) => tombstone.at >= saidOnPurposeAt && repeats(text, tombstone.text));
 }
 

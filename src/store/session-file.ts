@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import type { Item, ItemKind } from '../session/records.ts';
 import { linkStatOf, readBytes, replaceFile } from '../system/files.ts';
 import { plain } from '../text/plain.ts';
 import { label } from '../text/words.ts';
 import { FORMAT, refuseNewer } from './format.ts';
+import { type HandEdit, handEditsIn, hashOf } from './hand-edits.ts';
 import { MEMORY, type Project } from './project.ts';
 
 const USUAL = 'SESSION.md';
@@ -12,11 +12,6 @@ const LOCAL = 'SESSION.local.md';
 const CHOICE = 'session-file';
 const MOST_ADDED = 100;
 const SEAL = /^<!-- session-continuity (\d+) (\S+) (\d+) (interactive|headless|trivial) ?(\w*) -->/m;
-const SECTION_KINDS: [RegExp, ItemKind][] = [
-  [/next/i, 'next'],
-  [/decision/i, 'decision'],
-  [/blocker/i, 'blocker'],
-];
 
 /** Which session the file shows. Its last line says so, with a hash of each line, by which added lines are known. */
 export interface Shown {
@@ -29,31 +24,9 @@ export interface SessionFile {
   name: string;
   shown?: Shown;
   /** Lines that somebody added by hand. */
-  added: Item[];
+  added: HandEdit[];
   /** Its bytes, if it is not ours, or was changed beyond what notes can hold. */
   foreign?: Buffer;
-}
-
-const hashOf = (line: string): string => label(line.trim(), 4);
-
-function addedLines(text: string, hashes: string): Item[] {
-  const known = new Set(hashes.match(/.{4}/g));
-  const added: Item[] = [];
-  let kind: ItemKind = 'note';
-  for (const line of text
-    .replace(SEAL, '')
-    .split('\n')
-    .map((raw) => raw.trim())) {
-    if (/^#{1,6} /.test(line)) kind = SECTION_KINDS.find(([pattern]) => pattern.test(line))?.[1] ?? 'note';
-    else if (
-      /[^\s\-*+=_`#]/.test(line) &&
-      !known.has(hashOf(line)) &&
-      !known.has(hashOf(line.replace(/^[*+] /, '- ')))
-    ) {
-      added.push({ kind, text: line.replace(/^(?:[-*+]|\d+[.)])\s+(?:\[ \]\s+)?/, '') });
-    }
-  }
-  return added;
 }
 
 function readNamed({ memory }: Project, name: string): SessionFile {
@@ -62,7 +35,7 @@ function readNamed({ memory }: Project, name: string): SessionFile {
   const [, version, id = '', lastAt, rank = '', hashes = ''] = SEAL.exec(text) ?? [];
   if (!version) return { name, added: [], foreign: text.trim() ? bytes : undefined };
   refuseNewer({ version: Number(version) }, memory.pathOf(name));
-  const added = addedLines(text, hashes);
+  const added = handEditsIn(text.replace(SEAL, ''), hashes);
   const shown = { id, lastAt: Number(lastAt), rank };
   return { name, shown, added: added.slice(0, MOST_ADDED), foreign: added.length > MOST_ADDED ? bytes : undefined };
 }

@@ -1,18 +1,12 @@
+import { type ParseError, parse } from 'jsonc-parser';
 import * as z from 'zod/mini';
 import { messageOf } from '../errors.ts';
+import { compilePattern } from '../redact/custom.ts';
 import { MEGABYTE, readBytes } from '../system/files.ts';
 import { fit } from '../system/json.ts';
 
 const LARGEST_BUDGET = 9500;
 const SMALLEST_BUDGET = 500;
-
-const isPattern = (source: string): boolean => {
-  try {
-    return new RegExp(source).source.length <= 500;
-  } catch {
-    return false;
-  }
-};
 
 const Settings = z.lazy(() => {
   const yesNo = z.boolean({ error: 'must be true or false' });
@@ -25,6 +19,15 @@ const Settings = z.lazy(() => {
     .check(z.refine((n) => n > 0 && n <= 1, { error: 'must be a number above 0, up to 1' }));
   const patternsError = 'must be a list of at most 20 regular expressions';
 
+  const pattern = z.string({ error: patternsError }).check(
+    z.superRefine((source, { addIssue }) => {
+      try {
+        compilePattern(source);
+      } catch (error) {
+        addIssue({ code: 'custom', message: `has a bad entry (${messageOf(error)})` });
+      }
+    }),
+  );
   return z.object({
     enabled: yesNo,
     budget: whole(SMALLEST_BUDGET, LARGEST_BUDGET),
@@ -37,11 +40,7 @@ const Settings = z.lazy(() => {
     guardWatch: ratio,
     guardCheckpoint: ratio,
     guardRollover: ratio,
-    redactPatterns: z
-      .array(z.string({ error: patternsError }).check(z.refine(isPattern, { error: patternsError })), {
-        error: patternsError,
-      })
-      .check(z.maxLength(20, { error: patternsError })),
+    redactPatterns: z.array(pattern, { error: patternsError }).check(z.maxLength(20, { error: patternsError })),
   });
 });
 export type Settings = z.infer<typeof Settings>;
@@ -66,7 +65,9 @@ const loosely = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, '')
 function entriesIn(file: string): [string, unknown][] {
   const text = readBytes(file, MEGABYTE)?.toString().trim();
   if (!text) return [];
-  const object = fit(z.record(z.string(), z.unknown()), JSON.parse(text));
+  const errors: ParseError[] = [];
+  const object = fit(z.record(z.string(), z.unknown()), parse(text, errors, { allowTrailingComma: true }));
+  if (errors[0]) throw new Error(`it is not valid JSON at line ${text.slice(0, errors[0].offset).split('\n').length}`);
   if (!object) throw new Error('it must hold a JSON object');
   return Object.entries(object).filter(([key]) => !/^[$_/]/.test(key));
 }
@@ -85,12 +86,7 @@ export function readSettings(files: string[], warn: (message: string) => void): 
         else settings = { ...data, redactPatterns: [...new Set([...settings.redactPatterns, ...data.redactPatterns])] };
       }
     } catch (error) {
-      // The parser's message can quote the file, which may be anything.
-      const cause =
-        error instanceof SyntaxError
-          ? `it is not valid JSON ${/at position \d+/.exec(error.message) ?? ''}`.trim()
-          : messageOf(error);
-      warn(`${file} was ignored: ${cause}.`);
+      warn(`${file} was ignored: ${messageOf(error)}.`);
     }
   }
   return settings;

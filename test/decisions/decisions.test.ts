@@ -82,3 +82,25 @@ test('of too many decisions, those that bear on the work are shown and the rest 
   expect(sectionOf(briefing, 'Pinned')).toMatch(/^.*\n.*half-even[\s\S]*… \d+ more: `session-continuity decisions`/);
   expect(briefing.length).toBeLessThanOrEqual(9500);
 });
+
+test('a mistaken decision can be withdrawn', () => {
+  const box = new Sandbox();
+  box.sc('forget', box.json('decide', CENTS).id);
+  expect(textsIn(box)).toEqual([]);
+  expect(box.sc('decisions', '--all')).toContain('withdrawn');
+});
+
+test('decisions written by hand are read as meant', () => {
+  const box = new Sandbox({
+    files: {
+      '.claude/decisions/a.md': '---\rtitle: Use gRPC\r---\r## Context\rREST is slow.\r',
+      '.claude/decisions/b.md': 'Times are UTC, except in the\nreporting export.\n\nAuditors asked.\n',
+      '.claude/decisions/c.md': '---\nstatus: rejected\n---\n# Use Mongo\n',
+      '.claude/decisions/d.md': '# Use SOAP\n\n## Status\n\nSuperseded by 0002\n',
+    },
+  });
+  expect(box.sc('brief').match(/(?<=^- \[\w+\] ).*/gm)).toEqual([
+    'Use gRPC. Why: Context: REST is slow. (a file in the repository)',
+    'Times are UTC, except in the reporting export. Why: Auditors asked. (a file in the repository)',
+  ]);
+});

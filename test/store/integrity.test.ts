@@ -84,13 +84,23 @@ describe('settings', () => {
     expect(briefing.length).toBeLessThanOrEqual(700);
   });
 
-  test("a BOM, CRLF and another spelling read like a clean file, and the project's beats the user's", () => {
+  test("a BOM, CRLF, comments and another spelling read like a clean file, and the project's beats the user's", () => {
     const { box } = saved();
     box.settings({ budget: 9000 });
-    box.write('.claude/session-continuity.json', '\ufeff{\r\n"Budget": 600, "retention_days": 5\r\n}\r\n');
+    box.write('.claude/session-continuity.json', '\ufeff{\r\n"Budget": 600, // small\r\n"retention_days": 5,\r\n}\r\n');
     const { stdout, stderr } = box.attempt(['brief']);
     expect(stderr).toBe('');
     expect(stdout.length).toBeLessThanOrEqual(601);
+  });
+
+  test('a pattern may have slashes or (?i), and a bad one is named', () => {
+    const box = new Sandbox({ git: false });
+    box.settings({ redactPatterns: ['/ACME-\\d+/', '(?i)zeta-\\d+'] });
+    box.write('.claude/session-continuity.json', '{"redactPatterns": ["a("]}');
+    expect(box.attempt(['redact', '--text', 'ACME-1 ZETA-2'])).toMatchObject({
+      stdout: '[REDACTED] [REDACTED]\n',
+      stderr: expect.stringContaining('/a(/'),
+    });
   });
 
   test('broken JSON and unknown keys are named', () => {

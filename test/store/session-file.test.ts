@@ -37,3 +37,23 @@ test.each([
   box.sc('save', '--done', 'dinars');
   expect(box.sessionFile).not.toContain('dinars');
 });
+
+test('changing an item replaces it, striking one out closes it, and wrapping lines changes nothing', () => {
+  const box = new Sandbox();
+  doWork(new Agent(box)).stop().exit();
+  box.sc('save', '--next', 'Add the JPY case', '--blocker', 'CI is down');
+  const edited = box.sessionFile
+    .replace('JPY', 'KWD')
+    .replace(/\[\w+\] Blocker.*/, '~~$&~~')
+    .replace('## Decisions Made\n', '$&We use Postgres because the\nreporting team needs SQL.\n')
+    .replace(/^([^<#\n]{40}\S*) /gm, '$1\n  ');
+  box.write(PATH, edited);
+  expect(box.sc('recall', 'postgres')).toContain('reporting team');
+  for (const save of [() => {}, () => box.sc('save')]) {
+    save();
+    expect(box.sc('brief').match(/(?<=^- \[\w+\] ).*/gm)).toEqual([
+      'Next: Add the KWD case (added by hand)',
+      'Decision: We use Postgres because the reporting team needs SQL. (added by hand)',
+    ]);
+  }
+});
