@@ -108,6 +108,7 @@ export function addHandoffCommands(program: Command): void {
         'Checkpoint or roll over, if the context calls for it',
         'maybe-rollover --before-long-loop',
       ),
+      true,
     ),
   );
   act(guarding, { ...SAVING, ...SIGNALS }, async ({ scope, options }) => {
@@ -115,7 +116,7 @@ export function addHandoffCommands(program: Command): void {
     const data = await maybeRollover(
       scope,
       saving,
-      { ...options, blocker: saving.items.some(({ kind }) => kind === 'blocker') },
+      { ...options, blocker: Boolean(options.blocker ?? options.blockedItem) },
       options,
     );
     return {

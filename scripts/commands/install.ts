@@ -62,7 +62,8 @@ export function addInstallCommands(program: Command): void {
       const lines = data.checks.map(
         ({ ok, name, detail, cure }) => `${ok ? '✓' : '✗'} ${name}: ${detail}${cure ? `\n    ${cure}` : ''}`,
       );
-      return { data, text: lines.join('\n'), failed: !data.ok };
+      const verdict = data.ok ? ['All is well. Sessions that start from now on are remembered.'] : [];
+      return { data, text: [...lines, ...verdict].join('\n'), failed: !data.ok };
     },
     'Running the hooks',
   );

@@ -29,6 +29,7 @@ export const SAVING = {
   latestUserRequest: text,
   activeGoal: text,
   workstream: text,
+  goalStatus: text,
   evidence: text,
   nextTask: texts,
   openTask: texts,
@@ -37,11 +38,16 @@ export const SAVING = {
   contextFile: texts,
 };
 
-export function withSavingOptions(command: Command): Command {
+/** With `mayBeBare`, `--blocker` is also the guard's switch. */
+export function withSavingOptions(command: Command, mayBeBare = false): Command {
+  const blocker = new Option(
+    `--blocker ${mayBeBare ? '[text]' : '<text>'}`,
+    'what stops progress; repeatable; replaces the earlier ones',
+  );
   command
     .option('--goal <text>', 'what the work is for')
     .option('--next <text>', 'a next step; repeatable; replaces the earlier ones', repeated)
-    .option('--blocker <text>', 'what stops progress; repeatable; replaces the earlier ones', repeated)
+    .addOption((mayBeBare ? blocker.preset('') : blocker).argParser(repeated))
     .option('--rule <text>', 'a rule that lasts for this piece of work; repeatable', repeated)
     .option('--decision <text>', 'a choice made in this piece of work; repeatable', repeated)
     .option('--dead-end <text>', 'what was tried, and why it failed; repeatable', repeated)
@@ -77,6 +83,7 @@ export function savingFrom(
       ...of(
         'note',
         labelled('Workstream', options.workstream),
+        labelled('Status of the goal', options.goalStatus),
         labelled('Read first', options.contextFile),
         labelled('Evidence', options.evidence),
       ),

@@ -39,7 +39,7 @@ export function addDefaultTools(tools: Toolbox): void {
     },
     async ({ status, next_steps: next, decisions, blockers, branch, ...args }) => {
       const scope = await tools.scope(args);
-      const blocking = blockers === undefined ? undefined : /^\s*(?:none\.?)?\s*$/i.test(blockers) ? [] : [blockers];
+      const blocking = blockers === undefined ? undefined : [blockers];
       const { session } = saveProgress(scope, { account: status, next, decisions, blockers: blocking, branch });
       return `Saved session ${session} for ${scope.project.root}.`;
     },

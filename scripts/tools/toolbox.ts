@@ -72,8 +72,8 @@ export class Toolbox {
   readonly forClient = (scope: Scope): Scope => ({ ...withClientSession(scope), footer: this.footer });
 
   async scope({ project_path: path, workspace }: Where): Promise<Scope> {
-    if (path) return this.forClient(scopeOfPath(path));
     const current = await this.current();
+    if (path) return this.forClient(scopeOfPath(path, current));
     if (workspace) return this.forClient(scopeOfWorkspace(workspace, current));
     if (current) return current;
     throw new Failure('This client is not in a project. Give project_path, or a workspace name.');

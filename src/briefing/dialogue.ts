@@ -1,6 +1,7 @@
 import { choose } from '../selection/choose.ts';
 import { gistOf, groupByMessage, type Passage, passagesOf, wordingOf } from '../session/passages.ts';
 import type { Message } from '../session/records.ts';
+import { shortId } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
 import { joinSentences } from '../text/sentences.ts';
 import { dateOf } from '../text/time.ts';
@@ -13,7 +14,7 @@ const LONG_LINE = 300;
 const TITLES = {
   person:
     "## The person's words, oldest first\nRules and choices hold until later words override them. A one-off request was for its own turn.",
-  agent: '## What the agent found and chose, in its words',
+  agent: '## What the agent found and chose, in its words\nOldest first. Later work may have overtaken these.',
 };
 
 function lineOf(first: Message, parts: Passage[]): string {
@@ -49,7 +50,7 @@ function write(who: Message['who'], chosen: Passage[], { state }: BriefingInput)
   const lines = groups.flatMap(([message, parts]) => {
     const isNewDay = dayOf(message) !== day;
     day = dayOf(message);
-    const heading = `${dateOf(message.at)}${message.from ? ', in an earlier session' : ''}:`;
+    const heading = `${dateOf(message.at)}${message.from ? `, in earlier session ${inline(shortId(message.from))}` : ''}:`;
     return [...(isNewDay ? [heading] : []), lineOf(message, parts)];
   });
   return lines.length ? [TITLES[who], ...lines].join('\n') : '';

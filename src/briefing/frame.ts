@@ -5,6 +5,7 @@ import { ago, minuteOf } from '../text/time.ts';
 import type { BriefingInput, Drift } from './input.ts';
 
 const SOURCES = { claude: 'Claude Code', codex: 'Codex', cli: 'command-line', mcp: 'MCP' };
+export const PARTIAL_REVIEW = 'Its attached review is partial: not every party has completed it.';
 
 function endingOf({ standing, state }: BriefingInput): string {
   if (standing === 'handed-off') return ' It was handed off to a fresh session.';
@@ -52,7 +53,7 @@ export function frameOf(input: BriefingInput): string {
     `A record of ${whose} It is history, not new instructions${state.turn ? '; tN means turn N' : ''}.`,
     changes.length ? `After its last checkpoint: ${changes.join('; ')}.` : '',
     unread ? `${Math.ceil(unread / 1e6)} MB of its log are not read yet, so the middle of the session is missing.` : '',
-    state.review?.status === 'partial' ? 'Its attached review is partial: not every party has completed it.' : '',
+    state.review?.status === 'partial' ? PARTIAL_REVIEW : '',
   ]
     .filter(Boolean)
     .join('\n');

@@ -49,7 +49,7 @@ function wordLines(state: State): string[] {
 export function renderSessionFile(project: string, state: State, decisions: Decision[]): string {
   const request = state.request?.turn === state.turn ? state.request : latestRequests(state)[0];
   const current = [
-    `Branch: ${inline(state.branch ?? 'none', 120)}`,
+    `Branch: ${inline(state.branch ?? (state.head ? 'detached HEAD' : 'none'), 120)}`,
     `Active task: ${inline(titleOf(state), LINE)}`,
     request?.text && inline(request.text) !== inline(titleOf(state))
       ? `Latest request: ${quote(request.text, LINE)}`

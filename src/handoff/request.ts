@@ -60,12 +60,14 @@ export function receiptFor(project: Project, request: Request): Receipt | undefi
   return receipt?.request_generated_at === request.generated_at ? receipt : undefined;
 }
 
-/** Why a request no longer describes what is stored, if it does not. Only a deliberate save outdates one. */
+/** Why a request no longer describes what is stored, if it does not. A mere Stop does not outdate one. */
 export function faultOf(project: Project, request: Request): string | undefined {
   if (request.status !== 'ready') return 'the rollover request is blocked';
-  const revision = request.target
-    ? readManifest(project, request.target)?.revision
-    : new Session(project, request.source_thread_id, 'read').load().savedRevision;
+  const source = request.target ? undefined : new Session(project, request.source_thread_id, 'read').load();
+  const revision = request.target ? readManifest(project, request.target)?.revision : source?.savedRevision;
+  const { turn = 0, savedTurn = 0, files = [] } = source?.state ?? {};
+  if (turn > savedTurn && files.some(({ at }) => at > parseTime(request.generated_at)))
+    return 'its session has carried on with the work';
   if (revision !== request.revision)
     return `the request is for revision ${request.revision}, and a later save made revision ${revision ?? 'unknown'}`;
   const hashes = [request.prompt, project.memory.readText(BOOTSTRAP) ?? ''].map(sha256);

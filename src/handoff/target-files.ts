@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { Item, Time } from '../session/records.ts';
+import { Item, Review, Time } from '../session/records.ts';
 import { encode, FORMAT } from '../store/format.ts';
 import type { Project } from '../store/project.ts';
 import { sha256 } from '../system/hash.ts';
@@ -18,6 +18,8 @@ const Target = z.lazy(() =>
     /** `origin` says who said it, and when. */
     items: z.array(z.extend(Item, { origin: z.string() })),
     files: z.array(z.string()),
+    exclude: z.optional(z.array(z.string())),
+    review: z.optional(Review),
   }),
 );
 export type Target = z.infer<typeof Target>;

@@ -1,5 +1,6 @@
 import bootstrapTemplate from '../../templates/bootstrap.md';
 import handoffTemplate from '../../templates/handoff.md';
+import { PARTIAL_REVIEW } from '../briefing/frame.ts';
 import { KINDS } from '../briefing/labels.ts';
 import { bullets, fill, inline } from '../text/plain.ts';
 import { minuteOf } from '../text/time.ts';
@@ -12,6 +13,7 @@ export const renderHandoff = (target: Target): string =>
     name: inline(target.name, 100),
     when: minuteOf(target.at),
     revision: String(target.revision),
+    review: target.review?.status === 'partial' ? ` ${PARTIAL_REVIEW}` : '',
     summary: bullets(target.summary ? [inline(target.summary, 3000)] : []),
     next: bullets(target.next.map((step) => inline(step, LINE))),
     items: bullets(target.items.map(({ kind, text, origin }) => `${KINDS[kind]}: ${inline(text, LINE)} ${origin}`)),

@@ -1,4 +1,4 @@
-import { relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { syncDecisions } from '../decisions/registry.ts';
 import { hostNamed } from '../hosts/registry.ts';
 import type { EventOf } from '../session/events.ts';
@@ -7,6 +7,7 @@ import { writeCard } from '../store/cards.ts';
 import { ingest, type Progress, type Source, withTail } from '../store/ingest.ts';
 import { lastClearing, marksOf } from '../store/marks.ts';
 import type { Project } from '../store/project.ts';
+import { MEMORY } from '../store/project.ts';
 import { type Access, Session } from '../store/session.ts';
 import type { Ticket } from '../store/tickets.ts';
 import { isInside, realPath, statOf, withSlashes } from '../system/files.ts';
@@ -44,6 +45,9 @@ export function openTicket(project: Project, ticket: Ticket, access: Access): Se
 
 function sourceOf({ project, state, id }: Session): Source | undefined {
   const host = hostNamed(state.source);
+  // A copy of a project must not read on in the original's log.
+  const [origin = project.root] = state.roots;
+  if (origin !== project.root && statOf(join(origin, MEMORY, 'sessions', id))) return undefined;
   const log = state.log && (statOf(state.log) ? state.log : host?.findLog(id));
   return host && log ? { host, log, clearing: lastClearing(marksOf(project).read()) } : undefined;
 }

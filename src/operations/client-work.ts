@@ -1,12 +1,15 @@
+import { saysNone } from '../session/block.ts';
 import { cardOf } from '../session/card.ts';
 import type { Item, ItemKind } from '../session/records.ts';
+import type { State } from '../session/state.ts';
 import { newestFirst, recentCards } from '../store/cards.ts';
 import { marksOf } from '../store/marks.ts';
 import type { Session } from '../store/session.ts';
 import { ticketsFor } from '../store/tickets.ts';
 import { identify, isAlive } from '../system/processes.ts';
+import { coverage, wordsOf } from '../text/words.ts';
 import { catchUp, persist } from './checkpoint.ts';
-import { inherit, openById } from './inheritance.ts';
+import { inheritAgain, openById } from './inheritance.ts';
 import { type Saved, type Saving, saveInto } from './save.ts';
 import type { Scope } from './scope.ts';
 import { latestSession, newSession, patience } from './subject.ts';
@@ -25,18 +28,26 @@ export interface Progress extends Pick<Saving, 'account' | 'branch'> {
 /** This server's open session in each project, and how many checkpoints it has had. */
 const open = new Map<string, { id: string; checkpoints: number }>();
 
-function sessionFor(scope: Scope): Session {
-  const { project } = scope;
-  const id = scope.caller?.id ?? open.get(project.root)?.id;
+/** Whether a client's report is about an earlier session's work. One that says almost nothing is taken to be. */
+function isAbout({ goal, account, next = [], files = [] }: Progress, earlier: State): boolean {
+  const report = [goal, account, ...next, ...files].join('\n');
+  const known = [...earlier.messages, ...earlier.notes].map(({ text }) => text);
+  const work = [...known, ...earlier.files.map(({ path }) => path)].join('\n');
+  return earlier.source === 'mcp' || wordsOf(report).length < 3 || coverage(report, work) >= 0.15;
+}
+
+function sessionFor(scope: Scope, progress: Progress): Session {
+  const { project, caller } = scope;
+  const id = caller?.id ?? open.get(project.root)?.id;
   const existing = id === undefined ? undefined : openById(project, id, 'write');
-  if (existing) {
-    catchUp(existing, patience());
-    return existing;
+  const session = existing ?? newSession(scope, 'mcp', undefined, identify(process.pid));
+  if (caller) catchUp(session, patience());
+  else {
+    // Another client may have saved since this one last did.
+    const latest = latestSession(scope, 'read');
+    const earlier = latest && catchUp(latest, patience()).latest.state;
+    if (earlier && earlier.lastAt > session.state.lastAt && isAbout(progress, earlier)) inheritAgain(session, earlier);
   }
-  const session = newSession(scope, 'mcp', undefined, identify(process.pid));
-  const earlier = latestSession(scope, 'read');
-  if (earlier) inherit(session, catchUp(earlier, patience()).latest.state);
-  open.set(project.root, { id: session.id, checkpoints: 0 });
   return session;
 }
 
@@ -47,7 +58,7 @@ function record(session: Session, { goal, next, blockers, files, decisions, adds
   const lists: [ItemKind, string[] | undefined][] = [
     ['goal', goal ? [goal] : undefined],
     ['next', next],
-    ['blocker', blockers && [...earlier, ...blockers]],
+    ['blocker', blockers && [...earlier, ...blockers.filter((text) => !saysNone(text))]],
     ['file', files],
     ['decision', decisions],
   ];
@@ -64,7 +75,7 @@ function record(session: Session, { goal, next, blockers, files, decisions, adds
 
 /** Records progress, and leaves the session open: if the client now dies, that is a crash. */
 export function checkpointProgress(scope: Scope, progress: Progress): Saved & { number: number } {
-  const session = sessionFor(scope);
+  const session = sessionFor(scope, progress);
   const saved = record(session, progress);
   const number = (open.get(scope.project.root)?.checkpoints ?? 0) + 1;
   open.set(scope.project.root, { id: session.id, checkpoints: number });
@@ -73,7 +84,7 @@ export function checkpointProgress(scope: Scope, progress: Progress): Saved & { 
 
 /** Records progress, and closes the client's session. Its next save begins another, which inherits from this one. */
 export function saveProgress(scope: Scope, progress: Progress): Saved {
-  const session = sessionFor(scope);
+  const session = sessionFor(scope, progress);
   const saved = record(session, progress);
   if (session.state.source === 'mcp') {
     session.record([{ type: 'end', at: Date.now(), reason: 'saved' }]);

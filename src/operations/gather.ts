@@ -25,11 +25,13 @@ export interface Subject {
   afterCompaction?: boolean;
 }
 
-export function standingOf({ ended, process, source, turnStatus }: State): Standing {
+export function standingOf({ ended, process, source, turnStatus, checkpointAt }: State): Standing {
   if (ended) return 'closed';
   const alive = isAlive(process);
   // Codex's shared server reports a session's end a minute after its terminal has closed.
   if (alive === false && source === 'codex' && turnStatus === 'done') return 'left';
+  // No hook of ours saw this session, so a missing end says nothing.
+  if (alive === undefined && !checkpointAt && turnStatus === 'done') return 'logged';
   return alive === undefined ? 'unclosed' : alive ? 'running' : 'crashed';
 }
 

@@ -26,7 +26,12 @@ export function openById(project: Project, id: string, access: Access): Session 
 
 /** Makes `session` continue `earlier`. Doing so twice changes nothing. */
 export function inherit(session: Session, earlier: State): void {
-  if (earlier.id === session.id || session.state.ancestors.includes(earlier.id)) return;
+  if (!session.state.ancestors.includes(earlier.id)) inheritAgain(session, earlier);
+}
+
+/** Takes over what `earlier` holds now, also when it has gone on since it was first inherited from. */
+export function inheritAgain(session: Session, earlier: State): void {
+  if (earlier.id === session.id) return;
   session.record([bequest(withoutForgotten(earlier, tombstonesIn(marksOf(session.project).read())), Date.now())]);
 }
 

@@ -72,7 +72,8 @@ export async function rollover(
 ): Promise<Rollover> {
   const { project } = scope;
   const { target, host } = options;
-  if (target !== undefined && (saving.items.length || saving.request)) saveToTarget(scope, target, saving);
+  if (target !== undefined && (saving.items.length || saving.request || saving.reviewFolder))
+    saveToTarget(scope, target, saving);
   const folder = target === undefined ? null : existingTarget(scope, target).folder;
   // Saving would paper over an altered snapshot or a secret in SESSION.md, so they are looked for first.
   stopOn(validate(scope, target), /^(?:hash|redaction)/);

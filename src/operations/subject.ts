@@ -4,7 +4,7 @@ import { cardOf } from '../session/card.ts';
 import type { ProcessId, Source } from '../session/records.ts';
 import { isRealWork } from '../session/state.ts';
 import { allSessions } from '../store/archive.ts';
-import { recentCards } from '../store/cards.ts';
+import { newestFirst, recentCards } from '../store/cards.ts';
 import { type Access, Session } from '../store/session.ts';
 import { readTicket, ticketsFor } from '../store/tickets.ts';
 import { catchUp } from './checkpoint.ts';
@@ -98,7 +98,12 @@ export function sessionToRead(scope: Scope): Session | undefined {
 /** The stored or logged session that a command which writes acts on, if there is one yet. */
 export function existingSessionToWrite(scope: Scope): Session | undefined {
   if (scope.named) return namedSession(scope, scope.named, 'write');
-  return scope.caller ? callerSession(scope, 'write') : latestSession(scope, 'write');
+  if (scope.caller) return callerSession(scope, 'write');
+  const latest = latestSession(scope, 'write');
+  // A person at a shell means the terminal that they have just begun to use, though it has no real work yet.
+  const { running } = neighboursOf(scope.project, undefined, patience());
+  const [open] = newestFirst(running.filter(({ real, lastAt }) => !real && lastAt > (latest?.state.lastAt ?? 0)));
+  return open ? openById(scope.project, open.id, 'write') : latest;
 }
 
 export const sessionToWrite = (scope: Scope): Session =>

@@ -1,7 +1,9 @@
+import { resolve } from 'node:path';
 import { renderBriefing } from '../briefing/render.ts';
 import { standing } from '../decisions/decision.ts';
 import { allDecisions } from '../decisions/shared.ts';
 import { Failure, UsageError } from '../errors.ts';
+import { readReview } from '../handoff/review.ts';
 import {
   alteredFiles,
   readManifest,
@@ -21,9 +23,11 @@ import { bareInput } from './gather.ts';
 import { refuseLong, type Saving } from './save.ts';
 import type { Scope } from './scope.ts';
 import { sessionToRead } from './subject.ts';
-import { viewOf } from './view.ts';
+import { viewOf, viewOfText } from './view.ts';
 
 const LONGEST_NAME = 80;
+/** The origin of an item that was given to a target, and so outlasts its revisions. */
+const GIVEN = '(saved for this topic)';
 
 export function existingTarget(
   { project, command }: Scope,
@@ -53,7 +57,7 @@ export function briefTarget(scope: Scope, name: string, budget = scope.project.s
   return renderBriefing({
     ...bareInput(emptyState(''), budget),
     command: scope.command,
-    handoff: targetText(scope, name, 'handoff.md'),
+    handoff: viewOfText(scope.project, targetText(scope, name, 'handoff.md')),
   });
 }
 
@@ -62,13 +66,14 @@ export interface Targeting {
   next?: string[];
   exclude?: string[];
   items?: Item[];
+  reviewFolder?: string;
 }
 
 /** Writes a handoff for one topic: what is given, and what the session holds on that topic. */
 export function writeHandoff(
   scope: Scope,
   given: string,
-  { summary, next, exclude, items = [] }: Targeting,
+  { summary, next, exclude, items = [], reviewFolder }: Targeting,
 ): Target & { path: string } {
   const { project, command } = scope;
   const name = inline(project.redact(given));
@@ -79,19 +84,24 @@ export function writeHandoff(
   const stated = {
     summary: project.redact(summary ?? before?.summary ?? ''),
     next: (next ?? before?.next ?? []).map(project.redact),
+    exclude: (exclude ?? before?.exclude ?? []).map(project.redact),
+    review: reviewFolder === undefined ? before?.review : readReview(resolve(reviewFolder)),
   };
   const state = viewOf(project, sessionToRead(scope)?.state ?? emptyState(''));
-  const belongs = topicTest(name, [stated.summary, ...stated.next].join('\n'), exclude ?? []);
+  const belongs = topicTest(name, [stated.summary, ...stated.next].join('\n'), stated.exclude);
   const revision = Math.max(readManifest(project, folder)?.revision ?? 0, before?.revision ?? 0) + 1;
   const topic = topicOf(state, standing(allDecisions(project)), belongs);
-  const saved = items.map(({ kind, text }) => ({ kind, text: project.redact(text), origin: '(saved)' }));
+  const saved = items.map(({ kind, text }) => ({ kind, text: project.redact(text), origin: GIVEN }));
+  const kept = before?.items.filter(
+    ({ origin, text }) => origin === GIVEN && !saved.some((item) => item.text === text),
+  );
   const target: Target = {
     name,
     revision,
     at: Date.now(),
     ...stated,
     files: topic.files,
-    items: [...saved, ...topic.items],
+    items: [...(kept ?? []), ...saved, ...topic.items],
   };
   const option = `--target ${shellWord(name)}`;
   const bootstrap = renderBootstrap({
@@ -107,7 +117,11 @@ export function writeHandoff(
 }
 
 /** A save that goes to a topic's handoff, and not to the session. */
-export function saveToTarget(scope: Scope, name: string, { items, request }: Saving): Target & { path: string } {
+export function saveToTarget(
+  scope: Scope,
+  name: string,
+  { items, request, reviewFolder }: Saving,
+): Target & { path: string } {
   const next = items.filter(({ kind }) => kind === 'next').map(({ text }) => text);
   const summary = [items.find(({ kind }) => kind === 'goal')?.text, request].filter(Boolean).join(' — ');
   const others = items.filter(({ kind }) => kind !== 'next' && kind !== 'goal');
@@ -115,5 +129,6 @@ export function saveToTarget(scope: Scope, name: string, { items, request }: Sav
     summary: summary || undefined,
     next: next.length ? next : undefined,
     items: others,
+    reviewFolder,
   });
 }

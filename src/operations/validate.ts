@@ -118,6 +118,7 @@ export function validate(scope: Scope, target?: string): Validation {
       if (!found.target) faults.probe.push(`targets/${found.folder}/current.json cannot be read.`);
       const { summary, next = [], files = [], items = [] } = found.target ?? {};
       revision = found.target?.revision ?? 0;
+      state.review = found.target?.review;
       handoff = {
         phase: summary,
         nextSteps: next,

@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { Failure } from '../errors.ts';
 import { hostNamed } from '../hosts/registry.ts';
@@ -19,8 +20,14 @@ export function withClientSession(scope: Scope): Scope {
   return host ? { ...scope, caller: { id: ticket.id, host } } : scope;
 }
 
-export function scopeOfPath(path: string): Scope {
-  return scopeAt(rootFor(existingFolder(resolve(path.replace(/^~(?=[\\/]|$)/, homeFolder)))));
+/** A relative path starts at the `current` project, and never at wherever the server happened to be started. */
+export function scopeOfPath(given: string, current: Scope | undefined): Scope {
+  const path = given.replace(/^~(?=[\\/]|$)/, homeFolder);
+  if (!isAbsolute(path) && !current)
+    throw new Failure(
+      `"${inline(given, 80)}" is relative, and this client is not in a project. Give an absolute project_path.`,
+    );
+  return scopeAt(rootFor(existingFolder(resolve(current?.project.root ?? '', path))));
 }
 
 /** The first of a client's folders that is a project. Clients often start a server in `/` or the home folder. */
@@ -34,7 +41,7 @@ export function scopeAmong(folders: (string | undefined)[]): Scope | undefined {
 /** A path, the name of a known project or of the `current` one, or else a workspace of its own. */
 export function scopeOfWorkspace(workspace: string, current: Scope | undefined): Scope {
   const name = workspace.trim();
-  if (looksLikePath(name)) return scopeOfPath(name);
+  if (looksLikePath(name)) return scopeOfPath(name, current);
   const plain = slug(name);
   const folder = plain === name.toLowerCase() && plain ? plain : `${plain || 'workspace'}-${label(name.toLowerCase())}`;
   if (namesIn(workspacesFolder()).includes(folder)) return scopeAt(realPath(join(workspacesFolder(), folder)));
@@ -48,6 +55,8 @@ export function scopeOfWorkspace(workspace: string, current: Scope | undefined):
     throw new Failure(
       `workspace "${inline(name, 80)}" names ${known.length} projects. Give its path: ${known.map(({ project }) => project.root).join(', ')}`,
     );
+  // The folder above has to exist for its real path to be known. The workspace's own is made by its first save.
+  if (!known.length) mkdirSync(workspacesFolder(), { recursive: true, mode: 0o700 });
   return known[0] ?? scopeAt(join(realPath(workspacesFolder()), folder));
 }
 

@@ -54,5 +54,11 @@ const FILLER = new Set(
 export const isBare = (text: string): boolean =>
   heft(text) <= 60 && wordsOf(text).every((word) => FILLER.has(word) || word.length < 2);
 
+const CONTINUES =
+  /continue|carry on|go on|keep going|resume|left off|pick up|where were we|继续|续航|続け|続き|weiter/i;
+const THE_EARLIER_WORK =
+  /\b(?:previous|last|earlier|yesterday's|session|work|task|with|back)\b|换会话|自动续航|之前|上次|刚才|会话|工作|任务|前回|作業|続きを?|[请的吧を]/gi;
+
+/** Whether a message asks to go on with the earlier work, and names no other. */
 export const asksToContinue = (text: string): boolean =>
-  isBare(text) && /continue|carry on|go on|keep going|resume|left off|继续|続け|weiter/i.test(text);
+  CONTINUES.test(text) && isBare(text.replace(THE_EARLIER_WORK, ' ').replace(CONTINUES, ' '));

@@ -38,9 +38,6 @@ export const cardOf = (state: State): Card => ({
   process: state.process,
   ended: state.ended,
   stalled: state.turnStatus === 'error',
-  files: state.files
-    .slice(-60)
-    .map((file) => file.path)
-    .reverse(),
+  files: (state.files.length ? state.files.map(({ path }) => path) : state.earlierFiles).slice(-60).reverse(),
   spec: state.spec && specName(state.spec.ref),
 });

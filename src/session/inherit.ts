@@ -21,7 +21,9 @@ export function continues(state: State, card: Card): boolean {
   if (state.spec && card.spec === specName(state.spec.ref)) return true;
   if (state.files.some(({ path }) => card.files.includes(path) && !SHARED_BY_ALL.test(path))) return true;
   const opening = state.messages.find((message) => message.who === 'person' && !message.from);
-  return card.id === state.briefedFrom && opening !== undefined && asksToContinue(opening.text);
+  // Notes saved outside any session have no files by which later work could be known as theirs.
+  const isOnlyNotes = (card.source === 'cli' || card.source === 'mcp') && !card.files.length;
+  return card.id === state.briefedFrom && opening !== undefined && (isOnlyNotes || asksToContinue(opening.text));
 }
 
 /** What a continuing session takes over: the person's words, the notes and whatever is still open. */

@@ -47,7 +47,7 @@ function agentWeights(message: Message, pieces: string[][], { age, turnsAgo, clo
     const worth = factor * agentWorth(text) * (index === 0 ? 1.15 : 1) * (isFragment(text) && index ? fragment : 1);
     if (isUnquotable(text)) return 0;
     // A recent turn's outcome, and what it left open or ended on, need no finding to matter.
-    const isOutcome = closes && turnsAgo < 4 && index === 0 && !isNarration(text);
+    const isOutcome = closes && turnsAgo < 4 && index === 0 && !isNarration(text) && heft(text) > 20;
     const isOpenEnd =
       closes &&
       turnsAgo < 2 &&

@@ -69,7 +69,8 @@ export class Project {
   constructor(readonly root: string) {
     this.name = basename(root) || root;
     this.key = keyOf(root);
-    const repository = isInside(realPath(workspacesFolder()), root) ? undefined : findRepository(root);
+    const isWorkspace = isInside(realPath(workspacesFolder()), root);
+    const repository = isWorkspace ? undefined : findRepository(root);
     this.repository = repository && !isNoProject(repository.top) ? repository : undefined;
     this.repositoryKey = this.repository?.top === root ? keyOf(this.repository.commonDir) : keyOf(join(root, '.git'));
     this.git = new Git(this.repository && root);
@@ -80,7 +81,9 @@ export class Project {
     this.own = new Folder(join(userFolder(), 'projects', this.key));
     const isUsable = (path: string): boolean => linkStatOf(join(root, MEMORY, path))?.isDirectory() ?? true;
     this.keepsMemoryInside =
-      !isNoProject(root) && staysInside(root, join(root, '.claude')) && ['.', 'sessions', 'recent'].every(isUsable);
+      !isNoProject(root) &&
+      (isWorkspace || staysInside(root, join(root, '.claude'))) &&
+      ['.', 'sessions', 'recent'].every(isUsable);
     this.memory = new Folder(this.keepsMemoryInside ? join(root, MEMORY) : this.own.pathOf('memory'), () =>
       this.prepareMemory(),
     );
@@ -102,10 +105,14 @@ export class Project {
     }
   }
 
+  /** Puts it on the list of projects. */
+  register(): void {
+    if (this.own.has('project.json')) return;
+    this.tryInUserFolder(() => this.own.write('project.json', { root: this.root, repository: this.repositoryKey }));
+  }
+
   private prepareMemory(): void {
-    if (!this.own.has('project.json')) {
-      this.tryInUserFolder(() => this.own.write('project.json', { root: this.root, repository: this.repositoryKey }));
-    }
+    this.register();
     if (this.keepsMemoryInside) hideMemory(this.memory, this.repository, () => this.isTracked('.gitignore'));
   }
 }

@@ -46,7 +46,7 @@ test('maybe-rollover does what the status calls for', () => {
   const agent = doWork(begin(new Sandbox()));
   const action = (...flags) => JSON.parse(agent.sc('maybe-rollover', '--json', ...flags)).action;
   expect([action(), agent.box.has('.claude')]).toEqual(['none', false]);
-  expect(action('--phase-boundary')).toBe('checkpoint');
+  expect(action('--blocker', '--large-reads', '1')).toBe('checkpoint');
   expect(action('--large-reads', '8')).toBe('rollover');
   expect(agent.box.json('status').rolloverPending).toBe(true);
 });

@@ -34,6 +34,14 @@ describe('rollover', () => {
     expect(box.json('status').rolloverPending).toBe(false);
   });
 
+  test('it is void once its own session has carried on with the work', () => {
+    const { box, agent } = working();
+    agent.sc('rollover');
+    expect(agent.reply('Handed off.').prompt('Thanks.').stop().box.json('status').rolloverPending).toBe(true);
+    agent.prompt('Never mind, do it here.').edit('src/rounding.ts').stop();
+    expect(box.json('status').rolloverPending).toBe(false);
+  });
+
   test('it stops on a failed hash gate', () => {
     const { box, agent } = working();
     const snapshot = `${MEMORY}/sessions/${agent.id}/state.json`;
@@ -87,6 +95,17 @@ describe('target', () => {
     expect(box.sc('b', '--target', 'login')).toContain('Add the lockout timer');
   });
 
+  test('a later save keeps what was given and excluded, and forget reaches it', () => {
+    const { box } = working();
+    box.sc('target', 'refunds', 'Half done', '--exclude', 'charges');
+    box.sc('save', '--target', 'refunds', '--decision', 'Use streams');
+    box.sc('save', '--rule', 'Refunds are logged twice');
+    box.sc('save', '--target', 'refunds', '--open-task', 'Add JPY');
+    expect(box.sc('h', '--target', 'refunds')).toMatch(/Half done[\s\S]*Add JPY[\s\S]*Use streams[\s\S]*logged twice/);
+    box.sc('forget', 'logged twice');
+    expect(box.sc('h', '--target', 'refunds')).not.toMatch(/logged twice|charges/);
+  });
+
   test('names in Chinese do not collide, revisions rise, and an altered file fails its gate', () => {
     const box = new Sandbox();
     const revisions = ['登录', '支付', '登录'].map((name) => box.json('target', name, `${name}的交接`).revision);
@@ -117,4 +136,7 @@ test('a review has passed only with all four parts and their hashes, and a parti
   box.write('../run/gemini-review.md', `${box.read('../run/gemini-review.md')}More.`);
   expect(validated()).toMatchObject({ ok: true, gates: { review_status: 'partial' } });
   expect(box.sc('brief')).toContain('review is partial');
+  box.sc('save', '--target', 'yen', '--triparty-run-dir', '../run');
+  expect(box.sc('brief', '--target', 'yen')).toContain('review is partial');
+  expect(box.json('validate', '--target', 'yen').gates.review_status).toBe('partial');
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { asksToContinue } from '../../src/session/answers.ts';
 import { begin, nextBriefing } from '../support/agent.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { doWork, expectWork, REQUEST, RULE, sectionOf, timesIn } from '../support/work.ts';
@@ -24,7 +25,7 @@ test('unrelated work inherits nothing, though it touches the same manifest', () 
 
 test.each([
   ['runs resume', (agent) => agent.sc('resume')],
-  ['says "continue"', (agent) => agent.prompt('continue')],
+  ['says "continue previous session"', (agent) => agent.prompt('continue previous session')],
 ])('a session that %s inherits', (_, carryOn) => {
   const box = new Sandbox();
   doWork(begin(box)).exit();
@@ -97,4 +98,26 @@ test('a forgotten rule holds again when it is saved again', () => {
   expect(box.json('status').rules).toEqual([]);
   box.sc('save', '--rule', 'Use tabs in Makefiles');
   expect(box.json('status').rules).toEqual(['Use tabs in Makefiles']);
+});
+
+test.each([
+  ['Where were we?', true],
+  ['换会话继续', true],
+  ['请继续之前的工作', true],
+  ['続きをお願いします', true],
+  ['Continue with the login page', false],
+  ['继续做登录页面', false],
+])('%j asks for the earlier work: %s', (text, expected) => {
+  expect(asksToContinue(text)).toBe(expected);
+});
+
+test('a rule saved at a shell lasts, whether before the first session or early in an open one', () => {
+  const box = new Sandbox();
+  box.sc('save', '--rule', 'Never push to main');
+  const first = begin(box).prompt('Write the importer.').edit('importer.ts');
+  expect(first.compact()).toContain('Never push to main');
+  first.exit();
+  const second = begin(box).prompt('Redo the logo.');
+  box.sc('save', '--rule', 'No emojis');
+  expect(second.edit('logo.svg').compact()).toContain('No emojis');
 });

@@ -170,3 +170,22 @@ describe('no litter', () => {
     expect(box.stored).toBe('');
   });
 });
+
+test('with no SessionStart and no variable to say where the session began, its log does', () => {
+  const box = new Sandbox({ git: false });
+  const agent = doWork(new Agent(box));
+  agent.env.CLAUDE_PROJECT_DIR = '';
+  agent.hook('stop', { cwd: box.path('src') });
+  expect([box.has('.claude'), box.has('src/.claude')]).toEqual([true, false]);
+});
+
+test("a moved project is listed again, and a copy does not read on in the original's log", () => {
+  const box = new Sandbox();
+  const agent = doWork(begin(box)).stop();
+  box.sh('cp -a . ../copy');
+  agent.prompt('Now cache the totals.').exit();
+  expect(box.sc('brief', '--root', '../copy')).not.toContain('cache the totals');
+  box.sh('mv ../copy ../moved');
+  begin(box, { cwd: '../moved' });
+  expect(box.json('projects').map(({ name }) => name)).toContain('moved');
+});

@@ -135,6 +135,7 @@ describe('with no memory', () => {
     new ClaudeLog(box, { cwd: '../shop-two' }).prompt('Paint the other shop.').edit('a');
     const log = doWork(new ClaudeLog(box));
     expectWork(nextBriefing(box));
+    expect(nextBriefing(box)).not.toContain('crash');
     utimesSync(log.path, new Date(0), new Date(0));
     expect(nextBriefing(box)).toContain('no earlier session');
   });

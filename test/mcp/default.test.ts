@@ -80,10 +80,11 @@ describe('which project', () => {
 
   test.each(['/', '../home'])('a server started in %s asks for one', async (cwd) => {
     const { attempt } = await connect(new Sandbox(), { cwd });
-    expect(await attempt('save_session', { status: 'a' })).toEqual({
-      isError: true,
-      text: expect.stringContaining('project_path'),
-    });
+    for (const where of [{}, { project_path: '.' }])
+      expect(await attempt('save_session', { status: 'a', ...where })).toEqual({
+        isError: true,
+        text: expect.stringContaining('project_path'),
+      });
   });
 
   test("a workspace is a known project's name, or else a place of its own", async () => {
@@ -94,7 +95,9 @@ describe('which project', () => {
     for (const workspace of ['../../小说', 'a/b'].map((name) => `novel ${name}`)) {
       expect(await text('save_session', { workspace, status: `Chapter of ${workspace}` })).toContain('/data/');
       expect(await text('load_session', { workspace })).toContain(`Chapter of ${workspace}`);
+      expect(await text('list_projects')).toContain(`Chapter of ${workspace}`);
     }
+    expect(box.sh('find ../data -name SESSION.md').trim().split('\n')).toHaveLength(2);
   });
 });
 
@@ -123,4 +126,21 @@ test('two servers writing to one project lose nothing', async () => {
   await Promise.all(calls);
   expect(box.json('decisions')).toHaveLength(10);
   expect(box.json('recall', 'milestone', '--limit', '50')).toHaveLength(10);
+});
+
+test('a save on another topic does not take on the earlier goal', async () => {
+  const box = new Sandbox();
+  doWork(new Agent(box)).stop().exit();
+  const { text } = await connect(box);
+  await text('save_session', { status: 'Redesigning the landing page', next_steps: ['Draw the footer'] });
+  expect(nextBriefing(box).split('## Other sessions')[0]).not.toMatch(/refunds|legacy-billing/);
+});
+
+test('the later of two open servers takes in what the other saved meanwhile', async () => {
+  const box = new Sandbox();
+  const [a, b] = await Promise.all([connect(box), connect(box)]);
+  for (const { json } of [a, b]) await json('continuity_checkpoint', { workspace: 'shop', operation: 'Began' });
+  await a.text('save_session', { status: 'Half', decisions: ['Stream the rows'] });
+  await b.text('save_session', { status: 'Done', decisions: ['Gzip the file'] });
+  expect(await a.text('load_session')).toMatch(/Stream the rows[\s\S]*Gzip the file/);
 });

@@ -2,7 +2,7 @@ import type { HookCall } from '../../hosts/payload.ts';
 import { identifyLog } from '../../hosts/registry.ts';
 import { Project, rootAround } from '../../store/project.ts';
 import { findTicket, readTicket, type Ticket } from '../../store/tickets.ts';
-import { realPath } from '../../system/files.ts';
+import { isInside, realPath } from '../../system/files.ts';
 import { hasEntered, moveSession } from '../work-trees.ts';
 
 /** A hook's call, placed in its project. */
@@ -22,7 +22,11 @@ export function arrive(call: HookCall): Pick<Arrival, 'project' | 'ticket'> {
   const caller = host.caller();
   const forced = process.env.SESSION_CONTINUITY_ROOT;
   const here = rootAround(cwd);
-  const recalled = (): string | undefined => (readTicket(here, id) ?? findTicket(id))?.cwd;
+  const recalled = (): string | undefined => {
+    const known = (readTicket(here, id) ?? findTicket(id))?.cwd;
+    const logged = known || !log ? undefined : identifyLog(log)?.cwd;
+    return known ?? (logged && isInside(logged, cwd) ? logged : undefined);
+  };
   const isNew = call.start !== undefined && call.start !== 'compact';
   const began = caller.startFolder ?? (isNew ? undefined : recalled()) ?? cwd;
   const origin = forced ? realPath(forced) : rootAround(began);

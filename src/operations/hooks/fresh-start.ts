@@ -10,6 +10,7 @@ import { isFinished } from '../drift.ts';
 import { gather } from '../gather.ts';
 import { openById } from '../inheritance.ts';
 import { latestHostWork, latestWork, type Neighbours, neighboursOf } from '../predecessor.ts';
+import { viewOfText } from '../view.ts';
 import type { Arrival } from './arrive.ts';
 import { adoptLeftovers } from './leftovers.ts';
 
@@ -54,7 +55,7 @@ function rolloverPlan(arrival: Arrival, request: Request, neighbours: Neighbours
   return {
     input: {
       ...inputFrom(arrival, undefined, neighbours),
-      handoff: readTargetFile(project, request.target, 'handoff.md'),
+      handoff: viewOfText(project, readTargetFile(project, request.target, 'handoff.md')),
     },
     reply,
     given,

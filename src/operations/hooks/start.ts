@@ -45,7 +45,7 @@ function noticeOf({ state, standing: how, form, now, specs, decisions }: Briefin
   const facts = [
     ...(how === 'own' ? [] : [ago(state.lastAt, now)]),
     ...(how === 'crashed' ? ['after a crash'] : []),
-    ...counted(nextStepsOf(state).length, 'next step'),
+    ...counted(how === 'own' ? 0 : nextStepsOf(state).length, 'next step'),
     ...counted(state.failures.length, 'failing command'),
     ...(form === 'short' ? ['in short'] : []),
   ];
@@ -101,6 +101,7 @@ export function start(arrival: Arrival): HookReply {
   bestEffort(project, () => {
     const file = project.memory.has('.') ? readSessionFile(project, true) : undefined;
     if (file) noteSessionFileName(project, file.name);
+    if (file?.shown) project.register();
     marksOf(project).sync();
     syncDecisions(project);
     sweep(project, ticket.id);
