@@ -1,18 +1,11 @@
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { type Place, run } from './process.ts';
 import { PACKAGE_ROOT, programs } from './programs.ts';
+import { until } from './until.ts';
 
 /** A scratch home with a git project in it, which is `cwd`. `env` inherits nothing. */
 export interface Sandbox extends Place {
@@ -44,11 +37,12 @@ export async function makeSandbox(files: Record<string, string>): Promise<Sandbo
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'sc-hosts-')));
   // Codex will not set itself up in a home that lies inside TMPDIR, so the two are side by side.
   const [home, tmp, bin] = [join(root, HOME_NAME), join(root, 'tmp'), join(root, 'bin')];
-  onTestFinished(() => {
+  onTestFinished(async () => {
     try {
       refuseHookErrors(home);
     } finally {
-      rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+      // A hook may outlive a client that was killed, and write again while its folder is being removed.
+      await until(() => spawnSync('rm', ['-rf', root]).status === 0);
     }
   });
   for (const folder of [tmp, bin]) mkdirSync(folder);
