@@ -1,19 +1,15 @@
 // Runs a hook's bundle from V8's code cache: `node launch.cjs <bundle> [flags]`. Compiling it anew would take as long as
 // its work does. Node has its own compile cache only from version 22.
 import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
+import { tuneForShortRun } from '../src/system/engine.ts';
 import { isSwitchedOff } from './switch.ts';
 
 /** Functions are compiled when first called, so the cache is written again on each of its first uses. */
 const EARLY_USES = 8;
 
 if (isSwitchedOff()) process.exit();
-
-// By default V8 compiles a pattern twice, and a hook uses a hundred. Node's own modules lose their cache once a flag has
-// changed, so those that hooks need are loaded first.
-for (const name of ['net', 'zlib', 'child_process']) process.getBuiltinModule(name);
-setFlagsFromString('--no-regexp-tier-up');
+tuneForShortRun();
 
 process.argv.splice(1, 1);
 const [, bundle = ''] = process.argv;

@@ -1,6 +1,6 @@
+import { crc32 } from 'node:zlib';
 import { withoutOurMarks } from '../session/block.ts';
 import type { ItemKind } from '../session/records.ts';
-import { label } from '../text/words.ts';
 
 /** A line that somebody added to SESSION.md, or changed there. */
 export interface HandEdit {
@@ -18,7 +18,7 @@ const SECTION_KINDS: [RegExp, ItemKind][] = [
   [/blocker/i, 'blocker'],
 ];
 
-export const hashOf = (line: string): string => label(line.trim(), 4);
+export const hashOf = (line: string): string => crc32(line.trim()).toString(36).padStart(4, '0').slice(-4);
 
 function editOf(line: string, kind: ItemKind): HandEdit {
   const body = line.replace(BULLET, '');

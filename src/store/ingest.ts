@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import type { Host } from '../hosts/host.ts';
 import { admit } from '../session/admit.ts';
 import type { SessionEvent } from '../session/events.ts';
+import { tuneForReading } from '../system/engine.ts';
 import { MEGABYTE, readRange, statOf, withFile } from '../system/files.ts';
-import { keepHeapSmall } from '../system/heap.ts';
 import { readLines } from '../system/lines.ts';
 import { label } from '../text/words.ts';
 import type { Cursor } from './journal.ts';
@@ -14,7 +14,6 @@ const MAIN = 'main';
 const MARKED_BYTES = 256;
 const BATCH_EVENTS = 400;
 const BATCH_TEXT = 200_000;
-const LONG_READ = 200 * MEGABYTE;
 /** The deadline is looked at after each batch. */
 const BATCH_BYTES = 2 * MEGABYTE;
 const TAIL = 2 * MEGABYTE;
@@ -73,7 +72,7 @@ function ingestLog(
     for (;;) {
       const start = startOf(session, name, fd, size, isOffsetKnown ? clearedTo : 0);
       if (tailOnly) start.from = Math.max(start.from, size - TAIL);
-      if (size - start.from > LONG_READ) keepHeapSmall();
+      if (!rows.known) tuneForReading(size - start.from);
       const mayRepeat = start.from < (start.repeatsUntil ?? 0);
       if (mayRepeat) seen ??= new Set(Array.from(session.events(), fingerprintOf));
       const carry = new Map(Object.entries(start.carry));
