@@ -6,7 +6,7 @@ import { tuneForShortRun } from '../src/system/engine.ts';
 import { isSwitchedOff } from './switch.ts';
 
 /** Functions are compiled when first called, so the cache is written again on each of its first uses. */
-const EARLY_USES = 8;
+const EARLY_USES = 3;
 
 if (isSwitchedOff()) process.exit();
 tuneForShortRun();

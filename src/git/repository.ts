@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { MEGABYTE, readBytes, realPath, statOf } from '../system/files.ts';
+import { MEGABYTE, namesIn, readBytes, realPath, statOf } from '../system/files.ts';
 
 /** Where a work tree keeps its git data. Read from disk, since starting git costs a Stop hook a third of its time. */
 export interface Repository {
@@ -56,4 +56,13 @@ export function positionOf(repository: Repository | undefined): Position {
 export function isSameRepository(a: string, b: string): boolean {
   const common = findRepository(a)?.commonDir;
   return common !== undefined && common === findRepository(b)?.commonDir;
+}
+
+/** Whether the index may hold a path that matches. A small one with plain paths can say no, which spares starting git. */
+export function mayTrack({ gitDir }: Repository, path: RegExp): boolean {
+  const file = join(gitDir, 'index');
+  if ((statOf(file)?.size ?? 0) > 2 * MEGABYTE) return true;
+  const index = readBytes(file)?.toString('latin1') ?? '';
+  const isCompressed = index.charCodeAt(7) >= 4 || namesIn(gitDir).some((name) => name.startsWith('sharedindex'));
+  return isCompressed || path.test(index);
 }

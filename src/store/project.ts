@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import { hasCode } from '../errors.ts';
 import { Git } from '../git/git.ts';
-import { findRepository, type Repository } from '../git/repository.ts';
+import { findRepository, mayTrack, type Repository } from '../git/repository.ts';
 import { createRedactor } from '../redact/custom.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { isInside, linkStatOf, realPath } from '../system/files.ts';
@@ -65,6 +65,7 @@ export class Project {
   /** False for the home folder, and where links would lead `.claude/memory` elsewhere. */
   readonly keepsMemoryInside: boolean;
   readonly warnings = new Set<string>();
+  private mayTrackMemory: boolean | undefined;
 
   constructor(readonly root: string) {
     this.name = basename(root) || root;
@@ -93,7 +94,8 @@ export class Project {
 
   /** Whether something in the memory folder came with the repository. It is then not ours, and never believed. */
   isTracked(name: string): boolean {
-    return this.keepsMemoryInside && this.git.tracks(`${MEMORY}/${name}`);
+    this.mayTrackMemory ??= this.repository !== undefined && mayTrack(this.repository, /\.claude(?:\/?\0|\/memory)/i);
+    return this.keepsMemoryInside && this.mayTrackMemory && this.git.tracks(`${MEMORY}/${name}`);
   }
 
   /** Writes to the user's folder, which is read-only in Codex's sandbox. The next hook makes up for it. */

@@ -1,5 +1,6 @@
 import { cpSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { Project } from '../../src/store/project.ts';
 import { Agent, begin, nextBriefing } from '../support/agent.ts';
 import { Sandbox, treeOf } from '../support/sandbox.ts';
 import { doWork, expectWork } from '../support/work.ts';
@@ -62,4 +63,11 @@ test("a project's runaway redaction pattern is dropped, and the work is saved", 
   const agent = doWork(new Agent(box)).prompt(`${'a'.repeat(60)}!`);
   expect(agent.hook('stop').notice).toContain('too slow');
   expectWork(box.sessionFile);
+});
+
+test.each(['--index-version 2', '--index-version 4', '--split-index'])('tracked memory is known with %s', (format) => {
+  const box = new Sandbox({ files: { '.claude/agents/a.md': '', '.claude/memory/marks.jsonl': '' } });
+  box.sh(`git update-index ${format}`);
+  const project = new Project(box.project);
+  expect([project.isTracked('marks.jsonl'), project.isTracked('SESSION.md')]).toEqual([true, false]);
 });
