@@ -2,6 +2,7 @@ import type { Decision } from '../decisions/decision.ts';
 import type { Message, Note } from '../session/records.ts';
 import type { SpecSummary } from '../specs/spec.ts';
 import { inline, quote } from '../text/plain.ts';
+import { isQuestion } from '../text/sentences.ts';
 import { dateOf, parseTime } from '../text/time.ts';
 
 const SOURCES = { saved: 'saved', summary: "model's summary", hand: 'added by hand', task: 'task list' };
@@ -41,7 +42,8 @@ export const turnOf = ({ from, at, turn }: Pick<Message, 'from' | 'at' | 'turn'>
 /** How a message came about, where that is needed to understand it. */
 export function occasionOf({ via, about }: Message): string {
   if (via === 'rejection') return about ? `, refusing ${quote(about)}` : ', refusing a tool call';
-  return about ? `, answering ${quote(about, 240)}` : via === 'aside' ? ', mid-turn' : '';
+  if (about) return `, ${via === 'answer' || isQuestion(about) ? 'answering' : 'replying to'} ${quote(about, 240)}`;
+  return via === 'aside' ? ', mid-turn' : '';
 }
 
 export function specLine({ title, path, status, statusText, done, total, next }: SpecSummary, limit: number): string {

@@ -8,6 +8,7 @@ import { goalOf, latestRequests, openingOf } from '../session/requests.ts';
 import type { State } from '../session/state.ts';
 import { inline, quote } from '../text/plain.ts';
 import { isFragment, isQuestion, sentencesOf } from '../text/sentences.ts';
+import { heft } from '../text/words.ts';
 import type { BriefingInput } from './input.ts';
 import { noteLine, occasionOf, turnOf } from './labels.ts';
 import { type Section, shrink } from './section.ts';
@@ -92,7 +93,13 @@ export function stoppedSection({ state, measure }: BriefingInput): Section {
         .filter(
           ({ who, turn, from, text }) => who === 'agent' && !from && turn === state.turn && text !== lastReply?.text,
         )
-        .slice(1 - TRAIL);
+        .slice(1 - TRAIL)
+        .map(({ text }) =>
+          sentencesOf(text)
+            .filter((sentence) => agentWorth(sentence) > 0 && heft(sentence) > 20)
+            .join('\n'),
+        )
+        .filter(Boolean);
   const actions = state.actions.filter(({ turn }) => turn >= state.turn - 1).slice(-MOST_ACTIONS);
   const write = (limit: number): string => {
     const said = (text: string, room: number): string => quote(excerpt(text, room, closingWorth));
@@ -101,7 +108,7 @@ export function stoppedSection({ state, measure }: BriefingInput): Section {
         ? [`A model's account${state.turn ? ` (t${account.turn})` : ''}: ${said(account.text, limit * 1.5)}`]
         : []),
       ...(trail.length
-        ? [`Just before, the agent said: ${trail.map(({ text }) => said(text, limit / 4)).join(' → ')}`]
+        ? [`Just before, the agent said: ${trail.map((text) => said(text, limit / 4)).join(' → ')}`]
         : []),
       ...(lastReply?.text ? [`The agent's last words (t${lastReply.turn}): ${said(lastReply.text, limit)}`] : []),
       ...(actions.length && limit > 300

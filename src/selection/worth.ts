@@ -36,7 +36,7 @@ export const agentWorth = memo(REMEMBERED, (sentence): number => {
     when(is.CHOOSES, text.replace(/\bactually\b/gi, ''), 1.9) *
     when(is.FAILED, text, 2.2) *
     when(is.EXPLAINS, text, 1.5);
-  if (isUnquotable(text) || (isNarration(text) && finding === 1)) return 0;
+  if (isUnquotable(text) || (isNarration(text) && (finding === 1 || (text.endsWith(':') && finding < 2)))) return 0;
   const routine =
     (isNarration(text) ? 0.7 : 1) *
     when(is.CHEERS, text, 0.4) *

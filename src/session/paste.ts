@@ -5,7 +5,7 @@ export const BRIEFING_TITLE = '# Session briefing';
 const BOOTSTRAP_TITLE = '# Session handoff';
 
 const MACHINE_LINE =
-  /^\s*(?:[>$❯+@{}[\]<│┌└─━×✓✔✗]|\/\/|at \S+ ?[(:]|"[\w-]+":|\d{1,4}[-:/]\d\d[-:/]\d|\d+ ?[│|]|File "|Traceback|(?:\w*(?:Error|Exception)|ERROR|WARN\w*|INFO|DEBUG|FAIL\w*|PASS|error|warning|fatal|npm ERR!)(?::|\s+\S*[:/[.]|\s{2})|(?:GET|POST)\b|https?:\S+$|[\w./-]+\.\w+[:(]\d+|[A-Z_]{8,}$)|[{};]\s*$|\S {3,}\S|[━─]{4}/;
+  /^\s*(?:[>$❯+@{}[\]<│┌└─━×✓✔✗]|\/\/|at \S+ ?[(:]|"[\w-]+":|\d{1,4}[-:/]\d\d[-:/]\d|\d+ ?[│|]|File "|Traceback|(?:\w*(?:Error|Exception)|ERROR|WARN\w*|INFO|DEBUG|FAIL\w*|PASS|error|warning|fatal|npm ERR!)(?::|\s+\S*[:/[.]|\s{2})|(?:GET|POST)\b|https?:\S+$|[\w./-]+\.\w+[:(]\d+|[A-Z_]{8,}$)|[{};]\s*$|\S {3,}\S|[━─]{4}|“https?:\S+”/;
 // A lead-in that names somebody else's text.
 const HANDOVER =
   /\b(?:feedback|reviews?|reviewer|comments?|logs?|output|errors?|trace(?:back)?|report|e-?mail|ticket|thread|transcript|wrote|says?|said|sent|pasted?|pasting|got this|from (?:the )?(?:ci|slack|docs))\b[^\n:]{0,60}:(?:\s|$)|(?:日志|报错|输出|反馈|评审|邮件|ログ|エラー|出力|レビュー)[^\n：:]{0,20}[：:]/i;
@@ -34,7 +34,12 @@ function startOfPaste(text: string): number {
   if (printedAt <= 0) return printedAt;
   // Output often opens with lines that look like prose, so the lead-in's colon is the better edge.
   const colon = /[:：](?:\s*\n|(?= [^\n]{0,30}\n))/.exec(text.slice(0, printedAt + 1));
-  return colon ? colon.index + 1 : printedAt;
+  if (colon) return colon.index + 1;
+  // Or the first line runs straight into a prompt sign, or the output's paragraph began a few lines up.
+  const glued = /(?<=[.:?])[>$❯] \w/.exec(text.slice(0, Math.min(printedAt, 500)))?.index;
+  const paragraph = text.lastIndexOf('\n\n', printedAt);
+  const above = text.slice(paragraph, printedAt).trim();
+  return glued ?? (paragraph > 0 && !OWN_VOICE.test(above) && !/[.!。]$/.test(above) ? paragraph : printedAt);
 }
 
 /** Tells what the person wrote from what they pasted: logs, code, quoted text, somebody's review. */

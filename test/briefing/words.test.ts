@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { splitPaste } from '../../src/session/paste.ts';
 import { briefOf } from '../support/briefing.ts';
 import { sectionOf } from '../support/work.ts';
 
@@ -19,7 +20,7 @@ test('"yes" comes with what it answered, and "option 2" with that option', () =>
       .reply('Fine.'),
   );
   expect(briefing).toMatch(/answering ".*drop the legacy_totals column as well\?": "yes"/);
-  expect(briefing).toContain('answering "Option 2: push over a websocket": "option 2"');
+  expect(briefing).toContain('replying to "Option 2: push over a websocket": "option 2"');
 });
 
 test('"do that" comes with the proposal, however much follows it', () => {
@@ -29,7 +30,7 @@ test('"do that" comes with the proposal, however much follows it', () => {
       .reply("The reader looks at the first half. I'll write the commit marker last and check for it.")
       .prompt('Sounds right. Do that, and count a half-written status as pending, then run the suite again.'),
   );
-  expect(briefing).toContain(`Latest request (t2, answering "I'll write the commit marker last and check for it.")`);
+  expect(briefing).toContain(`Latest request (t2, replying to "I'll write the commit marker last and check for it.")`);
 });
 
 test('a later word comes after the one that it overrides', () => {
@@ -43,6 +44,15 @@ test("a paste is not the person's voice", () => {
   const review = 'You must rewrite the parser in Rust, and never use regular expressions in it.\n'.repeat(4);
   const briefing = briefOf((log) => log.prompt(`Weigh this feedback from the reviewer:\n${review}`));
   expect(briefing).toMatch(/Request \(t1\): "Weigh this feedback from the reviewer:"\n- Pasted with it, not their own/);
+});
+
+test.each([
+  ['It hangs.> node app.js\n\nBooting the server\n[ERROR] no socket\n  └── at boot', 'It hangs.'],
+  ['It hangs.\n\nBooting the server\n[ERROR] no socket\n  └── at boot', 'It hangs.'],
+  ['Still blank.\nLoading “https://a.test/x.js” was blocked.\nLoading “https://a.test/y.css” failed.', 'Still blank.'],
+  ['Look.\n\nKeep the old port.\n[ERROR] no socket\n  └── at boot', 'Look.\n\nKeep the old port.'],
+])('of %j, only %j is their voice', (message, voice) => {
+  expect(splitPaste(message).voice).toBe(voice);
 });
 
 test('narration is dropped, and a dead end is kept', () => {

@@ -40,7 +40,9 @@ test('when the Node that installed them is gone, hooks use another, or say that 
   } catch {
     cpSync(process.execPath, node);
   }
-  succeeded(box.run(node, [join(ROOT, 'dist/sc.cjs'), 'install']));
+  // Some builds of Node find their libraries by their own place.
+  const env = { LD_LIBRARY_PATH: join(process.execPath, '../../lib') };
+  succeeded(box.run(node, [join(ROOT, 'dist/sc.cjs'), 'install'], { env }));
   rmSync(node);
   const agent = doWork(new Agent(box));
   expectWork(fire(agent, 'SessionStart').briefing);
