@@ -15,7 +15,7 @@ export function benchMemory(): void {
     let hooks = 1;
     while (agent.fire('SessionStart', { source: 'compact' }).briefing.includes('not read yet')) hooks++;
     const peak = Math.max(...box.read(peaks).split(' ').map(Number));
-    return [`${megabytes} MB log`, { 'peak MB': Math.round((peak * 1024) / 1e6), limit: 100, 'hooks needed': hooks }];
+    return [`${megabytes} MB log`, { 'peak MB': Math.round((peak * 1024) / 1e6), goal: 100, 'hooks needed': hooks }];
   });
   console.log('\nPeak memory of SessionStart while it reads a whole log');
   console.table(Object.fromEntries(rows));

@@ -11,7 +11,7 @@ type Trial = () => () => unknown;
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 
 /** The two are run in turn, so that both meet the same load. */
-function compare(name: string, trial: Trial, baseline: Trial, limit: number, runs = RUNS): [string, object] {
+function compare(name: string, trial: Trial, baseline: Trial, goal: number, runs = RUNS): [string, object] {
   const time = (prepare: Trial): number => {
     const run = prepare();
     const start = performance.now();
@@ -20,7 +20,7 @@ function compare(name: string, trial: Trial, baseline: Trial, limit: number, run
   };
   const pairs = Array.from({ length: runs }, () => ({ ours: time(trial), theirs: time(baseline) }));
   const [ms, against] = [median(pairs.map(({ ours }) => ours)), median(pairs.map(({ theirs }) => theirs))];
-  return [name, { ratio: Number((ms / against).toFixed(2)), limit, ms: Math.round(ms), against: Math.round(against) }];
+  return [name, { ratio: Number((ms / against).toFixed(2)), goal, ms: Math.round(ms), against: Math.round(against) }];
 }
 
 const stop =
@@ -55,8 +55,9 @@ const firstRead =
 function withSpecs(count: number): Sandbox {
   const box = installedBox();
   const steps = Array.from({ length: 12 }, (_, i) => `- [${i < 5 ? 'x' : ' '}] Do step ${i} of the feature`).join('\n');
-  const body = `## Status: IN_PROGRESS\n\n## Requirements\n\n${'- It has to keep working.\n'.repeat(40)}\n## Implementation Plan\n\n${steps}\n`;
-  for (let i = 0; i < count; i++) box.write(`.claude/specs/feature-${i}.md`, `# Feature: Number ${i}\n\n${body}`);
+  const body = `## Status: IN_PROGRESS\n\n## Requirements\n\n${'- It has to keep working.\n'.repeat(200)}\n## Implementation Plan\n\n${steps}\n`;
+  for (let i = 0; i < count; i++)
+    box.write(`.claude/specs/feature-${i}.md`, `---\nowner: team ${i}\n---\n# Feature: Number ${i}\n\n${body}`);
   box.commit('Add specs');
   return box;
 }

@@ -70,12 +70,18 @@ export function specSection({ specInHand: spec, form, measure, command }: Briefi
   return { share: 0.22, render: (room) => shrink(room, measure, 1200, write) };
 }
 
+/** More lines than this never fit, so the rest are only there to be counted. */
+const MOST_SPECS = 80;
+
 export function otherSpecsSection(input: BriefingInput): Section {
   const { specs, specInHand, form, standing } = input;
   const section = listSection(input, {
     title: specInHand ? 'Other active specs' : 'Active specs',
     share: form === 'short' ? 0.18 : standing ? 0.08 : 0.3,
-    lines: (limit) => (form === 'short' && specInHand ? [] : specs.map((spec) => specLine(spec, Math.min(limit, 160)))),
+    lines: (limit) =>
+      form === 'short' && specInHand
+        ? []
+        : specs.map((spec, i) => (i < MOST_SPECS ? specLine(spec, Math.min(limit, 160)) : spec.path)),
     rest: 'spec list',
   });
   // Hundreds of specs must not fill whatever room is left.

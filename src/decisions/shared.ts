@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
 import { FORMAT, refuseNewer } from '../store/format.ts';
 import type { Project } from '../store/project.ts';
-import { loadMarkdown, type ProjectFile, writeProjectFile } from '../store/project-files.ts';
+import { listMarkdown, type ProjectFile, parseMarkdown, writeProjectFile } from '../store/project-files.ts';
 import { readFrontMatter, withFrontMatter } from '../system/front-matter.ts';
 import { fit } from '../system/json.ts';
 import { inline, plain, slug } from '../text/plain.ts';
@@ -63,7 +63,7 @@ function parseShared({ path, text: saved }: ProjectFile, redact: (text: string) 
 }
 
 export const sharedDecisions = (project: Project): Decision[] =>
-  loadMarkdown(project, DECISIONS, (file) =>
+  parseMarkdown(project, listMarkdown(project, DECISIONS), (file) =>
     /\/(?:readme|_?template)\.md$/i.test(file.path) ? [] : (parseShared(file, project.redact) ?? []),
   ).flat();
 

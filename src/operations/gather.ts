@@ -1,21 +1,22 @@
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
 import type { BriefingInput, GitFacts, SpecDetail, Standing } from '../briefing/input.ts';
 import { standing } from '../decisions/decision.ts';
 import { allDecisions } from '../decisions/shared.ts';
 import { positionOf } from '../git/repository.ts';
 import { emptyState, type State } from '../session/state.ts';
-import { loadSpecs, specInHand } from '../specs/load.ts';
-import { entriesOf, openSteps, type Spec, type SpecSummary, summarize } from '../specs/spec.ts';
+import { catalogueOf, type Listing } from '../specs/catalogue.ts';
+import { specInHand } from '../specs/in-hand.ts';
+import { specsIn } from '../specs/load.ts';
+import { entriesOf, openSteps } from '../specs/spec.ts';
 import type { Project } from '../store/project.ts';
 import { otherNotes, readSessionFile } from '../store/session-file.ts';
-import { statOf, withSlashes } from '../system/files.ts';
+import { withSlashes } from '../system/files.ts';
 import { isAlive } from '../system/processes.ts';
 import { driftSince } from './drift.ts';
 import type { Neighbours } from './predecessor.ts';
 import { viewOf, viewOfCard } from './view.ts';
 
 const MOST_ENTRIES = 40;
-const MOST_SPECS_SHOWN = 40;
 
 export interface Subject {
   state: State;
@@ -48,36 +49,27 @@ function gitFactsOf(project: Project, subject: Subject | undefined): GitFacts | 
   return { branch: positionOf(repository).branch, commits, unmerged, changes };
 }
 
-function cleanSummary({ redact }: Project, summary: SpecSummary): SpecSummary {
-  return {
-    ...summary,
-    title: redact(summary.title),
-    next: summary.next && redact(summary.next),
-    statusText: summary.statusText && redact(summary.statusText),
-  };
-}
-
-function detailOf(project: Project, spec: Spec): SpecDetail {
+function detailOf(project: Project, listing: Listing): SpecDetail | undefined {
+  const [spec] = specsIn(project, listing.paths);
   const clean = (entries: string[]): string[] =>
     entries.map((entry, i) => (i < MOST_ENTRIES ? project.redact(entry) : ''));
-  return {
-    ...cleanSummary(project, summarize(spec)),
-    requirements: clean(entriesOf(spec, 'requirement')),
-    decisions: clean(entriesOf(spec, 'decision')),
-    steps: clean(openSteps(spec).map(({ text }) => text)),
-    questions: clean(entriesOf(spec, 'question')),
-  };
+  return (
+    spec && {
+      ...listing,
+      requirements: clean(entriesOf(spec, 'requirement')),
+      decisions: clean(entriesOf(spec, 'decision')),
+      steps: clean(openSteps(spec).map(({ text }) => text)),
+      questions: clean(entriesOf(spec, 'question')),
+    }
+  );
 }
 
 /** Specs under way before drafts, and recently changed ones first. A file with no status and no steps is reference. */
-function activeSpecs(project: Project, specs: Spec[]): SpecSummary[] {
-  const weigh = ({ status, done }: SpecSummary): number => (status === 'other' ? 0 : 2) + (done ? 1 : 0);
+function byUrgency(specs: Listing[]): Listing[] {
+  const weigh = ({ status, done }: Listing): number => (status === 'other' ? 0 : 2) + (done ? 1 : 0);
   return specs
-    .map(summarize)
-    .filter(({ status, statusText, total }) => status !== 'COMPLETE' && (statusText !== null || total > 0))
-    .map((spec) => ({ spec, at: statOf(join(project.root, spec.path))?.mtimeMs ?? 0 }))
-    .sort((a, b) => weigh(b.spec) - weigh(a.spec) || b.at - a.at)
-    .map(({ spec }, i) => (i < MOST_SPECS_SHOWN ? cleanSummary(project, spec) : spec));
+    .filter(({ statusText, total }) => statusText !== null || total > 0)
+    .sort((a, b) => weigh(b) - weigh(a) || b.changedAt - a.changedAt);
 }
 
 /** A briefing's input with nothing of any project in it. */
@@ -103,10 +95,11 @@ export function gather(
   subject: Subject | undefined,
   { settled, running }: Neighbours,
   folder: string,
+  isHook = false,
 ): BriefingInput {
   const file = readSessionFile(project, true);
   const state = viewOf(project, subject?.state ?? emptyState(''), file?.added);
-  const specs = loadSpecs(project, subject?.state.folder || folder);
+  const specs = catalogueOf(project, subject?.state.folder || folder, isHook);
   const inHand = specInHand(specs, state);
   const isOther = ({ id }: { id: string }): boolean => id !== state.id && !state.ancestors.includes(id);
   const hasDrifted = subject && !subject.isOwn && standingOf(state) !== 'running';
@@ -118,10 +111,7 @@ export function gather(
     drift: hasDrifted ? driftSince(project, state) : undefined,
     decisions: standing(allDecisions(project)),
     specInHand: inHand && detailOf(project, inHand),
-    specs: activeSpecs(
-      project,
-      specs.filter((spec) => spec !== inHand),
-    ),
+    specs: byUrgency(specs.filter((spec) => spec !== inHand)),
     running: running.filter(isOther),
     earlier: subject?.isOwn
       ? []

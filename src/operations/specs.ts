@@ -5,7 +5,8 @@ import { Failure, UsageError } from '../errors.ts';
 import { specName } from '../session/files.ts';
 import { findSection, parseDocument, type SectionName } from '../specs/document.ts';
 import { withEntries, withStatus, withStepDone } from '../specs/edit.ts';
-import { loadSpecs, SPECS, specInHand } from '../specs/load.ts';
+import { specInHand } from '../specs/in-hand.ts';
+import { loadSpecs, SPECS } from '../specs/load.ts';
 import { planParts } from '../specs/plan.ts';
 import { isFiledAway, isWorkByName, openSteps, type Spec, type SpecSummary, summarize } from '../specs/spec.ts';
 import { classify, STATUSES } from '../specs/status.ts';
@@ -20,24 +21,21 @@ import type { Scope } from './scope.ts';
 import { closeSpecItems, closeStep, takeInHand } from './spec-in-hand.ts';
 import { sessionToRead } from './subject.ts';
 
-const specsIn = ({ project, folder }: Scope): Spec[] => loadSpecs(project, folder);
+const specsFor = ({ project, folder }: Scope): Spec[] => loadSpecs(project, folder);
 
 export const listSpecs = (scope: Scope, all: boolean): SpecSummary[] =>
-  specsIn(scope)
+  specsFor(scope)
     .filter(({ status }) => all || status !== 'COMPLETE')
     .map(summarize);
 
 /** The spec with this name, path or title; without one, the spec in hand. */
 function findSpec(scope: Scope, name: string | undefined): Spec {
-  const specs = specsIn(scope);
+  const specs = specsFor(scope);
   const active = specs.filter(({ status }) => status !== 'COMPLETE');
   const namesOf = (spec: Spec): string[] => [spec.name, spec.main.path, spec.title];
   const state = name === undefined ? sessionToRead(scope)?.state : undefined;
   const exact = (list: Spec[]): Spec[] =>
-    list.filter(
-      (spec) =>
-        spec.documents.some(({ path }) => path === name) || normalize(spec.name) === normalize(specName(name ?? '')),
-    );
+    list.filter((spec) => spec.paths.includes(name ?? '') || normalize(spec.name) === normalize(specName(name ?? '')));
   const [candidates = []] = [exact(active), exact(specs)].filter((list) => list.length);
   const found =
     name === undefined
@@ -66,7 +64,7 @@ export function newSpec(scope: Scope, name: string, options: { title?: string; f
     throw new UsageError(`A file called "${file}" is not read as a spec. Choose another name.`);
   const isNested = scope.folder && linkStatOf(join(scope.project.root, scope.folder, SPECS));
   const path = `${isNested ? `${scope.folder}/` : ''}${SPECS}/${file}.md`;
-  const twin = specsIn(scope).find((spec) => spec.name.toLowerCase() === file)?.main.path;
+  const twin = specsFor(scope).find((spec) => spec.name.toLowerCase() === file)?.main.path;
   if (twin || linkStatOf(join(scope.project.root, path))) throw new Failure(`${twin ?? path} already exists.`);
   const plan = options.fromPlan ? sessionToRead(scope)?.state.plan?.text : '';
   if (plan === undefined) throw new Failure('This session has no approved plan to start from.');

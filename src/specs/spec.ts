@@ -14,6 +14,7 @@ export interface Spec {
   /** The file that holds its steps and status. */
   main: Document;
   documents: Document[];
+  paths: string[];
   /** Set when the spec is a folder per feature. */
   folder: string | undefined;
 }
@@ -51,6 +52,7 @@ function specOf(documents: Document[], first: Document): Spec {
     statusText,
     main,
     documents,
+    paths: documents.map(({ path }) => path),
     folder: isPart(main) ? folderOf(main.path) : undefined,
   };
 }

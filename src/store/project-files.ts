@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { Failure, messageOf } from '../errors.ts';
 import {
   ifPresent,
@@ -25,7 +25,7 @@ export interface ProjectFile {
 function markdownUnder(project: Project, folder: string, depth: number, found: string[]): void {
   const entries = ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    const path = join(folder, entry.name);
+    const path = folder + sep + entry.name;
     if (found.length > MOST_FILES || entry.name.startsWith('.') || entry.name === 'node_modules') continue;
     if (entry.isDirectory() && depth < DEEPEST) markdownUnder(project, path, depth + 1, found);
     else if (!/\.md$/i.test(entry.name)) continue;
@@ -37,8 +37,8 @@ function markdownUnder(project: Project, folder: string, depth: number, found: s
   }
 }
 
-/** Parses each Markdown file under a tracked folder. A broken one is named in a warning, and the others still load. */
-export function loadMarkdown<T>(project: Project, folder: string, parse: (file: ProjectFile) => T): T[] {
+/** The Markdown files under a tracked folder, as paths from the root. */
+export function listMarkdown(project: Project, folder: string): string[] {
   const top = join(project.root, folder);
   if (!staysInside(project.root, top)) {
     project.warn(`${folder} was skipped: it links outside the project.`);
@@ -47,8 +47,13 @@ export function loadMarkdown<T>(project: Project, folder: string, parse: (file: 
   const files: string[] = [];
   markdownUnder(project, top, 0, files);
   if (files.length > MOST_FILES) project.warn(`${folder} has more than ${MOST_FILES} files; only the first were read.`);
-  return files.flatMap((file) => {
-    const path = `${folder}/${withSlashes(file.slice(top.length + 1))}`;
+  return files.map((file) => `${folder}/${withSlashes(file.slice(top.length + 1))}`);
+}
+
+/** Parses listed files. A broken one is named in a warning, and the others still load. */
+export function parseMarkdown<T>(project: Project, paths: string[], parse: (file: ProjectFile) => T): T[] {
+  return paths.flatMap((path) => {
+    const file = join(project.root, path);
     try {
       return [parse({ path, text: readExact(file, MEGABYTE) ?? '' })];
     } catch (error) {

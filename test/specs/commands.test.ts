@@ -110,12 +110,19 @@ describe('the spec in hand', () => {
     expect(briefing).not.toContain('Lists are private');
   });
 
-  test('stays in view among 400 others', () => {
+  test('stays in view among 400 others, whose changes are seen at the next start', () => {
     const box = withSpec();
     for (let i = 0; i < 400; i++) box.write(`.claude/specs/f${i}.md`, SPEC.replace('Coupon codes', `Feature ${i}`));
     const briefing = begin(box).prompt('Go.').read(PATH).compact();
     expect(briefing.length).toBeLessThan(4000);
     expect(briefing).toMatch(/"Coupon codes"[\s\S]*… 3\d\d more: `session-continuity spec list`/);
+
+    box.write('.claude/specs/f7.md', SPEC.replace('Coupon codes', 'Feature X'));
+    box.write('.claude/specs/f8.md', '---\n[\n---\n');
+    for (const { briefing: later, notice } of [new Agent(box).start(), new Agent(box).start()]) {
+      expect(later).toMatch(/Active specs\n- "Feature X"/);
+      expect(notice).toContain('f8.md was skipped');
+    }
   });
 });
 

@@ -29,7 +29,7 @@ function inputFrom(
   const caughtUp = session && catchUp(session, deadline);
   if (session) persist(session, caughtUp);
   const subject = caughtUp && { state: caughtUp.latest.state, unread: caughtUp.unread, isOwn: false };
-  return gather(project, subject, neighbours, folderOf(project, ticket.cwd));
+  return gather(project, subject, neighbours, folderOf(project, ticket.cwd), true);
 }
 
 function rolloverPlan(arrival: Arrival, request: Request, neighbours: Neighbours): Plan | undefined {

@@ -77,6 +77,7 @@ function planFor(arrival: Arrival): Plan {
       { state: latest.state, unread, isOwn: true, afterCompaction: true },
       neighboursOf(project, ticket.id, deadline),
       latest.state.folder,
+      true,
     );
     return { input };
   }
