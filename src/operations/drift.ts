@@ -26,7 +26,7 @@ export function driftSince(project: Project, state: State): Drift {
   const hasMoved = state.head !== undefined && head !== undefined && head !== state.head;
   const since = hasMoved ? project.git.commitsSince(state.head ?? '') : [];
   const others = since?.filter(({ sha }) => !state.commits.some((own) => sha.startsWith(own.sha)));
-  const isElsewhere = state.branch !== undefined && branch !== undefined && branch !== state.branch;
+  const isElsewhere = state.branch !== undefined && branch !== undefined && project.redact(branch) !== state.branch;
   const seen = lastSeen(state) + SLACK;
   const files = state.files
     .filter(({ path }) => !isOutside(path))
@@ -36,7 +36,7 @@ export function driftSince(project: Project, state: State): Drift {
   return {
     commits: others?.length ?? 0,
     rewritten: hasMoved && !isElsewhere && !since?.length,
-    branch: isElsewhere ? branch : undefined,
+    branch: isElsewhere ? project.redact(branch) : undefined,
     changed: times.filter(({ at }) => at !== undefined && at > seen).map(({ path }) => path),
     gone: times.filter(({ at }) => at === undefined).map(({ path }) => path),
   };

@@ -43,10 +43,11 @@ function gitFactsOf(project: Project, subject: Subject | undefined): GitFacts | 
   const clean = <T extends { subject: string }>(entry: T): T => ({ ...entry, subject: redact(entry.subject) });
   // After a compaction the host gives the latest commits itself.
   const commits = subject?.afterCompaction ? [] : (git.commits(5)?.map(clean) ?? []);
-  const unmerged = subject ? [] : git.unmergedBranches().map(clean);
+  const unmerged = subject ? [] : git.unmergedBranches().map((other) => clean({ ...other, name: redact(other.name) }));
   // Status comes last: in a huge tree it is the one that may time out.
-  const changes = git.changes()?.map(({ code, path }) => ({ code, path: path.slice(prefix.length) }));
-  return { branch: positionOf(repository).branch, commits, unmerged, changes };
+  const changes = git.changes()?.map(({ code, path }) => ({ code, path: redact(path.slice(prefix.length)) }));
+  const { branch } = positionOf(repository);
+  return { branch: branch && redact(branch), commits, unmerged, changes };
 }
 
 function detailOf(project: Project, listing: Listing): SpecDetail | undefined {

@@ -47,7 +47,7 @@ export function neighboursOf(
 
 /** The latest real work: interactive before headless of the same day, then this folder and branch before others. */
 export function latestWork(project: Project, cards: Card[], folder: string): Card | undefined {
-  const { branch } = positionOf(project.repository);
+  const branch = project.redact(positionOf(project.repository).branch ?? '');
   const yields = (card: Card): boolean =>
     card.headless && cards.some((other) => !other.headless && card.lastAt - other.lastAt < DAY);
   const fitOf = (card: Card): number =>

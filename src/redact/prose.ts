@@ -1,5 +1,5 @@
 import type { Context } from './context.ts';
-import { isCode, isPasswordLike, isRandom, PASSWORD_WORDS } from './values.ts';
+import { isCode, isPasswordLike, isRandom, isStandIn, PASSWORD_WORDS } from './values.ts';
 
 const PASSWORD = `${PASSWORD_WORDS}|pw `;
 const TOKEN = 'key|token|secret|cred|schlüssel|clave|clé|ключ|токен|密钥|令牌|キー|トークン|토큰';
@@ -51,8 +51,21 @@ export const PROSE: Context[] = [
     accepts: isToken,
   },
   {
+    hint: 'as the password|as password',
+    pattern: /((?<!\S)["'`]?)([^\s"'`]{6,100})(?=["'`]? as (?:the )?password)/g,
+    accepts: isPasswordLike,
+  },
+  {
     hint: 'mnemonic|seed phrase|recovery phrase',
     pattern:
       /((?:mnemonic|(?:seed|recovery) phrase)(?:["']? ?[:=] ?| is:? )["']?)((?:[a-z]{3,8} ){11,23}[a-z]{3,8})\b/gi,
   },
 ];
+
+/** Whether a message of one word answers a question that asked for a password or a key. */
+export function isSecretAnswer(question: string, answer: string): boolean {
+  const word = answer.trim();
+  if (word.length < 6 || /\s/.test(word) || isStandIn(word) || !(isPasswordLike(word) || isRandom(word, 10)))
+    return false;
+  return new RegExp(`${PASSWORD_WORDS}|\\b(?:key|token|secret)\\b|密钥|トークン`, 'i').test(question.slice(-200));
+}

@@ -69,6 +69,7 @@ const COMMANDS: Context[] = [
       'g',
     ),
   },
+  { hint: 'vault login', pattern: /(\bvault login )([\w.-]{12,200})/g, accepts: isGenerated },
   { hint: 'auth ', pattern: /((?:^|> )AUTH (?:\w{1,40} )?)(\S{6,200})$/gm, accepts: isGenerated },
 ];
 

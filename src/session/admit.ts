@@ -1,4 +1,5 @@
-import type { Redactor } from '../redact/redact.ts';
+import { isSecretAnswer } from '../redact/prose.ts';
+import { MASK, type Redactor } from '../redact/redact.ts';
 import { clip, clipMiddle } from '../text/clip.ts';
 import { blockOf } from './block.ts';
 import { tellingLines } from './commands/output.ts';
@@ -9,13 +10,19 @@ const MESSAGE_LIMIT = 24_000;
 const REPLY_LIMIT = 8000;
 const LINE_LIMIT = 2000;
 
-/** The one way into the store: every text is redacted whole, and only then shortened. */
-export function admit(event: SessionEvent, redact: Redactor): SessionEvent {
+/** The one way into the store: every text is redacted whole, and only then shortened. `asked` is the last reply. */
+export function admit(given: SessionEvent, redact: Redactor, asked = ''): SessionEvent {
+  const event =
+    'branch' in given && given.branch ? { ...given, branch: clip(redact(given.branch), LINE_LIMIT) } : given;
   const line = (text: string): string => clip(redact(text), LINE_LIMIT);
   const prose = (text: string, limit: number): string => clipMiddle(redact(text).trim(), limit);
   switch (event.type) {
     case 'person':
-      return { ...event, text: prose(event.text, MESSAGE_LIMIT), about: event.about && line(event.about) };
+      return {
+        ...event,
+        text: isSecretAnswer(event.about ?? asked, event.text) ? MASK : prose(event.text, MESSAGE_LIMIT),
+        about: event.about && line(event.about),
+      };
     case 'queue':
       return { ...event, text: event.text && prose(event.text, MESSAGE_LIMIT) };
     case 'reply':
@@ -31,6 +38,10 @@ export function admit(event: SessionEvent, redact: Redactor): SessionEvent {
       return { ...event, output: event.output && tellingLines(redact(event.output)) };
     case 'edit':
       return { ...event, path: line(event.path) };
+    case 'branch':
+      return { ...event, name: line(event.name) };
+    case 'spec':
+      return { ...event, ref: line(event.ref) };
     case 'tasks':
       return { ...event, items: event.items.slice(-100).map((task) => ({ ...task, text: line(task.text) })) };
     case 'task':
@@ -39,7 +50,6 @@ export function admit(event: SessionEvent, redact: Redactor): SessionEvent {
     case 'save':
       return {
         ...event,
-        branch: event.branch && line(event.branch),
         request: event.request && prose(event.request, REPLY_LIMIT),
         account: event.account && prose(event.account, REPLY_LIMIT),
         items: event.items.map((item) => ({ ...item, text: prose(item.text, NOTE_LIMIT) })),

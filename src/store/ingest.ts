@@ -68,6 +68,7 @@ function ingestLog(
     const isCleared = (event: SessionEvent): boolean =>
       (event.at > 0 && event.at <= notBefore) || (event.type === 'summary' && clearedTo !== undefined);
     const rows = { known: 0, strange: 0 };
+    let asked = session.state.lastReply?.text;
     let seen: Set<string> | undefined;
     for (;;) {
       const start = startOf(session, name, fd, size, isOffsetKnown ? clearedTo : 0);
@@ -87,7 +88,8 @@ function ingestLog(
         else if (reading !== 'idle') {
           rows.known++;
           for (const event of reading) {
-            const admitted = admit(event, session.project.redact);
+            const admitted = admit(event, session.project.redact, asked);
+            if (admitted.type === 'reply') asked = admitted.text;
             if (isCleared(event) || (mayRepeat && seen?.has(fingerprintOf(admitted)))) continue;
             events.push(admitted);
             text += 'text' in admitted ? (admitted.text?.length ?? 0) : 0;

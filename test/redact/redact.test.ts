@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { redact } from '../../src/redact/redact.ts';
 import { withTimeLimit } from '../../src/system/time-limit.ts';
-import { begin } from '../support/agent.ts';
+import { begin, nextBriefing } from '../support/agent.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { hexLike, secretLike } from '../support/secrets.ts';
 
@@ -52,6 +52,7 @@ describe('secrets', () => {
     'log in as qa@example.com / § and look',
     'Das Passwort dafür lautet §, danke.',
     'пароль §, спасибо',
+    'use § as the password',
     '服务器的密码是§，谢谢',
   ])('a password in %j is masked', (context) => {
     expect(redact(context.replace('§', PASSWORD))).toBe(context.replace('§', '[REDACTED]'));
@@ -139,4 +140,23 @@ test('the redact command is the same filter', () => {
   const box = new Sandbox({ git: false });
   expect(box.attempt(['redact'], { input: `a\r\nDB_PASS=${PASSWORD}\r\n` }).stdout).toBe('a\r\nDB_PASS=[REDACTED]\r\n');
   expect(box.json('redact', '--text', 'plain')).toEqual({ text: 'plain', changed: false });
+});
+
+test('a bare answer to a question for a password is masked, and one to any other question is not', () => {
+  const box = new Sandbox();
+  const [first, second, id] = [0, 1, 2].map(() => `7${secretLike(14)}`);
+  const agent = begin(box).prompt('Connect.').reply('I need the database password. What is it?').stop();
+  agent.prompt(first).tool('AskUserQuestion', {}, 'ok', { answers: { 'Which API key?': second } });
+  agent.reply('Which order failed?').prompt(id).stop();
+  expect([first, second, id].map((word) => box.stored.includes(word))).toEqual([false, false, true]);
+});
+
+test('a secret in the name of a branch or a file is not stored, and is no drift', () => {
+  const box = new Sandbox();
+  const secret = `ghp_${secretLike(36)}`;
+  box.sh(`git switch -qc try/${secret} && touch ${secret}`);
+  begin(box).prompt('Go.').edit('a.ts').stop().exit();
+  expect(nextBriefing(box)).not.toContain('branch is now');
+  expect(box.stored).not.toContain(secret);
+  expect(box.json('validate').ok).toBe(true);
 });
