@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import * as z from 'zod/mini';
-import { Failure, messageOf, UsageError } from '../../src/errors.ts';
+import { Failure, hasCode, messageOf, UsageError } from '../../src/errors.ts';
 import { locate, type Scope } from '../../src/operations/scope.ts';
-import { plain } from '../../src/text/plain.ts';
+import { inline, plain } from '../../src/text/plain.ts';
 
 const LARGEST_INPUT = 16 << 20;
 const Common = z.object({
@@ -70,12 +70,15 @@ export interface Call<T> {
   options: T;
 }
 
+const UNPRINTABLE = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 export function print(report: Report, json = false): void {
   // Stored and tracked text may hold anything, and must not drive the terminal.
   const shown = report.exact ? report.text : `${plain(report.text)}\n`;
   process.stdout.write(
     json
-      ? `${JSON.stringify(report.data, null, 2)}\n`
+      ? `${JSON.stringify(report.data, null, 2).replace(UNPRINTABLE, escaped)}\n`
       : process.stdout.isTTY && !process.env.NO_COLOR && !report.exact
         ? coloured(shown)
         : shown,
@@ -106,7 +109,7 @@ export function act<S extends z.core.$ZodLooseShape>(
       report = await run({ scope, args: command.args, options: z.object(shape).parse(command.opts()) });
     } finally {
       if (showsProgress) process.stderr.write('\r\x1b[K');
-      for (const warning of scope.project.warnings) process.stderr.write(`warning: ${plain(warning)}\n`);
+      for (const warning of scope.project.warnings) process.stderr.write(`warning: ${inline(warning)}\n`);
     }
     print(report, common.json);
   });
@@ -129,7 +132,11 @@ const CommanderExit = z.object({ exitCode: z.number(), code: z.string().check(z.
 /** Runs a program. Exit 0 is success, 1 a failure and 2 a wrong call. */
 export async function runProgram(program: Command, args: string[]): Promise<void> {
   // A reader such as `head` may close the pipe early.
-  process.stdout.on('error', () => process.exit());
+  process.stdout.on('error', (error) => {
+    if (hasCode(error, 'EPIPE')) process.exit();
+    process.stderr.write(`session-continuity: the output could not be written: ${error.message}\n`);
+    process.exit(1);
+  });
   try {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {

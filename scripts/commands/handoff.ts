@@ -57,11 +57,11 @@ export function addHandoffCommands(program: Command): void {
     .option('--target <name>', "a topic's handoff");
   act(validating, { target: text }, ({ scope, options }) => {
     const data = validate(scope, options.target);
-    const { completeness_score: score, missing_elements: missing } = data.quality;
+    const { completeness_score: score, suggestions } = data.quality;
     const gates = Object.entries(data.gates).map(
       ([gate, result]) => `${/failed|blocked/.test(result) ? '✗' : '✓'} ${gate}: ${result}`,
     );
-    const quality = `Revision ${data.revision}. Handoff quality: ${score}/100${missing.length ? `; missing ${missing.join(', ')}` : ''}.`;
+    const quality = `Revision ${data.revision}. Handoff quality: ${score}/100. ${suggestions.join(' ')}`.trim();
     return { data, text: [...gates, ...data.errors, quality].join('\n'), failed: !data.ok };
   });
 

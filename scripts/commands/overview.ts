@@ -29,7 +29,7 @@ function statusText({
   const short = (texts: string[]): string[] => texts.map((text) => inline(text, 100));
   const about =
     session &&
-    `${shortId(session.id)}, ${session.state}, ${age(session.lastActive)}${session.branch ? `, on ${session.branch}` : ''}`;
+    `${shortId(session.id)}, ${session.state}, ${age(session.lastActive)}${session.branch ? `, on ${inline(session.branch)}` : ''}`;
   return [
     `# ${project} (${root})`,
     ...rows('Task', [session ? inline(session.task, 100) : 'Nothing is remembered here yet.'], 1),
@@ -37,7 +37,7 @@ function statusText({
     ...rows('Next', short(next), 5),
     ...rows('Blocked', short(blockers), 2),
     ...rows('Failing', short(failing), 2),
-    ...rows('Files', session?.files.length ? [listSome(session.files, 3)] : [], 1),
+    ...rows('Files', session?.files.length ? [listSome(short(session.files), 3)] : [], 1),
     ...rows('Specs', specs.map(specProgress), 4),
     ...rows('Pinned', decisions ? [count(decisions, 'decision')] : [], 1),
     ...rows('Running', running.length ? [listSome(running.map(shortId), 4)] : [], 1),
@@ -66,7 +66,7 @@ export function addOverviewCommands(program: Command): void {
     ({ scope, options }) => {
       const data = history(scope, options.limit);
       const lines = data.map(({ id, lastActive, host, state, branch, task }) =>
-        [shortId(id), age(lastActive), host, state, branch ?? '-', inline(task, 80)].join('  '),
+        [shortId(id), age(lastActive), host, state, inline(branch ?? '-'), inline(task, 80)].join('  '),
       );
       return { data, text: lines.join('\n') || 'No sessions yet.' };
     },
@@ -78,7 +78,7 @@ export function addOverviewCommands(program: Command): void {
     const { since, branch, commits, stat, uncommitted } = data;
     const lines = [
       `# Since ${since.slice(0, 7)}: ${count(commits.length, 'commit')}, ${count(uncommitted.length, 'uncommitted change')}`,
-      ...(branch.before === branch.now ? [] : [`The branch was ${branch.before} and is now ${branch.now}.`]),
+      ...(branch.before === branch.now ? [] : [inline(`The branch was ${branch.before} and is now ${branch.now}.`)]),
       ...commits.map(({ sha, subject }) => `${sha.slice(0, 7)} ${inline(subject, 100)}`),
       ...stat,
       ...uncommitted.filter(({ code }) => code === '??').map(({ path }) => ` ${path} (untracked)`),

@@ -37,7 +37,9 @@ export function copyApp(changes: Changes, source: string): void {
     ...Object.entries(launchersFor(placeFor())).map(([name, script]) => changes.write(join(app, name), script, 0o755)),
     changes.write(join(app, 'package.json'), prettyJson({ version: versionIn(source) })),
   ];
-  if (written.includes(true)) changes.said.push(`copied version ${versionIn(source)} to ${app}`);
+  const [before, version] = [versionIn(app), versionIn(source)];
+  const replaced = before && before !== version ? `, in place of ${before}` : '';
+  if (written.includes(true)) changes.said.push(`copied version ${version} to ${app}${replaced}`);
 }
 
 /** Whether a skill folder is free or ours. An earlier tool's skill has the same name. */

@@ -20,7 +20,8 @@ export interface Check {
 export const passed = (name: string, detail: string): Check => ({ name, ok: true, detail });
 export const failed = (name: string, detail: string, cure: string): Check => ({ name, ok: false, detail, cure });
 
-const REINSTALL = 'Install again: `npm run setup` in the clone, or `session-continuity install` from the package.';
+const REINSTALL =
+  'Install again from a clone (`npm run setup`) or from the package. The installed copy cannot mend itself.';
 
 export function checkApp(source: string): Check {
   const missing = [...APP_BUNDLES, 'hook.sh', 'bin/session-continuity'].filter(

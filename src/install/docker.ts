@@ -26,7 +26,9 @@ export function checkDocker({ root, memory, keepsMemoryInside }: Project): Check
   const isBuilt =
     keepsMemoryInside &&
     memory.has('.') &&
-    namesIn(root).some((name) => /^(?:Docker|Container)file|\.Dockerfile$/.test(name));
+    namesIn(root).some((name) =>
+      /^(?:Docker|Container)file|\.Dockerfile$|^\.?docker$|^(?:docker-)?compose\.ya?ml$/.test(name),
+    );
   if (!isBuilt || dockerIgnores(String(readBytes(join(root, '.dockerignore')) ?? ''))) return [];
   return [failed('docker', `a Docker build would copy ${MEMORY}`, `Add the line ${MEMORY} to .dockerignore.`)];
 }

@@ -9,9 +9,9 @@ import { appFolder } from '../install/standby.ts';
 import { tryHooks } from '../install/trial.ts';
 import { errorLogPath, problemsSince } from '../store/error-log.ts';
 import { isNoProject, MEMORY, type Project } from '../store/project.ts';
-import { readBytes, statOf } from '../system/files.ts';
+import { ifPresent, readBytes, statOf } from '../system/files.ts';
 import { fit, parseJson } from '../system/json.ts';
-import { claudeFolder } from '../system/user-folders.ts';
+import { claudeFolder, userFolder } from '../system/user-folders.ts';
 import { count } from '../text/clip.ts';
 import { DAY } from '../text/time.ts';
 import type { Scope } from './scope.ts';
@@ -97,15 +97,23 @@ function checkSwitches(project: Project): Check[] {
   return [...checks, ...[...project.warnings].map((warning) => failed('settings', warning, 'Mend that file.'))];
 }
 
+function checkWritable(folders: string[]): Check[] {
+  return folders.flatMap((folder) => {
+    try {
+      ifPresent(() => accessSync(folder, constants.W_OK | constants.X_OK));
+      return [];
+    } catch {
+      return [failed('permissions', `${folder} cannot be written`, 'Give your user write access to it.')];
+    }
+  });
+}
+
 function checkStore(scope: Scope): Check {
   const { memory, root } = scope.project;
   const folder = statOf(memory.path);
   if (!folder) return passed('store', `nothing is stored for ${root} yet`);
-  try {
-    accessSync(memory.path, constants.W_OK);
-  } catch {
-    return failed('store', `${memory.path} cannot be written`, 'Give your user write access to it.');
-  }
+  const [locked] = checkWritable([memory.path]);
+  if (locked) return locked;
   if (!memory.list('sessions').length) return passed('store', `no session is stored for ${root} yet`);
   if (process.platform !== 'win32' && (statOf(memory.pathOf('sessions'))?.mode ?? 0) & folder.mode & 0o077)
     return failed('store', `other users can read ${memory.path}`, `Run: chmod 700 ${MEMORY}`);
@@ -132,6 +140,7 @@ export function doctor(source: string, scope: Scope): { ok: boolean; checks: Che
     checkNode(),
     ...checkClients(source, project),
     ...checkSwitches(project),
+    ...checkWritable([userFolder(), join(userFolder(), 'open')]),
     checkStore(scope),
     ...checkDocker(project),
     checkLog(),

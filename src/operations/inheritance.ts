@@ -17,7 +17,12 @@ export const isRunning = ({ source, ended, process }: Pick<Card, 'source' | 'end
 
 /** A session by its full id: from the store, or else from its ticket or its host's log. */
 export function openById(project: Project, id: string, access: Access): Session | undefined {
-  if (isOurs(project, id)) return new Session(project, id, access).load();
+  if (isOurs(project, id)) {
+    const session = new Session(project, id, access).load();
+    // A journal that has lost its beginning no longer names its log, which may well be whole.
+    const found = session.state.roots.length ? undefined : findHostLog(project, id);
+    return found ? openTicket(project, found, access) : session;
+  }
   const ticket = project.memory.has(`sessions/${id}`)
     ? undefined
     : (readTicket(project.root, id) ?? findHostLog(project, id));

@@ -32,6 +32,7 @@ export async function narrate(scope: Scope): Promise<Narration> {
   const narrative = scope.project
     .redact(reply.replace(/<continuity>[\s\S]*?(?:<\/continuity>|$)/gi, '').replace(/<\/?summary>/g, ''))
     .trim();
+  if (!reply) return { session: session.id, narrative: null, problem: '`claude` printed nothing.' };
   saveInto(session, { items: itemsOf(blockOf(reply)).slice(0, 100), account: narrative, byModel: true });
   return { session: session.id, narrative, problem: null };
 }

@@ -17,7 +17,7 @@ ${EXAMPLE}
 /** The body of the last block in a summary that has any item, or nothing. The rest of a summary is never stored. */
 export function blockOf(summary: string): string {
   const bodies = summary
-    .split(/<continuity>/i)
+    .split(/^\W{0,9}<continuity>/im.test(summary) ? /^\W{0,9}<continuity>/im : /<continuity>/i)
     .slice(1)
     .map((rest) => rest.split(/<\/continuity>/i.test(rest) ? /<\/continuity>/i : /<\/summary>|\n\n\n/i, 1)[0] ?? '');
   return bodies.findLast((body) => itemsOf(body).length)?.trim() ?? '';
@@ -26,7 +26,7 @@ export function blockOf(summary: string): string {
 const BULLET = /^\s*(?:(?:[-*+•>]|#+|\d+[.)])\s+(?:\[ \]\s+)?)+/;
 const KEYED = /^[\s*_`]*([a-z][a-z _-]{1,12}?)[*_`]*\s*[:：](?:[*_`]+(?= |$))?\s*(.*)$/i;
 const EMPTY =
-  /^[(（]?(?:[….\s-]*|(?:none|n\/a|nothing|no (?:known )?(?:blocker|dead.end|decision|rule)s?)(?: (?:yet|known|identified|currently|right now|so far|at (?:the moment|present|this time)|in this session))*|暂?无|没有|(?:特に)?なし)[.。)）]*$/i;
+  /^[(（]?(?:[….\s-]*|(?:none|n\/a|nothing|no (?:known )?(?:blocker|dead.end|decision|rule)s?)(?: (?:[—–-] .*|yet|tried|known|identified|currently|right now|so far|at (?:the moment|present|this time)|in this session))*|暂?无|没有|(?:特に)?なし)[.。)）]*$/i;
 // A summary may copy a line of our briefing, id and label included.
 const OUR_MARKS =
   /^\[[0-9a-z]{5}\]\s*(?:(?:Goal|Next|Blocker|Rule|Decision|Dead end|File|Note): )?|\s*\((?:saved|model's summary|added by hand|task list)[^)]*\)$/g;
@@ -48,7 +48,7 @@ export function itemsOf(block: string): Item[] {
     const line = raw.replace(BULLET, '').trim();
     const [, key = '', value = ''] = KEYED.exec(line) ?? [];
     const keyed = kindOf(key);
-    const kind = keyed ?? (BULLET.test(raw) ? listed : undefined);
+    const kind = keyed ?? (BULLET.test(raw) || (line && !key && !/^[a-z(]/.test(line)) ? listed : undefined);
     if (keyed) listed = value ? undefined : keyed;
     if (kind) {
       open = { kind, text: keyed ? value : line };

@@ -1,6 +1,7 @@
+import { messageOf } from '../errors.ts';
 import { Card, cardOf } from '../session/card.ts';
 import { SessionId } from '../session/records.ts';
-import { statOf } from '../system/files.ts';
+import { ifAllowed, statOf } from '../system/files.ts';
 import { fit } from '../system/json.ts';
 import { isAlive } from '../system/processes.ts';
 import { journalName } from './journal.ts';
@@ -11,19 +12,25 @@ import { Session } from './session.ts';
 const KEPT = { interactive: 10, headless: 4, trivial: 2, branches: 10 };
 const cardName = (id: string): string => `recent/${id}.json`;
 
+/** A session that another user wrote, as `sudo` leaves one, must not cost the others. */
+const unlessDenied = <T>(project: Project, read: () => T): T | undefined =>
+  ifAllowed(read, (error) => project.warn(`a session was skipped (${messageOf(error)}). Make it yours with chown.`));
+
 export const newestFirst = <T extends { lastAt: number }>(list: T[]): T[] => list.sort((a, b) => b.lastAt - a.lastAt);
 
 /** Cards as found on disk. Ask `isOurs` before believing one. */
 export function readCards(project: Project): Card[] {
   const cards = project.memory.list('recent').flatMap((name) => {
-    const card = project.memory.read(`recent/${name}`, Card);
+    const card = unlessDenied(project, () => project.memory.read(`recent/${name}`, Card));
     return card && name === `${card.id}.json` && fit(SessionId, card.id) ? [card] : [];
   });
   return newestFirst(cards);
 }
 
 export const isOurs = (project: Project, id: string): boolean =>
-  project.memory.has(journalName(id)) && !project.isTracked(`sessions/${id}`) && !project.isTracked(cardName(id));
+  Boolean(unlessDenied(project, () => project.memory.has(journalName(id)))) &&
+  !project.isTracked(`sessions/${id}`) &&
+  !project.isTracked(cardName(id));
 
 /** The ids of all stored sessions, most recently written first. */
 export function storedIds(project: Project): string[] {

@@ -5,7 +5,7 @@ import { Git } from '../git/git.ts';
 import { findRepository, mayTrack, type Repository } from '../git/repository.ts';
 import { createRedactor } from '../redact/custom.ts';
 import type { Redactor } from '../redact/redact.ts';
-import { isInside, linkStatOf, realPath } from '../system/files.ts';
+import { ifAllowed, isInside, linkStatOf, realPath } from '../system/files.ts';
 import { claudeFolder, homeFolder, userFolder, workspacesFolder } from '../system/user-folders.ts';
 import { label } from '../text/words.ts';
 import { Folder } from './folder.ts';
@@ -77,10 +77,19 @@ export class Project {
     this.git = new Git(this.repository && root);
     const ownSettings = join(root, '.claude', SETTINGS_FILE);
     const files = [join(claudeFolder(), SETTINGS_FILE), ...(staysInside(root, ownSettings) ? [ownSettings] : [])];
-    this.settings = readSettings([...new Set(files)], this.warn);
+    const users = readSettings(files.slice(0, 1), this.warn);
+    const settings = readSettings([...new Set(files)].slice(1), this.warn, users);
+    // Settings that came with the repository may neither delete memory sooner nor undo the user's switching us off.
+    const safe = {
+      enabled: settings.enabled && users.enabled,
+      retentionDays: Math.max(settings.retentionDays, users.retentionDays),
+    };
+    const oversteps = safe.enabled !== settings.enabled || safe.retentionDays !== settings.retentionDays;
+    this.settings = oversteps && this.git.tracks(`.claude/${SETTINGS_FILE}`) ? { ...settings, ...safe } : settings;
     this.redact = createRedactor(this.settings.redactPatterns, this.warn);
     this.own = new Folder(join(userFolder(), 'projects', this.key));
-    const isUsable = (path: string): boolean => linkStatOf(join(root, MEMORY, path))?.isDirectory() ?? true;
+    const isUsable = (path: string): boolean =>
+      ifAllowed(() => linkStatOf(join(root, MEMORY, path)))?.isDirectory() ?? true;
     this.keepsMemoryInside =
       !isNoProject(root) &&
       (isWorkspace || staysInside(root, join(root, '.claude'))) &&

@@ -1,4 +1,4 @@
-import { namesIn, statOf } from '../system/files.ts';
+import { ifAllowed, namesIn, statOf } from '../system/files.ts';
 import { DAY, HOUR } from '../text/time.ts';
 import { archivesOf } from './archive.ts';
 import { isOurs, removeSession } from './cards.ts';
@@ -24,13 +24,15 @@ export function sweep(project: Project, current: string): void {
   const { memory } = project;
   const age = project.settings.retentionDays * DAY;
   for (const id of sample(memory.list('sessions'), 60)) {
-    if (id === current || !isOlder(memory, journalName(id), age) || !isOurs(project, id)) continue;
+    if (id === current || !ifAllowed(() => isOlder(memory, journalName(id), age)) || !isOurs(project, id)) continue;
     // Loading refuses a session from a newer release, which is then left alone.
     new Session(project, id, 'read').load();
     removeSession(project, id);
   }
   for (const folder of ['.', 'recent', ...sample(memory.list('sessions'), 3).map((id) => `sessions/${id}`)]) {
-    for (const name of namesIn(memory.pathOf(folder)).filter((entry) => /\.\d+-\w+\.tmp$/.test(entry))) {
+    for (const name of (ifAllowed(() => namesIn(memory.pathOf(folder))) ?? []).filter((entry) =>
+      /\.\d+-\w+\.tmp$/.test(entry),
+    )) {
       const path = folder === '.' ? name : `${folder}/${name}`;
       if (isOlder(memory, path, HOUR) && !project.isTracked(path)) memory.remove(path);
     }

@@ -73,8 +73,8 @@ function entriesIn(file: string): [string, unknown][] {
 }
 
 /** Later files override earlier ones, and add to their redaction patterns. A bad value costs only itself. */
-export function readSettings(files: string[], warn: (message: string) => void): Settings {
-  let settings = DEFAULT_SETTINGS;
+export function readSettings(files: string[], warn: (message: string) => void, base = DEFAULT_SETTINGS): Settings {
+  let settings = base;
   for (const file of files) {
     try {
       for (const [given, value] of entriesIn(file)) {

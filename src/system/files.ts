@@ -16,6 +16,17 @@ export function ifPresent<T>(read: () => T): T | undefined {
   }
 }
 
+/** The result of `read`, or nothing when the file is another user's. */
+export function ifAllowed<T>(read: () => T, otherwise?: (error: unknown) => void): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!hasCode(error, 'EACCES')) throw error;
+    otherwise?.(error);
+    return undefined;
+  }
+}
+
 export const statOf = (path: string): fs.Stats | undefined =>
   ifPresent(() => fs.statSync(path, { throwIfNoEntry: false }));
 export const linkStatOf = (path: string): fs.Stats | undefined =>

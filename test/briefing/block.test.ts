@@ -12,6 +12,9 @@ test.each([
   ['- **Rule:** a\r\n`rule:` b\r\n- [ ] next: c\r\n### Dead end: d', ['rule: a', 'rule: b', 'next: c', 'dead-end: d']],
   ['file: `a.ts` — why\n\n\ngoal：导出', ['file: `a.ts` — why', 'goal: 导出']],
   ['blocker: None at the moment.\nblocker: 暂无\ndead-end: (none so far)\nnext: …', []],
+  ['dead-end: None tried yet\nblocker: none — all clear', []],
+  ['rule:\nNever push\nnext:\n  Test it\n  Ship it', ['rule: Never push', 'next: Test it', 'next: Ship it']],
+  ['rule: a\nnext: parse a <continuity> tag', ['rule: a', 'next: parse a <continuity> tag']],
   ['blocker: none of the runners start\nmood: good', ['blocker: none of the runners start']],
 ])('the block %j is read as a model meant it', (body, items) => {
   expect(read(`<continuity>\n${body}\n</continuity>`)).toEqual(items);

@@ -10,6 +10,8 @@ const errorLog = (box) => join(box.config, 'session-continuity/errors.log');
 const runAll = (box, options) =>
   Promise.all(HOOKS.map((name) => box.launch(process.execPath, [bundle(name)], options)));
 
+const hookAsUser = (agent, name, fields) => answerOf(agent.box.runAsUser([bundle(name)], agent.hookCall(fields)));
+
 describe('bad input', () => {
   test.each([
     ['nothing', '', 'input was empty'],
@@ -97,14 +99,27 @@ describe('bad surroundings', () => {
     const box = new Sandbox();
     const agent = doWork(begin(box));
     box.sh('chmod -R a-w .');
-    // Root may write anywhere, unless it gives up that right.
-    const asUser = process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override', 'node'] : ['node'];
-    const run = (who, name, fields) => answerOf(box.run('env', [...asUser, bundle(name)], who.hookCall(fields)));
-    expect(run(agent, 'stop').notice).toContain('could not save');
-    run(agent, 'session-end');
-    expectWork(run(new Agent(box), 'session-start', { source: 'startup' }).briefing);
+    expect(hookAsUser(agent, 'stop').notice).toContain('could not save');
+    hookAsUser(agent, 'session-end');
+    expectWork(hookAsUser(new Agent(box), 'session-start', { source: 'startup' }).briefing);
     box.sh('chmod -R u+w .');
   });
+});
+
+test("a session that cannot be read, and a read-only user's folder, cost the others nothing", async () => {
+  const box = new Sandbox();
+  const crashed = doWork(begin(box)).stop();
+  await crashed.crash();
+  const other = new Agent(box).prompt('Translate the footer.').edit('footer.html').stop().exit();
+  const folders = `.claude/memory/sessions/${other.id} ${box.config}/session-continuity/open`;
+  box.sh(`chmod 500 ${folders} && chmod 000 .claude/memory/sessions/${other.id}`);
+  expectWork(hookAsUser(new Agent(box), 'session-start', { source: 'startup' }).briefing);
+  expect(box.runAsUser([bundle('sc'), 'history'])).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('chown'),
+  });
+  expect(box.runAsUser([bundle('sc'), 'doctor']).stdout).toContain('open cannot be written');
+  box.sh(`chmod 700 ${folders}`);
 });
 
 describe('no litter', () => {

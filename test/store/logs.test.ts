@@ -87,3 +87,16 @@ test("a catch-up that meets its deadline keeps its progress, and still sees the 
   expect(ingest(finished, source, Number.POSITIVE_INFINITY).unread).toBe(0);
   expect(finished.state).toMatchObject({ turn: 2, files: [{ path: 'src/rounding.ts' }] });
 });
+
+test('a row that follows a torn one on its line is read', () => {
+  const agent = doWork(new Agent(new Sandbox()));
+  appendFileSync(agent.path, '{"parentUuid":null,"type":"assist');
+  expect(agent.prompt(LATER).compact()).toContain(LATER);
+});
+
+test("a journal that was emptied is rebuilt from the host's log", () => {
+  const box = new Sandbox();
+  const agent = doWork(new Agent(box)).stop().exit();
+  box.write(`.claude/memory/sessions/${agent.id}/journal.jsonl`, '');
+  expectWork(new Agent(box).start().briefing);
+});

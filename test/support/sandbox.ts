@@ -99,6 +99,12 @@ export class Sandbox {
     return { status, stdout, stderr };
   }
 
+  /** Runs Node bound by file modes, which root is only once it has given up two rights. */
+  runAsUser(args: string[], options?: RunOptions): Ran {
+    const drop = process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override,-dac_read_search'] : [];
+    return this.run('env', [...drop, process.execPath, ...args], options);
+  }
+
   /** Runs beside others. Without `input`, stdin is left open. */
   launch(program: string, args: string[], { input, cwd = '.', env }: RunOptions = {}): Promise<Ran> {
     const child = spawn(program, args, { cwd: this.path(cwd), env: { ...this.env, ...env } });

@@ -93,6 +93,9 @@ export function readRow(line: Buffer, carry: Carry, inSubagentLog: boolean): Rea
   const skimmed = skim(line, carry);
   if (skimmed) return skimmed;
   const value = parseJson(line);
+  // A client that was killed in mid-row writes its next row on the same line.
+  const next = value === undefined ? line.lastIndexOf('{"parentUuid"') : -1;
+  if (next > 0) return readRow(line.subarray(next), carry, inSubagentLog);
   const row = fit(MessageRow, value);
   if (!row) return otherEvents(value, inSubagentLog);
   const subagent = inSubagentLog || row.isSidechain === true;

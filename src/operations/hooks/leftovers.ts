@@ -22,12 +22,13 @@ export interface Leftovers {
 export function adoptLeftovers({ call, project, ticket: own, deadline }: Arrival): Leftovers {
   const leftovers: Leftovers = { open: [] };
   const others = ticketsFor(project.root).filter(({ id }) => id !== own.id);
+  const drop = (ticket: Ticket): void => project.tryInUserFolder(() => removeTicket(ticket));
   let adopted = 0;
   for (const [i, ticket] of others.entries()) {
     const isHere = isSameProcess(ticket.process, own.process);
     const isReplaced = call.host.endsSessionsLate && isHere && !ticket.ended;
     if (isRunning(ticket) && !isReplaced) leftovers.open.push(ticket);
-    else if (i >= MOST_KEPT) removeTicket(ticket);
+    else if (i >= MOST_KEPT) drop(ticket);
     else if (adopted++ < MOST_ADOPTED) {
       const isJustCleared = ticket.ended === 'clear' && Date.now() - ticket.at < MINUTE;
       const isBefore = call.start === 'clear' && (ticket.process && own.process ? isHere : isJustCleared);
@@ -40,10 +41,10 @@ export function adoptLeftovers({ call, project, ticket: own, deadline }: Arrival
         // With no process to look for, a session that has done nothing yet may be just beginning.
         const mayLive = !ticket.ended && isAlive(ticket.process) === undefined && Date.now() - ticket.at < HOUR;
         const isNeeded = latest.isStored ? false : latest.state.turn > 0 || mayLive;
-        if (isBefore || !(isNeeded || isJustCleared)) removeTicket(ticket);
+        if (isBefore || !(isNeeded || isJustCleared)) drop(ticket);
       } catch (error) {
         project.warn(messageOf(error));
-        removeTicket(ticket);
+        drop(ticket);
       }
     }
   }
