@@ -2,8 +2,8 @@
 // its work does. Node has its own compile cache only from version 22.
 import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
+import { isSwitchedOff } from '../src/operations/hooks/switch.ts';
 import { tuneForShortRun } from '../src/system/engine.ts';
-import { isSwitchedOff } from './switch.ts';
 
 /** Functions are compiled when first called, so the cache is written again on each of its first uses. */
 const EARLY_USES = 3;

@@ -1,7 +1,7 @@
 import { writeSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Hook, handleHook } from '../src/operations/hooks/handle.ts';
-import { isSwitchedOff } from './switch.ts';
+import { isSwitchedOff } from '../src/operations/hooks/switch.ts';
 
 const STDIN_WAIT = 700;
 const LARGEST_INPUT = 32 << 20;

@@ -14,6 +14,7 @@ import { fit, parseJson } from '../system/json.ts';
 import { claudeFolder, userFolder } from '../system/user-folders.ts';
 import { count } from '../text/clip.ts';
 import { DAY } from '../text/time.ts';
+import { isSwitchedOff } from './hooks/switch.ts';
 import type { Scope } from './scope.ts';
 import { validate } from './validate.ts';
 
@@ -83,13 +84,19 @@ function checkSwitches(project: Project): Check[] {
     const key =
       switches?.disableAllHooks === true
         ? 'disableAllHooks'
-        : switches?.env?.SESSION_CONTINUITY === 'off'
+        : isSwitchedOff(switches?.env ?? {})
           ? 'env.SESSION_CONTINUITY'
           : undefined;
     return key ? [failed('enabled', `hooks are disabled by "${key}" in ${file}`, `Remove "${key}" there.`)] : [];
   });
-  if (process.env.SESSION_CONTINUITY === 'off')
-    checks.push(failed('enabled', 'hooks are disabled by SESSION_CONTINUITY=off', 'Unset that variable.'));
+  if (isSwitchedOff())
+    checks.push(
+      failed(
+        'enabled',
+        `hooks are disabled by SESSION_CONTINUITY=${process.env.SESSION_CONTINUITY}`,
+        'Unset that variable.',
+      ),
+    );
   if (!project.settings.enabled)
     checks.push(
       failed('enabled', 'hooks are disabled by "enabled": false in session-continuity.json', 'Remove that setting.'),

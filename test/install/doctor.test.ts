@@ -35,6 +35,15 @@ test('each thing that is wrong comes with its cure', () => {
   });
 });
 
+test.each(['off', 'OFF', '0', 'false'])('SESSION_CONTINUITY=%s is reported, wherever it is set', (value) => {
+  const box = new Sandbox();
+  box.write('.claude/settings.json', JSON.stringify({ env: { SESSION_CONTINUITY: value } }));
+  expect(faultsOf(box).enabled).toContain('env.SESSION_CONTINUITY');
+  box.write('.claude/settings.json', '{}');
+  box.env.SESSION_CONTINUITY = value;
+  expect(faultsOf(box).enabled).toContain(`SESSION_CONTINUITY=${value}`);
+});
+
 test('a missing bundle, and one that does no work, both fail', () => {
   const box = new Sandbox();
   box.sc('install');

@@ -1,1 +1,0 @@
-export const isSwitchedOff = (): boolean => /^(?:off|0|false)$/i.test(process.env.SESSION_CONTINUITY ?? '');
