@@ -1,7 +1,7 @@
 import type { Context } from './context.ts';
 import { isCode, isPasswordLike, isRandom, isStandIn, PASSWORD_WORDS } from './values.ts';
 
-const PASSWORD = `${PASSWORD_WORDS}|pw `;
+const PASSWORD = `${PASSWORD_WORDS}|pw`;
 const TOKEN = 'key|token|secret|cred|schlüssel|clave|clé|ключ|токен|密钥|令牌|キー|トークン|토큰';
 const WORD = `[!#-&(-+\\--_a-~]{5,200}[\\w!#$%&*@=]`;
 

@@ -83,7 +83,7 @@ const FILES_AND_CODE: Context[] = [
     pattern: /(\blogin\s{1,8}\S{1,80}\s{1,8}password[ \t]{1,8})(\S{4,})/g,
     accepts: (value) => isGenerated(value) || value.length >= 10,
   },
-  { hint: '432:|433:|434:|543:', pattern: /(^[\w.*-]{1,100}:\d{4}:[\w*-]{1,60}:[\w-]{1,60}:)(\S{4,})$/gm },
+  { hint: ':', pattern: /(^[\w.*-]{1,100}:\d{4}:[\w*-]{1,60}:[\w-]{1,60}:)(\S{4,})$/gm },
   // The last of several literals in a call that logs in: `login('qa', '…')`, `auth=('ci', '…')`.
   {
     hint: 'auth|login|credential|connect|client|twilio|signin|sign_in',
