@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import type { Drift, GitFacts } from '../briefing/input.ts';
 import { isAmong } from '../briefing/work.ts';
-import { positionOf } from '../git/repository.ts';
 import { isOutside } from '../session/files.ts';
 import { isOpenItem } from '../session/notes.ts';
 import { openTasks, type State } from '../session/state.ts';
@@ -22,11 +21,11 @@ function lastSeen(state: State): number {
 }
 
 export function driftSince(project: Project, state: State): Drift {
-  const { branch, head } = positionOf(project.repository);
+  const { branch, head } = project.position();
   const hasMoved = state.head !== undefined && head !== undefined && head !== state.head;
   const since = hasMoved ? project.git.commitsSince(state.head ?? '') : [];
   const others = since?.filter(({ sha }) => !state.commits.some((own) => sha.startsWith(own.sha)));
-  const isElsewhere = state.branch !== undefined && branch !== undefined && project.redact(branch) !== state.branch;
+  const isElsewhere = state.branch !== undefined && branch !== undefined && branch !== state.branch;
   const seen = lastSeen(state) + SLACK;
   const files = state.files
     .filter(({ path }) => !isOutside(path))
@@ -36,7 +35,7 @@ export function driftSince(project: Project, state: State): Drift {
   return {
     commits: others?.length ?? 0,
     rewritten: hasMoved && !isElsewhere && !since?.length,
-    branch: isElsewhere ? project.redact(branch) : undefined,
+    branch: isElsewhere ? branch : undefined,
     changed: times.filter(({ at }) => at !== undefined && at > seen).map(({ path }) => path),
     gone: times.filter(({ at }) => at === undefined).map(({ path }) => path),
   };

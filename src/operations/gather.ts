@@ -2,7 +2,6 @@ import { relative } from 'node:path';
 import type { BriefingInput, GitFacts, SpecDetail, Standing } from '../briefing/input.ts';
 import { standing } from '../decisions/decision.ts';
 import { allDecisions } from '../decisions/shared.ts';
-import { positionOf } from '../git/repository.ts';
 import { emptyState, type State } from '../session/state.ts';
 import { catalogueOf, type Listing } from '../specs/catalogue.ts';
 import { specInHand } from '../specs/in-hand.ts';
@@ -46,8 +45,7 @@ function gitFactsOf(project: Project, subject: Subject | undefined): GitFacts | 
   const unmerged = subject ? [] : git.unmergedBranches().map((other) => clean({ ...other, name: redact(other.name) }));
   // Status comes last: in a huge tree it is the one that may time out.
   const changes = git.changes()?.map(({ code, path }) => ({ code, path: redact(path.slice(prefix.length)) }));
-  const { branch } = positionOf(repository);
-  return { branch: branch && redact(branch), commits, unmerged, changes };
+  return { branch: project.position().branch, commits, unmerged, changes };
 }
 
 function detailOf(project: Project, listing: Listing): SpecDetail | undefined {

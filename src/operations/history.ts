@@ -2,7 +2,6 @@ import { standing } from '../decisions/decision.ts';
 import { allDecisions } from '../decisions/shared.ts';
 import { Failure, messageOf } from '../errors.ts';
 import type { Change } from '../git/git.ts';
-import { positionOf } from '../git/repository.ts';
 import { titleOf } from '../session/requests.ts';
 import { isRealWork, type State } from '../session/state.ts';
 import { allSessions } from '../store/archive.ts';
@@ -120,7 +119,7 @@ export function diff(scope: Scope): Difference {
   return {
     session: state.id,
     since: state.head,
-    branch: { before: state.branch ?? null, now: positionOf(project.repository).branch ?? null },
+    branch: { before: state.branch ?? null, now: project.position().branch ?? null },
     commits: commits.map(({ sha, subject }) => ({ sha, subject })),
     stat: project.git.diffStat(state.head),
     uncommitted: project.git.changes() ?? [],

@@ -1,4 +1,3 @@
-import { positionOf } from '../git/repository.ts';
 import { type Card, cardOf } from '../session/card.ts';
 import { isRealWork } from '../session/state.ts';
 import { isStoredElsewhere } from '../store/archive.ts';
@@ -47,7 +46,7 @@ export function neighboursOf(
 
 /** The latest real work: interactive before headless of the same day, then this folder and branch before others. */
 export function latestWork(project: Project, cards: Card[], folder: string): Card | undefined {
-  const branch = project.redact(positionOf(project.repository).branch ?? '');
+  const { branch } = project.position();
   const yields = (card: Card): boolean =>
     card.headless && cards.some((other) => !other.headless && card.lastAt - other.lastAt < DAY);
   const fitOf = (card: Card): number =>

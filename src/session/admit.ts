@@ -12,10 +12,9 @@ const LINE_LIMIT = 2000;
 
 /** The one way into the store: every text is redacted whole, and only then shortened. `asked` is the last reply. */
 export function admit(given: SessionEvent, redact: Redactor, asked = ''): SessionEvent {
-  const event =
-    'branch' in given && given.branch ? { ...given, branch: clip(redact(given.branch), LINE_LIMIT) } : given;
   const line = (text: string): string => clip(redact(text), LINE_LIMIT);
   const prose = (text: string, limit: number): string => clipMiddle(redact(text).trim(), limit);
+  const event = 'branch' in given && given.branch ? { ...given, branch: line(given.branch) } : given;
   switch (event.type) {
     case 'person':
       return {

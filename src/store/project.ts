@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import { hasCode } from '../errors.ts';
 import { Git } from '../git/git.ts';
-import { findRepository, mayTrack, type Repository } from '../git/repository.ts';
+import { findRepository, mayTrack, type Position, positionOf, type Repository } from '../git/repository.ts';
 import { createRedactor } from '../redact/custom.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { ifAllowed, isInside, linkStatOf, realPath } from '../system/files.ts';
@@ -100,6 +100,12 @@ export class Project {
   }
 
   readonly warn = (message: string): void => void this.warnings.add(message);
+
+  /** Where git stands now, with the branch redacted as a stored one is, so that the two can be compared. */
+  position(): Position {
+    const { branch, head } = positionOf(this.repository);
+    return { branch: branch && this.redact(branch), head };
+  }
 
   /** Whether something in the memory folder came with the repository. It is then not ours, and never believed. */
   isTracked(name: string): boolean {

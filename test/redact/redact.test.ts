@@ -160,6 +160,7 @@ test('a secret in the name of a branch or a file is not stored, and is no drift'
   box.sh(`git switch -qc try/${secret} && touch ${secret}`);
   begin(box).prompt('Go.').edit('a.ts').stop().exit();
   expect(nextBriefing(box)).not.toContain('branch is now');
+  expect(box.json('diff').branch).toEqual({ before: 'try/[REDACTED]', now: 'try/[REDACTED]' });
   expect(box.stored).not.toContain(secret);
   expect(box.json('validate').ok).toBe(true);
 });
