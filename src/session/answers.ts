@@ -26,11 +26,14 @@ function optionNamed(text: string, replies: string[]): string | undefined {
 export function contextOf(text: string, replies: string[]): string | undefined {
   const option = optionNamed(text, replies);
   if (option) return clip(option, 200);
-  const closing = sentencesOf(withoutFences(replies[0] ?? '')).slice(-4);
   // "Do that" points at what the agent proposed, however much follows it.
-  const proposal = POINTS_BACK.test(text) && closing.findLast((line) => isQuestion(line) || INTENDS.test(line));
+  const pointsBack = POINTS_BACK.test(text);
+  const mayAnswer = !isQuestion(text) && (heft(text) <= 40 || (heft(text) <= 100 && AGREEMENT.test(text)));
+  if (!pointsBack && !mayAnswer) return undefined;
+  const closing = sentencesOf(withoutFences(replies[0] ?? '')).slice(-4);
+  const proposal = pointsBack && closing.findLast((line) => isQuestion(line) || INTENDS.test(line));
   if (proposal && wordsOf(proposal).length >= 5) return clip(proposal, 240);
-  if (isQuestion(text) || !(heft(text) <= 40 || (heft(text) <= 100 && AGREEMENT.test(text)))) return undefined;
+  if (!mayAnswer) return undefined;
   const asked = closing.findLastIndex(isQuestion);
   // An offer need not be a question: "I can also drop the old table." "Do it."
   const last = asked >= 0 ? asked : AGREEMENT.test(text) || isBare(text) ? closing.length - 1 : -1;

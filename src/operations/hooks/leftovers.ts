@@ -26,7 +26,7 @@ export function adoptLeftovers({ call, project, ticket: own, deadline }: Arrival
   let adopted = 0;
   for (const [i, ticket] of others.entries()) {
     const isHere = isSameProcess(ticket.process, own.process);
-    const isReplaced = call.host.endsSessionsLate && isHere && !ticket.ended;
+    const isReplaced = isHere && !ticket.ended && call.host.endsSessionsLate;
     if (isRunning(ticket) && !isReplaced) leftovers.open.push(ticket);
     else if (i >= MOST_KEPT) drop(ticket);
     else if (adopted++ < MOST_ADOPTED) {
