@@ -1,10 +1,11 @@
 import * as z from 'zod/mini';
 import { maybeText } from '../session/records.ts';
+import { later } from '../text/later.ts';
 
 export const CATEGORIES = ['architectural', 'technical', 'process', 'tooling'] as const;
 export const IMPACTS = ['high', 'medium', 'low'] as const;
 
-export const Decision = z.lazy(() =>
+export const Decision = later(() =>
   z.object({
     id: z.string(),
     timestamp: z.string(),

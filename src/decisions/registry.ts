@@ -4,15 +4,16 @@ import { Folder } from '../store/folder.ts';
 import { Ledger } from '../store/ledger.ts';
 import type { Project } from '../store/project.ts';
 import { userFolder } from '../system/user-folders.ts';
+import { later } from '../text/later.ts';
 import { iso } from '../text/time.ts';
 import { Decision, merged } from './decision.ts';
 
 /** Drops every earlier decision, in other work trees' copies too. */
-const Erasure = z.object({ erasedAt: z.string() });
-const Entry = z.lazy(() => z.union([Decision, Erasure]));
+const Erasure = later(() => z.object({ erasedAt: z.string() }));
+const Entry = later(() => z.union([Decision, Erasure]));
 type Entry = z.infer<typeof Entry>;
 
-const SharedCopy = z.lazy(() => z.object({ decisions: z.array(Decision) }));
+const SharedCopy = later(() => z.object({ decisions: z.array(Decision) }));
 const SHARED_COPY = 'shared-decisions.json';
 
 const ledgerOf = (project: Project, repositoryKey = project.repositoryKey): Ledger<Entry> =>

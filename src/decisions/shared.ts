@@ -5,6 +5,7 @@ import type { Project } from '../store/project.ts';
 import { listMarkdown, type ProjectFile, parseMarkdown, writeProjectFile } from '../store/project-files.ts';
 import { readFrontMatter, withFrontMatter } from '../system/front-matter.ts';
 import { fit } from '../system/json.ts';
+import { later } from '../text/later.ts';
 import { inline, plain, slug } from '../text/plain.ts';
 import { iso, parseTime } from '../text/time.ts';
 import { label } from '../text/words.ts';
@@ -16,7 +17,7 @@ const DECISIONS = '.claude/decisions';
 // Edited by hand, YAML turns an unquoted id into a number and a date into a Date.
 const Scalar = z.pipe(z.union([z.string(), z.number()]), z.transform(String));
 const maybeScalar = z.nullish(Scalar);
-const FrontMatter = z.lazy(() =>
+const FrontMatter = later(() =>
   z.object({
     id: maybeScalar,
     title: maybeScalar,

@@ -6,6 +6,7 @@ import type { Project } from '../store/project.ts';
 import { Session } from '../store/session.ts';
 import { sha256 } from '../system/hash.ts';
 import { prettyJson } from '../system/json.ts';
+import { later } from '../text/later.ts';
 import { DAY, iso, parseTime } from '../text/time.ts';
 import { readManifest } from './target-files.ts';
 
@@ -13,7 +14,7 @@ export const REQUEST = 'rollover-request.json';
 export const RECEIPT = 'thread-receipt.json';
 export const BOOTSTRAP = 'bootstrap.md';
 
-const Request = z.lazy(() =>
+const Request = later(() =>
   z.object({
     generated_at: z.string(),
     status: z.enum(['ready', 'blocked']),
@@ -27,7 +28,7 @@ const Request = z.lazy(() =>
 );
 export type Request = z.infer<typeof Request>;
 
-const Receipt = z.lazy(() =>
+const Receipt = later(() =>
   z.object({
     recorded_at: z.string(),
     status: z.enum(['created', 'pending_worktree']),

@@ -4,11 +4,12 @@ import { encode, FORMAT } from '../store/format.ts';
 import type { Project } from '../store/project.ts';
 import { sha256 } from '../system/hash.ts';
 import { prettyJson } from '../system/json.ts';
+import { later } from '../text/later.ts';
 import { slug } from '../text/plain.ts';
 import { label } from '../text/words.ts';
 
 /** A handoff for one topic. */
-const Target = z.lazy(() =>
+const Target = later(() =>
   z.object({
     name: z.string(),
     revision: z.number(),
@@ -24,7 +25,7 @@ const Target = z.lazy(() =>
 );
 export type Target = z.infer<typeof Target>;
 
-const Manifest = z.lazy(() =>
+const Manifest = later(() =>
   z.object({
     revision: z.number(),
     files: z.record(z.string(), z.object({ sha256: z.string(), bytes: z.number() })),

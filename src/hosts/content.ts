@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 /** A field that we can do without: a wrong type costs the field, not the row. */
 export const lenient = <T extends z.ZodMiniType>(schema: T) => z.catch(z.optional(schema), undefined);
 export const someText = lenient(z.string());
+export const flag = lenient(z.boolean());
 
 /** Message content as both hosts write it: a string, or blocks of which some have text. */
 export const Content = z.union([z.string(), z.array(z.object({ text: someText }))]);

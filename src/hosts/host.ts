@@ -1,13 +1,14 @@
 import * as z from 'zod/mini';
 import type { SessionEvent } from '../session/events.ts';
 import type { ProcessId } from '../session/records.ts';
+import { later } from '../text/later.ts';
 import { shellWord } from '../text/quoting.ts';
 
 export const HostName = z.enum(['claude', 'codex']);
 export type HostName = z.infer<typeof HostName>;
 
 /** What an adapter must remember between two reads of a log, such as calls that await a result. Never prose. */
-export const Carry = z.record(z.string(), z.string());
+export const Carry = later(() => z.record(z.string(), z.string()));
 export type Carry = Map<string, string>;
 
 /** `strange` is a row that we should know and do not; `idle` is bookkeeping. */
@@ -51,7 +52,9 @@ export interface Host {
   /** The host's own word on a session that our hooks never saw start. */
   isRunning(id: string): boolean;
   /** What a hook can learn from its surroundings. */
-  caller(): { process?: ProcessId; headless?: boolean; startFolder?: string };
+  caller(): { headless?: boolean; startFolder?: string };
+  /** The process that holds the calling session. `known` is the one that it started in. */
+  holder(known?: ProcessId): ProcessId | undefined;
   /** Puts our command on the model's PATH. In a host that cannot, it is named by its path. */
   extendPath?(launcher: string): void;
 }

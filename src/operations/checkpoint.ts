@@ -32,14 +32,12 @@ function openEvent(project: Project, ticket: Ticket): EventOf<'open'> {
 export function openTicket(project: Project, ticket: Ticket, access: Access): Session {
   const session = new Session(project, ticket.id, access).load();
   const { state } = session;
-  const open = openEvent(project, { ...ticket, log: ticket.log ?? state.log });
-  const isKnown =
-    state.source === open.source &&
-    state.log === open.log &&
-    state.roots[0] === project.root &&
-    state.process?.pid === open.process?.pid;
-  if (!isKnown)
-    session.record([state.roots[0] === project.root ? { ...open, folder: state.folder, roots: state.roots } : open]);
+  const log = ticket.log ?? state.log;
+  const isHere = state.roots[0] === project.root;
+  if (isHere && state.source === ticket.source && state.log === log && state.process?.pid === ticket.process?.pid)
+    return session;
+  const open = openEvent(project, { ...ticket, log });
+  session.record([isHere ? { ...open, folder: state.folder, roots: state.roots } : open]);
   return session;
 }
 

@@ -3,18 +3,21 @@ import { clip } from '../text/clip.ts';
 import { isQuestion, joinSentences, sentencesOf, withoutFences } from '../text/sentences.ts';
 import { heft, wordsOf } from '../text/words.ts';
 
+// These two are for lower-case text: ignoring case makes a pattern three times as slow to compile.
 const OPTION =
-  /\b(?:option|approach|alternative|plan|choice|number) #?([1-9]|[a-e])\b(?! \w+ly\b)|(?:方案|选项|案)\s?([1-9A-E])|^#?([1-9]|[A-E])[.)]?(?:,? please)?$/i;
+  /\b(?:option|approach|alternative|plan|choice|number) #?([1-9]|[a-e])\b(?! \w+ly\b)|(?:方案|选项|案)\s?([1-9a-e])|^#?([1-9]|[a-e])[.)]?(?:,? please)?$/;
+const POINTS_BACK = /^(?:[^.!?\n]{0,20}[.,!] )?(?:please |let's )?do (?:that|it|both|so)\b/;
 const ORDINALS = ['first', 'second', 'third', 'fourth'];
 const AGREEMENT =
   /^(?:yes|yeah|yep|no|nope|ok|okay|sure|ja|nein|oui|non|sí|да|нет)\b|^(?:好|是|对|不|可以|はい|いいえ|うん)/i;
 
-const POINTS_BACK = /^(?:[^.!?\n]{0,20}[.,!] )?(?:please |let's )?do (?:that|it|both|so)\b/i;
-
 /** The line of an earlier reply that "option 2" or "the second one" points at. */
 function optionNamed(text: string, replies: string[]): string | undefined {
-  const ordinal = ORDINALS.findIndex((word) => new RegExp(`\\b${word} (?:one|option|approach)\\b`, 'i').test(text));
-  const name = OPTION.exec(text)?.slice(1).find(Boolean) ?? (ordinal >= 0 ? String(ordinal + 1) : undefined);
+  const lower = text.toLowerCase();
+  const ordinal = ORDINALS.findIndex(
+    (word) => lower.includes(word) && new RegExp(`\\b${word} (?:one|option|approach)\\b`).test(lower),
+  );
+  const name = OPTION.exec(lower)?.slice(1).find(Boolean) ?? (ordinal >= 0 ? String(ordinal + 1) : undefined);
   if (!name) return undefined;
   const titled = new RegExp(`^[\\W_]*(?:option|approach|alternative|方案|选项|案)\\s?#?${name}\\b.*`, 'im');
   const listed = new RegExp(`^[\\W_]*${name}[.)].+`, 'im');
@@ -27,7 +30,7 @@ export function contextOf(text: string, replies: string[]): string | undefined {
   const option = optionNamed(text, replies);
   if (option) return clip(option, 200);
   // "Do that" points at what the agent proposed, however much follows it.
-  const pointsBack = POINTS_BACK.test(text);
+  const pointsBack = POINTS_BACK.test(text.toLowerCase());
   const mayAnswer = !isQuestion(text) && (heft(text) <= 40 || (heft(text) <= 100 && AGREEMENT.test(text)));
   if (!pointsBack && !mayAnswer) return undefined;
   const closing = sentencesOf(withoutFences(replies[0] ?? '')).slice(-4);

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { later } from '../text/later.ts';
 import { inline } from '../text/plain.ts';
 import { specName } from './files.ts';
 import { maybeText, ProcessId, Source, Time } from './records.ts';
@@ -6,7 +7,7 @@ import { titleOf } from './requests.ts';
 import { isRealWork, type State } from './state.ts';
 
 /** Enough about a session to choose among sessions without loading them. */
-export const Card = z.lazy(() =>
+export const Card = later(() =>
   z.object({
     id: z.string(),
     source: Source,

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { later } from '../text/later.ts';
 import {
   FailedRun,
   Item,
@@ -17,15 +18,15 @@ import {
 const event = <T extends string, S extends z.core.$ZodLooseShape>(type: T, shape: S) =>
   z.object({ type: z.literal(type), at: Time, ...shape });
 
-const text = z.string();
-const maybeNumber = z.optional(z.number());
+const text = later(() => z.string());
+const maybeNumber = later(() => z.optional(z.number()));
 const position = { branch: maybeText, head: maybeText };
 
 const TOOLS = ['command', 'edit', 'task', 'other'] as const;
 export type Tool = (typeof TOOLS)[number];
 
 /** Everything that can happen in a session, in no host's terms. docs/formats.md describes each. */
-export const SessionEvent = z.lazy(() =>
+export const SessionEvent = later(() =>
   z.discriminatedUnion('type', [
     event('open', {
       source: Source,

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { later } from '../text/later.ts';
 
 /** Milliseconds since 1970; 0 where the log gave none. */
 export const Time = z.number().check(z.gte(0), z.lte(8e15));
@@ -7,16 +8,16 @@ export const maybeText = z.optional(z.string());
 /** An id becomes a folder's name, so it may hold nothing that leads elsewhere. */
 export const SessionId = z.string().check(z.regex(/^\w[\w.-]{0,127}$/));
 
-export const Source = z.enum(['claude', 'codex', 'cli', 'mcp']);
+export const Source = later(() => z.enum(['claude', 'codex', 'cli', 'mcp']));
 export type Source = z.infer<typeof Source>;
 
 /** `started` tells a process from a later one with the same id; `space` is where that id has meaning. */
 export const ProcessId = z.object({ pid: z.number(), started: z.string(), space: z.string() });
 export type ProcessId = z.infer<typeof ProcessId>;
 
-export const Via = z.enum(['prompt', 'aside', 'rejection', 'answer']);
+export const Via = later(() => z.enum(['prompt', 'aside', 'rejection', 'answer']));
 
-export const Message = z.lazy(() =>
+export const Message = later(() =>
   z.object({
     who: z.enum(['person', 'agent']),
     via: z.optional(Via),
@@ -33,13 +34,15 @@ export const Message = z.lazy(() =>
 );
 export type Message = z.infer<typeof Message>;
 
-export const ItemKind = z.enum(['goal', 'rule', 'decision', 'dead-end', 'file', 'blocker', 'next', 'note']);
+export const ItemKind = later(() =>
+  z.enum(['goal', 'rule', 'decision', 'dead-end', 'file', 'blocker', 'next', 'note']),
+);
 export type ItemKind = z.infer<typeof ItemKind>;
 
-export const Item = z.object({ kind: ItemKind, text: z.string() });
+export const Item = later(() => z.object({ kind: ItemKind, text: z.string() }));
 export type Item = z.infer<typeof Item>;
 
-export const Note = z.lazy(() =>
+export const Note = later(() =>
   z.object({
     kind: ItemKind,
     text: z.string(),
@@ -51,15 +54,15 @@ export const Note = z.lazy(() =>
 );
 export type Note = z.infer<typeof Note>;
 
-export const TaskStatus = z.enum(['pending', 'in_progress', 'completed', 'deleted']);
-export const Task = z.lazy(() => z.object({ id: z.string(), text: z.string(), status: TaskStatus }));
+export const TaskStatus = later(() => z.enum(['pending', 'in_progress', 'completed', 'deleted']));
+export const Task = later(() => z.object({ id: z.string(), text: z.string(), status: TaskStatus }));
 export type Task = z.infer<typeof Task>;
 
-export const Run = z.object({ command: z.string(), dir: z.string(), at: Time, turn: z.number() });
+export const Run = later(() => z.object({ command: z.string(), dir: z.string(), at: Time, turn: z.number() }));
 export type Run = z.infer<typeof Run>;
 
-export const FailedRun = z.extend(Run, { output: z.string(), from: maybeText });
+export const FailedRun = later(() => z.extend(Run, { output: z.string(), from: maybeText }));
 export type FailedRun = z.infer<typeof FailedRun>;
 
-export const Review = z.lazy(() => z.object({ status: z.enum(['passed', 'partial']), evidence: z.array(z.string()) }));
+export const Review = later(() => z.object({ status: z.enum(['passed', 'partial']), evidence: z.array(z.string()) }));
 export type Review = z.infer<typeof Review>;

@@ -17,16 +17,23 @@ export class Folder {
     return name === '.' ? this.path : `${this.path}${sep}${name.replaceAll('/', sep)}`;
   }
 
-  hasLink(name: string): boolean {
+  private find(name: string): 'present' | 'absent' | 'link' {
     let path = this.path;
-    return name.split('/').some((part) => {
+    for (const part of name.split('/')) {
       path += sep + part;
-      return linkStatOf(path)?.isSymbolicLink();
-    });
+      const stats = linkStatOf(path);
+      if (!stats) return 'absent';
+      if (stats.isSymbolicLink()) return 'link';
+    }
+    return 'present';
+  }
+
+  hasLink(name: string): boolean {
+    return this.find(name) === 'link';
   }
 
   has(name: string): boolean {
-    return linkStatOf(this.pathOf(name)) !== undefined && !this.hasLink(name);
+    return this.find(name) === 'present';
   }
 
   list(name = '.'): string[] {
@@ -47,10 +54,11 @@ export class Folder {
   /** The path to write `name` at, with its folders made. */
   writable(name: string): string {
     const path = this.pathOf(name);
-    if (this.hasLink(name)) throw new Failure(`${path} is, or lies behind, a symbolic link. Remove the link.`);
+    const found = this.find(name);
+    if (found === 'link') throw new Failure(`${path} is, or lies behind, a symbolic link. Remove the link.`);
     this.prepare?.();
     this.prepare = undefined;
-    makeFolderFor(path, 0o700);
+    if (found === 'absent') makeFolderFor(path, 0o700);
     return path;
   }
 

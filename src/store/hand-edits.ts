@@ -1,6 +1,6 @@
-import { crc32 } from 'node:zlib';
 import { withoutOurMarks } from '../session/block.ts';
 import type { ItemKind } from '../session/records.ts';
+import { crc32 } from '../system/bindings.ts';
 
 /** A line that somebody added to SESSION.md, or changed there. */
 export interface HandEdit {
@@ -43,6 +43,12 @@ function unknownLines(paragraph: string, isKnown: (line: string) => boolean): st
 export function handEditsIn(text: string, hashes: string): HandEdit[] {
   const known = new Set(hashes.match(/.{4}/g));
   const isKnown = (line: string): boolean => known.has(hashOf(line.replace(/^[*+] /, '- ')));
+  if (
+    text
+      .split('\n')
+      .every((line) => !line || line.startsWith('## ') || line.startsWith('# ') || known.has(hashOf(line)))
+  )
+    return [];
   let kind: ItemKind = 'note';
   return text.split(/\n\s*\n|\n(?=\s*(?:[-*+]|\d+[.)]|#{1,6}) )|\n(?<=^#.{0,99}\n)/m).flatMap((paragraph) => {
     const isHeading = /^\s*#{1,6} /.test(paragraph);

@@ -4,10 +4,11 @@ import { Carry } from '../hosts/host.ts';
 import { SessionEvent } from '../session/events.ts';
 import { ifPresent } from '../system/files.ts';
 import { readLines } from '../system/lines.ts';
+import { later } from '../text/later.ts';
 import { decode } from './format.ts';
 
 /** The bytes of a host's log that a batch covers, and what is needed to read on from there. */
-export const Cursor = z.lazy(() =>
+export const Cursor = later(() =>
   z.object({
     /** `main`, or a subagent's file name. */
     log: z.string(),
@@ -24,7 +25,7 @@ export const Cursor = z.lazy(() =>
 );
 export type Cursor = z.infer<typeof Cursor>;
 
-export const Batch = z.lazy(() => z.object({ cursor: z.optional(Cursor), events: z.array(SessionEvent) }));
+export const Batch = later(() => z.object({ cursor: z.optional(Cursor), events: z.array(SessionEvent) }));
 export type Batch = z.infer<typeof Batch>;
 
 export const journalName = (id: string): string => `sessions/${id}/journal.jsonl`;

@@ -2,12 +2,13 @@ import * as z from 'zod/mini';
 import type { Tombstone } from '../session/forget.ts';
 import { idOf } from '../session/notes.ts';
 import { ItemKind, type Note, Time } from '../session/records.ts';
+import { later } from '../text/later.ts';
 import { DAY } from '../text/time.ts';
 import { Ledger } from './ledger.ts';
 import type { Project } from './project.ts';
 
 /** Facts about a work tree that belong to no one session. */
-const Mark = z.lazy(() =>
+const Mark = later(() =>
   z.discriminatedUnion('type', [
     z.object({ type: z.literal('forget'), at: Time, text: z.string() }),
     z.object({ type: z.literal('clear'), at: Time, logs: z.record(z.string(), z.number()) }),

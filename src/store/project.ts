@@ -7,6 +7,7 @@ import { createRedactor } from '../redact/custom.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { ifAllowed, isInside, linkStatOf, realPath } from '../system/files.ts';
 import { claudeFolder, homeFolder, userFolder, workspacesFolder } from '../system/user-folders.ts';
+import { later } from '../text/later.ts';
 import { label } from '../text/words.ts';
 import { Folder } from './folder.ts';
 import { hideMemory } from './hide.ts';
@@ -15,7 +16,7 @@ import { readSettings, type Settings } from './settings.ts';
 export const MEMORY = '.claude/memory';
 const SETTINGS_FILE = 'session-continuity.json';
 
-const Registration = z.object({ root: z.string(), repository: z.string() });
+const Registration = later(() => z.object({ root: z.string(), repository: z.string() }));
 
 /** A folder name for a path: readable, and distinct from others with the same last part. */
 export const keyOf = (path: string): string =>

@@ -51,10 +51,11 @@ export class Session {
   load(): this {
     if (!this.folder.has(journalName(this.id))) return this;
     const snapshot = readSnapshot(this.folder, this.id);
-    if (typeof snapshot === 'string' || snapshot.journalBytes > this.sizeOnDisk()) return this.refold();
+    const size = this.sizeOnDisk();
+    if (typeof snapshot === 'string' || snapshot.journalBytes > size) return this.refold();
     const { cursors, ...rest } = snapshot;
     Object.assign(this, rest, { cursors: new Map(cursors.map((cursor) => [cursor.log, cursor])) });
-    this.readOn();
+    if (size > this.journalBytes) this.readOn();
     return this;
   }
 

@@ -1,14 +1,15 @@
-import { type ParseError, parse } from 'jsonc-parser';
+import type * as Jsonc from 'jsonc-parser';
 import * as z from 'zod/mini';
 import { messageOf } from '../errors.ts';
 import { compilePattern } from '../redact/custom.ts';
 import { MEGABYTE, readBytes } from '../system/files.ts';
 import { fit } from '../system/json.ts';
+import { later } from '../text/later.ts';
 
 const LARGEST_BUDGET = 9500;
 const SMALLEST_BUDGET = 500;
 
-const Settings = z.lazy(() => {
+const Settings = later(() => {
   const yesNo = z.boolean({ error: 'must be true or false' });
   const whole = (least: number, most: number) => {
     const error = `must be a whole number from ${least} to ${most}`;
@@ -65,7 +66,9 @@ const loosely = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, '')
 function entriesIn(file: string): [string, unknown][] {
   const text = readBytes(file, MEGABYTE)?.toString().trim();
   if (!text) return [];
-  const errors: ParseError[] = [];
+  // Loaded on use: most people have no settings file.
+  const { parse }: typeof Jsonc = require('jsonc-parser');
+  const errors: Jsonc.ParseError[] = [];
   const object = fit(z.record(z.string(), z.unknown()), parse(text, errors, { allowTrailingComma: true }));
   if (errors[0]) throw new Error(`it is not valid JSON at line ${text.slice(0, errors[0].offset).split('\n').length}`);
   if (!object) throw new Error('it must hold a JSON object');

@@ -1,6 +1,6 @@
-import { crc32 } from 'node:zlib';
 import * as z from 'zod/mini';
 import { emptyState, type State } from '../session/state.ts';
+import { crc32 } from '../system/bindings.ts';
 import { fit, parseJson } from '../system/json.ts';
 import type { Folder } from './folder.ts';
 import { FORMAT, refuseNewer } from './format.ts';

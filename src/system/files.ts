@@ -1,8 +1,23 @@
-import * as fs from 'node:fs';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { Failure, hasCode } from '../errors.ts';
 
-const { O_RDONLY, O_NONBLOCK = 0 } = fs.constants;
+const { O_RDONLY, O_NONBLOCK = 0 } = constants;
 const ABSENT = ['ENOENT', 'ENOTDIR'];
 export const MEGABYTE = 1 << 20;
 
@@ -27,13 +42,12 @@ export function ifAllowed<T>(read: () => T, otherwise?: (error: unknown) => void
   }
 }
 
-export const statOf = (path: string): fs.Stats | undefined =>
-  ifPresent(() => fs.statSync(path, { throwIfNoEntry: false }));
-export const linkStatOf = (path: string): fs.Stats | undefined =>
-  ifPresent(() => fs.lstatSync(path, { throwIfNoEntry: false }));
-export const realPath = (path: string): string => ifPresent(() => fs.realpathSync.native(path)) ?? path;
-export const namesIn = (folder: string): string[] => ifPresent(() => fs.readdirSync(folder)) ?? [];
-export const remove = (path: string): void => fs.rmSync(path, { recursive: true, force: true });
+export const statOf = (path: string): Stats | undefined => ifPresent(() => statSync(path, { throwIfNoEntry: false }));
+export const linkStatOf = (path: string): Stats | undefined =>
+  ifPresent(() => lstatSync(path, { throwIfNoEntry: false }));
+export const realPath = (path: string): string => ifPresent(() => realpathSync.native(path)) ?? path;
+export const namesIn = (folder: string): string[] => ifPresent(() => readdirSync(folder)) ?? [];
+export const remove = (path: string): void => rmSync(path, { recursive: true, force: true });
 export const withSlashes = (path: string): string => path.split(sep).join('/');
 
 export function isInside(folder: string, path: string): boolean {
@@ -42,21 +56,21 @@ export function isInside(folder: string, path: string): boolean {
 }
 
 /** Opens a regular file for `use`. A pipe or a device in its place is refused, since reading one can block for ever. */
-export function withFile<T>(path: string, use: (fd: number, stats: fs.Stats) => T): T | undefined {
-  const fd = ifPresent(() => fs.openSync(path, O_RDONLY | O_NONBLOCK));
+export function withFile<T>(path: string, use: (fd: number, stats: Stats) => T): T | undefined {
+  const fd = ifPresent(() => openSync(path, O_RDONLY | O_NONBLOCK));
   if (fd === undefined) return undefined;
   try {
-    const stats = fs.fstatSync(fd);
+    const stats = fstatSync(fd);
     if (!stats.isFile()) throw new Failure(`${path} is not a regular file.`);
     return use(fd, stats);
   } finally {
-    fs.closeSync(fd);
+    closeSync(fd);
   }
 }
 
 export function readRange(fd: number, from: number, to: number): Buffer {
   const buffer = Buffer.allocUnsafe(Math.max(0, to - from));
-  return buffer.subarray(0, fs.readSync(fd, buffer, 0, buffer.length, from));
+  return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, from));
 }
 
 export function readBytes(path: string, limit = 16 * MEGABYTE): Buffer | undefined {
@@ -77,12 +91,7 @@ export function readExact(path: string, limit?: number): string | undefined {
 }
 
 /** Windows refuses a rename while another process has the target open, so there it is tried again. */
-export function renameOver(
-  from: string,
-  to: string,
-  platform: string = process.platform,
-  rename = fs.renameSync,
-): void {
+export function renameOver(from: string, to: string, platform: string = process.platform, rename = renameSync): void {
   for (let attempt = 1; ; attempt++) {
     try {
       rename(from, to);
@@ -98,7 +107,7 @@ export function renameOver(
 export function replaceFile(path: string, content: string | Buffer, mode = 0o600): void {
   const temporary = `${path}.${process.pid}-${Math.random().toString(36).slice(2, 8)}.tmp`;
   try {
-    fs.writeFileSync(temporary, content, { mode, flag: 'wx' });
+    writeFileSync(temporary, content, { mode, flag: 'wx' });
     renameOver(temporary, path);
   } catch (error) {
     remove(temporary);
@@ -107,5 +116,5 @@ export function replaceFile(path: string, content: string | Buffer, mode = 0o600
 }
 
 export function makeFolderFor(path: string, mode?: number): void {
-  fs.mkdirSync(dirname(path), { recursive: true, mode });
+  mkdirSync(dirname(path), { recursive: true, mode });
 }

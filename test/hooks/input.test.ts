@@ -40,6 +40,17 @@ describe('bad input', () => {
     for (const ran of await runAll(new Sandbox(), {})) expect(ran.status).toBe(0);
   });
 
+  test.each([
+    ['in two parts', '{ head -c 20 ../input; sleep 0.3; tail -c +21 ../input; } | "$@"'],
+    ['from a file', '"$@" < ../input'],
+  ])('a payload that comes %s is read whole', (_, line) => {
+    const box = new Sandbox();
+    const { input, ...call } = doWork(new Agent(box)).hookCall({ padding: 'é'.repeat(100_000) });
+    box.write('../input', input);
+    expect(answerOf(box.run('/bin/sh', ['-c', line, 'sh', process.execPath, bundle('stop')], call)).notice).toBe('');
+    expectWork(box.sessionFile);
+  });
+
   test('a transcript that is null, missing or a pipe costs no stored work', () => {
     const box = new Sandbox();
     const agent = doWork(begin(box)).stop();

@@ -32,8 +32,8 @@ test('only doors import operations', () => {
   expect(edges(/^src\/(?!operations\/)/, /^src\/operations\//)).toEqual([]);
 });
 
-test('doors reach the core only through operations, apart from wording and V8’s flags', () => {
-  const beyond = /^src\/(?!operations\/|text\/|errors\.ts|system\/engine\.ts)/;
+test('doors reach the core only through operations, apart from wording and the tuning of Node', () => {
+  const beyond = /^src\/(?!operations\/|text\/|errors\.ts|system\/(?:engine|bindings)\.ts)/;
   expect(edges(/^(?:hooks|scripts)\//, beyond).filter(({ isType }) => !isType)).toEqual([]);
 });
 

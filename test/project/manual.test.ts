@@ -60,7 +60,7 @@ test('every command line in the manual and the skill exists, with its flags', ()
 test('every setting is documented with its default, and every event with its fields', () => {
   for (const [key, value] of Object.entries(DEFAULT_SETTINGS))
     expect(read('docs/commands.md')).toContain(`| \`${key}\` | \`${JSON.stringify(value)}\` |`);
-  for (const { shape } of SessionEvent.def.getter().def.options) {
+  for (const { shape } of SessionEvent.def.options) {
     const [, fields] = read('docs/formats.md')
       .split(`\n| \`${shape.type.def.values[0]}\` |`)[1]
       .match(/^([^|]*)/);

@@ -5,6 +5,7 @@ import { namesIn, readBytes, statOf } from '../../system/files.ts';
 import { fit, parseJson } from '../../system/json.ts';
 import { identify } from '../../system/processes.ts';
 import { claudeFolder } from '../../system/user-folders.ts';
+import { later } from '../../text/later.ts';
 import { shellWord } from '../../text/quoting.ts';
 import { someText } from '../content.ts';
 import type { Host } from '../host.ts';
@@ -12,7 +13,7 @@ import { readRow } from './adapter.ts';
 import { limitOf, pressureOf } from './pressure.ts';
 
 const LONGEST_FOLDER_NAME = 200;
-const Header = z.lazy(() =>
+const Header = later(() =>
   z.object({
     type: z.enum(['user', 'assistant']),
     message: z.object({}),
@@ -22,7 +23,7 @@ const Header = z.lazy(() =>
   }),
 );
 
-const LiveSession = z.lazy(() => z.object({ sessionId: z.string(), procStart: someText }));
+const LiveSession = later(() => z.object({ sessionId: z.string(), procStart: someText }));
 
 const logsFolder = (): string => join(claudeFolder(), 'projects');
 const logsIn = (folder: string): string[] =>
@@ -82,13 +83,19 @@ export const claudeCode: Host = {
   },
 
   caller() {
-    const { CLAUDE_PID, CLAUDE_CODE_ENTRYPOINT, CLAUDE_CODE_SESSION_ATTENDED, CLAUDE_PROJECT_DIR } = process.env;
+    const { CLAUDE_CODE_ENTRYPOINT, CLAUDE_CODE_SESSION_ATTENDED, CLAUDE_PROJECT_DIR } = process.env;
     const headless = CLAUDE_CODE_SESSION_ATTENDED
       ? CLAUDE_CODE_SESSION_ATTENDED === '0'
       : CLAUDE_CODE_ENTRYPOINT
         ? CLAUDE_CODE_ENTRYPOINT === 'sdk-cli'
         : undefined;
-    return { process: identify(Number(CLAUDE_PID)), headless, startFolder: CLAUDE_PROJECT_DIR || undefined };
+    return { headless, startFolder: CLAUDE_PROJECT_DIR || undefined };
+  },
+
+  holder(known) {
+    const pid = Number(process.env.CLAUDE_PID);
+    // On macOS this spares every Stop a run of `ps`.
+    return known?.pid === pid ? known : identify(pid);
   },
 
   extendPath(launcher) {

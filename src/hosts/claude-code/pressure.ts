@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { fit } from '../../system/json.ts';
-import { Content, lenient, someText, textOf } from '../content.ts';
+import { later } from '../../text/later.ts';
+import { Content, flag, lenient, someText, textOf } from '../content.ts';
 import type { Pressure } from '../host.ts';
 
 const RESERVE = 33_000;
@@ -8,12 +9,12 @@ const LARGE_WINDOW = 1_000_000;
 // With the large window the client compacts as if the window were this.
 const LARGE_WINDOW_USED = 400_000;
 
-const tokens = z.catch(z.number(), 0);
-const Row = z.lazy(() =>
+const tokens = later(() => z.catch(z.number(), 0));
+const Row = later(() =>
   z.object({
     subtype: someText,
     compactMetadata: lenient(z.object({ postTokens: tokens })),
-    isSidechain: lenient(z.boolean()),
+    isSidechain: flag,
     message: lenient(
       z.object({
         model: someText,

@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
-import { Content, lenient, someText } from '../content.ts';
-
-const flag = lenient(z.boolean());
+import { later } from '../../text/later.ts';
+import { Content, flag, lenient, someText } from '../content.ts';
 
 // Only the fields that we use. The format is private, so nearly all are optional.
 export const Block = z.object({
@@ -34,7 +33,7 @@ export const MessageRow = z.object({
 });
 export type MessageRow = z.infer<typeof MessageRow>;
 
-export const OtherRow = z.lazy(() =>
+export const OtherRow = later(() =>
   z.object({
     type: z.string(),
     subtype: someText,

@@ -3,7 +3,8 @@ import { needsOutput } from '../../session/commands/outcome.ts';
 import type { EventOf, SessionEvent } from '../../session/events.ts';
 import { TaskStatus } from '../../session/records.ts';
 import { fit } from '../../system/json.ts';
-import { lenient, someText, textOf } from '../content.ts';
+import { later } from '../../text/later.ts';
+import { flag, lenient, someText, textOf } from '../content.ts';
 import { type Carry, remember, take } from '../host.ts';
 import { isRefusal, reasonOf } from './person.ts';
 import type { Block, MessageRow } from './rows.ts';
@@ -16,26 +17,31 @@ export const QUIET = 'quiet';
 const NOT_RUN =
   /^(?:Exit code \d+\s+)?(?:<tool_use_error>|\[(?:Request|Tool call) interrupted|Interrupted by user|Sibling tool call|Cancelled)|requires? approval|requested permissions|(?:was|been) blocked|hook error|\bblocked by\b.{0,40}hook/i;
 
-const Id = lenient(z.union([z.string(), z.number()]));
+const Id = later(() => lenient(z.union([z.string(), z.number()])));
 const FileInput = z.object({ file_path: someText, notebook_path: someText });
-const Input = z.object({
-  command: someText,
-  run_in_background: lenient(z.boolean()),
-  description: someText,
-  subject: someText,
-  taskId: Id,
-  status: lenient(TaskStatus),
-  plan: someText,
-  todos: lenient(z.array(z.object({ content: z.string(), status: z.catch(TaskStatus, 'pending') }))),
-});
-const Outcome = z.object({
-  structuredPatch: lenient(z.array(z.object({ newStart: z.number(), lines: lenient(z.array(z.string())) }))),
-  task: lenient(z.object({ id: Id })),
-  answers: lenient(z.record(z.string(), z.union([z.string(), z.array(z.string())]))),
-  plan: someText,
-  interrupted: lenient(z.boolean()),
-  backgroundTaskId: someText,
-});
+const ShellInput = z.object({ command: someText, run_in_background: flag });
+const Input = later(() =>
+  z.object({
+    description: someText,
+    subject: someText,
+    taskId: Id,
+    status: lenient(TaskStatus),
+    todos: lenient(z.array(z.object({ content: z.string(), status: z.catch(TaskStatus, 'pending') }))),
+  }),
+);
+const ShellOutcome = later(() => z.object({ interrupted: flag, backgroundTaskId: someText }));
+const EditOutcome = later(() =>
+  z.object({
+    structuredPatch: z.array(z.object({ newStart: z.number(), lines: lenient(z.array(z.string())) })),
+  }),
+);
+const Outcome = later(() =>
+  z.object({
+    task: lenient(z.object({ id: Id })),
+    answers: lenient(z.record(z.string(), z.union([z.string(), z.array(z.string())]))),
+    plan: someText,
+  }),
+);
 
 export function callEvents(
   { id = '', name = '', input }: Block,
@@ -57,13 +63,14 @@ export function callEvents(
     if (!subagent) return call('edit', path, 'edit');
     remember(carry, id, SUBAGENT_EDIT + path);
   }
-  const given = subagent ? undefined : fit(Input, input);
+  if (subagent) return [];
+  if (name === 'Bash' || name === 'PowerShell') {
+    const { command, run_in_background } = fit(ShellInput, input) ?? {};
+    return command && !run_in_background ? call('command', command, needsOutput(command) ? 'command' : QUIET) : [];
+  }
+  const given = fit(Input, input);
   if (!given) return [];
   switch (name) {
-    case 'Bash':
-    case 'PowerShell':
-      if (!given.command || given.run_in_background) return [];
-      return call('command', given.command, needsOutput(given.command) ? 'command' : QUIET);
     case 'Task':
     case 'Agent':
       return call('other', `subagent: ${given.description ?? ''}`, QUIET);
@@ -93,13 +100,15 @@ export function callEvents(
 }
 
 function successEvents(id: string, expected: string, text: string, row: MessageRow, at: number): SessionEvent[] {
-  const { structuredPatch, task, answers, plan, interrupted, backgroundTaskId } = fit(Outcome, row.toolUseResult) ?? {};
+  const outcome = (): z.infer<typeof Outcome> => fit(Outcome, row.toolUseResult) ?? {};
   const result: EventOf<'result'> = { type: 'result', at, id, outcome: 'ok' };
   switch (expected) {
-    case 'command':
+    case 'command': {
+      const { interrupted, backgroundTaskId } = fit(ShellOutcome, row.toolUseResult) ?? {};
       return [{ ...result, output: text, outcome: interrupted || backgroundTaskId ? 'unknown' : 'ok' }];
+    }
     case 'edit': {
-      const [hunk] = structuredPatch ?? [];
+      const [hunk] = fit(EditOutcome, row.toolUseResult)?.structuredPatch ?? [];
       return [
         {
           ...result,
@@ -108,12 +117,13 @@ function successEvents(id: string, expected: string, text: string, row: MessageR
       ];
     }
     case 'task':
-      return [{ ...result, task: task?.id?.toString() ?? /#(\w+)/.exec(text)?.[1] }];
+      return [{ ...result, task: outcome().task?.id?.toString() ?? /#(\w+)/.exec(text)?.[1] }];
     case 'ExitPlanMode': {
-      const approved = plan ?? text.split(/## Approved Plan[^\n]*\n/)[1];
+      const approved = outcome().plan ?? text.split(/## Approved Plan[^\n]*\n/)[1];
       return approved ? [result, { type: 'plan', at, text: approved }] : [result];
     }
     case 'AskUserQuestion': {
+      const { answers } = outcome();
       const pairs = answers
         ? Object.entries(answers)
         : [...text.matchAll(/"([^"]+)"="([^"]+)"/g)].map(([, question, answer]) => [question, answer]);
@@ -159,7 +169,7 @@ export function resultEvents(
   if (subagent) return [];
   if (!block.is_error) return expected ? successEvents(id, expected, text, row, at) : [];
   const reason = reasonOf(text, row.version);
-  const ran = !reason && !isRefusal(text) && !NOT_RUN.test(/^Exit code \d+\n[^[]/.test(text) ? '' : text.slice(0, 400));
+  const ran = !reason && !isRefusal(text) && (/^Exit code \d+\n[^[]/.test(text) || !NOT_RUN.test(text.slice(0, 400)));
   const events: SessionEvent[] = reason ? [{ type: 'person', at, via: 'rejection', text: reason, call: id }] : [];
   return expected
     ? [...events, { type: 'result', at, id, outcome: ran ? 'failed' : 'unknown', output: ran ? text : undefined }]

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { SessionEvent } from '../../session/events.ts';
 import { fit, parseJson } from '../../system/json.ts';
+import { later } from '../../text/later.ts';
 import { parseTime } from '../../text/time.ts';
 import { label } from '../../text/words.ts';
 import { Content, isOurSkill, lenient, someText, textOf } from '../content.ts';
@@ -10,8 +11,8 @@ import { Argv, callEvents, commandOf, outputEvents } from './tools.ts';
 const IDLE_HEAD =
   /^[^[]*?"type":"(?:token_count|token_usage_record|turn_context|world_state|reasoning|agent_reasoning|message)"/;
 
-const Changes = z.lazy(() => z.record(z.string(), z.object({ unified_diff: someText, move_path: someText })));
-const Item = z.lazy(() =>
+const Changes = later(() => z.record(z.string(), z.object({ unified_diff: someText, move_path: someText })));
+const Item = later(() =>
   z.object({
     type: z.string(),
     id: someText,
@@ -25,7 +26,7 @@ const Item = z.lazy(() =>
     aggregated_output: someText,
   }),
 );
-const Row = z.lazy(() =>
+const Row = later(() =>
   z.object({
     type: z.enum(['session_meta', 'event_msg', 'response_item', 'compacted', 'turn_context']),
     timestamp: someText,

@@ -6,8 +6,9 @@ import type { ProcessId } from '../../session/records.ts';
 import { namesIn, readBytes } from '../../system/files.ts';
 import { fit, parseJson } from '../../system/json.ts';
 import { findAncestor, identify } from '../../system/processes.ts';
+import { later } from '../../text/later.ts';
 
-const Daemon = z.object({ pid: z.number() });
+const Daemon = later(() => z.object({ pid: z.number() }));
 
 /** The process whose exit means that a session is over. One that `isShared` holds other terminals' sessions too. */
 export interface Holder {

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { namesIn } from '../../system/files.ts';
 import { fit } from '../../system/json.ts';
 import { homeFolder } from '../../system/user-folders.ts';
+import { later } from '../../text/later.ts';
 import { Content, lenient, someText, textOf } from '../content.ts';
 import type { Host } from '../host.ts';
 import { readRow } from './adapter.ts';
@@ -10,7 +11,7 @@ import { findHolder } from './holder.ts';
 
 const MOST_LOGS = 60;
 
-const Header = z.lazy(() =>
+const Header = later(() =>
   z.object({
     type: z.literal('session_meta'),
     payload: z.object({
@@ -22,7 +23,7 @@ const Header = z.lazy(() =>
     }),
   }),
 );
-const PressureRow = z.lazy(() =>
+const PressureRow = later(() =>
   z.object({
     type: z.string(),
     payload: z.object({
@@ -99,5 +100,7 @@ export const codex: Host = {
 
   isRunning: () => false,
 
-  caller: () => ({ process: findHolder(codexFolder()).process }),
+  caller: () => ({}),
+
+  holder: () => findHolder(codexFolder()).process,
 };

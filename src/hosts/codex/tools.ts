@@ -2,13 +2,14 @@ import * as z from 'zod/mini';
 import type { SessionEvent } from '../../session/events.ts';
 import { TaskStatus } from '../../session/records.ts';
 import { fit, parseJson } from '../../system/json.ts';
+import { later } from '../../text/later.ts';
 import { shellWord } from '../../text/quoting.ts';
 import { lenient, someText } from '../content.ts';
 import { type Carry, remember, take } from '../host.ts';
 
-export const Argv = z.union([z.string(), z.array(z.string())]);
+export const Argv = later(() => z.union([z.string(), z.array(z.string())]));
 
-const Arguments = z.lazy(() =>
+const Arguments = later(() =>
   z.object({
     cmd: lenient(Argv),
     command: lenient(Argv),
@@ -16,7 +17,7 @@ const Arguments = z.lazy(() =>
     plan: lenient(z.array(z.object({ step: z.string(), status: z.catch(TaskStatus, 'pending') }))),
   }),
 );
-const WrappedOutput = z.lazy(() => z.object({ output: z.string(), metadata: z.object({ exit_code: z.number() }) }));
+const WrappedOutput = later(() => z.object({ output: z.string(), metadata: z.object({ exit_code: z.number() }) }));
 
 /** The command line as the model wrote it, without the shell that ran it. */
 export function commandOf(argv: z.infer<typeof Argv> | undefined): string {

@@ -29,7 +29,7 @@ export function arrive(call: HookCall): Pick<Arrival, 'project' | 'ticket'> {
   };
   const isNew = call.start !== undefined && call.start !== 'compact';
   const began = caller.startFolder ?? (isNew ? undefined : recalled()) ?? cwd;
-  const origin = forced ? realPath(forced) : rootAround(began);
+  const origin = forced ? realPath(forced) : began === cwd ? here : rootAround(began);
   const hasMoved = !forced && hasEntered(log, origin, here);
   const project = new Project(hasMoved ? here : origin);
   if (hasMoved && project.settings.enabled) moveSession(id, new Project(origin), project);
@@ -46,7 +46,7 @@ export function arrive(call: HookCall): Pick<Arrival, 'project' | 'ticket'> {
     root: project.root,
     headless: caller.headless ?? known?.headless ?? learned?.headless ?? false,
     log: log ?? known?.log,
-    process: caller.process ?? known?.process,
+    process: host.holder(call.start ? undefined : known?.process) ?? known?.process,
   };
   return { project, ticket };
 }

@@ -1,2 +1,2 @@
 export const isSwitchedOff = (env: Record<string, unknown> = process.env): boolean =>
-  /^(?:off|0|false)$/i.test(String(env.SESSION_CONTINUITY));
+  ['off', '0', 'false'].includes(String(env.SESSION_CONTINUITY).toLowerCase());

@@ -2,10 +2,11 @@ import { clip } from '../../text/clip.ts';
 
 const FAILED =
   /^\W{0,4}(?:FAIL(?:ED|URE)?\b|not ok \d|(?:\w*Error|ERROR|error|fatal)(?:\[\w+\]| TS\d+)?:|npm (?:ERR!|error)|panic:|Traceback \(|BUILD FAILED)|: error\b|\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|^[#ℹ] fail [1-9]|^(?:exit|EXIT|rc)(?:[ _](?:code|status))?[ :=]+[1-9]/m;
+// These two are for lower-case text.
 const CAUSE =
-  /\b(?:expected|received|actual|assert\w*|left|right|got)\b|\w+(?:Error|Exception)\b|\berror\b|\bfatal\b|panic|^E {2}/i;
+  /\b(?:expected|received|actual|assert\w*|left|right|got)\b|\w(?:error|exception)\b|\berror\b|\bfatal\b|panic|^e {2}/;
 const SIGN =
-  /fail|not ok|[✗✘×●]|cannot|can't|could not|not found|denied|refused|rejected|conflict|unused|missing|invalid|\w:\d+/i;
+  /fail|not ok|[✗✘×●]|cannot|can't|could not|not found|denied|refused|rejected|conflict|unused|missing|invalid|\w:\d+/;
 const NOISE =
   /^(?:Exit code \d+|at |node:|> |npm (?:ERR!|error) (?:code|path|A complete)|ELIFECYCLE|(?:duration_ms|failureType|stack|operator|name|code):|# Subtest|ok \d|[✓✔])|node_modules|node:internal/;
 export const COMMIT = /^\[[^\]\n]* ([0-9a-f]{7,40})\] (.+)$/m;
@@ -35,7 +36,10 @@ export function tellingLines(output: string): string {
     ),
   ].filter((line) => /[^\s\-=_*|^~.]/.test(line) && !NOISE.test(line));
   const weigh = (line: string): number =>
-    (COMMIT.test(line) ? 9 : 0) + (FAILED.test(line) ? 2 : 0) + (CAUSE.test(line) ? 2 : 0) + (SIGN.test(line) ? 1 : 0);
+    (COMMIT.test(line) ? 9 : 0) +
+    (FAILED.test(line) ? 2 : 0) +
+    (CAUSE.test(line.toLowerCase()) ? 2 : 0) +
+    (SIGN.test(line.toLowerCase()) ? 1 : 0);
   const weighed = lines.map((line, i) => ({ line, i, weight: weigh(line) })).filter(({ weight }) => weight > 0);
   if (!weighed.length) return lines.slice(-2).join('\n');
   // A build tool's own verdict says little: the cause is on the line above it.

@@ -1,0 +1,31 @@
+// `node:net` and `node:zlib` load Node's streams, which would be a quarter of Stop's time. The two native calls that a
+// hook wants from them are reached directly, on the versions where that was tried. Elsewhere the modules are used.
+import { isTriedNode } from './engine.ts';
+
+interface Bindings {
+  pipe_wrap: { Pipe: new (type: number) => { open(fd: number): number } };
+  zlib: { crc32(text: string, start: number): number };
+}
+
+declare global {
+  namespace NodeJS {
+    interface Process {
+      binding<Name extends keyof Bindings>(name: Name): Bindings[Name];
+    }
+  }
+}
+
+let direct: Bindings | undefined;
+
+/** For hooks, whose stderr nobody reads: Node calls these deprecated, and the warning is switched off. */
+export function useBindings(): void {
+  // The permission model forbids them.
+  if (process.platform === 'win32' || Reflect.has(process, 'permission') || !isTriedNode()) return;
+  if (!process.noDeprecation) process.noDeprecation = true;
+  direct = { pipe_wrap: process.binding('pipe_wrap'), zlib: process.binding('zlib') };
+}
+
+/** Makes a read of stdin fail with EAGAIN where it would wait, and says whether that was possible. */
+export const unblockStdin = (): boolean => direct !== undefined && new direct.pipe_wrap.Pipe(0).open(0) === 0;
+
+export const crc32 = (text: string): number => (direct?.zlib ?? process.getBuiltinModule('node:zlib')).crc32(text, 0);

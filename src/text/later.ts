@@ -1,0 +1,10 @@
+/** A schema that is built when first used. Building them all would be a fifth of Stop's time, and `z.lazy` is itself one. */
+export function later<T extends object>(build: () => T): T {
+  let built: T | undefined;
+  return new Proxy<T>(Object.create(null), {
+    get(_, key) {
+      built ??= build();
+      return Reflect.get(built, key);
+    },
+  });
+}
