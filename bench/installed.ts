@@ -13,6 +13,7 @@ const SOURCE = 'export const total = (items: Item[]) => items.reduce((sum, item)
 
 /** A session whose hooks run as the host runs them: the installed command, through a shell. */
 export class InstalledAgent extends Agent {
+  lastReply = '';
   private turns = 0;
   private readonly commands = Settings.parse(JSON.parse(this.box.read(join(this.box.config, 'settings.json')))).hooks;
 
@@ -34,6 +35,7 @@ export class InstalledAgent extends Agent {
       this.passes(`grep -rn total src/part${n}`, output).edit(`src/part${n % 20}.ts`);
       this.fails(`npx vitest run test/part${n % 20}.test.ts`, `FAIL part${n}\nAssertionError: expected 1 to be 2`);
       this.passes(`npx vitest run test/part${(n + 17) % 20}.test.ts`, output).reply(reply);
+      this.lastReply = reply;
     }
     return this;
   }

@@ -27,7 +27,7 @@ const stop =
   (agent: InstalledAgent): Trial =>
   () => {
     agent.work(1);
-    return () => agent.fire('Stop');
+    return () => agent.fire('Stop', { last_assistant_message: agent.lastReply });
   };
 
 const start =

@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build } from 'esbuild';
@@ -33,7 +33,19 @@ const options: BuildOptions = {
   logOverride: { 'direct-eval': 'silent' },
 };
 
-// Hooks run unasked, so they stay readable. The other two are minified to keep the package under 3 MB.
-await build({ ...options, entryPoints: hooks });
+// Hooks run unasked, so they stay readable. Each is one function, so that the launcher can run it as a script.
+const { outputFiles } = await build({
+  ...options,
+  entryPoints: hooks,
+  write: false,
+  banner: { js: '(() => {' },
+  footer: { js: '})();' },
+});
+mkdirSync(`${root}dist`, { recursive: true });
+// One character past ASCII, which esbuild leaves in patterns, makes V8 decode the source and hold it at twice the size.
+const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
+
+// These two are minified to keep the package under 3 MB.
 await build({ ...options, entryPoints: ['scripts/sc.ts', 'scripts/mcp.ts'], minify: true });
 chmodSync(`${root}dist/sc.cjs`, 0o755);

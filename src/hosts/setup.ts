@@ -46,8 +46,3 @@ export function hooksRunning(commandFor: (bundle: string) => { command: string; 
     SessionEnd: handler('SessionEnd', 3),
   };
 }
-
-// The launcher knows Node's path, so a hook's command never changes. A missing launcher must not block the session.
-export const throughLauncher = (launcher: string, ...args: string[]): { command: string } => ({
-  command: `/bin/sh ${launcher} ${args.join(' ')} || true`,
-});

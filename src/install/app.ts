@@ -4,6 +4,7 @@ import fastGlob from 'fast-glob';
 import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
 import { BUNDLES, type Setup } from '../hosts/setup.ts';
+import { TRIED_MARK } from '../system/engine.ts';
 import { linkStatOf, namesIn, readBytes, realPath, statOf } from '../system/files.ts';
 import { fit, parseJson, prettyJson } from '../system/json.ts';
 import { homeFolder } from '../system/user-folders.ts';
@@ -39,7 +40,10 @@ export function copyApp(changes: Changes, source: string): void {
   ];
   const [before, version] = [versionIn(app), versionIn(source)];
   const replaced = before && before !== version ? `, in place of ${before}` : '';
-  if (written.includes(true)) changes.said.push(`copied version ${version} to ${app}${replaced}`);
+  if (!written.includes(true)) return;
+  // The launcher may now name another Node.
+  changes.remove(join(app, 'dist', TRIED_MARK));
+  changes.said.push(`copied version ${version} to ${app}${replaced}`);
 }
 
 /** Whether a skill folder is free or ours. An earlier tool's skill has the same name. */

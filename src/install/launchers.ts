@@ -1,4 +1,5 @@
-import type { Place } from '../hosts/setup.ts';
+import { BUNDLES, type Place } from '../hosts/setup.ts';
+import { STOP_FLAGS, TRIED_MARK } from '../system/engine.ts';
 import { pathsOn } from '../system/platform.ts';
 import { shellWord } from '../text/quoting.ts';
 
@@ -13,16 +14,24 @@ export function launchersFor({
   node,
 }: Pick<Place, 'platform' | 'app' | 'node'>): Record<string, string> {
   const dist = pathsOn(platform).join(app, 'dist');
-  const findNode = `#!/bin/sh\nnode=${shellWord(node)}\n[ -x "$node" ] || node=$(command -v node)`;
+  const head = `#!/bin/sh\nnode=${shellWord(node)}`;
+  const findNode = '[ -x "$node" ] || node=$(command -v node)';
+  const launch = '"$dist/launch.cjs" "$bundle" "$@"';
   const scripts = {
-    'bin/session-continuity': `${findNode} || { echo 'session-continuity needs Node.js on PATH.' >&2; exit 1; }\nexec "$node" ${shellWord(`${dist}/sc.cjs`)} "$@"\n`,
+    'bin/session-continuity': `${head}\n${findNode} || { echo 'session-continuity needs Node.js on PATH.' >&2; exit 1; }\nexec "$node" ${shellWord(`${dist}/sc.cjs`)} "$@"\n`,
     'hook.sh': [
-      `${findNode} || ${notice('Node.js was not found, so nothing is saved.')}`,
+      head,
       `dist=${shellWord(dist)}`,
       'bundle=$dist/$1',
-      `[ -f "$bundle" ] && [ -f "$dist/launch.cjs" ] || ${notice('its files are missing. Install it again.')}`,
       'shift',
-      'exec "$node" "$dist/launch.cjs" "$bundle" "$@"\n',
+      `[ -f "$bundle" ] && [ -f "$dist/launch.cjs" ] || ${notice('its files are missing. Install it again.')}`,
+      // A second process is a tenth of Stop's time, so only a Node that may fail to start is watched by one.
+      `if [ -x "$node" ] && [ -f "$dist/${TRIED_MARK}" ] && [ -z "$NODE_OPTIONS" ]; then`,
+      `  [ "$bundle" != "$dist/${BUNDLES.Stop}" ] || exec "$node" ${STOP_FLAGS} ${launch}`,
+      `  exec "$node" ${launch}`,
+      'fi',
+      `${findNode} || ${notice('Node.js was not found, so nothing is saved.')}`,
+      `"$node" ${launch} || ${notice('Node.js failed, so nothing is saved. Check its version and NODE_OPTIONS.')}\n`,
     ].join('\n'),
   };
   if (platform !== 'win32') return scripts;

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { version } from '../../package.json';
 import type { Project } from '../store/project.ts';
 import { statOf } from '../system/files.ts';
+import { later } from '../text/later.ts';
 import { listSpecFiles, specsIn } from './load.ts';
 import { type Spec, type SpecSummary, summarize } from './spec.ts';
 import { STATUSES } from './status.ts';
@@ -15,7 +16,7 @@ export interface Listing extends SpecSummary {
   changedAt: number;
 }
 
-const Catalogue = z.lazy(() => {
+const Catalogue = later(() => {
   const [text, number, maybe] = [z.string(), z.number(), z.nullable(z.string())];
   const status = z.enum([...STATUSES, 'other']);
   const summary = { name: text, path: text, title: text, status, statusText: maybe, done: number, total: number };

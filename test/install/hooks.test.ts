@@ -1,15 +1,10 @@
 import { chmodSync, cpSync, linkSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Agent, answerOf } from '../support/agent.ts';
+import { Agent } from '../support/agent.ts';
+import { fire } from '../support/installed.ts';
 import { ROOT, Sandbox, succeeded, treeOf } from '../support/sandbox.ts';
 import { doWork, expectWork } from '../support/work.ts';
-
-/** Runs a hook as the host does: its command from the settings, through a shell. */
-function fire(agent, event, settings = join(agent.box.config, 'settings.json')) {
-  const { command } = JSON.parse(agent.box.read(settings)).hooks[event].at(-1).hooks[0];
-  return answerOf(agent.box.run('/bin/sh', ['-c', command], agent.hookCall({ source: 'compact' })));
-}
 
 function copyOfPackage(box) {
   for (const name of ['dist', 'skills', 'package.json'])
@@ -83,21 +78,4 @@ test('installing over an older copy upgrades it, and the hook commands stay the 
   expect(box.read(join(box.config, 'settings.json'))).toBe(settings);
   fire(doWork(new Agent(box)), 'Stop');
   expectWork(box.sessionFile);
-});
-
-test('hooks run from a code cache, which a changed bundle or a spoilt cache cannot mislead', () => {
-  const box = new Sandbox();
-  box.sc('install');
-  const agent = doWork(new Agent(box));
-  const bundle = join(box.config, 'session-continuity/app/dist/session-start.cjs');
-  agent.env.SESSION_CONTINUITY = 'off';
-  fire(agent, 'SessionStart');
-  expect(box.has(`${bundle}.cache`)).toBe(false);
-  agent.env.SESSION_CONTINUITY = '';
-  expectWork(fire(agent, 'SessionStart').briefing);
-  expect(box.has(`${bundle}.cache`)).toBe(true);
-  box.write(bundle, box.read(bundle).replace('# Session briefing', '# Session BRIEFING'));
-  expect(fire(agent, 'SessionStart').briefing).toContain('# Session BRIEFING');
-  box.write(`${bundle}.cache`, '');
-  expectWork(fire(agent, 'SessionStart').briefing);
 });

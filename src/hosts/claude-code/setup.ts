@@ -1,6 +1,6 @@
 import { pathsOn } from '../../system/platform.ts';
 import { shellWord } from '../../text/quoting.ts';
-import { hooksRunning, type Place, type Setup, throughLauncher } from '../setup.ts';
+import { hooksRunning, type Place, type Setup } from '../setup.ts';
 
 // The model may run these unasked. Those that erase, install or start another agent are left out.
 const ALLOWED =
@@ -12,6 +12,12 @@ const READ_THE_SKILL = 'Read(/skills/session-continuity/**)';
 // A project's settings are shared, so they name the installed copy through variables.
 // biome-ignore lint/suspicious/noTemplateCurlyInString: the shell expands it
 const ANY_USERS_LAUNCHER = '"${CLAUDE_CONFIG_DIR:-$HOME/.claude}/session-continuity/app/hook.sh"';
+
+// The launcher knows Node's path. If it cannot be read the shell exits with 2, which would block the session. The trap
+// prevents that without the second process that `|| true` needs.
+const throughLauncher = (launcher: string, ...args: string[]): { command: string } => ({
+  command: `exec /bin/sh -c 'trap "exit 0" EXIT; . "$0"' ${launcher} ${args.join(' ')}`,
+});
 
 export function claudeSetup({ platform, home, env, app, node, project }: Place): Setup {
   const { join, resolve } = pathsOn(platform);

@@ -1,7 +1,7 @@
 import { UsageError } from '../../errors.ts';
 import { pathsOn } from '../../system/platform.ts';
 import { shellWord } from '../../text/quoting.ts';
-import { hooksRunning, type Place, type Setup, throughLauncher } from '../setup.ts';
+import { hooksRunning, type Place, type Setup } from '../setup.ts';
 
 export function codexSetup({ platform, home, env, app, project }: Place): Setup {
   if (project)
@@ -11,11 +11,12 @@ export function codexSetup({ platform, home, env, app, project }: Place): Setup 
   return {
     file: join(resolve(env.CODEX_HOME || join(home, '.codex')), 'hooks.json'),
     isLax: false,
-    hooks: hooksRunning((bundle) =>
-      isWindows
-        ? { command: `node "${join(app, 'dist', bundle)}" codex` }
-        : throughLauncher(shellWord(join(app, 'hook.sh')), bundle, 'codex'),
-    ),
+    // Codex asks for approval again when a command changes, so these never do. A missing launcher must not block it.
+    hooks: hooksRunning((bundle) => ({
+      command: isWindows
+        ? `node "${join(app, 'dist', bundle)}" codex`
+        : `/bin/sh ${shellWord(join(app, 'hook.sh'))} ${bundle} codex || true`,
+    })),
     skill: {
       folder: join(home, '.agents', 'skills', 'session-continuity'),
       command: isWindows ? `node "${join(app, 'dist', 'sc.cjs')}"` : shellWord(join(app, 'bin', 'session-continuity')),
