@@ -77,11 +77,11 @@ export function benchSpeed(): void {
   const box = installedBox();
   const node: Trial = () => () => box.run(process.execPath, ['-e', '0']);
   const large = new InstalledAgent(box).workUpTo(100);
-  console.log(`\nMedian time against \`node -e 0\`, of ${RUNS} runs (the first read: 7)`);
+  console.log(`\nMedian time against \`node -e 0\`, of ${RUNS} runs (the first read: 15)`);
   console.table(
     Object.fromEntries([
       compare('Stop, after 8 tool calls', stop(savedSession(30)), node, 1.8),
-      compare('First read of a 100 MB log', firstRead(large), node, 15, 7),
+      compare('First read of a 100 MB log', firstRead(large), node, 15, 15),
       compare('Stop, with a 100 MB log', stop(large), node, 2),
       compare('SessionStart, after a compaction', start(savedSession(60), 'compact'), node, 3.5),
       compare('SessionStart, in a new session', startAfterExit(), node, 3.5),

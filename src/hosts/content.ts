@@ -9,6 +9,11 @@ export const flag = lenient(z.boolean());
 export const Content = z.union([z.string(), z.array(z.object({ text: someText }))]);
 
 export const textOf = (content: z.infer<typeof Content> | undefined): string =>
-  typeof content === 'string' ? content : (content ?? []).flatMap((block) => block.text ?? []).join('\n');
+  typeof content === 'string'
+    ? content
+    : (content ?? [])
+        .map((block) => block.text)
+        .filter((text) => text !== undefined)
+        .join('\n');
 
 export const isOurSkill = (text: string): boolean => /^[/$](?:[\w-]+:)?(?:session|codex)-continuity\b/.test(text);

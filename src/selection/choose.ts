@@ -18,40 +18,63 @@ export interface Choice {
   known?: string;
 }
 
+interface Word {
+  count: number;
+  rarity: number;
+  /** The last chosen candidate that has it, or -1 when only the known text does. */
+  saidAt: number | undefined;
+}
+
 /** Rare words' worth at which a sentence has said enough to stand alone. */
 const ENOUGH = 4;
 const DIGIT = /\d/;
-const distinctWords = memo(3000, (text) => [...new Set(wordsOf(text))]);
+const distinctWords = memo(3000, (text) => {
+  const words = [...new Set(wordsOf(text))];
+  return { words, key: words.join(' ') };
+});
+
+/** Where a score goes in a queue that rises, after its equals. */
+function placeIn(queue: { score: number }[], score: number): number {
+  let low = 0;
+  for (let high = queue.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if ((queue[middle]?.score ?? 0) <= score) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
 
 /** Picks the candidates that say most that is new for their length. They come back in their order. */
 export function choose<T extends Candidate>(candidates: T[], { budget, known = '' }: Choice): T[] {
-  const entries = candidates.map((candidate, index) => ({
-    candidate,
-    index,
-    words: distinctWords(candidate.text),
-    score: 0,
-  }));
-  const frequency = new Map<string, number>();
-  for (const { words } of entries) for (const word of words) frequency.set(word, (frequency.get(word) ?? 0) + 1);
-  const total = entries.length + 20;
-  const rarity = new Map<string, number>();
-  // Numbers differ in every line of routine, so they are no sign of news.
-  for (const [word, n] of frequency)
-    rarity.set(word, (DIGIT.test(word) ? 0.2 : 1) * (Math.log(total / n) / Math.log(total)) ** 1.5);
+  const vocabulary = new Map<string, Word>();
+  const counted = (text: string): Word => {
+    const word = vocabulary.get(text) ?? { count: 0, rarity: 0, saidAt: undefined };
+    if (!word.count++) vocabulary.set(text, word);
+    return word;
+  };
+  const spelled = candidates.map((candidate) => {
+    const { words, key } = distinctWords(candidate.text);
+    return { candidate, key, words: words.map(counted) };
+  });
+  const total = candidates.length + 20;
+  const knownWords = new Set(wordsOf(known));
+  vocabulary.forEach((word, text) => {
+    // Numbers differ in every line of routine, so they are no sign of news.
+    word.rarity = (DIGIT.test(text) ? 0.2 : 1) * (Math.log(total / word.count) / Math.log(total)) ** 1.5;
+    if (knownWords.has(text)) word.saidAt = -1;
+  });
 
-  const saidAt = new Map(wordsOf(known).map((word) => [word, -1]));
-  const scoreOf = ({ candidate, index, words }: (typeof entries)[number]): number => {
-    let all = 0;
-    let fresh = 0;
-    for (const word of words) {
-      const weight = rarity.get(word) ?? 0;
-      const at = saidAt.get(word);
-      all += weight;
-      fresh += at === undefined ? weight : weight * (candidate.overrides && at < index ? 0.7 : 0.25);
-    }
-    if (!all) return 0;
+  const entries = spelled.map(({ candidate, key, words }, index) => {
+    const all = words.reduce((sum, word) => sum + word.rarity, 0);
     const substance = Math.sqrt(Math.min(1, all / ENOUGH)) * (all / words.length) ** 0.5;
-    return (candidate.worth * substance * (fresh / all)) / (Math.max(60, candidate.cost) / 100) ** 0.25;
+    const bulk = (Math.max(60, candidate.cost) / 100) ** 0.25;
+    return { candidate, key, words, index, all, worth: candidate.worth * substance, bulk, score: 0 };
+  });
+  const scoreOf = ({ candidate: { overrides }, index, words, all, worth, bulk }: (typeof entries)[number]): number => {
+    let fresh = 0;
+    for (const { rarity, saidAt } of words)
+      fresh += saidAt === undefined ? rarity : rarity * (overrides && saidAt < index ? 0.7 : 0.25);
+    return all && (worth * (fresh / all)) / bulk;
   };
 
   for (const entry of entries) entry.score = scoreOf(entry);
@@ -63,19 +86,18 @@ export function choose<T extends Candidate>(candidates: T[], { budget, known = '
   const texts = new Set<string>();
   let room = budget;
   for (let entry = queue.pop(); entry; entry = queue.pop()) {
-    const key = entry.words.join(' ');
-    if (entry.candidate.cost > room || texts.has(key)) continue;
+    if (entry.candidate.cost > room || texts.has(entry.key)) continue;
     const score = scoreOf(entry);
     if (score < (entry.candidate.floor ?? 0)) continue;
     if (score < (queue.at(-1)?.score ?? 0)) {
       entry.score = score;
-      queue.splice(queue.findLastIndex((other) => other.score <= score) + 1, 0, entry);
+      queue.splice(placeIn(queue, score), 0, entry);
       continue;
     }
     chosen.push(entry);
-    texts.add(key);
+    texts.add(entry.key);
     room -= entry.candidate.cost;
-    for (const word of entry.words) saidAt.set(word, Math.max(entry.index, saidAt.get(word) ?? -1));
+    for (const word of entry.words) word.saidAt = Math.max(entry.index, word.saidAt ?? -1);
   }
   return chosen.sort((a, b) => a.index - b.index).map((entry) => entry.candidate);
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { memo } from '../text/memo.ts';
 import type { EditedFile, State } from './state.ts';
 
 const MOST_FILES = 200;
@@ -10,11 +11,13 @@ const SCRATCH = /^\/(?:private\/)?(?:tmp|var\/folders)\/|\/\.claude\/(?:plans|pr
 const withSlashes = (path: string): string =>
   /^[A-Za-z]:[\\/]/.test(path) ? path.replaceAll('\\', '/').replace(/^./, (drive) => drive.toUpperCase()) : path;
 
+const normalized = memo(MOST_FILES, (path) => posix.normalize(withSlashes(path)).replace(/(?<=.)\/$/, ''));
+
 export const isOutside = (path: string): boolean => /^(?:\/|[A-Z]:\/|\.\.\/)/.test(path);
 
 /** A path relative to the project, in any spelling of its root. A path outside stays as it is. */
 export function relativePath(roots: string[], path: string): string {
-  const clean = posix.normalize(withSlashes(path)).replace(/(?<=.)\/$/, '');
+  const clean = normalized(path);
   const root = roots.map(withSlashes).find((candidate) => `${clean}/`.startsWith(`${candidate}/`));
   return root === undefined ? clean : clean.slice(root.length + 1) || '.';
 }

@@ -94,11 +94,11 @@ export function groupByMessage(passages: Passage[]): Map<Message, Passage[]> {
 /** The dialogue reduced to about `budget` characters of its best passages. The opening request always stays. */
 export function thinOut(messages: Message[], budget: number): Message[] {
   const opening = openingOf(messages);
-  const passages = passagesOf(messages, (text) => text.length + 50).map((passage) => ({
-    ...passage,
-    worth: passage.worth * (passage.message.who === 'person' ? 1.3 : 1),
-    floor: 0.1,
-  }));
+  const passages = passagesOf(messages, (text) => text.length + 50);
+  for (const passage of passages) {
+    if (passage.message.who === 'person') passage.worth *= 1.3;
+    passage.floor = 0.1;
+  }
   const kept = groupByMessage(choose(passages, { budget }));
   return messages.flatMap((message) => {
     const parts = kept.get(message);

@@ -15,7 +15,7 @@ const MARKED_BYTES = 256;
 const BATCH_EVENTS = 400;
 const BATCH_TEXT = 200_000;
 /** The deadline is looked at after each batch. */
-const BATCH_BYTES = 2 * MEGABYTE;
+const BATCH_BYTES = 4 * MEGABYTE;
 const TAIL = 2 * MEGABYTE;
 
 export interface Source {

@@ -7,7 +7,7 @@ export const isTriedNode = (): boolean => Number.parseInt(process.versions.node,
  * Given to Node for Stop: keep the hash seed that Node was built with, start with room for the whole run, and compile
  * each pattern once. They void the code cache of Node's own modules, so they would slow the hooks that start git.
  */
-export const STOP_FLAGS = '--no-rehash-snapshot --min-semi-space-size=4 --no-regexp-tier-up --no-opt';
+export const STOP_FLAGS = '--no-rehash-snapshot --min-semi-space-size=4 --no-regexp-tier-up --no-turbo-inlining';
 
 /** The file beside the bundles which tells `hook.sh` that its Node runs, and takes those flags. */
 export const TRIED_MARK = 'tried-node.cache';
@@ -16,12 +16,11 @@ export const TRIED_MARK = 'tried-node.cache';
 export function tuneForShortRun(): void {
   // Node's own modules lose their code cache once a flag has changed, so the one that hooks need is loaded first.
   process.getBuiltinModule('node:child_process');
-  tune('--no-opt --no-regexp-tier-up');
+  tune('--no-turbo-inlining --no-regexp-tier-up');
 }
 
 /** Tunes V8 for reading this much of a log. */
 export function tuneForReading(bytes: number): void {
-  if (bytes > 4e6) tune('--opt');
   // Rows die young, and would in time grow the young generation to 48 MB.
   if (bytes > 200e6) tune('--semi-space-growth-factor=1');
 }

@@ -37,13 +37,13 @@ function clauses(sentence: string): string[] {
   return [...pieces, piece.trim()];
 }
 
-export const sentencesOf = memo(1500, (text): readonly string[] =>
-  unwrapped(text)
-    .split('\n')
-    .flatMap((line) => undecorated(line).split(BOUNDARY))
-    .flatMap((sentence) => clauses(sentence.trim()))
-    .filter((sentence) => /[^\s\-=_*|:#`]/.test(sentence)),
-);
+export const sentencesOf = memo(1500, (text): readonly string[] => {
+  const sentences: string[] = [];
+  for (const line of unwrapped(text).split('\n')) {
+    for (const sentence of undecorated(line).split(BOUNDARY)) sentences.push(...clauses(sentence.trim()));
+  }
+  return sentences.filter((sentence) => /[^\s\-=_*|:#`]/.test(sentence));
+});
 
 export const isQuestion = (sentence: string): boolean => /[?？]["”)*]*$/.test(sentence.trimEnd());
 

@@ -4,10 +4,10 @@ import { parseTime } from '../../text/time.ts';
 import { Content, textOf } from '../content.ts';
 import { type Carry, type Reading, remember, take } from '../host.ts';
 import { promptEvents, typedText } from './person.ts';
-import { blocksOf, MessageRow, OtherRow } from './rows.ts';
+import { AgentRow, Authorship, OtherRow, Typed, UserRow } from './rows.ts';
 import { callEvents, QUIET, quietResult, resultEvents } from './tools.ts';
 
-const HEAD = 640;
+const HEAD = 1024;
 // Quotes inside JSON strings are escaped, so these match structure and never content.
 const IDLE_HEAD =
   /^\{"type":"(?:api-request|file-history)|^[^[]*?(?:"type":"progress"|"attachment":\{"type":"(?!queued_command))/;
@@ -35,29 +35,33 @@ function skim(line: Buffer, carry: Carry): Reading | undefined {
   return take(carry, id) ? [quietResult(id, head.includes('running in background'))] : [];
 }
 
-function assistantEvents(row: MessageRow, at: number, carry: Carry, subagent: boolean): SessionEvent[] {
-  const blocks = blocksOf(row);
-  if (row.message.model === '<synthetic>' || row.isApiErrorMessage) {
-    return row.isApiErrorMessage && !subagent ? [{ type: 'halt', at, reason: 'error', text: textOf(blocks) }] : [];
+function agentEvents(row: AgentRow, at: number, carry: Carry, subagent: boolean): SessionEvent[] {
+  const { content, model, stop_reason } = row.message;
+  if (model === '<synthetic>' || row.isApiErrorMessage) {
+    return row.isApiErrorMessage && !subagent ? [{ type: 'halt', at, reason: 'error', text: textOf(content) }] : [];
   }
-  const events = blocks.flatMap((block): SessionEvent[] => {
-    if (block.type === 'tool_use') return callEvents(block, row, at, carry, subagent);
-    return block.type === 'text' && block.text?.trim() && !subagent ? [{ type: 'reply', at, text: block.text }] : [];
-  });
-  const ends = row.message.stop_reason === 'end_turn' && events.at(-1)?.type === 'reply';
-  return ends ? [...events, { type: 'halt', at, reason: 'done' }] : events;
+  const events: SessionEvent[] = [];
+  for (const block of typeof content === 'string' ? [{ type: 'text', text: content }] : content) {
+    if (block.type === 'tool_use') events.push(...callEvents(block, row, at, carry, subagent));
+    else if (block.type === 'text' && block.text?.trim() && !subagent)
+      events.push({ type: 'reply', at, text: block.text });
+  }
+  if (stop_reason === 'end_turn' && events.at(-1)?.type === 'reply') events.push({ type: 'halt', at, reason: 'done' });
+  return events;
 }
 
-function userEvents(row: MessageRow, at: number, carry: Carry, subagent: boolean): SessionEvent[] {
-  const blocks = blocksOf(row);
-  const results = blocks.filter((block) => block.type === 'tool_result');
-  const events = results.flatMap((block) => resultEvents(block, row, at, carry, subagent));
-  const text = textOf(blocks.filter((block) => block.type === 'text'));
+function userEvents(row: UserRow, value: unknown, at: number, carry: Carry, subagent: boolean): SessionEvent[] {
+  const { content } = row.message;
+  const results = typeof content === 'string' ? [] : content.filter((block) => block.type === 'tool_result');
+  const events: SessionEvent[] = [];
+  for (const block of results) events.push(...resultEvents(block, row, at, carry, subagent));
+  const text = textOf(typeof content === 'string' ? content : content.filter((block) => block.type === 'text'));
   if (subagent || !text) return events;
-  if (row.isCompactSummary) return [{ type: 'summary', at, text }];
-  if (row.isMeta || row.promptSource === 'system' || (row.origin?.kind ?? 'human') !== 'human') return events;
+  const { isCompactSummary, isMeta, promptSource, origin, parentUuid } = fit(Authorship, value) ?? {};
+  if (isCompactSummary) return [{ type: 'summary', at, text }];
+  if (isMeta || promptSource === 'system' || (origin?.kind ?? 'human') !== 'human') return events;
   // Text beside a result was typed at a permission prompt, and begins no turn.
-  const typed = promptEvents(text, at, row.parentUuid);
+  const typed = promptEvents(text, at, parentUuid);
   return [
     ...events,
     ...typed.map(
@@ -67,9 +71,9 @@ function userEvents(row: MessageRow, at: number, carry: Carry, subagent: boolean
   ];
 }
 
-function otherEvents(value: unknown, subagent: boolean): Reading {
-  const row = fit(OtherRow, value);
-  if (!row || !BOOKKEEPING.test(row.type)) return 'strange';
+function otherEvents(type: string, value: unknown, subagent: boolean): Reading {
+  const row = BOOKKEEPING.test(type) && fit(OtherRow, value);
+  if (!row) return 'strange';
   if (subagent || row.isSidechain) return 'idle';
   const at = parseTime(row.timestamp);
   const { attachment } = row;
@@ -81,7 +85,7 @@ function otherEvents(value: unknown, subagent: boolean): Reading {
   }
   if (row.subtype === 'turn_duration' || row.subtype === 'stop_hook_summary')
     return [{ type: 'halt', at, reason: 'done' }];
-  const op = row.type === 'queue-operation' && Object.entries(QUEUE_OPS).find(([name]) => name === row.operation)?.[1];
+  const op = type === 'queue-operation' && Object.entries(QUEUE_OPS).find(([name]) => name === row.operation)?.[1];
   if (!op) return 'idle';
   // Some clients write the blocks of a queued message as a JSON string.
   const raw = textOf(row.content);
@@ -96,11 +100,18 @@ export function readRow(line: Buffer, carry: Carry, inSubagentLog: boolean): Rea
   // A client that was killed in mid-row writes its next row on the same line.
   const next = value === undefined ? line.lastIndexOf('{"parentUuid"') : -1;
   if (next > 0) return readRow(line.subarray(next), carry, inSubagentLog);
-  const row = fit(MessageRow, value);
-  if (!row) return otherEvents(value, inSubagentLog);
+  const type = fit(Typed, value)?.type ?? '';
+  const agent = type === 'assistant' ? fit(AgentRow, value) : undefined;
+  const user = type === 'user' ? fit(UserRow, value) : undefined;
+  const row = agent ?? user;
+  if (!row) return otherEvents(type, value, inSubagentLog);
   const subagent = inSubagentLog || row.isSidechain === true;
   const at = parseTime(row.timestamp);
-  const events = (row.type === 'user' ? userEvents : assistantEvents)(row, at, carry, subagent);
+  const events = agent
+    ? agentEvents(agent, at, carry, subagent)
+    : user
+      ? userEvents(user, value, at, carry, subagent)
+      : [];
   if (subagent || !events.length || !row.gitBranch || row.gitBranch === 'HEAD' || row.gitBranch === carry.get('branch'))
     return events;
   remember(carry, 'branch', row.gitBranch);

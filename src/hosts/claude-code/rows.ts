@@ -2,55 +2,62 @@ import * as z from 'zod/mini';
 import { later } from '../../text/later.ts';
 import { Content, flag, lenient, someText } from '../content.ts';
 
-// Only the fields that we use. The format is private, so nearly all are optional.
-export const Block = z.object({
+const anything = z.optional(z.unknown());
+
+// Only the fields that we use. The format is private, so nearly all are optional. A field costs as much when it is
+// absent, so each kind of row has its own.
+const AgentBlock = z.object({ type: z.string(), text: someText, id: someText, name: someText, input: anything });
+export type AgentBlock = z.infer<typeof AgentBlock>;
+
+const UserBlock = z.object({
   type: z.string(),
   text: someText,
-  id: someText,
-  name: someText,
-  input: z.optional(z.unknown()),
   tool_use_id: someText,
   content: lenient(Content),
   is_error: flag,
 });
-export type Block = z.infer<typeof Block>;
+export type UserBlock = z.infer<typeof UserBlock>;
 
-export const MessageRow = z.object({
-  type: z.enum(['user', 'assistant']),
-  message: z.object({ content: z.union([z.array(Block), z.string()]), model: someText, stop_reason: someText }),
-  timestamp: someText,
-  parentUuid: someText,
+export const Typed = z.object({ type: z.string() });
+
+const common = { timestamp: someText, gitBranch: someText, isSidechain: flag };
+
+export const AgentRow = z.object({
+  ...common,
+  message: z.object({ content: z.union([z.array(AgentBlock), z.string()]), model: someText, stop_reason: someText }),
   cwd: someText,
-  gitBranch: someText,
+  isApiErrorMessage: flag,
+});
+export type AgentRow = z.infer<typeof AgentRow>;
+
+export const UserRow = z.object({
+  ...common,
+  message: z.object({ content: z.union([z.array(UserBlock), z.string()]) }),
   version: someText,
-  isSidechain: flag,
+  toolUseResult: anything,
+});
+export type UserRow = z.infer<typeof UserRow>;
+
+const Origin = lenient(z.object({ kind: someText }));
+
+/** What a user row with text says about who wrote it. */
+export const Authorship = z.object({
+  parentUuid: someText,
   isMeta: flag,
   isCompactSummary: flag,
-  isApiErrorMessage: flag,
   promptSource: someText,
-  origin: lenient(z.object({ kind: someText })),
-  toolUseResult: z.optional(z.unknown()),
+  origin: Origin,
 });
-export type MessageRow = z.infer<typeof MessageRow>;
 
 export const OtherRow = later(() =>
   z.object({
-    type: z.string(),
     subtype: someText,
     timestamp: someText,
     operation: someText,
     content: lenient(Content),
     isSidechain: flag,
     attachment: lenient(
-      z.object({
-        type: z.string(),
-        prompt: lenient(Content),
-        commandMode: someText,
-        origin: lenient(z.object({ kind: someText })),
-      }),
+      z.object({ type: z.string(), prompt: lenient(Content), commandMode: someText, origin: Origin }),
     ),
   }),
 );
-
-export const blocksOf = ({ message: { content } }: MessageRow): Block[] =>
-  typeof content === 'string' ? [{ type: 'text', text: content }] : content;

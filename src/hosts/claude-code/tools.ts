@@ -7,7 +7,7 @@ import { later } from '../../text/later.ts';
 import { flag, lenient, someText, textOf } from '../content.ts';
 import { type Carry, remember, take } from '../host.ts';
 import { isRefusal, reasonOf } from './person.ts';
-import type { Block, MessageRow } from './rows.ts';
+import type { AgentBlock, AgentRow, UserBlock, UserRow } from './rows.ts';
 
 const EDITORS = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
 const SUBAGENT_EDIT = 'subagent ';
@@ -32,7 +32,7 @@ const Input = later(() =>
 const ShellOutcome = later(() => z.object({ interrupted: flag, backgroundTaskId: someText }));
 const EditOutcome = later(() =>
   z.object({
-    structuredPatch: z.array(z.object({ newStart: z.number(), lines: lenient(z.array(z.string())) })),
+    structuredPatch: lenient(z.array(z.object({ newStart: z.number(), lines: lenient(z.array(z.string())) }))),
   }),
 );
 const Outcome = later(() =>
@@ -44,8 +44,8 @@ const Outcome = later(() =>
 );
 
 export function callEvents(
-  { id = '', name = '', input }: Block,
-  row: MessageRow,
+  { id = '', name = '', input }: AgentBlock,
+  row: AgentRow,
   at: number,
   carry: Carry,
   subagent: boolean,
@@ -99,7 +99,7 @@ export function callEvents(
   }
 }
 
-function successEvents(id: string, expected: string, text: string, row: MessageRow, at: number): SessionEvent[] {
+function successEvents(id: string, expected: string, text: string, row: UserRow, at: number): SessionEvent[] {
   const outcome = (): z.infer<typeof Outcome> => fit(Outcome, row.toolUseResult) ?? {};
   const result: EventOf<'result'> = { type: 'result', at, id, outcome: 'ok' };
   switch (expected) {
@@ -154,8 +154,8 @@ export const quietResult = (id: string, inBackground: boolean): SessionEvent => 
 });
 
 export function resultEvents(
-  block: Block,
-  row: MessageRow,
+  block: UserBlock,
+  row: UserRow,
   at: number,
   carry: Carry,
   subagent: boolean,

@@ -3,7 +3,7 @@ import { isCheck, type Step } from './steps.ts';
 const NOT_NODE =
   /^(?:pytest|unittest|tox|mypy|ruff|flake8|cargo|go|mix|rspec|rubocop|phpunit|dotnet|mvn|gradle|swift|ctest)\b/;
 
-const isPath = (target: string): boolean => /[./]/.test(target);
+const isPath = (target: string): boolean => target.includes('.') || target.includes('/');
 const isScript = (step: Step): boolean => step.tool.startsWith('script ');
 // `npm test` stands for the runner behind it; `npm run test:e2e` stands only for itself.
 const standsFor = (script: Step, runner: Step): boolean =>
@@ -13,12 +13,13 @@ const standsFor = (script: Step, runner: Step): boolean =>
 
 /** Whether a target lies inside a wider one: a file in a folder, a case in a file, or a name that a filter matches. */
 const isWithin = (target: string, wider: string): boolean =>
-  target === wider ||
-  target.startsWith(`${wider}/`) ||
-  target.startsWith(`${wider}:`) ||
-  target.endsWith(`/${wider}`) ||
-  wider.endsWith(`/${target}`) ||
-  (!isPath(wider) && isPath(target) && target.includes(wider));
+  target.includes(wider)
+    ? target === wider ||
+      target.startsWith(`${wider}/`) ||
+      target.startsWith(`${wider}:`) ||
+      target.endsWith(`/${wider}`) ||
+      (!isPath(wider) && isPath(target))
+    : wider.length > target.length && wider.endsWith(`/${target}`);
 
 function isAsWide(later: string[], earlier: string[]): boolean {
   // A plain `tsc` does not check another project file.

@@ -14,10 +14,21 @@ const TURNS_KEPT = { chore: 1, program: 12 };
 /** The lists of commits and files say what these did. */
 const TOLD_ELSEWHERE = /^(?:git (?:add|commit|fetch)|mkdir|touch|chmod)$/;
 
-const locatedSteps = (state: State, { command, dir }: Run): Step[] =>
-  stepsOf(command, dir).map((step) =>
-    step.dir === '.' ? step : { ...step, dir: relativePath(state.roots, step.dir) },
+/** A tool that was not installed says nothing once the same kind of check has run another way. */
+const NEVER_RAN = /command not found|: not found|Missing script|No module named/;
+
+// Every run that stands is compared with every later one.
+const located = new WeakMap<Run, { roots: string[]; steps: Step[] }>();
+
+function locatedSteps({ roots }: State, run: Run): Step[] {
+  const known = located.get(run);
+  if (known?.roots === roots) return known.steps;
+  const steps = stepsOf(run.command, run.dir).map((step) =>
+    step.dir === '.' ? step : { ...step, dir: relativePath(roots, step.dir) },
   );
+  located.set(run, { roots, steps });
+  return steps;
+}
 
 /** The steps that a failure of the whole line is about: its checks, or else the last step that does something. */
 function suspects(steps: Step[]): Step[] {
@@ -35,16 +46,18 @@ export const isOwnCommand = (command: string): boolean =>
 
 /** Whether `steps` ran everything that a failure was about. */
 function isCovered(state: State, failure: Run & { output?: string }, steps: Step[]): boolean {
-  // A tool that was not installed says nothing once the same kind of check has run another way.
-  const neverRan = /command not found|: not found|Missing script|No module named/.test(failure.output ?? '');
-  // Of several files that were checked together, only those that the output blames need to pass.
-  const blamed = (old: Step): Step => {
-    const targets = old.targets.filter((target) => target.includes('.') && failure.output?.includes(target));
-    return targets.length ? { ...old, targets } : old;
-  };
-  return suspects(locatedSteps(state, failure)).every((old) =>
-    steps.some((step) => covers(step, old) || covers(step, blamed(old)) || (neverRan && step.kind === old.kind)),
-  );
+  const { output = '' } = failure;
+  return suspects(locatedSteps(state, failure)).every((old) => {
+    // Of several files that were checked together, only those that the output blames need to pass.
+    const blamed =
+      old.targets.length > 1 ? old.targets.filter((target) => target.includes('.') && output.includes(target)) : [];
+    return steps.some(
+      (step) =>
+        covers(step, old) ||
+        (blamed.length > 0 && covers(step, { ...old, targets: blamed })) ||
+        (step.kind === old.kind && NEVER_RAN.test(output)),
+    );
+  });
 }
 
 /** Whether this session has its own result for a command that failed in an earlier one. */
@@ -92,7 +105,7 @@ export function noteOutcome(state: State, call: Call, { outcome, output = '' }: 
 
 export function expireFailures(state: State): void {
   state.failures = state.failures.filter((failure) => {
-    const kind = suspects(stepsOf(failure.command, failure.dir))[0]?.kind ?? 'program';
+    const kind = suspects(locatedSteps(state, failure))[0]?.kind ?? 'program';
     return (kind !== 'chore' && kind !== 'program') || state.turn - failure.turn <= TURNS_KEPT[kind];
   });
 }

@@ -29,6 +29,7 @@ const PROBES =
   date whoami uname id nl od xxd curl wget ping nc dig realpath readlink tee xargs cd pushd popd export source . set for
   done fi while if kill pkill open man session-continuity sc codex-continuity`);
 const CHORES = set('git gh rm mv cp mkdir touch chmod ln tar unzip rmdir');
+const WRITERS = set('sed perl tee touch mv cp');
 const WRAPPERS = set('time sudo env timeout nice nohup exec npx bunx pnpx uvx do then else { ! cross-env');
 const RUNNERS = set('uv poetry pipenv pdm hatch bundle');
 const SCRIPT_RUNNERS = set('npm pnpm yarn bun make just task rake composer');
@@ -49,11 +50,12 @@ const FAMILIES: [Family, RegExp][] = [
 ];
 
 const isFlag = (word: string): boolean => word.startsWith('-');
-const programOf = (word = ''): string =>
+const programOf = memo(100, (word) =>
   posix
     .basename(word)
     .replace(/@[\w.]+$|\.(?:exe|cmd)$/, '')
-    .replace(/^(python|pip)[\d.]+$/, '$1');
+    .replace(/^(python|pip)[\d.]+$/, '$1'),
+);
 
 /** Drops what only launches the program: variables, `npx`, `timeout 60`, `uv run`, `python -m`. */
 function unwrap(words: string[]): string[] {
@@ -92,11 +94,7 @@ function operandsOf(args: string[]): { plain: string[]; filters: string[] } {
 }
 
 function kindOf(program: string, tool: string, args: string[]): Step['kind'] {
-  if (
-    PROBES.has(program) ||
-    args.some((word) => /^--(?:version|help|collect-only|no-run|list|listTests|dry-run)$/.test(word))
-  )
-    return 'probe';
+  if (args.some((word) => /^--(?:version|help|collect-only|no-run|list|listTests|dry-run)$/.test(word))) return 'probe';
   if (
     /^(?:git (?:status|log|diff|show|branch|grep|ls-\w+|rev-\w+|remote|config|blame|check-ignore|describe|merge-base)|script (?:ls|list|view|why|info|outdated)|pip (?:show|list)|docker (?:ps|logs|images)|kubectl (?:get|logs|describe))$/.test(
       tool,
@@ -111,8 +109,9 @@ function kindOf(program: string, tool: string, args: string[]): Step['kind'] {
 }
 
 function writesOf(program: string, args: string[], outputs: string[]): string[] {
+  if (!outputs.length && !WRITERS.has(program)) return [];
   const operands = args.filter((word) => word && !isFlag(word));
-  const inPlace = /^(?:sed|perl)$/.test(program) && args.some((word) => /^-\w*i|^--in-place/.test(word));
+  const inPlace = (program === 'sed' || program === 'perl') && args.some((word) => /^-\w*i|^--in-place/.test(word));
   const edited = inPlace
     ? operands.slice(1)
     : /^(?:tee|touch)$/.test(program)
@@ -125,9 +124,8 @@ function writesOf(program: string, args: string[], outputs: string[]): string[] 
   );
 }
 
-function stepOf({ words, outputs }: SimpleCommand, dir: string, masked: boolean): Step {
-  const [first, ...args] = unwrap(words);
-  const program = programOf(first);
+/** What a program that does something was told to do, and to what. */
+function purposeOf(program: string, args: string[]): Pick<Step, 'tool' | 'kind' | 'targets'> {
   const { plain, filters } = operandsOf(args);
   let tool = program;
   if (SCRIPT_RUNNERS.has(program)) {
@@ -136,26 +134,26 @@ function stepOf({ words, outputs }: SimpleCommand, dir: string, masked: boolean)
   } else if (WITH_VERBS.has(program)) tool = `${program.replace(/w$/, '')} ${plain.shift() ?? ''}`;
   else if (program === 'node' && args.includes('--test')) tool = 'node test';
   else if (/^(?:node|python|ruby|tsx)$/.test(program) && plain[0] && !isFlag(args[0] ?? ''))
-    tool = programOf(plain.shift());
+    tool = programOf(plain.shift() ?? '');
   // Any other program may have verbs too, as in `bazel test` and `zig build`.
   else if (kindOf(program, tool, args) === 'program' && /^[a-z][a-z:-]+$/.test(args[0] ?? ''))
     tool = `${program} ${plain.shift()}`;
   const targets = [...plain, ...filters]
     .map((word) => word.replace(/^\.\/|\/?\.\.\.$|\/$/g, ''))
     .filter((word) => !/^(?:\.?|run|check|ci|tsconfig\.json)$/.test(word));
+  return { tool, kind: kindOf(program, tool, args), targets };
+}
+
+function stepOf({ words, outputs }: SimpleCommand, dir: string, masked: boolean): Step {
+  const [first = '', ...args] = unwrap(words);
+  const program = programOf(first);
+  const { tool, kind, targets } = PROBES.has(program)
+    ? { tool: program, kind: 'probe' as const, targets: [] }
+    : purposeOf(program, args);
   const writes = writesOf(program, args, outputs).map((path) =>
     posix.isAbsolute(path) ? path : posix.join(dir, path),
   );
-  return {
-    tool,
-    kind: kindOf(program, tool, args),
-    targets,
-    dir,
-    writes,
-    masked,
-    silenced: outputs.length > 0,
-    program,
-  };
+  return { tool, kind, targets, dir, writes, masked, silenced: outputs.length > 0, program };
 }
 
 function parseSteps(command: string, cwd: string): Step[] {
@@ -172,10 +170,10 @@ function parseSteps(command: string, cwd: string): Step[] {
   });
 }
 
-// Every failure that stands is compared with every later command.
+// A session runs the same few commands again and again.
 const stepsIn = memo(10, (cwd) => memo(200, (command) => parseSteps(command, cwd)));
 
 /** The steps of a command line that was run in `cwd`. */
 export const stepsOf = (command: string, cwd: string): Step[] => stepsIn(cwd)(command);
 
-export const isCheck = (step: Step): boolean => !/^(?:probe|chore|program)$/.test(step.kind);
+export const isCheck = ({ kind }: Step): boolean => kind !== 'probe' && kind !== 'chore' && kind !== 'program';
