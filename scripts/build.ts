@@ -4,7 +4,6 @@ import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const hooks = ['launch', 'session-start', 'pre-compact', 'stop', 'session-end'].map((name) => `hooks/${name}.ts`);
 
 // One CommonJS bundle per entry: a hook then parses only the code that it uses, and starts faster than as a module.
 const options: BuildOptions = {
@@ -33,19 +32,26 @@ const options: BuildOptions = {
   logOverride: { 'direct-eval': 'silent' },
 };
 
-// Hooks run unasked, so they stay readable. Each is one function, so that the launcher can run it as a script.
-const { outputFiles } = await build({
-  ...options,
-  entryPoints: hooks,
-  write: false,
-  banner: { js: '(() => {' },
-  footer: { js: '})();' },
-});
-mkdirSync(`${root}dist`, { recursive: true });
-// One character past ASCII, which esbuild leaves in patterns, makes V8 decode the source and hold it at twice the size.
 const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
 
+async function buildHooks(names: string[], minify: boolean): Promise<void> {
+  const { outputFiles } = await build({
+    ...options,
+    entryPoints: names.map((name) => `hooks/${name}.ts`),
+    minify,
+    write: false,
+    // As one function, a bundle can also be run as a script, which is how the launcher runs it.
+    banner: { js: '(() => {' },
+    footer: { js: '})();' },
+  });
+  mkdirSync(`${root}dist`, { recursive: true });
+  // One character past ASCII, which esbuild leaves in patterns, makes V8 hold the whole source at twice the size.
+  for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
+}
+
+// Hooks run unasked, so they stay readable, but for Stop: it runs on every turn, and its size shows in its time.
+await buildHooks(['launch', 'session-start', 'pre-compact', 'session-end'], false);
+await buildHooks(['stop'], true);
 // These two are minified to keep the package under 3 MB.
 await build({ ...options, entryPoints: ['scripts/sc.ts', 'scripts/mcp.ts'], minify: true });
 chmodSync(`${root}dist/sc.cjs`, 0o755);

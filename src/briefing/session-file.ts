@@ -2,6 +2,7 @@ import template from '../../templates/SESSION.md';
 import type { Decision } from '../decisions/decision.ts';
 import { isBare } from '../session/answers.ts';
 import { splitFileNote } from '../session/notes.ts';
+import type { Message } from '../session/records.ts';
 import { latestRequests, openingOf, titleOf } from '../session/requests.ts';
 import type { State } from '../session/state.ts';
 import { shortId } from '../text/clip.ts';
@@ -24,10 +25,9 @@ function fileLines(state: State): string[] {
   const explained = new Set(reasons.map((note) => splitFileNote(note.text).path));
   const edited = state.files.filter(({ path }) => !explained.has(path)).reverse();
   // Without a stated reason, the request that was being worked on is the nearest to one.
+  const prompts = state.messages.filter(({ via }) => via === 'prompt');
   const asked = (at: number): string => {
-    const request = state.messages.findLast(
-      (message) => message.via === 'prompt' && message.at <= at && !isBare(message.text),
-    );
+    const request = prompts.findLast((message) => message.at <= at && !isBare(message.text));
     return request ? ` — edited after ${quote(request.text, 70)}` : '';
   };
   return [
@@ -39,7 +39,9 @@ function fileLines(state: State): string[] {
 function wordLines(state: State): string[] {
   const said = state.messages.filter((message) => message.who === 'person' && message.text);
   const opening = openingOf(said);
-  const latest = said.filter((message) => message.about || !isBare(message.text.slice(0, 100))).slice(-MOST.words);
+  const latest: Message[] = [];
+  for (const message of said.toReversed())
+    if ((message.about || !isBare(message.text)) && latest.unshift(message) === MOST.words) break;
   return [...(opening && !latest.includes(opening) ? [opening] : []), ...latest].map(
     (message) => `${turnOf(message)}${occasionOf(message)}: ${quote(message.text, LINE)}`,
   );

@@ -58,7 +58,7 @@ const FILLER = new Set(
 
 /** A go-ahead or a greeting: it names no work. */
 export const isBare = (text: string): boolean =>
-  heft(text) <= 60 && wordsOf(text).every((word) => FILLER.has(word) || word.length < 2);
+  text.length <= 60 && heft(text) <= 60 && wordsOf(text).every((word) => FILLER.has(word) || word.length < 2);
 
 const CONTINUES =
   /continue|carry on|go on|keep going|resume|left off|pick up|where were we|继续|续航|続け|続き|weiter/i;

@@ -52,7 +52,7 @@ test('Stop saves the same with its flags as without, and says nothing', () => {
 test('Stop is the one process that the host started, and a Node that was not tried gets no flags', () => {
   const { box, agent, app } = started();
   box.write(app('dist/stop.cjs'), REPORTER);
-  expect(fire(agent, 'Stop').notice).toMatch(new RegExp(`^${process.pid} --no-rehash-snapshot`));
+  expect(fire(agent, 'Stop').notice).toMatch(new RegExp(`^${process.pid} --no-opt`));
 
   const future = box.write('../future.cjs', "Object.defineProperty(process.versions, 'node', { value: '99.0.0' });");
   agent.env.NODE_OPTIONS = `--require ${future}`;
