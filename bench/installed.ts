@@ -35,6 +35,7 @@ export class InstalledAgent extends Agent {
       this.passes(`grep -rn total src/part${n}`, output).edit(`src/part${n % 20}.ts`);
       this.fails(`npx vitest run test/part${n % 20}.test.ts`, `FAIL part${n}\nAssertionError: expected 1 to be 2`);
       this.passes(`npx vitest run test/part${(n + 17) % 20}.test.ts`, output).reply(reply);
+      this.row({ type: 'system', subtype: 'stop_hook_summary' });
       this.lastReply = reply;
     }
     return this;

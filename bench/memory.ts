@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { InstalledAgent, installedBox } from './installed.ts';
 
 /** The peak resident memory of the hooks that read a large log from its start. */
@@ -6,17 +7,25 @@ export function benchMemory(): void {
   const box = installedBox();
   const agent = new InstalledAgent(box);
   const peaks = box.path('../peaks');
+  // Not through NODE_OPTIONS, which would change how the hooks are started.
+  const launcher = join(box.config, 'session-continuity/app/dist/launch.cjs');
   const record = `require('fs').appendFileSync(${JSON.stringify(peaks)}, process.resourceUsage().maxRSS + ' ')`;
-  agent.env.NODE_OPTIONS = `--require ${box.write('../peak.cjs', `process.on('exit', () => ${record});`)}`;
+  box.write(launcher, `process.on('exit', () => ${record});${box.read(launcher)}`);
 
+  const peakOf = (run: () => unknown): number => {
+    for (const path of [peaks, box.path('.claude/memory')]) rmSync(path, { recursive: true, force: true });
+    run();
+    return Math.round((Math.max(...box.read(peaks).split(' ').map(Number)) * 1024) / 1e6);
+  };
   const rows = [100, 1000].map((megabytes) => {
     agent.workUpTo(megabytes);
-    for (const path of [peaks, box.path('.claude/memory')]) rmSync(path, { recursive: true, force: true });
-    let hooks = 1;
-    while (agent.fire('SessionStart', { source: 'compact' }).briefing.includes('not read yet')) hooks++;
-    const peak = Math.max(...box.read(peaks).split(' ').map(Number));
-    return [`${megabytes} MB log`, { 'peak MB': Math.round((peak * 1024) / 1e6), goal: 100, 'hooks needed': hooks }];
+    let starts = 1;
+    const SessionStart = peakOf(() => {
+      while (agent.fire('SessionStart', { source: 'compact' }).briefing.includes('not read yet')) starts++;
+    });
+    const Stop = peakOf(() => agent.fire('Stop'));
+    return [`${megabytes} MB log`, { SessionStart, Stop, goal: 100, 'starts needed': starts }];
   });
-  console.log('\nPeak memory of SessionStart while it reads a whole log');
+  console.log('\nPeak memory in MB, while reading a log from its start');
   console.table(Object.fromEntries(rows));
 }

@@ -27,7 +27,8 @@ const stop =
   (agent: InstalledAgent): Trial =>
   () => {
     agent.work(1);
-    return () => agent.fire('Stop', { last_assistant_message: agent.lastReply });
+    return () =>
+      agent.fire('Stop', { last_assistant_message: agent.lastReply, context_window: { context_window_size: 1e6 } });
   };
 
 const start =

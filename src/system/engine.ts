@@ -12,8 +12,8 @@ export const STOP_FLAGS = [
   '--no-sparkplug',
   // Keeps the hash seed that Node was built with. Keys made to collide could slow one hook, up to its time limit.
   '--no-rehash-snapshot',
-  // Room for the whole run, so that no garbage is collected.
-  '--min-semi-space-size=4',
+  // Room for a usual run, so that no garbage is collected. More would only slow a long one.
+  '--min-semi-space-size=4 --max-semi-space-size=4',
   '--v8-pool-size=1',
   '--preserve-symlinks-main',
 ].join(' ');

@@ -72,9 +72,7 @@ function condense(fd: number, buffer: Buffer, from: number, to: number): Buffer 
   return Buffer.concat([...parts, readRange(fd, at, to)]);
 }
 
-/** The lines of a JSONL file between two offsets, in bounded memory. A half-written last line is left for later. */
-export function* readLines(fd: number, from: number, size: number): Generator<Line> {
-  const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(CHUNK, size - from)));
+function* linesThrough(buffer: Buffer, fd: number, from: number, size: number): Generator<Line> {
   let at = from;
   while (at < size) {
     const chunk = fill(fd, buffer, at, size);
@@ -94,5 +92,18 @@ export function* readLines(fd: number, from: number, size: number): Generator<Li
       yield { bytes: condense(fd, buffer, at, end), end };
       at = end;
     }
+  }
+}
+
+// A long log is read in many batches, and a new buffer for each would pile up until the next collection.
+const spare: Buffer[] = [];
+
+/** The lines of a JSONL file between two offsets, in bounded memory. A half-written last line is left for later. */
+export function* readLines(fd: number, from: number, size: number): Generator<Line> {
+  const buffer = spare.pop() ?? Buffer.allocUnsafe(CHUNK);
+  try {
+    yield* linesThrough(buffer, fd, from, size);
+  } finally {
+    spare.push(buffer);
   }
 }
