@@ -4,7 +4,7 @@ import { parseTime } from '../../text/time.ts';
 import { Content, textOf } from '../content.ts';
 import { type Carry, type Reading, remember, take } from '../host.ts';
 import { promptEvents, typedText } from './person.ts';
-import { AgentRow, Authorship, OtherRow, Typed, UserRow } from './rows.ts';
+import { AgentRow, AttachmentRow, Authorship, QueueRow, SystemRow, Typed, UserRow } from './rows.ts';
 import { callEvents, QUIET, quietResult, resultEvents } from './tools.ts';
 
 const HEAD = 1024;
@@ -18,7 +18,7 @@ const ANOTHER_BLOCK = Buffer.from('},{"t');
 const ERROR = Buffer.from('"is_error":true');
 /** Of a call that we do not follow, only a refusal matters, which is short or says so at once. */
 const SHORT_ROW = 3000;
-const BOOKKEEPING = /^(?:system|attachment|progress|summary|mode|[a-z]+(?:-[a-z]+)+)$/;
+const BOOKKEEPING = /^(?:progress|summary|mode|[a-z]+(?:-[a-z]+)+)$/;
 const QUEUE_OPS = { enqueue: 'add', remove: 'deliver', dequeue: 'shift', popAll: 'withdraw' } as const;
 
 /** Most of a log is tool output that we never keep. Markers only skip rows, so a new format costs speed, not data. */
@@ -71,26 +71,40 @@ function userEvents(row: UserRow, value: unknown, at: number, carry: Carry, suba
   ];
 }
 
-function otherEvents(type: string, value: unknown, subagent: boolean): Reading {
-  const row = BOOKKEEPING.test(type) && fit(OtherRow, value);
-  if (!row) return 'strange';
-  if (subagent || row.isSidechain) return 'idle';
-  const at = parseTime(row.timestamp);
-  const { attachment } = row;
-  if (attachment?.type === 'queued_command') {
-    const isTyped =
-      (attachment.commandMode ?? 'prompt') === 'prompt' && (attachment.origin?.kind ?? 'human') === 'human';
-    const text = isTyped && typedText(textOf(attachment.prompt));
-    return text ? [{ type: 'person', at, via: 'aside', text }] : 'idle';
-  }
-  if (row.subtype === 'turn_duration' || row.subtype === 'stop_hook_summary')
-    return [{ type: 'halt', at, reason: 'done' }];
-  const op = type === 'queue-operation' && Object.entries(QUEUE_OPS).find(([name]) => name === row.operation)?.[1];
-  if (!op) return 'idle';
+function systemEvents(value: unknown): Reading {
+  const { subtype, timestamp, isSidechain } = fit(SystemRow, value) ?? {};
+  const endsTurn = !isSidechain && (subtype === 'turn_duration' || subtype === 'stop_hook_summary');
+  return endsTurn ? [{ type: 'halt', at: parseTime(timestamp), reason: 'done' }] : 'idle';
+}
+
+function attachmentEvents(value: unknown): Reading {
+  const { attachment, timestamp, isSidechain } = fit(AttachmentRow, value) ?? {};
+  if (isSidechain || attachment?.type !== 'queued_command') return 'idle';
+  const isTyped = (attachment.commandMode ?? 'prompt') === 'prompt' && (attachment.origin?.kind ?? 'human') === 'human';
+  const text = isTyped && typedText(textOf(attachment.prompt));
+  return text ? [{ type: 'person', at: parseTime(timestamp), via: 'aside', text }] : 'idle';
+}
+
+function queueEvents(value: unknown): Reading {
+  const { operation, content, timestamp, isSidechain } = fit(QueueRow, value) ?? {};
+  const op = Object.entries(QUEUE_OPS).find(([name]) => name === operation)?.[1];
+  if (isSidechain || !op) return 'idle';
   // Some clients write the blocks of a queued message as a JSON string.
-  const raw = textOf(row.content);
+  const raw = textOf(content);
   const text = typedText(raw.startsWith('[{') ? textOf(fit(Content, parseJson(raw)) ?? raw) : raw);
-  return raw && !text ? 'idle' : [{ type: 'queue', at, op, text }];
+  return raw && !text ? 'idle' : [{ type: 'queue', at: parseTime(timestamp), op, text }];
+}
+
+const BESIDE_MESSAGES = new Map([
+  ['system', systemEvents],
+  ['attachment', attachmentEvents],
+  ['queue-operation', queueEvents],
+]);
+
+function otherEvents(type: string, value: unknown, subagent: boolean): Reading {
+  const read = BESIDE_MESSAGES.get(type);
+  if (!read) return BOOKKEEPING.test(type) ? 'idle' : 'strange';
+  return subagent ? 'idle' : read(value);
 }
 
 export function readRow(line: Buffer, carry: Carry, inSubagentLog: boolean): Reading {

@@ -49,13 +49,13 @@ export const Authorship = z.object({
   origin: Origin,
 });
 
-export const OtherRow = later(() =>
+export const SystemRow = z.object({ ...common, subtype: someText });
+
+export const QueueRow = later(() => z.object({ ...common, operation: someText, content: lenient(Content) }));
+
+export const AttachmentRow = later(() =>
   z.object({
-    subtype: someText,
-    timestamp: someText,
-    operation: someText,
-    content: lenient(Content),
-    isSidechain: flag,
+    ...common,
     attachment: lenient(
       z.object({ type: z.string(), prompt: lenient(Content), commandMode: someText, origin: Origin }),
     ),

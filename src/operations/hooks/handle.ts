@@ -15,26 +15,11 @@ export interface Hook {
   stopAfter: number;
 }
 
-/** Answers one hook call with the text to print. It never throws: a failure is logged, and becomes one line. */
-export function handleHook(hook: Hook, input: string, flags: string[], launcher: string): string {
-  const startedAt = Date.now() - process.uptime() * 1000;
-  let reply: HookReply = {};
-  let warnings = new Set<string>();
-  try {
-    withTimeLimit(Math.max(100, Math.round(startedAt + hook.stopAfter - Date.now())), () => {
-      const call = parseHookCall(input, flags.includes('codex'));
-      if (!call) return;
-      const { project, ticket } = arrive(call);
-      if (!project.settings.enabled || isInstalledBefore(flags, project.root)) return;
-      warnings = project.warnings;
-      reply = hook.run({ call, project, ticket, launcher, deadline: startedAt + hook.readFor });
-    });
-  } catch (error) {
-    warnings = new Set([`${hook.name} failed: ${messageOf(error)}`, ...warnings]);
-  }
+/** The text to print. Warnings are logged, and become one line. */
+function outputOf(hook: HookName, reply: HookReply, warnings: Set<string>): string {
   const [first, ...more] = warnings;
   try {
-    if (first) logProblems(hook.name, [...warnings]);
+    if (first) logProblems(hook, [...warnings]);
   } catch {
     // The person's line below is then the only record.
   }
@@ -42,8 +27,39 @@ export function handleHook(hook: Hook, input: string, flags: string[], launcher:
     first &&
     `${inline(redact(first), 300)}${more.length ? ` (and ${more.length} more; see \`session-continuity doctor\`)` : ''}`;
   const notice = [reply.notice, problem].filter(Boolean).join('; ');
-  return formatHookReply(hook.name, {
+  return formatHookReply(hook, {
     context: reply.context,
     notice: notice ? `session-continuity: ${notice}` : undefined,
   });
+}
+
+/** Answers one hook call, also when it fails. `exit` prints and ends the process. */
+export function handleHook(
+  hook: Hook,
+  input: string,
+  flags: string[],
+  launcher: string,
+  exit: (output: string) => never,
+): never {
+  const startedAt = Date.now() - process.uptime() * 1000;
+  let reply: HookReply = {};
+  let warnings = new Set<string>();
+  const work = (): void => {
+    const call = parseHookCall(input, flags.includes('codex'));
+    if (!call) return;
+    const { project, ticket } = arrive(call);
+    if (!project.settings.enabled || isInstalledBefore(flags, project.root)) return;
+    warnings = project.warnings;
+    reply = hook.run({ call, project, ticket, launcher, deadline: startedAt + hook.readFor });
+  };
+  try {
+    withTimeLimit(Math.max(100, Math.round(startedAt + hook.stopAfter - Date.now())), () => {
+      work();
+      // Returning would wait for the watchdog's thread.
+      exit(outputOf(hook.name, reply, warnings));
+    });
+  } catch (error) {
+    warnings = new Set([`${hook.name} failed: ${messageOf(error)}`, ...warnings]);
+  }
+  return exit(outputOf(hook.name, reply, warnings));
 }

@@ -36,9 +36,16 @@ const SCRIPT_RUNNERS = set('npm pnpm yarn bun make just task rake composer');
 const WITH_VERBS = set(
   'git gh cargo go mix dotnet mvn mvnw gradle gradlew swift deno docker kubectl terraform pip flutter',
 );
-const FILTERS =
-  /^(?:-t|-k|-m|-g|-p|-run|-w|--(?:filter|grep|project|package|workspace|test(?:NamePattern|-name-pattern)?|testPathPatterns?))$/;
-const VALUED = /^(?:-n|-j|--(?:reporter|maxWorkers|timeout|seed|color|tb|format|maxfail|max-warnings|pool))$/;
+const INTERPRETERS = set('node python ruby perl php');
+const LOOKING_FLAGS = set('--version --help --collect-only --no-run --list --listTests --dry-run');
+const LOOKING_VERBS = set('show list ls view get describe status info search');
+const LOOKS =
+  /^(?:git (?:status|log|diff|show|branch|grep|ls-\w+|rev-\w+|remote|config|blame|check-ignore|describe|merge-base)|script (?:ls|list|view|why|info|outdated)|pip (?:show|list)|docker (?:ps|logs|images)|kubectl (?:get|logs|describe))$/;
+const FILTERS = set(`-t -k -m -g -p -run -w --filter --grep --project --package --workspace --test --testNamePattern
+  --test-name-pattern --testPathPattern --testPathPatterns`);
+const VALUED = set(
+  '-n -j --reporter --maxWorkers --timeout --seed --color --tb --format --maxfail --max-warnings --pool',
+);
 const FAMILIES: [Family, RegExp][] = [
   ['types', /\b(?:tsc|tsgo|mypy|pyright|type-?checks?|check-types|types|dialyzer|cargo check)\b/],
   [
@@ -87,25 +94,24 @@ function operandsOf(args: string[]): { plain: string[]; filters: string[] } {
   args.forEach((word, i) => {
     const [name = '', value] = word.split('=');
     const previous = args[i - 1] ?? '';
-    if (FILTERS.test(name) && value) filters.push(value);
-    else if (!isFlag(word) && !VALUED.test(previous)) (FILTERS.test(previous) ? filters : plain).push(word);
+    if (FILTERS.has(name) && value) filters.push(value);
+    else if (!isFlag(word) && !VALUED.has(previous)) (FILTERS.has(previous) ? filters : plain).push(word);
   });
   return { plain, filters };
 }
 
+const kindOfTool = memo(100, (tool): Step['kind'] =>
+  LOOKS.test(tool) ? 'probe' : (FAMILIES.find(([, pattern]) => pattern.test(tool))?.[0] ?? 'program'),
+);
+
 function kindOf(program: string, tool: string, args: string[]): Step['kind'] {
-  if (args.some((word) => /^--(?:version|help|collect-only|no-run|list|listTests|dry-run)$/.test(word))) return 'probe';
-  if (
-    /^(?:git (?:status|log|diff|show|branch|grep|ls-\w+|rev-\w+|remote|config|blame|check-ignore|describe|merge-base)|script (?:ls|list|view|why|info|outdated)|pip (?:show|list)|docker (?:ps|logs|images)|kubectl (?:get|logs|describe))$/.test(
-      tool,
-    )
-  )
-    return 'probe';
-  if (/^(?:node|python|ruby|perl|php)$/.test(tool) && /^(?:-[ecprvV]|-|)$/.test(args[0] ?? '')) return 'probe';
-  if (/^(?:show|list|ls|view|get|describe|status|info|search)$/.test(args[program === 'gh' ? 1 : 0] ?? ''))
-    return 'probe';
-  if (CHORES.has(program)) return 'chore';
-  return FAMILIES.find(([, pattern]) => pattern.test(tool))?.[0] ?? 'program';
+  const kind = kindOfTool(tool);
+  const isProbe =
+    kind === 'probe' ||
+    args.some((word) => LOOKING_FLAGS.has(word)) ||
+    (INTERPRETERS.has(tool) && /^(?:-[ecprvV]|-|)$/.test(args[0] ?? '')) ||
+    LOOKING_VERBS.has(args[program === 'gh' ? 1 : 0] ?? '');
+  return isProbe ? 'probe' : CHORES.has(program) ? 'chore' : kind;
 }
 
 function writesOf(program: string, args: string[], outputs: string[]): string[] {
