@@ -42,8 +42,8 @@ export class InstalledAgent extends Agent {
   }
 
   /** Works until the log has this size, nearly all of it tool output. */
-  workUpTo(megabytes: number): this {
-    do this.work(1, 200);
+  workUpTo(megabytes: number, lines = 200): this {
+    do this.work(1, lines);
     while (statSync(this.path).size < megabytes * 1e6);
     return this;
   }

@@ -11,7 +11,7 @@ type Trial = () => () => unknown;
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 
 /** The two are run in turn, so that both meet the same load. */
-function compare(name: string, trial: Trial, baseline: Trial, goal: number, runs = RUNS): [string, object] {
+function compare(name: string, trial: Trial, baseline: Trial, goal?: number, runs = RUNS): [string, object] {
   const time = (prepare: Trial): number => {
     const run = prepare();
     const start = performance.now();
@@ -78,11 +78,13 @@ export function benchSpeed(): void {
   const box = installedBox();
   const node: Trial = () => () => box.run(process.execPath, ['-e', '0']);
   const large = new InstalledAgent(box).workUpTo(100);
-  console.log(`\nMedian time against \`node -e 0\`, of ${RUNS} runs (the first read: 15)`);
+  const dense = new InstalledAgent(installedBox()).workUpTo(100, 50);
+  console.log(`\nMedian time against \`node -e 0\`, of ${RUNS} runs (first reads: 15)`);
   console.table(
     Object.fromEntries([
       compare('Stop, after 8 tool calls', stop(savedSession(30)), node, 1.8),
       compare('First read of a 100 MB log', firstRead(large), node, 15, 15),
+      compare('First read of 100 MB in short rows', firstRead(dense), node, undefined, 15),
       compare('Stop, with a 100 MB log', stop(large), node, 2),
       compare('SessionStart, after a compaction', start(savedSession(60), 'compact'), node, 3.5),
       compare('SessionStart, in a new session', startAfterExit(), node, 3.5),
