@@ -17,7 +17,8 @@ export function readInput(use: (input: string) => never): void {
   };
   try {
     // The host has nearly always sent everything by the time that Node has started.
-    for (const isUnblocked = unblockStdin(); isUnblocked; ) {
+    const isUnblocked = unblockStdin();
+    while (isUnblocked) {
       const buffer = Buffer.allocUnsafe(CHUNK);
       add(buffer.subarray(0, readSync(0, buffer)));
     }

@@ -21,11 +21,20 @@ function keep(file: string, content: Buffer): void {
   }
 }
 
+function recall(file: string): Buffer | undefined {
+  try {
+    return readFileSync(file);
+  } catch {
+    // It is not there yet, or a run under sudo made it.
+    return undefined;
+  }
+}
+
 function run(bundle: string): void {
   const file = `${bundle}.cache`;
   // V8 checks its own version, but of the source only the length. The stamp comes last, or V8 would copy to align.
   const stamp = Buffer.from(String(statSync(bundle).mtimeMs));
-  const stored = existsSync(file) ? readFileSync(file) : undefined;
+  const stored = recall(file);
   const isCurrent = stored?.subarray(-stamp.length - 1, -1).equals(stamp);
   const script = new Script(readFileSync(bundle).toString(), {
     filename: bundle,

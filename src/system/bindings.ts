@@ -19,10 +19,13 @@ let direct: Bindings | undefined;
 
 /** For hooks, whose stderr nobody reads: Node calls these deprecated, and the warning is switched off. */
 export function useBindings(): void {
-  // The permission model forbids them.
-  if (process.platform === 'win32' || Reflect.has(process, 'permission') || !isTriedNode()) return;
+  if (process.platform === 'win32' || !isTriedNode()) return;
   if (!process.noDeprecation) process.noDeprecation = true;
-  direct = { pipe_wrap: process.binding('pipe_wrap'), zlib: process.binding('zlib') };
+  try {
+    direct = { pipe_wrap: process.binding('pipe_wrap'), zlib: process.binding('zlib') };
+  } catch {
+    // Node's permission model forbids them.
+  }
 }
 
 /** Makes a read of stdin fail with EAGAIN where it would wait, and says whether that was possible. */

@@ -1,7 +1,7 @@
-import { rmSync } from 'node:fs';
+import { chmodSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Agent } from '../support/agent.ts';
+import { Agent, answerOf } from '../support/agent.ts';
 import { fire } from '../support/installed.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { doWork, expectWork } from '../support/work.ts';
@@ -59,6 +59,22 @@ test('Stop is the one process that the host started, and a Node that was not tri
   expectWork(fire(agent, 'SessionStart').briefing);
   agent.env.NODE_OPTIONS = '';
   expect(fire(agent, 'Stop').notice).toMatch(/^\d+ $/);
+});
+
+test("another user's code cache costs only time", () => {
+  const { box, agent, app } = started();
+  chmodSync(box.write(app('dist/stop.cjs.cache'), 'theirs'), 0);
+  expect(answerOf(box.runAsUser([app('dist/launch.cjs'), app('dist/stop.cjs')], agent.hookCall())).notice).toBe('');
+  expectWork(box.sessionFile);
+});
+
+test('where Node refuses its bindings, a hook does the same without them', () => {
+  const { box, agent } = started();
+  const refuse = box.write('../refuse.cjs', "process.binding = () => { throw new Error('refused'); };");
+  agent.env.NODE_OPTIONS = `--require ${refuse}`;
+  expect(fire(agent, 'Stop').notice).toBe('');
+  expectWork(box.sessionFile);
+  expect(box.json('validate').ok).toBe(true);
 });
 
 test('a Node that cannot start is told of, with exit 0', () => {
