@@ -1,4 +1,4 @@
-// `node:net` and `node:zlib` load Node's streams, which would be a quarter of Stop's time. The two native calls that a
+// `node:net` and `node:zlib` load Node's streams, which takes several milliseconds. The two native calls that a
 // hook wants from them are reached directly, on the versions where that was tried. Elsewhere the modules are used.
 import { isTriedNode } from './engine.ts';
 

@@ -1,4 +1,4 @@
-/** A schema that is built when first used. Building them all would be a fifth of Stop's time, and `z.lazy` is itself one. */
+/** A schema that is built when first used. Each one takes time to build, and `z.lazy` is itself one. */
 export function later<T extends object>(build: () => T): T {
   let built: T | undefined;
   return new Proxy<T>(Object.create(null), {
