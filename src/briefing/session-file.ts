@@ -24,8 +24,8 @@ function fileLines(state: State): string[] {
   const reasons = state.notes.filter((note) => note.kind === 'file').reverse();
   const explained = new Set(reasons.map((note) => splitFileNote(note.text).path));
   const edited = state.files.filter(({ path }) => !explained.has(path)).reverse();
-  // Without a stated reason, the request that was being worked on is the nearest to one.
   const prompts = state.messages.filter(({ via }) => via === 'prompt');
+  // Without a stated reason, the request that was being worked on is the nearest to one.
   const asked = (at: number): string => {
     const request = prompts.findLast((message) => message.at <= at && !isBare(message.text));
     return request ? ` — edited after ${quote(request.text, 70)}` : '';
@@ -40,8 +40,10 @@ function wordLines(state: State): string[] {
   const said = state.messages.filter((message) => message.who === 'person' && message.text);
   const opening = openingOf(said);
   const latest: Message[] = [];
-  for (const message of said.toReversed())
-    if ((message.about || !isBare(message.text)) && latest.unshift(message) === MOST.words) break;
+  for (const message of said.toReversed()) {
+    if (latest.length === MOST.words) break;
+    if (message.about || !isBare(message.text)) latest.unshift(message);
+  }
   return [...(opening && !latest.includes(opening) ? [opening] : []), ...latest].map(
     (message) => `${turnOf(message)}${occasionOf(message)}: ${quote(message.text, LINE)}`,
   );

@@ -2,7 +2,8 @@ import { fencedBlocks, withoutFences } from '../text/sentences.ts';
 
 /** How our own briefing and bootstrap prompt begin. Pasted back, they are no new words of anybody's. */
 export const BRIEFING_TITLE = '# Session briefing';
-const OUR_TITLE = /^# Session (?:briefing|handoff)\b/m;
+const BOOTSTRAP_TITLE = '# Session handoff';
+const OUR_TITLE = new RegExp(`^(?:${BRIEFING_TITLE}|${BOOTSTRAP_TITLE})\\b`, 'm');
 
 const MACHINE_LINE =
   /^\s*(?:[>$❯+@{}[\]<│┌└─━×✓✔✗]|\/\/|at \S+ ?[(:]|"[\w-]+":|\d{1,4}[-:/]\d\d[-:/]\d|\d+ ?[│|]|File "|Traceback|(?:\w*(?:Error|Exception)|ERROR|WARN\w*|INFO|DEBUG|FAIL\w*|PASS|error|warning|fatal|npm ERR!)(?::|\s+\S*[:/[.]|\s{2})|(?:GET|POST)\b|https?:\S+$|[\w./-]+\.\w+[:(]\d+|[A-Z_]{8,}$)|[{};]\s*$|\S {3,}\S|[━─]{4}|“https?:\S+”/;
@@ -44,7 +45,7 @@ function startOfPaste(text: string): number {
 
 /** Tells what the person wrote from what they pasted: logs, code, quoted text, somebody's review. */
 export function splitPaste(message: string): { voice: string; paste: string } {
-  const [own = ''] = message.includes('# Session') ? message.split(OUR_TITLE, 1) : [message];
+  const [own = ''] = message.split(OUR_TITLE, 1);
   const marked = /<(pasted[\w-]*)[^>]*>([\s\S]*?)<\/\1[^>]*>|^>.*$/gm;
   const set = fencedBlocks(own).map((block) => block.replace(/^\s*(?:```|~~~).*$/gm, ''));
   const text = withoutFences(own).replace(marked, (line, _tag, body?: string) => {

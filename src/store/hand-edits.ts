@@ -43,12 +43,10 @@ function unknownLines(paragraph: string, isKnown: (line: string) => boolean): st
 export function handEditsIn(text: string, hashes: string): HandEdit[] {
   const known = new Set(hashes.match(/.{4}/g));
   const isKnown = (line: string): boolean => known.has(hashOf(line.replace(/^[*+] /, '- ')));
-  if (
-    text
-      .split('\n')
-      .every((line) => !line || line.startsWith('## ') || line.startsWith('# ') || known.has(hashOf(line)))
-  )
-    return [];
+  const isAsWritten = (line: string): boolean =>
+    !line || line.startsWith('## ') || line.startsWith('# ') || known.has(hashOf(line));
+  // Stop reads the file on every turn, and nearly always finds it untouched.
+  if (text.split('\n').every(isAsWritten)) return [];
   let kind: ItemKind = 'note';
   return text.split(/\n\s*\n|\n(?=\s*(?:[-*+]|\d+[.)]|#{1,6}) )|\n(?<=^#.{0,99}\n)/m).flatMap((paragraph) => {
     const isHeading = /^\s*#{1,6} /.test(paragraph);

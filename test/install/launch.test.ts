@@ -2,7 +2,7 @@ import { chmodSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Agent, answerOf } from '../support/agent.ts';
-import { fire } from '../support/installed.ts';
+import { commandOf, fire } from '../support/installed.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { doWork, expectWork } from '../support/work.ts';
 
@@ -80,7 +80,7 @@ test('where Node refuses its bindings, a hook does the same without them', () =>
 test('a Node that cannot start is told of, with exit 0', () => {
   const { agent } = started();
   agent.env.NODE_OPTIONS = '--require ./gone.cjs';
-  const { command } = JSON.parse(agent.box.read(join(agent.box.config, 'settings.json'))).hooks.Stop[0].hooks[0];
+  const command = commandOf(agent.box, 'Stop');
   const ran = agent.box.run('/bin/sh', ['-c', command], agent.hookCall());
   expect(ran).toMatchObject({ status: 0, stdout: expect.stringContaining('Check its version and NODE_OPTIONS') });
 });
@@ -89,7 +89,7 @@ test('a damaged bundle is told of, and a damaged or missing launcher never block
   const { box, agent, app } = started();
   box.write(app('dist/stop.cjs'), box.read(app('dist/stop.cjs')).slice(0, 5000));
   expect(fire(agent, 'Stop').notice).toContain('its files are damaged');
-  const { command } = JSON.parse(box.read(join(box.config, 'settings.json'))).hooks.Stop[0].hooks[0];
+  const command = commandOf(box, 'Stop');
   box.write(app('hook.sh'), 'if [');
   expect(box.run('/bin/sh', ['-c', command]).status).toBe(0);
   rmSync(app('.'), { recursive: true });

@@ -1,3 +1,4 @@
+import type * as z from 'zod/mini';
 import type { SessionEvent } from '../../session/events.ts';
 import { fit, parseJson } from '../../system/json.ts';
 import { parseTime } from '../../text/time.ts';
@@ -50,7 +51,7 @@ function agentEvents(row: AgentRow, at: number, carry: Carry, subagent: boolean)
   return events;
 }
 
-function userEvents(row: UserRow, value: unknown, at: number, carry: Carry, subagent: boolean): SessionEvent[] {
+function userEvents(row: UserRow, at: number, carry: Carry, subagent: boolean, value: unknown): SessionEvent[] {
   const { content } = row.message;
   const results = typeof content === 'string' ? [] : content.filter((block) => block.type === 'tool_result');
   const events: SessionEvent[] = [];
@@ -69,6 +70,25 @@ function userEvents(row: UserRow, value: unknown, at: number, carry: Carry, suba
         event.type === 'person' && results.length ? { ...event, via: 'aside', parent: undefined } : event,
     ),
   ];
+}
+
+/** A message's own events, and the branch that it names if that has changed. */
+function messageEvents<Row extends AgentRow | UserRow>(
+  schema: z.ZodMiniType<Row>,
+  eventsOf: (row: Row, at: number, carry: Carry, subagent: boolean, value: unknown) => SessionEvent[],
+  value: unknown,
+  carry: Carry,
+  inSubagentLog: boolean,
+): Reading {
+  const row = fit(schema, value);
+  if (!row) return 'strange';
+  const subagent = inSubagentLog || row.isSidechain === true;
+  const at = parseTime(row.timestamp);
+  const events = eventsOf(row, at, carry, subagent, value);
+  if (subagent || !events.length || !row.gitBranch || row.gitBranch === 'HEAD' || row.gitBranch === carry.get('branch'))
+    return events;
+  remember(carry, 'branch', row.gitBranch);
+  return [...events, { type: 'branch', at, name: row.gitBranch }];
 }
 
 function systemEvents(value: unknown): Reading {
@@ -115,19 +135,7 @@ export function readRow(line: Buffer, carry: Carry, inSubagentLog: boolean): Rea
   const next = value === undefined ? line.lastIndexOf('{"parentUuid"') : -1;
   if (next > 0) return readRow(line.subarray(next), carry, inSubagentLog);
   const type = fit(Typed, value)?.type ?? '';
-  const agent = type === 'assistant' ? fit(AgentRow, value) : undefined;
-  const user = type === 'user' ? fit(UserRow, value) : undefined;
-  const row = agent ?? user;
-  if (!row) return otherEvents(type, value, inSubagentLog);
-  const subagent = inSubagentLog || row.isSidechain === true;
-  const at = parseTime(row.timestamp);
-  const events = agent
-    ? agentEvents(agent, at, carry, subagent)
-    : user
-      ? userEvents(user, value, at, carry, subagent)
-      : [];
-  if (subagent || !events.length || !row.gitBranch || row.gitBranch === 'HEAD' || row.gitBranch === carry.get('branch'))
-    return events;
-  remember(carry, 'branch', row.gitBranch);
-  return [...events, { type: 'branch', at, name: row.gitBranch }];
+  if (type === 'assistant') return messageEvents(AgentRow, agentEvents, value, carry, inSubagentLog);
+  if (type === 'user') return messageEvents(UserRow, userEvents, value, carry, inSubagentLog);
+  return otherEvents(type, value, inSubagentLog);
 }

@@ -4,7 +4,7 @@ import { fit, parseJson } from '../../system/json.ts';
 import { later } from '../../text/later.ts';
 import { parseTime } from '../../text/time.ts';
 import { label } from '../../text/words.ts';
-import { Content, isOurSkill, lenient, someText, textOf } from '../content.ts';
+import { Content, flag, isOurSkill, lenient, someText, textOf } from '../content.ts';
 import { type Carry, type Reading, remember, take } from '../host.ts';
 import { Argv, callEvents, commandOf, outputEvents } from './tools.ts';
 
@@ -40,7 +40,7 @@ const Row = later(() =>
       input: someText,
       output: lenient(Content),
       changes: lenient(Changes),
-      success: lenient(z.boolean()),
+      success: flag,
       error: lenient(z.object({ message: z.string() })),
       git: lenient(z.object({ branch: someText })),
     }),

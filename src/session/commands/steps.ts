@@ -29,7 +29,6 @@ const PROBES =
   date whoami uname id nl od xxd curl wget ping nc dig realpath readlink tee xargs cd pushd popd export source . set for
   done fi while if kill pkill open man session-continuity sc codex-continuity`);
 const CHORES = set('git gh rm mv cp mkdir touch chmod ln tar unzip rmdir');
-const WRITERS = set('sed perl tee touch mv cp');
 const WRAPPERS = set('time sudo env timeout nice nohup exec npx bunx pnpx uvx do then else { ! cross-env');
 const RUNNERS = set('uv poetry pipenv pdm hatch bundle');
 const SCRIPT_RUNNERS = set('npm pnpm yarn bun make just task rake composer');
@@ -114,18 +113,26 @@ function kindOf(program: string, tool: string, args: string[]): Step['kind'] {
   return isProbe ? 'probe' : CHORES.has(program) ? 'chore' : kind;
 }
 
+/** The operands that a program changes. */
+function editedBy(program: string, args: string[]): string[] {
+  const operands = (): string[] => args.filter((word) => word && !isFlag(word));
+  switch (program) {
+    case 'sed':
+    case 'perl':
+      return args.some((word) => /^-\w*i|^--in-place/.test(word)) ? operands().slice(1) : [];
+    case 'tee':
+    case 'touch':
+      return operands();
+    case 'mv':
+    case 'cp':
+      return operands().slice(-1);
+    default:
+      return [];
+  }
+}
+
 function writesOf(program: string, args: string[], outputs: string[]): string[] {
-  if (!outputs.length && !WRITERS.has(program)) return [];
-  const operands = args.filter((word) => word && !isFlag(word));
-  const inPlace = (program === 'sed' || program === 'perl') && args.some((word) => /^-\w*i|^--in-place/.test(word));
-  const edited = inPlace
-    ? operands.slice(1)
-    : /^(?:tee|touch)$/.test(program)
-      ? operands
-      : /^(?:mv|cp)$/.test(program)
-        ? operands.slice(-1)
-        : [];
-  return [...edited, ...outputs].filter(
+  return [...editedBy(program, args), ...outputs].filter(
     (path) => /^[^$*~`|]*\w\.\w{1,8}$/.test(path) && !/\.(?:log|out|tmp|bak)$/.test(path),
   );
 }
