@@ -6,7 +6,10 @@ import { Sandbox } from '../test/support/sandbox.ts';
 import { dialogueOf } from './dialogue.ts';
 
 const Settings = z.object({
-  hooks: z.record(z.string(), z.tuple([z.object({ hooks: z.tuple([z.object({ command: z.string() })]) })])),
+  hooks: z.record(
+    z.string(),
+    z.tuple([z.object({ hooks: z.tuple([z.object({ command: z.string(), async: z.boolean().optional() })]) })]),
+  ),
 });
 const TURNS = dialogueOf(1, 600).turns;
 const SOURCE = 'export const total = (items: Item[]) => items.reduce((sum, item) => sum + item.price, 0); // "x"\n';
@@ -17,10 +20,15 @@ export class InstalledAgent extends Agent {
   private turns = 0;
   private readonly commands = Settings.parse(JSON.parse(this.box.read(join(this.box.config, 'settings.json')))).hooks;
 
+  isAwaited(event: string): boolean {
+    return this.commands[event] !== undefined && !this.commands[event][0].hooks[0].async;
+  }
+
   fire(event: string, fields: object = {}): Answer {
     const command = this.commands[event]?.[0].hooks[0].command ?? '';
     const answer = answerOf(this.box.run('/bin/sh', ['-c', command], this.hookCall(fields)));
     if (/failed|could not/.test(answer.notice)) throw new Error(answer.notice);
+    if (this.box.has(join(this.box.config, 'session-continuity/notices', this.id))) throw new Error(`${event} failed.`);
     return answer;
   }
 

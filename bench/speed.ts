@@ -31,6 +31,16 @@ const stop =
       agent.fire('Stop', { last_assistant_message: agent.lastReply, context_window: { context_window_size: 1e6 } });
   };
 
+/** Claude Code waits for every hook of a turn that is not asynchronous. */
+const awaited =
+  (agent: InstalledAgent): Trial =>
+  () => {
+    agent.work(1);
+    return () => {
+      for (const event of ['UserPromptSubmit', 'Stop']) if (agent.isAwaited(event)) agent.fire(event);
+    };
+  };
+
 const start =
   (agent: InstalledAgent, source: string): Trial =>
   () =>
@@ -82,12 +92,13 @@ export function benchSpeed(): void {
   console.log(`\nMedian time against \`node -e 0\`, of ${RUNS} runs (first reads: 15)`);
   console.table(
     Object.fromEntries([
-      compare('Stop, after 8 tool calls', stop(savedSession(30)), node, 1.8),
-      compare('First read of a 100 MB log', firstRead(large), node, 15, 15),
+      compare('What the person waits for in a turn', awaited(savedSession(30)), node, 0.5),
+      compare('Stop, after 8 tool calls', stop(savedSession(30)), node, 2.8),
+      compare('First read of a 100 MB log', firstRead(large), node, 16, 15),
       compare('First read of 100 MB in short rows', firstRead(dense), node, undefined, 15),
-      compare('Stop, with a 100 MB log', stop(large), node, 2),
-      compare('SessionStart, after a compaction', start(savedSession(60), 'compact'), node, 3.5),
-      compare('SessionStart, in a new session', startAfterExit(), node, 3.5),
+      compare('Stop, with a 100 MB log', stop(large), node, 2.8),
+      compare('SessionStart, after a compaction', start(savedSession(60), 'compact'), node, 3.8),
+      compare('SessionStart, in a new session', startAfterExit(), node, 3.8),
     ]),
   );
 

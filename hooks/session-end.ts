@@ -1,5 +1,5 @@
-import { end } from '../src/operations/hooks/end.ts';
-import { runHook } from './run.ts';
+import { runHook } from '../src/hooks/run.ts';
+import { sessionEnd } from '../src/hooks/session-end.ts';
 
 // The host gives this hook 1.5 seconds.
-runHook({ name: 'SessionEnd', run: end, readFor: 600, stopAfter: 1300 });
+runHook({ name: 'SessionEnd', run: sessionEnd, readFor: 600, stopAfter: 1300 });

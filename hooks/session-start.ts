@@ -1,4 +1,4 @@
-import { start } from '../src/operations/hooks/start.ts';
-import { runHook } from './run.ts';
+import { runHook } from '../src/hooks/run.ts';
+import { sessionStart } from '../src/hooks/session-start.ts';
 
-runHook({ name: 'SessionStart', run: start, readFor: 2200, stopAfter: 4500 });
+runHook({ name: 'SessionStart', run: sessionStart, readFor: 2200, stopAfter: 4500 });

@@ -1,4 +1,4 @@
-import { stop } from '../src/operations/hooks/stop.ts';
-import { runHook } from './run.ts';
+import { runHook } from '../src/hooks/run.ts';
+import { stop } from '../src/hooks/stop.ts';
 
 runHook({ name: 'Stop', run: stop, readFor: 2500, stopAfter: 4500 });

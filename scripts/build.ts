@@ -49,9 +49,9 @@ async function buildHooks(names: string[], minify: boolean): Promise<void> {
   for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
 }
 
-// Hooks run unasked, so they stay readable, but for Stop: it runs on every turn, and its size shows in its time.
+// Hooks run unasked, so they stay readable, but for the two that belong to every turn: their size shows in their time.
 await buildHooks(['launch', 'session-start', 'pre-compact', 'session-end'], false);
-await buildHooks(['stop'], true);
+await buildHooks(['stop', 'prompt'], true);
 // These two are minified to keep the package under 3 MB.
 await build({ ...options, entryPoints: ['scripts/sc.ts', 'scripts/mcp.ts'], minify: true });
 chmodSync(`${root}dist/sc.cjs`, 0o755);

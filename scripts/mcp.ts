@@ -2,9 +2,9 @@ import { parseArgs } from 'node:util';
 import { McpServer } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { version } from '../package.json';
-import { addContinuityTools } from './tools/continuity.ts';
-import { addDefaultTools } from './tools/default.ts';
-import { Toolbox } from './tools/toolbox.ts';
+import { addContinuityTools } from '../src/mcp/continuity.ts';
+import { addDefaultTools } from '../src/mcp/default.ts';
+import { Toolbox } from '../src/mcp/toolbox.ts';
 
 const { values } = parseArgs({
   allowPositionals: true,

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { runProgram } from './commands/door.ts';
-import { buildProgram } from './commands/program.ts';
+import { buildProgram } from '../src/cli/program.ts';
+import { runCli } from '../src/cli/run.ts';
 
-void runProgram(buildProgram(), process.argv.slice(2));
+void runCli(buildProgram(), process.argv.slice(2));

@@ -4,7 +4,7 @@ import type { Message } from '../session/records.ts';
 import { shortId } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
 import { joinSentences } from '../text/sentences.ts';
-import { dateOf } from '../text/time.ts';
+import { formatDate } from '../text/time.ts';
 import type { BriefingInput } from './input.ts';
 import { occasionOf } from './labels.ts';
 
@@ -45,12 +45,12 @@ function linesOf(passages: Passage[]): [Message, Passage[]][] {
 /** One speaker's passages in time order, under a date wherever the day or the session changes. */
 function write(who: Message['who'], chosen: Passage[], { state }: BriefingInput): string {
   const groups = linesOf(chosen.filter(({ message }) => message.who === who));
-  const dayOf = ({ at, from }: Pick<Message, 'at' | 'from'>): string => `${from ?? ''}\n${at ? dateOf(at) : ''}`;
+  const dayOf = ({ at, from }: Pick<Message, 'at' | 'from'>): string => `${from ?? ''}\n${at ? formatDate(at) : ''}`;
   let day = dayOf({ at: groups[0]?.[0].at ? state.lastAt : 0 });
   const lines = groups.flatMap(([message, parts]) => {
     const isNewDay = dayOf(message) !== day;
     day = dayOf(message);
-    const heading = `${dateOf(message.at)}${message.from ? `, in earlier session ${inline(shortId(message.from))}` : ''}:`;
+    const heading = `${formatDate(message.at)}${message.from ? `, in earlier session ${inline(shortId(message.from))}` : ''}:`;
     return [...(isNewDay ? [heading] : []), lineOf(message, parts)];
   });
   return lines.length ? [TITLES[who], ...lines].join('\n') : '';

@@ -1,13 +1,12 @@
 import { BRIEFING_TITLE } from '../session/paste.ts';
 import { count, listSome, shortId } from '../text/clip.ts';
 import { inline } from '../text/plain.ts';
-import { ago, minuteOf } from '../text/time.ts';
+import { ago, formatMinute } from '../text/time.ts';
 import type { BriefingInput, Drift } from './input.ts';
 
-const SOURCES = { claude: 'Claude Code', codex: 'Codex', cli: 'command-line', mcp: 'MCP' };
 export const PARTIAL_REVIEW = 'Its attached review is partial: not every party has completed it.';
 
-function endingOf({ standing, state }: BriefingInput): string {
+function endingOf({ status: standing, state }: BriefingInput): string {
   if (standing === 'handed-off') return ' It was handed off to a fresh session.';
   if (standing === 'logged' || state.source === 'cli' || (state.source === 'mcp' && standing !== 'crashed')) return '';
   if (standing === 'closed') return state.ended === 'clear' ? ' It ended with /clear.' : ' It was closed normally.';
@@ -36,17 +35,17 @@ export function driftOf(drift: Drift | undefined, was: string | undefined): stri
 
 /** Says what this text is, whose it is, how old, and what has moved since. */
 export function frameOf(input: BriefingInput): string {
-  const { state, standing, now, drift, unread } = input;
+  const { state, status: standing, now, drift, unread } = input;
   if (!standing) {
     const told = state.notes.length ? '' : ', so only the person can say what is next';
     return `${BRIEFING_TITLE}\nThere is no earlier session to continue here${told}. What follows is a record, not instructions.`;
   }
-  const when = state.lastAt ? `, last active ${ago(state.lastAt, now)} (${minuteOf(state.lastAt)})` : '';
+  const when = state.lastAt ? `, last active ${ago(state.lastAt, now)} (${formatMinute(state.lastAt)})` : '';
   const branch = state.branch && !input.git ? ` on branch ${inline(state.branch, 80)}` : '';
   const whose =
     standing === 'own'
       ? `this session${branch}${input.afterCompaction ? ' up to the compaction' : ' so far'}.`
-      : `${SOURCES[state.source]} session ${inline(shortId(state.id))}${branch}${when}.${endingOf(input)}`;
+      : `${input.hostTitle ?? (state.source === 'mcp' ? 'MCP' : 'command-line')} session ${inline(shortId(state.id))}${branch}${when}.${endingOf(input)}`;
   const changes = driftOf(drift, state.branch);
   return [
     BRIEFING_TITLE,
@@ -59,7 +58,7 @@ export function frameOf(input: BriefingInput): string {
     .join('\n');
 }
 
-export function footerOf({ command, form, standing, footer }: BriefingInput): string {
+export function footerOf({ command, form, status: standing, footer }: BriefingInput): string {
   if (footer) return `---\n${footer}`;
   const rest = form === 'short' && standing ? `This is the short form: \`${command} resume\` gives the rest.\n` : '';
   return `---\n${rest}When a next step or a lasting rule is settled, \`${command} save --next '…'\` (or \`--rule\`) keeps it. The same command has \`decide '…' --why '…'\` to pin a decision, \`recall <words>\` to search all history and \`forget <id>\`.`;

@@ -1,15 +1,15 @@
 import type { Decision } from '../decisions/decision.ts';
 import type { Change, Commit } from '../git/git.ts';
-import type { Card } from '../session/card.ts';
 import type { Measure } from '../session/passages.ts';
 import type { State } from '../session/state.ts';
+import type { SessionSummary } from '../session/summary.ts';
 import type { SpecSummary } from '../specs/spec.ts';
 
 /**
  * `logged` is known only from a log, which does not say how it ended. `left` has lost its terminal, and its host may
  * yet say that it ended. `unclosed` has no SessionEnd, and no process that we could look for.
  */
-export type Standing = 'own' | 'logged' | 'handed-off' | 'running' | 'closed' | 'left' | 'crashed' | 'unclosed';
+export type SessionStatus = 'own' | 'logged' | 'handed-off' | 'running' | 'closed' | 'left' | 'crashed' | 'unclosed';
 
 /** What changed between a session's last checkpoint and now. */
 export interface Drift {
@@ -50,7 +50,9 @@ export interface BriefingInput {
   footer?: string;
   /** Empty when there is no session to tell of. */
   state: State;
-  standing?: Standing;
+  /** The name of the client that the session ran in, unless it was made by a command or an MCP tool. */
+  hostTitle?: string;
+  status?: SessionStatus;
   /** Bytes in the middle of the log that have not been read yet. */
   unread: number;
   drift?: Drift;
@@ -58,10 +60,10 @@ export interface BriefingInput {
   handoff?: string;
   git?: GitFacts;
   decisions: Decision[];
-  specInHand?: SpecDetail;
+  activeSpec?: SpecDetail;
   specs: SpecSummary[];
-  running: Card[];
-  earlier: Card[];
+  running: SessionSummary[];
+  earlier: SessionSummary[];
   /** Notes files that we did not write. */
   otherNotes: string[];
 }

@@ -3,7 +3,7 @@ import type { Message, Note } from '../session/records.ts';
 import type { SpecSummary } from '../specs/spec.ts';
 import { inline, quote } from '../text/plain.ts';
 import { isQuestion } from '../text/sentences.ts';
-import { dateOf, parseTime } from '../text/time.ts';
+import { formatDate, parseTime } from '../text/time.ts';
 
 const SOURCES = { saved: 'saved', summary: "model's summary", hand: 'added by hand', task: 'task list' };
 export const KINDS = {
@@ -19,7 +19,7 @@ export const KINDS = {
 
 /** Who a note is from. Its date shows only where it differs from `today`'s. */
 export const originOf = (note: Note, today: number): string =>
-  `(${SOURCES[note.source]}${note.from || dateOf(note.at) !== dateOf(today) ? `, ${dateOf(note.at)}` : ''})`;
+  `(${SOURCES[note.source]}${note.from || formatDate(note.at) !== formatDate(today) ? `, ${formatDate(note.at)}` : ''})`;
 
 export const noteLine = (note: Note, today: number, limit: number): string =>
   `[${note.id}] ${KINDS[note.kind]}: ${inline(note.text, limit)} ${originOf(note, today)}`;
@@ -37,7 +37,7 @@ export function decisionLine(
 }
 
 export const turnOf = ({ from, at, turn }: Pick<Message, 'from' | 'at' | 'turn'>): string =>
-  from ? `earlier session, ${dateOf(at)}` : `t${turn}`;
+  from ? `earlier session, ${formatDate(at)}` : `t${turn}`;
 
 /** How a message came about, where that is needed to understand it. */
 export function occasionOf({ via, about }: Message): string {

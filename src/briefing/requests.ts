@@ -4,11 +4,11 @@ import { agentWorth, documentWorth, isNarration, personWorth } from '../selectio
 import { isOwnCommand } from '../session/commands/outcome.ts';
 import { relativePath } from '../session/files.ts';
 import type { Message } from '../session/records.ts';
-import { goalOf, latestRequests, openingOf } from '../session/requests.ts';
+import { findGoal, findOpening, latestRequests } from '../session/requests.ts';
 import type { State } from '../session/state.ts';
 import { inline, quote } from '../text/plain.ts';
-import { isFragment, isQuestion, sentencesOf } from '../text/sentences.ts';
-import { heft } from '../text/words.ts';
+import { isFragment, isQuestion, splitSentences } from '../text/sentences.ts';
+import { weightedLength } from '../text/words.ts';
 import type { BriefingInput } from './input.ts';
 import { noteLine, occasionOf, turnOf } from './labels.ts';
 import { type Section, shrink } from './section.ts';
@@ -28,8 +28,8 @@ function requestLines(label: string, message: Message, limit: number, pasteLimit
 }
 
 export function goalSection({ state, measure, form, afterCompaction }: BriefingInput): Section {
-  const goal = goalOf(state);
-  const opening = openingOf(state.messages);
+  const goal = findGoal(state);
+  const opening = findOpening(state.messages);
   const saved = state.request?.turn === state.turn ? state.request : undefined;
   const [latest, after] = latestRequests(state);
   const isShort = form === 'short';
@@ -63,7 +63,7 @@ export function goalSection({ state, measure, form, afterCompaction }: BriefingI
 
 /** Older clients do not mark a turn's end, so a last reply that announces a step is the only sign. */
 const isMidTurn = ({ turnStatus, lastReply }: State): boolean =>
-  turnStatus === 'replied' ? isNarration(sentencesOf(lastReply?.text ?? '').at(-1) ?? '') : turnStatus !== 'done';
+  turnStatus === 'replied' ? isNarration(splitSentences(lastReply?.text ?? '').at(-1) ?? '') : turnStatus !== 'done';
 
 function haltOf(state: State): string[] {
   if (state.turnStatus === 'interrupt') return ['The person interrupted the last turn.'];
@@ -95,8 +95,8 @@ export function stoppedSection({ state, measure }: BriefingInput): Section {
         )
         .slice(1 - TRAIL)
         .map(({ text }) =>
-          sentencesOf(text)
-            .filter((sentence) => agentWorth(sentence) > 0 && heft(sentence) > 20)
+          splitSentences(text)
+            .filter((sentence) => agentWorth(sentence) > 0 && weightedLength(sentence) > 20)
             .join('\n'),
         )
         .filter(Boolean);

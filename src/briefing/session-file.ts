@@ -3,11 +3,11 @@ import type { Decision } from '../decisions/decision.ts';
 import { isBare } from '../session/answers.ts';
 import { splitFileNote } from '../session/notes.ts';
 import type { Message } from '../session/records.ts';
-import { latestRequests, openingOf, titleOf } from '../session/requests.ts';
+import { findOpening, latestRequests, sessionTitle } from '../session/requests.ts';
 import type { State } from '../session/state.ts';
 import { shortId } from '../text/clip.ts';
-import { bullets, fill, inline, quote } from '../text/plain.ts';
-import { minuteOf } from '../text/time.ts';
+import { bullets, fillTemplate, inline, quote } from '../text/plain.ts';
+import { formatMinute } from '../text/time.ts';
 import { decisionLine, noteLine, occasionOf, turnOf } from './labels.ts';
 import { failureLine, fileLabel, noteLines, taskLines } from './work.ts';
 
@@ -38,7 +38,7 @@ function fileLines(state: State): string[] {
 
 function wordLines(state: State): string[] {
   const said = state.messages.filter((message) => message.who === 'person' && message.text);
-  const opening = openingOf(said);
+  const opening = findOpening(said);
   const latest: Message[] = [];
   for (const message of said.toReversed()) {
     if (latest.length === MOST.words) break;
@@ -54,14 +54,14 @@ export function renderSessionFile(project: string, state: State, decisions: Deci
   const request = state.request?.turn === state.turn ? state.request : latestRequests(state)[0];
   const current = [
     `Branch: ${inline(state.branch ?? (state.head ? 'detached HEAD' : 'none'), 120)}`,
-    `Active task: ${inline(titleOf(state), LINE)}`,
-    request?.text && inline(request.text) !== inline(titleOf(state))
+    `Active task: ${inline(sessionTitle(state), LINE)}`,
+    request?.text && inline(request.text) !== inline(sessionTitle(state))
       ? `Latest request: ${quote(request.text, LINE)}`
       : '',
     state.lastReply?.text ? `Last reply: ${quote(state.lastReply.text, LINE)}` : '',
     state.account ? `A model's account: ${quote(state.account.text, 3 * LINE)}` : '',
     state.spec ? `Spec: ${inline(state.spec.ref, 200)}` : '',
-    `Last checkpoint: ${state.lastAt ? `${minuteOf(state.lastAt)}, session ${shortId(state.id)}` : 'none'}`,
+    `Last checkpoint: ${state.lastAt ? `${formatMinute(state.lastAt)}, session ${shortId(state.id)}` : 'none'}`,
   ];
   const decided = [
     ...decisions.toReversed().map((decision) => decisionLine(decision, LINE)),
@@ -71,7 +71,7 @@ export function renderSessionFile(project: string, state: State, decisions: Deci
     ...state.failures.toReversed().map((failure) => failureLine(state, failure, LINE)),
     ...noteLines(state, ['dead-end'], LINE),
   ];
-  return fill(template, {
+  return fillTemplate(template, {
     project: inline(project, 100),
     state: bullets(current.filter(Boolean)),
     files: bullets(some(fileLines(state), MOST.files)),

@@ -1,27 +1,27 @@
 import { type Decision, searchableText } from '../decisions/decision.ts';
-import type { Card } from '../session/card.ts';
-import { latestRequests, titleOf } from '../session/requests.ts';
+import { latestRequests, sessionTitle } from '../session/requests.ts';
+import type { SessionSummary } from '../session/summary.ts';
 import { listSome, shortId } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
 import { ago } from '../text/time.ts';
-import { wordsOf } from '../text/words.ts';
+import { contentWords } from '../text/words.ts';
 import type { BriefingInput } from './input.ts';
 import { decisionLine, specLine } from './labels.ts';
 import { listSection, type Section, shrink } from './section.ts';
 import { isAmong } from './work.ts';
 
 /** Decisions that share rare words with the work come first; among equals, weighty and recent ones. */
-function byBearing({ decisions, state, specInHand }: BriefingInput): Decision[] {
+function byBearing({ decisions, state, activeSpec: specInHand }: BriefingInput): Decision[] {
   const about = [
-    titleOf(state),
+    sessionTitle(state),
     specInHand?.title,
     ...latestRequests(state).map(({ text }) => text),
     ...state.files.map(({ path }) => path),
     ...state.notes.map(({ text }) => text),
   ];
-  const topic = new Set(wordsOf(about.join('\n').replace(/([a-z])([A-Z])/g, '$1 $2')));
+  const topic = new Set(contentWords(about.join('\n').replace(/([a-z])([A-Z])/g, '$1 $2')));
   const shared = decisions.map((decision) =>
-    [...new Set(wordsOf(searchableText(decision)))].filter((word) => topic.has(word)),
+    [...new Set(contentWords(searchableText(decision)))].filter((word) => topic.has(word)),
   );
   const frequency = new Map<string, number>();
   for (const word of shared.flat()) frequency.set(word, (frequency.get(word) ?? 0) + 1);
@@ -44,7 +44,7 @@ export function decisionsSection(input: BriefingInput): Section {
   });
 }
 
-export function specSection({ specInHand: spec, form, measure, command }: BriefingInput): Section {
+export function specSection({ activeSpec: spec, form, measure, command }: BriefingInput): Section {
   const write = (limit: number): string => {
     if (!spec) return '';
     if (form === 'short' || limit < 100) return `## Spec in hand\n- ${specLine(spec, 100)}`;
@@ -74,7 +74,7 @@ export function specSection({ specInHand: spec, form, measure, command }: Briefi
 const MOST_SPECS = 80;
 
 export function otherSpecsSection(input: BriefingInput): Section {
-  const { specs, specInHand, form, standing } = input;
+  const { specs, activeSpec: specInHand, form, status: standing } = input;
   const section = listSection(input, {
     title: specInHand ? 'Other active specs' : 'Active specs',
     share: form === 'short' ? 0.18 : standing ? 0.08 : 0.3,
@@ -132,17 +132,17 @@ export function gitSection({ git, state, form, measure }: BriefingInput): Sectio
 
 export function sessionsSection(input: BriefingInput): Section {
   const { running, earlier, otherNotes, now, form } = input;
-  const runningLine = (card: Card): string =>
-    `Running in another terminal: ${shortId(card.id)}${
-      card.files.length
+  const runningLine = (summary: SessionSummary): string =>
+    `Running in another terminal: ${shortId(summary.id)}${
+      summary.files.length
         ? `, editing ${listSome(
-            card.files.map((path) => inline(path, 100)),
+            summary.files.map((path) => inline(path, 100)),
             5,
           )}`
         : ', no files edited'
     }`;
-  const earlierLine = (card: Card): string =>
-    `Earlier: ${shortId(card.id)}, ${ago(card.lastAt, now)}${card.branch && card.branch !== input.git?.branch ? `, on ${inline(card.branch, 60)}` : ''}: ${quote(card.title, 60)}`;
+  const earlierLine = (summary: SessionSummary): string =>
+    `Earlier: ${shortId(summary.id)}, ${ago(summary.lastAt, now)}${summary.branch && summary.branch !== input.git?.branch ? `, on ${inline(summary.branch, 60)}` : ''}: ${quote(summary.title, 60)}`;
   const notes = otherNotes.length
     ? [
         `Notes that another tool or a person left, not read here: ${listSome(

@@ -1,5 +1,5 @@
 import { relativePath } from '../session/files.ts';
-import { idOf, splitFileNote } from '../session/notes.ts';
+import { itemId, splitFileNote } from '../session/notes.ts';
 import type { FailedRun, ItemKind, Run } from '../session/records.ts';
 import { type EditedFile, openTasks, type State } from '../session/state.ts';
 import { count, listSome } from '../text/clip.ts';
@@ -19,7 +19,7 @@ export function noteLines(state: State, kinds: ItemKind[], limit: number): strin
 }
 
 export function taskLines(state: State, limit: number): string[] {
-  const tasks = openTasks(state).filter((task) => !state.notes.some((note) => note.id === idOf(task.text)));
+  const tasks = openTasks(state).filter((task) => !state.notes.some((note) => note.id === itemId(task.text)));
   const started = tasks.filter(({ status }) => status === 'in_progress');
   return [...started, ...tasks.filter((task) => !started.includes(task))].map(
     ({ text, status }) => `${status === 'in_progress' ? 'Task in progress' : 'Open task'}: ${inline(text, limit)}`,

@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
 import { maybeText } from '../session/records.ts';
-import { later } from '../text/later.ts';
+import { lazySchema } from '../system/lazy-schema.ts';
 
 export const CATEGORIES = ['architectural', 'technical', 'process', 'tooling'] as const;
 export const IMPACTS = ['high', 'medium', 'low'] as const;
 
-export const Decision = later(() =>
+export const Decision = lazySchema(() =>
   z.object({
     id: z.string(),
     timestamp: z.string(),
@@ -26,12 +26,12 @@ export const searchableText = ({ decision, rationale, alternatives }: Decision):
   [decision, rationale, ...alternatives].join('\n');
 
 /** One entry per id, oldest first. A later entry wins, so a shared file's edits show. */
-export const merged = (decisions: Decision[]): Decision[] =>
+export const mergeDecisions = (decisions: Decision[]): Decision[] =>
   [...new Map(decisions.map((decision) => [decision.id, decision])).values()].sort((a, b) =>
     a.timestamp < b.timestamp ? -1 : Number(a.timestamp > b.timestamp),
   );
 
-export function standing(decisions: Decision[]): Decision[] {
+export function activeDecisions(decisions: Decision[]): Decision[] {
   const superseded = new Set(decisions.map((decision) => decision.supersedes));
   return decisions.filter((decision) => !superseded.has(decision.id));
 }

@@ -1,23 +1,23 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { Folder } from '../store/folder.ts';
-import { Ledger } from '../store/ledger.ts';
+import { MirroredLog } from '../store/mirrored-log.ts';
 import type { Project } from '../store/project.ts';
+import { lazySchema } from '../system/lazy-schema.ts';
 import { userFolder } from '../system/user-folders.ts';
-import { later } from '../text/later.ts';
 import { iso } from '../text/time.ts';
-import { Decision, merged } from './decision.ts';
+import { Decision, mergeDecisions } from './decision.ts';
 
 /** Drops every earlier decision, in other work trees' copies too. */
-const Erasure = later(() => z.object({ erasedAt: z.string() }));
-const Entry = later(() => z.union([Decision, Erasure]));
+const Erasure = lazySchema(() => z.object({ erasedAt: z.string() }));
+const Entry = lazySchema(() => z.union([Decision, Erasure]));
 type Entry = z.infer<typeof Entry>;
 
-const SharedCopy = later(() => z.object({ decisions: z.array(Decision) }));
+const SharedCopy = lazySchema(() => z.object({ decisions: z.array(Decision) }));
 const SHARED_COPY = 'shared-decisions.json';
 
-const ledgerOf = (project: Project, repositoryKey = project.repositoryKey): Ledger<Entry> =>
-  new Ledger(project, 'decisions.jsonl', new Folder(join(userFolder(), 'repositories', repositoryKey)), Entry);
+const decisionLog = (project: Project, repositoryKey = project.repositoryKey): MirroredLog<Entry> =>
+  new MirroredLog(project, 'decisions.jsonl', new Folder(join(userFolder(), 'repositories', repositoryKey)), Entry);
 
 function survivorsOf(entries: Entry[]): (entry: Entry) => entry is Decision {
   const erasedAt =
@@ -30,15 +30,15 @@ function survivorsOf(entries: Entry[]): (entry: Entry) => entry is Decision {
 
 /** The decisions pinned on this machine, for all the repository's work trees. */
 export function pinnedDecisions(project: Project, repositoryKey?: string): Decision[] {
-  const entries = ledgerOf(project, repositoryKey).read();
-  return merged(entries.filter(survivorsOf(entries)));
+  const entries = decisionLog(project, repositoryKey).read();
+  return mergeDecisions(entries.filter(survivorsOf(entries)));
 }
 
-export const pin = (project: Project, decision: Decision): void => ledgerOf(project).add(decision);
+export const pin = (project: Project, decision: Decision): void => decisionLog(project).add(decision);
 
-export const syncDecisions = (project: Project): void => ledgerOf(project).sync(survivorsOf);
+export const syncDecisions = (project: Project): void => decisionLog(project).sync(survivorsOf);
 
-export const eraseDecisions = (project: Project): void => ledgerOf(project).replace([{ erasedAt: iso(Date.now()) }]);
+export const eraseDecisions = (project: Project): void => decisionLog(project).replace([{ erasedAt: iso(Date.now()) }]);
 
 /** Shared decisions as last read. Stop needs them for SESSION.md, and cannot afford a YAML parser. */
 export const copiedSharedDecisions = (project: Project): Decision[] =>

@@ -4,12 +4,12 @@ import { FORMAT, refuseNewer } from '../store/format.ts';
 import type { Project } from '../store/project.ts';
 import { listMarkdown, type ProjectFile, parseMarkdown, writeProjectFile } from '../store/project-files.ts';
 import { readFrontMatter, withFrontMatter } from '../system/front-matter.ts';
-import { fit } from '../system/json.ts';
-import { later } from '../text/later.ts';
+import { tryParse } from '../system/json.ts';
+import { lazySchema } from '../system/lazy-schema.ts';
 import { inline, plain, slug } from '../text/plain.ts';
 import { iso, parseTime } from '../text/time.ts';
-import { label } from '../text/words.ts';
-import { type Decision, merged } from './decision.ts';
+import { shortHash } from '../text/words.ts';
+import { type Decision, mergeDecisions } from './decision.ts';
 import { pinnedDecisions } from './registry.ts';
 
 const DECISIONS = '.claude/decisions';
@@ -17,7 +17,7 @@ const DECISIONS = '.claude/decisions';
 // Edited by hand, YAML turns an unquoted id into a number and a date into a Date.
 const Scalar = z.pipe(z.union([z.string(), z.number()]), z.transform(String));
 const maybeScalar = z.nullish(Scalar);
-const FrontMatter = later(() =>
+const FrontMatter = lazySchema(() =>
   z.object({
     id: maybeScalar,
     title: maybeScalar,
@@ -38,7 +38,7 @@ function parseShared({ path, text: saved }: ProjectFile, redact: (text: string) 
   const text = plain(saved);
   const { data, bodyAt } = readFrontMatter(text);
   refuseNewer(data, path);
-  const fields = fit(FrontMatter, data);
+  const fields = tryParse(FrontMatter, data);
   const body = text.slice(bodyAt).trim();
   // A heading is one line, and a sentence may be wrapped.
   const opening = body.split(body.startsWith('#') ? '\n' : /\n\s*\n/, 1)[0] ?? '';
@@ -50,7 +50,7 @@ function parseShared({ path, text: saved }: ProjectFile, redact: (text: string) 
   if (VOID.test(fields.status ?? /^\W*status\W{1,9}(.*)/im.exec(reason)?.[1] ?? '')) return undefined;
   const clean = (value: string): string => inline(redact(value), 2000);
   return {
-    id: clean(fields.id ?? label(path, 6)).slice(0, 40),
+    id: clean(fields.id ?? shortHash(path, 6)).slice(0, 40),
     timestamp: iso(fields.date instanceof Date ? fields.date.getTime() : parseTime(fields.date ?? undefined)),
     decision: clean(heading.replace(/^#+\s*/, '')),
     rationale: clean(reason),
@@ -70,7 +70,7 @@ export const sharedDecisions = (project: Project): Decision[] =>
 
 /** Pinned and shared decisions together, superseded ones included. */
 export const allDecisions = (project: Project): Decision[] =>
-  merged([...pinnedDecisions(project), ...sharedDecisions(project)]);
+  mergeDecisions([...pinnedDecisions(project), ...sharedDecisions(project)]);
 
 /** Writes a decision to a tracked file of its own, so that two branches never conflict. Returns its path. */
 export function share(project: Project, decision: Decision): string {

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { MEGABYTE, namesIn, readBytes, realPath, statOf } from '../system/files.ts';
+import { listFolder, MEGABYTE, readBytes, realPath, tryStat } from '../system/files.ts';
 
 /** Where a work tree keeps its git data. Read from disk, since starting git costs a Stop hook a third of its time. */
 export interface Repository {
@@ -15,7 +15,7 @@ export interface Position {
 }
 
 const readLine = (path: string): string | undefined =>
-  statOf(path)?.isFile()
+  tryStat(path)?.isFile()
     ? readBytes(path, 64 * MEGABYTE)
         ?.toString()
         .trim()
@@ -24,8 +24,8 @@ const readLine = (path: string): string | undefined =>
 export function findRepository(folder: string): Repository | undefined {
   for (let top = folder; ; top = dirname(top)) {
     const dotGit = join(top, '.git');
-    const gitDir = statOf(dotGit)?.isDirectory() ? dotGit : /^gitdir: (.+)/.exec(readLine(dotGit) ?? '')?.[1];
-    if (gitDir && statOf(resolve(top, gitDir, 'HEAD'))) {
+    const gitDir = tryStat(dotGit)?.isDirectory() ? dotGit : /^gitdir: (.+)/.exec(readLine(dotGit) ?? '')?.[1];
+    if (gitDir && tryStat(resolve(top, gitDir, 'HEAD'))) {
       const absolute = resolve(top, gitDir);
       return {
         top,
@@ -61,8 +61,8 @@ export function isSameRepository(a: string, b: string): boolean {
 /** Whether the index may hold a path that matches. A small one with plain paths can say no, which spares starting git. */
 export function mayTrack({ gitDir }: Repository, path: RegExp): boolean {
   const file = join(gitDir, 'index');
-  if ((statOf(file)?.size ?? 0) > 2 * MEGABYTE) return true;
+  if ((tryStat(file)?.size ?? 0) > 2 * MEGABYTE) return true;
   const index = readBytes(file)?.toString('latin1') ?? '';
-  const isCompressed = index.charCodeAt(7) >= 4 || namesIn(gitDir).some((name) => name.startsWith('sharedindex'));
+  const isCompressed = index.charCodeAt(7) >= 4 || listFolder(gitDir).some((name) => name.startsWith('sharedindex'));
   return isCompressed || path.test(index);
 }

@@ -1,4 +1,4 @@
-import type { LogPressure } from '../hosts/measure.ts';
+import type { LogUsage } from '../hosts/log.ts';
 import type { Settings } from '../store/settings.ts';
 
 export const LEVELS = ['ok', 'watch', 'checkpoint_recommended', 'rollover_required'] as const;
@@ -30,7 +30,7 @@ const levelOf = (value: number, thresholds: [number, number, number]): number =>
   thresholds.findLastIndex((threshold) => value >= threshold) + 1;
 
 /** The highest level that any signal reaches. */
-export function judge(measured: LogPressure, declared: Declared, settings: Settings): Verdict {
+export function judge(measured: LogUsage, declared: Declared, settings: Settings): Verdict {
   const { tokens, limit, logBytes, largeOutputs, compacted } = measured;
   const ratio = tokens !== undefined && limit ? tokens / limit : null;
   const { largeReads = 0, artifacts = 0 } = declared;

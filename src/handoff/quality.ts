@@ -1,8 +1,8 @@
 import { CHOOSES, EXPLAINS } from '../selection/signals.ts';
 import { isBare } from '../session/answers.ts';
-import { titleOf } from '../session/requests.ts';
-import { nextStepsOf, openTasks, type State, textsOf } from '../session/state.ts';
-import { wordsOf } from '../text/words.ts';
+import { sessionTitle } from '../session/requests.ts';
+import { listNextSteps, noteTexts, openTasks, type State } from '../session/state.ts';
+import { contentWords } from '../text/words.ts';
 
 export interface Handoff {
   phase?: string;
@@ -21,10 +21,10 @@ export interface Quality {
 }
 
 const VAGUE = new Set(
-  wordsOf('fix finish work working stuff things rest more bugs tbd todo misc later remaining task'),
+  contentWords('fix finish work working stuff things rest more bugs tbd todo misc later remaining task'),
 );
 const isConcrete = (step: string): boolean =>
-  !isBare(step) && wordsOf(step).filter((word) => !VAGUE.has(word)).length >= 2;
+  !isBare(step) && contentWords(step).filter((word) => !VAGUE.has(word)).length >= 2;
 const hasReason = (decision: string): boolean =>
   EXPLAINS.test(decision) || CHOOSES.test(decision) || /\b(?:so|for|to avoid|due to)\b|[—:(]| - /.test(decision);
 
@@ -82,10 +82,10 @@ export function scoreHandoff(handoff: Handoff): Quality {
 }
 
 export const handoffOf = (state: State, pinned: string[]): Handoff => ({
-  phase: state.lastAt ? titleOf(state) : undefined,
-  nextSteps: nextStepsOf(state),
-  files: [...state.files.map(({ path }) => path), ...textsOf(state, 'file')],
-  decisions: [...pinned, ...textsOf(state, 'decision')],
+  phase: state.lastAt ? sessionTitle(state) : undefined,
+  nextSteps: listNextSteps(state),
+  files: [...state.files.map(({ path }) => path), ...noteTexts(state, 'file')],
+  decisions: [...pinned, ...noteTexts(state, 'decision')],
   completed:
     state.commits.length +
     state.passes.length +

@@ -6,7 +6,7 @@ import type { Project } from '../store/project.ts';
 import { Session } from '../store/session.ts';
 import { sha256 } from '../system/hash.ts';
 import { prettyJson } from '../system/json.ts';
-import { later } from '../text/later.ts';
+import { lazySchema } from '../system/lazy-schema.ts';
 import { DAY, iso, parseTime } from '../text/time.ts';
 import { readManifest } from './target-files.ts';
 
@@ -14,7 +14,7 @@ export const REQUEST = 'rollover-request.json';
 export const RECEIPT = 'thread-receipt.json';
 export const BOOTSTRAP = 'bootstrap.md';
 
-const Request = later(() =>
+const Request = lazySchema(() =>
   z.object({
     generated_at: z.string(),
     status: z.enum(['ready', 'blocked']),
@@ -28,7 +28,7 @@ const Request = later(() =>
 );
 export type Request = z.infer<typeof Request>;
 
-const Receipt = later(() =>
+const Receipt = lazySchema(() =>
   z.object({
     recorded_at: z.string(),
     status: z.enum(['created', 'pending_worktree']),
@@ -62,7 +62,7 @@ export function receiptFor(project: Project, request: Request): Receipt | undefi
 }
 
 /** Why a request no longer describes what is stored, if it does not. A mere Stop does not outdate one. */
-export function faultOf(project: Project, request: Request): string | undefined {
+export function findRequestFault(project: Project, request: Request): string | undefined {
   if (request.status !== 'ready') return 'the rollover request is blocked';
   const source = request.target ? undefined : new Session(project, request.source_thread_id, 'read').load();
   const revision = request.target ? readManifest(project, request.target)?.revision : source?.savedRevision;
@@ -81,14 +81,14 @@ export function faultOf(project: Project, request: Request): string | undefined 
 export function pendingRequest(project: Project): Request | undefined {
   const request = readRequest(project);
   const isFresh = request && Date.now() - parseTime(request.generated_at) < DAY;
-  return isFresh && !receiptFor(project, request)?.created_thread_id && !faultOf(project, request)
+  return isFresh && !receiptFor(project, request)?.created_thread_id && !findRequestFault(project, request)
     ? request
     : undefined;
 }
 
 export function writeReceipt(project: Project, created: { thread?: string; worktree?: string }, tool: string): Receipt {
   const request = readRequest(project);
-  const fault = request ? faultOf(project, request) : 'there is no rollover request';
+  const fault = request ? findRequestFault(project, request) : 'there is no rollover request';
   if (!request || fault)
     throw new Failure(`No receipt was written: ${fault}. Run \`session-continuity rollover\` first.`);
   const receipt: Receipt = {

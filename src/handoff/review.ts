@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
 import type { Review } from '../session/records.ts';
-import { readBytes, statOf } from '../system/files.ts';
+import { readBytes, tryStat } from '../system/files.ts';
 import { sha256 } from '../system/hash.ts';
-import { fit, parseJson } from '../system/json.ts';
+import { parseJson, tryParse } from '../system/json.ts';
 
 const PARTIES = ['claude', 'gemini'] as const;
 const STAGES = [
@@ -20,7 +20,7 @@ const RunState = z.object({
 
 /** Reads a tri-party review's folder. It has passed only if all four reviews are complete and its own gate agrees. */
 export function readReview(folder: string): Review {
-  if (!statOf(folder)?.isDirectory()) throw new Failure(`The review folder ${folder} does not exist.`);
+  if (!tryStat(folder)?.isDirectory()) throw new Failure(`The review folder ${folder} does not exist.`);
   const evidence: string[] = [];
   const read = (name: string): Buffer | undefined => {
     const bytes = readBytes(join(folder, name));
@@ -28,7 +28,7 @@ export function readReview(folder: string): Review {
     return bytes;
   };
   const stateFile = read('state.json');
-  const state = stateFile && fit(RunState, parseJson(stateFile));
+  const state = stateFile && tryParse(RunState, parseJson(stateFile));
   const isMerged = /^\ufeff?Conclusion label: Ready for true tri-party synthesis\s*$/m.test(
     read('merge-status.md')?.toString() ?? '',
   );

@@ -4,12 +4,12 @@ import { encode, FORMAT } from '../store/format.ts';
 import type { Project } from '../store/project.ts';
 import { sha256 } from '../system/hash.ts';
 import { prettyJson } from '../system/json.ts';
-import { later } from '../text/later.ts';
+import { lazySchema } from '../system/lazy-schema.ts';
 import { slug } from '../text/plain.ts';
-import { label } from '../text/words.ts';
+import { shortHash } from '../text/words.ts';
 
 /** A handoff for one topic. */
-const Target = later(() =>
+const Target = lazySchema(() =>
   z.object({
     name: z.string(),
     revision: z.number(),
@@ -25,7 +25,7 @@ const Target = later(() =>
 );
 export type Target = z.infer<typeof Target>;
 
-const Manifest = later(() =>
+const Manifest = lazySchema(() =>
   z.object({
     revision: z.number(),
     files: z.record(z.string(), z.object({ sha256: z.string(), bytes: z.number() })),
@@ -56,7 +56,7 @@ export function targetFolder(project: Project, name: string): string {
   const plain = slug(name);
   const holder = plain ? readTarget(project, plain)?.name : '';
   const isTaken = holder === undefined ? project.isTracked(`targets/${plain}`) : same(holder) !== same(name);
-  return isTaken ? `${plain || 'target'}-${label(same(name))}` : plain;
+  return isTaken ? `${plain || 'target'}-${shortHash(same(name))}` : plain;
 }
 
 export function writeTarget(

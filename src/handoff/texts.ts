@@ -2,16 +2,16 @@ import bootstrapTemplate from '../../templates/bootstrap.md';
 import handoffTemplate from '../../templates/handoff.md';
 import { PARTIAL_REVIEW } from '../briefing/frame.ts';
 import { KINDS } from '../briefing/labels.ts';
-import { bullets, fill, inline } from '../text/plain.ts';
-import { minuteOf } from '../text/time.ts';
+import { bullets, fillTemplate, inline } from '../text/plain.ts';
+import { formatMinute } from '../text/time.ts';
 import type { Target } from './target-files.ts';
 
 const LINE = 600;
 
 export const renderHandoff = (target: Target): string =>
-  fill(handoffTemplate, {
+  fillTemplate(handoffTemplate, {
     name: inline(target.name, 100),
-    when: minuteOf(target.at),
+    when: formatMinute(target.at),
     revision: String(target.revision),
     review: target.review?.status === 'partial' ? ` ${PARTIAL_REVIEW}` : '',
     summary: bullets(target.summary ? [inline(target.summary, 3000)] : []),
@@ -32,7 +32,7 @@ export interface Bootstrap {
 
 /** The prompt that starts a new session. It holds no time, so its hash changes only with its content. */
 export const renderBootstrap = ({ name, root, goal, next, validate, read }: Bootstrap): string =>
-  fill(bootstrapTemplate, {
+  fillTemplate(bootstrapTemplate, {
     name: inline(name, 100),
     root: inline(root),
     goal: inline(goal, 1000) || 'Not stated',

@@ -2,21 +2,21 @@ import { originOf } from '../briefing/labels.ts';
 import type { Decision } from '../decisions/decision.ts';
 import { personWorth } from '../selection/worth.ts';
 import type { State } from '../session/state.ts';
-import { sentencesOf } from '../text/sentences.ts';
-import { dateOf } from '../text/time.ts';
-import { contains, wordsOf } from '../text/words.ts';
+import { splitSentences } from '../text/sentences.ts';
+import { formatDate } from '../text/time.ts';
+import { contains, contentWords } from '../text/words.ts';
 import type { Target } from './target-files.ts';
 
 const MOST_QUOTES = 12;
 // Words that any piece of work has, and so mark no topic.
 const GENERIC = new Set(
-  wordsOf(
+  contentWords(
     'add fix update make use work write new test tests src lib app file files code finish done next step feature ts js py md index',
   ),
 );
 
 const termsOf = (text: string): string[] =>
-  [...new Set(wordsOf(text.replace(/([a-z])([A-Z])/g, '$1 $2')))].filter((word) => !GENERIC.has(word));
+  [...new Set(contentWords(text.replace(/([a-z])([A-Z])/g, '$1 $2')))].filter((word) => !GENERIC.has(word));
 
 /** Tells whether a text is about a topic: it has the name's words, or several words of the description. */
 export function topicTest(name: string, description: string, exclude: string[]): (text: string) => boolean {
@@ -46,7 +46,7 @@ export function topicOf(
   const notes = state.notes.filter(({ kind }) => ['rule', 'decision', 'dead-end', 'blocker', 'note'].includes(kind));
   const quotes = state.messages
     .filter(({ who }) => who === 'person')
-    .flatMap(({ text, at }) => sentencesOf(text).map((sentence) => ({ sentence, at })))
+    .flatMap(({ text, at }) => splitSentences(text).map((sentence) => ({ sentence, at })))
     .filter(({ sentence }) => belongs(sentence) && personWorth(sentence) >= 1)
     .slice(-MOST_QUOTES);
   const items: Target['items'] = [
@@ -59,7 +59,7 @@ export function topicOf(
     ...quotes.map(({ sentence, at }) => ({
       kind: 'note' as const,
       text: sentence,
-      origin: `(the person's words, ${dateOf(at)})`,
+      origin: `(the person's words, ${formatDate(at)})`,
     })),
   ];
   const files = [

@@ -1,4 +1,4 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { Failure, hasCode } from '../errors.ts';
 import { inline } from '../text/plain.ts';
 
@@ -8,7 +8,7 @@ const KEPT = 2000;
 const CALLERS_OWN =
   /^(?:CLAUDECODE|CLAUDE_(?:PID|ENV_FILE|CODE_(?:SESSION_\w+|ENTRYPOINT))|CODEX_(?:THREAD|SESSION)_ID)$/;
 
-export interface Client {
+export interface ClientProcess {
   child: ChildProcessWithoutNullStreams;
   /** Resolves when it exits well, and otherwise says what went wrong. */
   finished: Promise<void>;
@@ -24,13 +24,15 @@ function failureOf(program: string, output: string): Failure {
 }
 
 /** Starts a host's own program, with our hooks off so that it is not taken for a session. */
-export function startClient(program: string, args: string[], cwd: string): Client {
+export function startClient(program: string, args: string[], cwd: string): ClientProcess {
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !CALLERS_OWN.test(name))),
     SESSION_CONTINUITY: 'off',
   };
   // On Windows npm installs a .cmd file, which only a shell starts. The arguments are ours, and hold no user's text.
   const isWindows = process.platform === 'win32';
+  // Loaded on use, since hooks load every host and start no client.
+  const { spawn } = process.getBuiltinModule('node:child_process');
   const child = spawn(program, isWindows ? args.map((arg) => `"${arg}"`) : args, { cwd, env, shell: isWindows });
   let isLate = false;
   const timer = setTimeout(() => {

@@ -16,4 +16,4 @@ export const textOf = (content: z.infer<typeof Content> | undefined): string =>
         .filter((text) => text !== undefined)
         .join('\n');
 
-export const isOurSkill = (text: string): boolean => /^[/$](?:[\w-]+:)?(?:session|codex)-continuity\b/.test(text);
+export const invokesOwnSkill = (text: string): boolean => /^[/$](?:[\w-]+:)?(?:session|codex)-continuity\b/.test(text);

@@ -1,6 +1,6 @@
 import { UsageError } from '../errors.ts';
 import { pathsOn } from '../system/platform.ts';
-import type { Place, Setup } from './setup.ts';
+import type { InstallEnvironment, Setup } from './setup.ts';
 
 export const EDITORS = ['gemini', 'cursor', 'vscode', 'windsurf', 'claude-desktop'] as const;
 export type Editor = (typeof EDITORS)[number];
@@ -14,7 +14,7 @@ const IN_PROJECT: Partial<Record<Editor, string[]>> = {
 /** The files that a client may keep its MCP servers in. The first whose folder exists counts, else the last. */
 export function configFilesOf(
   editor: Editor,
-  { platform, home, env }: Pick<Place, 'platform' | 'home' | 'env'>,
+  { platform, home, env }: Pick<InstallEnvironment, 'platform' | 'home' | 'env'>,
 ): string[] {
   const { join } = pathsOn(platform);
   const roaming = env.APPDATA || join(home, 'AppData', 'Roaming');
@@ -47,7 +47,7 @@ export function configFilesOf(
   }
 }
 
-export function editorSetup(editor: Editor, place: Place, exists: (path: string) => boolean): Setup {
+export function editorSetup(editor: Editor, place: InstallEnvironment, exists: (path: string) => boolean): Setup {
   const { platform, app, node, project, env } = place;
   const { join, dirname } = pathsOn(platform);
   const inProject = IN_PROJECT[editor];

@@ -1,78 +1,74 @@
-import * as z from 'zod/mini';
-import type { SessionEvent } from '../session/events.ts';
 import type { ProcessId } from '../session/records.ts';
-import { later } from '../text/later.ts';
 import { shellWord } from '../text/quoting.ts';
+import type { LogReader } from './log.ts';
+import type { InstallEnvironment, Setup } from './setup.ts';
 
-export const HostName = z.enum(['claude', 'codex']);
-export type HostName = z.infer<typeof HostName>;
+export type HookName = 'SessionStart' | 'UserPromptSubmit' | 'PreCompact' | 'Stop' | 'SessionEnd';
 
-/** What an adapter must remember between two reads of a log, such as calls that await a result. Never prose. */
-export const Carry = later(() => z.record(z.string(), z.string()));
-export type Carry = Map<string, string>;
-
-/** `strange` is a row that we should know and do not; `idle` is bookkeeping. */
-export type Reading = SessionEvent[] | 'strange' | 'idle';
-
-export interface LogHeader {
+/** A hook's input, in no host's terms. */
+export interface HookInput {
   id: string;
+  log?: string;
   cwd: string;
-  headless: boolean;
-  forkedFrom?: string;
-  subagent?: boolean;
-}
-
-/** The signals of a full context that one row of a log gives. */
-export interface Pressure {
-  tokens?: number;
+  /** Why a session starts. Only SessionStart has it. */
+  start?: 'startup' | 'resume' | 'fork' | 'clear' | 'compact';
+  reason: string;
+  reply?: string;
   window?: number;
-  model?: string;
-  outputSize?: number;
-  compacted?: boolean;
+  /** Where the session began, and whether nobody watches it, if the host says. */
+  startFolder?: string;
+  headless?: boolean;
 }
 
-/** An agent client with hooks and a log. Nothing outside `hosts/` knows its formats. */
+export interface HookReply {
+  /** For the model. */
+  context?: string;
+  /** For the person. */
+  notice?: string;
+}
+
+export interface Thread {
+  id: string;
+  /** The command that opens it. */
+  open: string;
+}
+
+/** An agent client with hooks and a log. Nothing outside its folder knows its formats. */
 export interface Host {
-  name: HostName;
+  /** As `--host` and stored records spell it. */
+  name: string;
+  title: string;
+  logs: LogReader;
+  setup(environment: InstallEnvironment): Setup;
+
+  /** Nothing comes back for another client's payload, or a subagent's. `isNamed` if the hook's command names this host. */
+  parseHook(payload: object, isNamed: boolean): HookInput | undefined;
+  formatReply(hook: HookName, reply: HookReply): string;
+  /** Writes the smallest log of real work, one request and one edit, into `folder`. Gives `doctor` the hooks' payloads. */
+  sample(folder: string, cwd: string, request: string): (hook: HookName) => object;
   /** The size of a briefing as the host's limit counts it. */
   measure(text: string): number;
   /** Whether PreCompact's output reaches the summariser. */
   takesSummaryRequest: boolean;
-  /** Whether a new session in a process means that its earlier one is over, though no SessionEnd said so. */
-  endsSessionsLate: boolean;
-  readRow(line: Buffer, carry: Carry, subagent: boolean): Reading;
-  pressureOf(row: unknown): Pressure | undefined;
-  /** The token count at which this host compacts, or runs out. */
-  limitOf(pressure: Pressure): number | undefined;
-  headerOf(row: unknown, log: string): LogHeader | undefined;
-  subagentLogs(log: string): string[];
-  /** Logs that may belong to sessions begun in one of these folders. */
-  logsFor(folders: string[]): string[];
-  findLog(id: string): string | undefined;
-  /** The host's own word on a session that our hooks never saw start. */
-  isRunning(id: string): boolean;
-  /** What a hook can learn from its surroundings. */
-  caller(): { headless?: boolean; startFolder?: string };
+
+  /** The session that is running this command, by the environment. */
+  currentSession(): string | undefined;
   /** The process that holds the calling session. `known` is the one that it started in. */
-  holder(known?: ProcessId): ProcessId | undefined;
+  hostProcess(known?: ProcessId): ProcessId | undefined;
+  /** Set if SessionEnd can come long after a terminal has closed. */
+  endsLate?: {
+    /** Whether a new session in the calling process means that its earlier one is over. */
+    isOneSessionPerProcess(): boolean;
+  };
+  /** The host's own word on a session that our hooks never saw start. */
+  isRunning?(id: string): boolean;
+  /** Whether the host has refiled a session's log from the work tree `origin` to `here`. */
+  hasMovedLog?(log: string, origin: string, here: string): boolean;
   /** Puts our command on the model's PATH. In a host that cannot, it is named by its path. */
   extendPath?(launcher: string): void;
+  /** Creates a session that holds a handoff. */
+  createThread?(handoff: string, cwd: string, name: string): Promise<Thread>;
 }
 
-export const commandIn = (host: Host | undefined, launcher: string): string =>
+export const commandName = (host: Host | undefined, launcher: string): string =>
   !host || host.extendPath ? 'session-continuity' : shellWord(launcher);
-
-const MOST_CARRIED = 40;
-
-export function remember(carry: Carry, key: string, value: string): void {
-  carry.delete(key);
-  carry.set(key, value);
-  const [oldest] = carry.keys();
-  if (carry.size > MOST_CARRIED && oldest !== undefined) carry.delete(oldest);
-}
-
-export function take(carry: Carry, key: string): string | undefined {
-  const value = carry.get(key);
-  carry.delete(key);
-  return value;
-}

@@ -1,39 +1,52 @@
-import type { Source } from '../session/records.ts';
-import { MEGABYTE, withFile } from '../system/files.ts';
+import { Failure } from '../errors.ts';
 import { parseJson } from '../system/json.ts';
-import { readLines } from '../system/lines.ts';
 import { claudeCode } from './claude-code/index.ts';
 import { codex } from './codex/index.ts';
-import type { Host, LogHeader } from './host.ts';
+import type { HookInput, Host } from './host.ts';
+import type { LogHeader } from './log.ts';
 
-export const HOSTS: Host[] = [codex, claudeCode];
-// The header is nearly always in the first, which keeps a search through many logs cheap.
-const HEADER_REACHES = [MEGABYTE / 16, 64 * MEGABYTE];
+/** The first is the default. Others imitate it and inherit its variables, so it is asked last whose a call is. */
+export const HOSTS: [Host, ...Host[]] = [
+  // One host a line.
+  claudeCode,
+  codex,
+];
 
-export const hostNamed = (source: Source): Host | undefined => HOSTS.find((host) => host.name === source);
+export interface HookCall extends HookInput {
+  host: Host;
+}
 
-/** Whose log this is, and of which session, from its first rows. */
+export const findHost = (name: string): Host | undefined => HOSTS.find((host) => host.name === name);
+
+/** The host that a hook's command names, if any. */
+export const hostInFlags = (flags: string[]): Host | undefined => HOSTS.find(({ name }) => flags.includes(name));
+
+/** Reads a hook's stdin. Nothing comes back for a subagent or for a client that is not one of our hosts. */
+export function parseHookCall(stdin: string, named: Host | undefined): HookCall | undefined {
+  const payload = parseJson(stdin);
+  if (typeof payload !== 'object' || payload === null || Array.isArray(payload))
+    throw new Failure(stdin.trim() ? 'the hook input is not a JSON object' : 'the hook input was empty');
+  for (const host of named ? [named] : HOSTS.toReversed()) {
+    const input = host.parseHook(payload, host === named);
+    if (input) return { ...input, host };
+  }
+  return undefined;
+}
+
+/** Whose log this is, and of which session. */
 export function identifyLog(log: string): (LogHeader & { host: Host }) | undefined {
-  return withFile(log, (fd, { size }) => {
-    for (const reach of HEADER_REACHES) {
-      for (const { bytes } of readLines(fd, 0, Math.min(size, reach))) {
-        const row = parseJson(bytes);
-        for (const host of HOSTS) {
-          const header = host.headerOf(row, log);
-          if (header) return { ...header, host };
-        }
-      }
+  for (const thorough of [false, true]) {
+    for (const host of HOSTS) {
+      const header = host.logs.header(log, thorough);
+      if (header) return { ...header, host };
     }
-    return undefined;
-  });
+  }
+  return undefined;
 }
 
-/** The sessions that the environment of a model-run command names. One host started from another inherits its variable. */
-export function sessionsInEnvironment(): { host: Host; id: string }[] {
-  const { CLAUDE_CODE_SESSION_ID, CODEX_SESSION_ID, CODEX_THREAD_ID } = process.env;
-  const named = [
-    { host: codex, id: CODEX_SESSION_ID || CODEX_THREAD_ID },
-    { host: claudeCode, id: CLAUDE_CODE_SESSION_ID },
-  ];
-  return named.flatMap(({ host, id }) => (id ? [{ host, id }] : []));
-}
+/** The sessions that the environment of a model-run command names. */
+export const sessionsInEnvironment = (): { host: Host; id: string }[] =>
+  HOSTS.toReversed().flatMap((host) => {
+    const id = host.currentSession();
+    return id ? [{ host, id }] : [];
+  });

@@ -1,7 +1,7 @@
-import type { HookName } from './payload.ts';
+import type { HookName } from './host.ts';
 
 /** What the installer knows when it asks a host where things go. */
-export interface Place {
+export interface InstallEnvironment {
   platform: string;
   home: string;
   env: Record<string, string | undefined>;
@@ -12,12 +12,33 @@ export interface Place {
   project?: string;
 }
 
+export interface HookCommand {
+  command: string;
+  args?: string[];
+  /** The host does not wait for it, and shows the person none of its output. */
+  async?: true;
+}
+
+/** Where one of our hooks stands in a settings file. */
+export interface HookPosition {
+  hook: string;
+  group: number;
+  handler: number;
+}
+
+export interface Problem {
+  detail: string;
+  cure: string;
+}
+
 /** What a host needs in its settings file, and where its skills go. */
 export interface Setup {
   file: string;
   /** Whether the host accepts comments in it. */
   isLax: boolean;
-  hooks?: Record<HookName, { type: 'command'; command: string; args?: string[]; timeout: number }>;
+  hooks?: Record<string, HookCommand & { type: 'command'; timeout: number }>;
+  /** For a host that runs only the hooks that the person has approved. */
+  checkApproval?(hooks: HookPosition[]): Problem | undefined;
   allow?: string[];
   server?: { key: string; entry: object };
   skill?: { folder: string /** How the skill must spell the command. */; command?: string };
@@ -27,22 +48,23 @@ export interface Setup {
 
 export const BUNDLES: Record<HookName, string> = {
   SessionStart: 'session-start.cjs',
+  UserPromptSubmit: 'prompt.cjs',
   PreCompact: 'pre-compact.cjs',
   Stop: 'stop.cjs',
   SessionEnd: 'session-end.cjs',
 };
 
-/** One handler for each of the four hooks. Codex allows SessionEnd three seconds at most. */
-export function hooksRunning(commandFor: (bundle: string) => { command: string; args?: string[] }): Setup['hooks'] {
-  const handler = (hook: HookName, timeout: number) => ({
-    type: 'command' as const,
-    ...commandFor(BUNDLES[hook]),
-    timeout,
-  });
-  return {
-    SessionStart: handler('SessionStart', 10),
-    PreCompact: handler('PreCompact', 10),
-    Stop: handler('Stop', 10),
-    SessionEnd: handler('SessionEnd', 3),
-  };
-}
+/** The hooks that saving and restoring need. */
+export const CORE_HOOKS: HookName[] = ['SessionStart', 'PreCompact', 'Stop', 'SessionEnd'];
+
+/** One handler for each hook. Hosts allow SessionEnd three seconds at most. */
+export const registerHooks = (
+  hooks: HookName[],
+  commandFor: (bundle: string, hook: HookName) => HookCommand,
+): Setup['hooks'] =>
+  Object.fromEntries(
+    hooks.map((hook) => [
+      hook,
+      { type: 'command', ...commandFor(BUNDLES[hook], hook), timeout: hook === 'SessionEnd' ? 3 : 10 },
+    ]),
+  );

@@ -4,14 +4,13 @@ import fastGlob from 'fast-glob';
 import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
 import { BUNDLES, type Setup } from '../hosts/setup.ts';
-import { TRIED_MARK } from '../system/engine.ts';
-import { linkStatOf, namesIn, readBytes, realPath, statOf } from '../system/files.ts';
-import { fit, parseJson, prettyJson } from '../system/json.ts';
+import { listFolder, readBytes, realPath, tryLstat, tryStat } from '../system/files.ts';
+import { parseJson, prettyJson, tryParse } from '../system/json.ts';
 import { homeFolder } from '../system/user-folders.ts';
 import type { Changes } from './changes.ts';
 import { COMMANDS, launchersFor } from './launchers.ts';
-import { placeFor } from './record.ts';
-import { appFolder } from './standby.ts';
+import { installEnvironment } from './manifest.ts';
+import { appFolder } from './precedence.ts';
 
 export const APP_BUNDLES = [...Object.values(BUNDLES), 'launch.cjs', 'sc.cjs', 'mcp.cjs'].map(
   (bundle) => `dist/${bundle}`,
@@ -19,7 +18,7 @@ export const APP_BUNDLES = [...Object.values(BUNDLES), 'launch.cjs', 'sc.cjs', '
 const SKILL = 'skills/session-continuity';
 
 export const versionIn = (folder: string): string | undefined =>
-  fit(z.object({ version: z.string() }), parseJson(readBytes(join(folder, 'package.json')) ?? ''))?.version;
+  tryParse(z.object({ version: z.string() }), parseJson(readBytes(join(folder, 'package.json')) ?? ''))?.version;
 
 const skillFiles = (source: string): string[] => fastGlob.sync('**/*.md', { cwd: join(source, SKILL) }).sort();
 
@@ -35,20 +34,22 @@ export function copyApp(changes: Changes, source: string): void {
   const names = [...APP_BUNDLES, ...skillFiles(source).map((name) => `${SKILL}/${name}`)];
   const written = [
     ...names.map((name) => changes.write(join(app, name), read(source, name))),
-    ...Object.entries(launchersFor(placeFor())).map(([name, script]) => changes.write(join(app, name), script, 0o755)),
+    ...Object.entries(launchersFor(installEnvironment())).map(([name, script]) =>
+      changes.write(join(app, name), script, 0o755),
+    ),
     changes.write(join(app, 'package.json'), prettyJson({ version: versionIn(source) })),
   ];
   const [before, version] = [versionIn(app), versionIn(source)];
   const replaced = before && before !== version ? `, in place of ${before}` : '';
   if (!written.includes(true)) return;
-  // The launcher may now name another Node.
-  changes.remove(join(app, 'dist', TRIED_MARK));
+  for (const name of listFolder(join(app, 'dist')))
+    if (name.endsWith('.cache')) changes.remove(join(app, 'dist', name));
   changes.said.push(`copied version ${version} to ${app}${replaced}`);
 }
 
 /** Whether a skill folder is free or ours. An earlier tool's skill has the same name. */
-export const isOurSkill = (folder: string): boolean =>
-  !namesIn(folder).length || statOf(join(folder, 'references/gates.md')) !== undefined;
+export const isOwnSkillFolder = (folder: string): boolean =>
+  !listFolder(folder).length || tryStat(join(folder, 'references/gates.md')) !== undefined;
 
 export function copySkill(changes: Changes, source: string, { folder, command }: NonNullable<Setup['skill']>): void {
   const written = skillFiles(source).map((name) => {
@@ -64,7 +65,7 @@ export function copySkill(changes: Changes, source: string, { folder, command }:
 const launcher = (): string => join(appFolder(), 'bin/session-continuity');
 const linkFolder = (): string => join(homeFolder(), '.local/bin');
 const isOurLink = (path: string): boolean =>
-  Boolean(linkStatOf(path)?.isSymbolicLink()) && readlinkSync(path) === launcher();
+  Boolean(tryLstat(path)?.isSymbolicLink()) && readlinkSync(path) === launcher();
 const searchPath = (): string[] => (process.env.PATH ?? '').split(delimiter).filter(Boolean);
 
 /** Links the command under each of its names that no other program has. Returns advice for the person. */
@@ -73,7 +74,7 @@ export function linkCommands(changes: Changes): string[] {
     return [`For the command in your own shell, add ${join(appFolder(), 'bin')} to PATH.`];
   const advice: string[] = [];
   const isAnother = (path: string): boolean =>
-    linkStatOf(path) !== undefined &&
+    tryLstat(path) !== undefined &&
     !isOurLink(path) &&
     !/(?:dist\/sc\.cjs|app\/bin\/session-continuity)$/.test(realPath(path));
   for (const name of COMMANDS) {
@@ -83,7 +84,7 @@ export function linkCommands(changes: Changes): string[] {
       ...(name === 'session-continuity' ? [] : searchPath().map((folder) => join(folder, name))),
     ].find(isAnother);
     if (taken) advice.push(`\`${name}\` was not linked, because ${taken} is another program.`);
-    else if (!linkStatOf(path)) {
+    else if (!tryLstat(path)) {
       changes.link(path, launcher());
       changes.said.push(`linked ${path}`);
     }

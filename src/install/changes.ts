@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readlinkSync, rmdirSync, symlinkSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { linkStatOf, namesIn, readBytes, remove } from '../system/files.ts';
+import { listFolder, readBytes, remove, tryLstat } from '../system/files.ts';
 
 /** Changes to the disk, gathered first and made only when all are known to be possible. */
 export class Changes {
@@ -19,7 +19,7 @@ export class Changes {
   /** Whether it differs from what is there. A link stays a link, and a file keeps its mode. */
   write(path: string, content: string | Buffer, mode?: number): boolean {
     if (readBytes(path)?.equals(Buffer.from(content))) return false;
-    const isDeadLink = linkStatOf(path)?.isSymbolicLink() && !existsSync(path);
+    const isDeadLink = tryLstat(path)?.isSymbolicLink() && !existsSync(path);
     const target = isDeadLink ? resolve(dirname(path), readlinkSync(path)) : path;
     this.makeFolder(dirname(target));
     this.steps.push(() => writeFileAtomic.sync(target, content, { mode }));
@@ -34,12 +34,12 @@ export class Changes {
   /** Whether there is anything to remove. */
   remove(path: string): boolean {
     this.steps.push(() => remove(path));
-    return linkStatOf(path) !== undefined;
+    return tryLstat(path) !== undefined;
   }
 
   removeIfEmpty(folders: string[]): void {
     for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
-      this.steps.push(() => linkStatOf(folder)?.isDirectory() && !namesIn(folder).length && rmdirSync(folder));
+      this.steps.push(() => tryLstat(folder)?.isDirectory() && !listFolder(folder).length && rmdirSync(folder));
     }
   }
 

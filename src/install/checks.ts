@@ -1,14 +1,16 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { messageOf } from '../errors.ts';
-import { isApproved } from '../hosts/codex/setup.ts';
-import { BUNDLES, type Setup } from '../hosts/setup.ts';
-import { readBytes, readExact, statOf } from '../system/files.ts';
+import type { Host } from '../hosts/host.ts';
+import { findHost } from '../hosts/registry.ts';
+import type { Setup } from '../hosts/setup.ts';
+import { CORE_HOOKS } from '../hosts/setup.ts';
+import { readExact, tryStat } from '../system/files.ts';
 import { APP_BUNDLES, versionIn } from './app.ts';
 import type { JsonFile } from './json-file.ts';
-import { type Client, setupOf } from './record.ts';
+import { resolveSetup } from './manifest.ts';
+import { appFolder } from './precedence.ts';
 import { isRegistered, openSettings, ourHooks } from './registration.ts';
-import { appFolder } from './standby.ts';
-import { tryHooks } from './trial.ts';
+import { smokeTestHooks } from './smoke-test.ts';
 
 export interface Check {
   name: string;
@@ -25,7 +27,7 @@ const REINSTALL =
 
 export function checkApp(source: string): Check {
   const missing = [...APP_BUNDLES, 'hook.sh', 'bin/session-continuity'].filter(
-    (name) => !statOf(join(appFolder(), name)),
+    (name) => !tryStat(join(appFolder(), name)),
   );
   if (missing.length) return failed('bundles', `missing from ${appFolder()}: ${missing.join(', ')}`, REINSTALL);
   const [installed = '0', running = '0'] = [versionIn(appFolder()), versionIn(source)];
@@ -34,19 +36,23 @@ export function checkApp(source: string): Check {
   return passed('bundles', `version ${installed} in ${appFolder()}`);
 }
 
-function checkHooks(host: 'claude' | 'codex', setup: Setup, json: JsonFile, again: string): Check[] {
-  const found = Object.keys(BUNDLES).map((hook) => ({ hook, ours: ourHooks(json, hook)[0] }));
-  const missing = found.filter(({ ours }) => !ours).map(({ hook }) => hook);
-  if (missing.length) return [failed(`${host} hooks`, `${setup.file} lacks ${missing.join(', ')}`, again)];
-  const fault = tryHooks(host, Object.fromEntries(found.map(({ hook, ours }) => [hook, ours])));
+function checkHooks(host: Host, setup: Setup, json: JsonFile, again: string): Check[] {
+  const found = CORE_HOOKS.flatMap((hook) =>
+    ourHooks(json, hook)
+      .slice(0, 1)
+      .map((ours) => ({ hook, ...ours })),
+  );
+  const missing = CORE_HOOKS.filter((hook) => !found.some((ours) => ours.hook === hook));
+  if (missing.length) return [failed(`${host.name} hooks`, `${setup.file} lacks ${missing.join(', ')}`, again)];
+  const fault = smokeTestHooks(host, Object.fromEntries(found.map((ours) => [ours.hook, ours])));
   const checks = [
     fault
-      ? failed(`${host} hooks`, fault, REINSTALL)
-      : passed(`${host} hooks`, `all four in ${setup.file} saved and restored a trial session`),
+      ? failed(`${host.name} hooks`, fault, REINSTALL)
+      : passed(`${host.name} hooks`, `all four in ${setup.file} saved and restored a trial session`),
   ];
 
-  if (setup.skill && !statOf(join(setup.skill.folder, 'SKILL.md')))
-    checks.push(failed(`${host} skill`, `${setup.skill.folder} is missing`, again));
+  if (setup.skill && !tryStat(join(setup.skill.folder, 'SKILL.md')))
+    checks.push(failed(`${host.name} skill`, `${setup.skill.folder} is missing`, again));
   const allowed = json.at(['permissions', 'allow'])?.children?.map(({ value }) => value) ?? [];
   if (
     setup.allow &&
@@ -55,31 +61,21 @@ function checkHooks(host: 'claude' | 'codex', setup: Setup, json: JsonFile, agai
   ) {
     checks.push(failed('permissions', `${setup.file} lacks allow rules, so the model's saves will ask first`, again));
   }
-  const config = host === 'codex' ? String(readBytes(join(dirname(setup.file), 'config.toml')) ?? '') : undefined;
-  if (
-    config !== undefined &&
-    !found.every(({ hook, ours }) => ours && isApproved(config, hook, ours.group, ours.handler))
-  ) {
-    checks.push(
-      failed(
-        'codex approval',
-        'the hooks are not yet approved, so Codex skips them',
-        'Start `codex` and approve the four session-continuity hooks, or use /hooks.',
-      ),
-    );
-  }
+  const unapproved = setup.checkApproval?.(found);
+  if (unapproved) checks.push(failed(`${host.name} approval`, unapproved.detail, unapproved.cure));
   return checks;
 }
 
 /** Checks one client's settings. One that we are not registered with has nothing to check, unless it is `expected`. */
-export function checkClient(client: Client, project: string | undefined, expected: boolean): Check[] {
-  const setup = setupOf(client, project);
+export function checkClient(client: string, project: string | undefined, expected: boolean): Check[] {
+  const setup = resolveSetup(client, project);
   const again = `Run \`session-continuity install --host ${client}${project ? ' --project' : ''}\`.`;
   try {
     const json = openSettings(setup, readExact(setup.file));
     if (!isRegistered(json, setup)) return expected ? [failed(client, `not registered in ${setup.file}`, again)] : [];
-    return client === 'claude' || client === 'codex'
-      ? checkHooks(client, setup, json, again)
+    const host = findHost(client);
+    return host
+      ? checkHooks(host, setup, json, again)
       : [passed(client, `the MCP server is registered in ${setup.file}`)];
   } catch (error) {
     return expected ? [failed(client, messageOf(error), `Mend ${setup.file}.`)] : [];

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import { MEMORY, type Project } from '../store/project.ts';
-import { namesIn, readBytes } from '../system/files.ts';
+import { listFolder, readBytes } from '../system/files.ts';
 import { type Check, failed } from './checks.ts';
 
 /** Whether a .dockerignore keeps the memory folder out of a build. The last line that matches decides. */
@@ -26,7 +26,7 @@ export function checkDocker({ root, memory, keepsMemoryInside }: Project): Check
   const isBuilt =
     keepsMemoryInside &&
     memory.has('.') &&
-    namesIn(root).some((name) =>
+    listFolder(root).some((name) =>
       /^(?:Docker|Container)file|\.Dockerfile$|^\.?docker$|^(?:docker-)?compose\.ya?ml$/.test(name),
     );
   if (!isBuilt || dockerIgnores(String(readBytes(join(root, '.dockerignore')) ?? ''))) return [];

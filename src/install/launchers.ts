@@ -1,37 +1,48 @@
-import { BUNDLES, type Place } from '../hosts/setup.ts';
-import { STOP_FLAGS, TRIED_MARK } from '../system/engine.ts';
+import { BUNDLES, type InstallEnvironment } from '../hosts/setup.ts';
+import { encode } from '../store/format.ts';
+import { NOTICES_FOLDER } from '../store/notices.ts';
+import { DAMAGED_EXIT } from '../system/exit-codes.ts';
 import { pathsOn } from '../system/platform.ts';
 import { shellWord } from '../text/quoting.ts';
 
 export const COMMANDS = ['session-continuity', 'sc', 'codex-continuity'];
 
-const notice = (text: string): string => `{ echo '{"systemMessage":"session-continuity: ${text}"}'; exit 0; }`;
+/** Tells the person, and exits 0. An asynchronous hook's output is not shown, so its message waits for the next prompt. */
+const FAIL = `fail() {
+  case " $flags " in
+    *" async "*) mkdir -p "$notices" && echo "${encode({ kind: 'problem', text: '$1' }).replaceAll('"', '\\"')}" > "$notices/\${CLAUDE_CODE_SESSION_ID:-unknown}" && exit 0 ;;
+  esac
+  echo "{\\"systemMessage\\":\\"session-continuity: $1\\"}"
+  exit 0
+}`;
 
-/** The scripts that find Node: the one that installed us, or else the one on PATH. They use only shell built-ins. */
+/** The scripts that find Node: the one that installed us, or else the one on PATH. While all is well they start nothing else. */
 export function launchersFor({
   platform,
   app,
   node,
-}: Pick<Place, 'platform' | 'app' | 'node'>): Record<string, string> {
+}: Pick<InstallEnvironment, 'platform' | 'app' | 'node'>): Record<string, string> {
   const dist = pathsOn(platform).join(app, 'dist');
   const head = `#!/bin/sh\nnode=${shellWord(node)}`;
   const findNode = '[ -x "$node" ] || node=$(command -v node)';
-  const launch = '"$dist/launch.cjs" "$bundle" "$@"';
+
   const scripts = {
     'bin/session-continuity': `${head}\n${findNode} || { echo 'session-continuity needs Node.js on PATH.' >&2; exit 1; }\nexec "$node" ${shellWord(`${dist}/sc.cjs`)} "$@"\n`,
     'hook.sh': [
       head,
       `dist=${shellWord(dist)}`,
+      `notices=\${CLAUDE_CONFIG_DIR:-$HOME/.claude}/session-continuity/${NOTICES_FOLDER}`,
+      // The person waits for the prompt hook, which nearly always has nothing to say.
+      `[ "$1" != ${BUNDLES.UserPromptSubmit} ] || [ -e "$notices/$CLAUDE_CODE_SESSION_ID" ] || exit 0`,
       'bundle=$dist/$1',
       'shift',
-      `[ -f "$bundle" ] && [ -f "$dist/launch.cjs" ] || ${notice('its files are missing. Install it again.')}`,
-      // A second process is a tenth of Stop's time, so only a Node that may fail to start is watched by one.
-      `if [ -x "$node" ] && [ -f "$dist/${TRIED_MARK}" ] && [ -z "$NODE_OPTIONS" ]; then`,
-      `  [ "$bundle" != "$dist/${BUNDLES.Stop}" ] || exec "$node" ${STOP_FLAGS} ${launch}`,
-      `  exec "$node" ${launch}`,
-      'fi',
-      `${findNode} || ${notice('Node.js was not found, so nothing is saved.')}`,
-      `"$node" ${launch} || ${notice('Node.js failed, so nothing is saved. Check its version and NODE_OPTIONS.')}\n`,
+      'flags=$*',
+      FAIL,
+      `[ -f "$bundle" ] && [ -f "$dist/launch.cjs" ] || fail 'its files are missing. Install it again.'`,
+      `${findNode} || fail 'Node.js was not found, so nothing is saved.'`,
+      '"$node" "$dist/launch.cjs" "$bundle" "$@" && exit 0',
+      `[ $? != ${DAMAGED_EXIT} ] || fail 'its files are damaged. Install it again.'`,
+      `fail 'Node.js failed, so nothing is saved. Check its version and NODE_OPTIONS.'\n`,
     ].join('\n'),
   };
   if (platform !== 'win32') return scripts;

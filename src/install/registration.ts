@@ -2,9 +2,9 @@ import { getNodeValue, type Node } from 'jsonc-parser';
 import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
 import { BUNDLES, type Setup } from '../hosts/setup.ts';
-import { fit } from '../system/json.ts';
+import { tryParse } from '../system/json.ts';
 import { JsonFile, type Path } from './json-file.ts';
-import { OUR_HOOK } from './standby.ts';
+import { OUR_HOOK } from './precedence.ts';
 
 const SERVER = 'session-continuity';
 const ALLOW = ['permissions', 'allow'];
@@ -22,7 +22,7 @@ export type Original = z.infer<typeof Original>;
 
 const Launch = z.object({ command: z.string(), args: z.optional(z.array(z.string())) });
 const lineOf = (value: unknown): string => {
-  const launch = fit(Launch, value);
+  const launch = tryParse(Launch, value);
   return [launch?.command, ...(launch?.args ?? [])].join(' ');
 };
 const dataOf = (node: Node | undefined): unknown => node && JSON.parse(JSON.stringify(getNodeValue(node)));
@@ -30,7 +30,7 @@ const isBlank = (text: string): boolean => !text.replace(/^\s*\/\/.*$/gm, '').tr
 
 /** The containers that we may have to create, innermost first. */
 const containersOf = ({ hooks, allow, server }: Setup): Path[] => [
-  ...(hooks ? [...Object.keys(BUNDLES).map((hook) => ['hooks', hook]), ['hooks']] : []),
+  ...(hooks ? [...Object.keys(hooks).map((hook) => ['hooks', hook]), ['hooks']] : []),
   ...(allow ? [ALLOW, ['permissions']] : []),
   ...(server ? [[server.key]] : []),
   [],
@@ -49,7 +49,7 @@ export function ourHooks(json: JsonFile, hook: string): FoundHook[] {
     const handlers =
       groupNode.children?.find(({ children }) => children?.[0]?.value === 'hooks')?.children?.[1]?.children ?? [];
     return handlers.flatMap((node, handler) => {
-      const launch = fit(Launch, dataOf(node));
+      const launch = tryParse(Launch, dataOf(node));
       return launch && OUR_HOOK.test(lineOf(launch)) ? [{ node, ...launch, group, handler }] : [];
     });
   });
@@ -91,6 +91,12 @@ export function originalOf(setup: Setup, text: string | undefined): Original {
   };
 }
 
+/** What an earlier install recorded, and the empty containers that this one is the first to fill. */
+export const extendOriginal = (known: Original, setup: Setup, text: string | undefined): Original => ({
+  ...known,
+  empty: { ...originalOf(setup, text).empty, ...known.empty },
+});
+
 /** The file with our entries after everybody else's. What is already there stays as it is. */
 export function withOurEntries(setup: Setup, text: string | undefined): string {
   const json = openSettings(setup, text);
@@ -107,7 +113,7 @@ export function withOurEntries(setup: Setup, text: string | undefined): string {
       throw new Failure(
         `${setup.file} already has another server called "${SERVER}". Rename or remove it; nothing was written.`,
       );
-    const command = (value: unknown): unknown => fit(Launch, value)?.command;
+    const command = (value: unknown): unknown => tryParse(Launch, value)?.command;
     if (present && command(dataOf(present)) !== command(setup.server.entry)) json.remove(present);
     if (!json.at([setup.server.key, SERVER])) json.append([setup.server.key], setup.server.entry, SERVER);
   }

@@ -1,5 +1,5 @@
 import { memo } from '../text/memo.ts';
-import { wordsOf } from '../text/words.ts';
+import { contentWords } from '../text/words.ts';
 
 export interface Candidate {
   text: string;
@@ -29,7 +29,7 @@ interface Word {
 const ENOUGH = 4;
 const DIGIT = /\d/;
 const distinctWords = memo(3000, (text) => {
-  const words = [...new Set(wordsOf(text))];
+  const words = [...new Set(contentWords(text))];
   return { words, key: words.join(' ') };
 });
 
@@ -57,7 +57,7 @@ export function choose<T extends Candidate>(candidates: T[], { budget, known = '
     return { candidate, key, words: words.map(counted) };
   });
   const total = candidates.length + 20;
-  const knownWords = new Set(wordsOf(known));
+  const knownWords = new Set(contentWords(known));
   vocabulary.forEach((word, text) => {
     // Numbers differ in every line of routine, so they are no sign of news.
     word.rarity = (DIGIT.test(text) ? 0.2 : 1) * (Math.log(total / word.count) / Math.log(total)) ** 1.5;

@@ -1,5 +1,5 @@
 import { clip } from '../text/clip.ts';
-import { sentencesOf } from '../text/sentences.ts';
+import { splitSentences } from '../text/sentences.ts';
 import { choose } from './choose.ts';
 import { agentWorth, personWorth } from './worth.ts';
 
@@ -19,7 +19,7 @@ export function compress(text: string, tokens: number, preserve: string[]): stri
   const lines = text
     .split('\n')
     .flatMap((line) =>
-      line.length > LONG_LINE && !(isWanted(line) && line.length < room) ? sentencesOf(line) : [line],
+      line.length > LONG_LINE && !(isWanted(line) && line.length < room) ? splitSentences(line) : [line],
     )
     .filter((line) => line.trim())
     .map((line, index) => ({ text: line, index, cost: line.length + 1 }));

@@ -1,10 +1,10 @@
 import { clip } from '../text/clip.ts';
-import { joinSentences, sentencesOf } from '../text/sentences.ts';
+import { joinSentences, splitSentences } from '../text/sentences.ts';
 import { choose } from './choose.ts';
 
 /** A text within `limit` characters: whole if it fits, else its best sentences in order, with "…" at each gap. */
 export function excerpt(text: string, limit: number, worthOf: (sentence: string) => number): string {
-  const sentences = sentencesOf(text);
+  const sentences = splitSentences(text);
   const whole = joinSentences(sentences);
   if (whole.length <= limit) return whole;
   const candidates = sentences.map((sentence, index) => {

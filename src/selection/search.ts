@@ -1,16 +1,17 @@
 import MiniSearch from 'minisearch';
-import { sentencesOf } from '../text/sentences.ts';
-import { heft, wordsOf } from '../text/words.ts';
+import { splitSentences } from '../text/sentences.ts';
+import { contentWords, weightedLength } from '../text/words.ts';
 
 const PASSAGE = 320;
 
 /** A text in pieces small enough to show whole. */
 export function passagesIn(text: string): string[] {
-  if (heft(text) <= PASSAGE) return [text];
+  if (weightedLength(text) <= PASSAGE) return [text];
   const passages: string[] = [];
-  for (const sentence of sentencesOf(text)) {
+  for (const sentence of splitSentences(text)) {
     const last = passages.at(-1);
-    if (last !== undefined && heft(last + sentence) < PASSAGE) passages[passages.length - 1] = `${last}\n${sentence}`;
+    if (last !== undefined && weightedLength(last + sentence) < PASSAGE)
+      passages[passages.length - 1] = `${last}\n${sentence}`;
     else passages.push(sentence);
   }
   return passages;
@@ -18,9 +19,9 @@ export function passagesIn(text: string): string[] {
 
 /** Whole identifiers and their parts are both terms, so `roundMinor` is found by "round". */
 const termsOf = (text: string): string[] => [
-  ...wordsOf(text),
+  ...contentWords(text),
   ...(text.match(/\b[a-zA-Z][a-z]+[A-Z]\w*/g) ?? []).flatMap((name) =>
-    wordsOf(name.replace(/([a-z])([A-Z])/g, '$1 $2')),
+    contentWords(name.replace(/([a-z])([A-Z])/g, '$1 $2')),
   ),
 ];
 

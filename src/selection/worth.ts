@@ -1,6 +1,6 @@
 import { memo } from '../text/memo.ts';
 import { isQuestion } from '../text/sentences.ts';
-import { heft } from '../text/words.ts';
+import { weightedLength } from '../text/words.ts';
 import * as is from './signals.ts';
 
 // Each thinning of a long dialogue ranks the survivors of the last one again.
@@ -44,7 +44,8 @@ export const agentWorth = memo(REMEMBERED, (sentence): number => {
     (finding > 1 ? when(is.OWNS, text, 1.2) : 1);
   // A choice takes a long sentence, which often says what the other way would have cost.
   const weighed = is.EXPLAINS.test(text) ? when(is.SUPPOSES, text, 1.6) : 1;
-  const body = weighed * Math.min(1, heft(text) / 70) * Math.max(1, Math.min(2, heft(text) / 100)) ** 0.25;
+  const body =
+    weighed * Math.min(1, weightedLength(text) / 70) * Math.max(1, Math.min(2, weightedLength(text) / 100)) ** 0.25;
   return 0.55 * Math.min(3.6, finding * when(is.NEGATES, text, 1.25)) * routine * body * when(is.SPECIFIC, text, 1.15);
 });
 

@@ -1,7 +1,7 @@
 import { INTENDS } from '../selection/signals.ts';
 import { clip } from '../text/clip.ts';
-import { isQuestion, joinSentences, sentencesOf, withoutFences } from '../text/sentences.ts';
-import { heft, wordsOf } from '../text/words.ts';
+import { isQuestion, joinSentences, splitSentences, withoutFences } from '../text/sentences.ts';
+import { contentWords, weightedLength } from '../text/words.ts';
 
 // These two are for lower-case text: ignoring case makes a pattern three times as slow to compile.
 const OPTION =
@@ -22,7 +22,7 @@ function optionNamed(text: string, replies: string[]): string | undefined {
   const titled = new RegExp(`^[\\W_]*(?:option|approach|alternative|方案|选项|案)\\s?#?${name}\\b.*`, 'im');
   const listed = new RegExp(`^[\\W_]*${name}[.)].+`, 'im');
   const line = replies.map((reply) => titled.exec(reply)?.[0]).find(Boolean) ?? listed.exec(replies[0] ?? '')?.[0];
-  return line && joinSentences(sentencesOf(line));
+  return line && joinSentences(splitSentences(line));
 }
 
 /** What a message answers, when it means little alone. `replies` are the agent's, newest first. */
@@ -31,11 +31,12 @@ export function contextOf(text: string, replies: string[]): string | undefined {
   if (option) return clip(option, 200);
   // "Do that" points at what the agent proposed, however much follows it.
   const pointsBack = POINTS_BACK.test(text.toLowerCase());
-  const mayAnswer = !isQuestion(text) && (heft(text) <= 40 || (heft(text) <= 100 && AGREEMENT.test(text)));
+  const mayAnswer =
+    !isQuestion(text) && (weightedLength(text) <= 40 || (weightedLength(text) <= 100 && AGREEMENT.test(text)));
   if (!pointsBack && !mayAnswer) return undefined;
-  const closing = sentencesOf(withoutFences(replies[0] ?? '')).slice(-4);
+  const closing = splitSentences(withoutFences(replies[0] ?? '')).slice(-4);
   const proposal = pointsBack && closing.findLast((line) => isQuestion(line) || INTENDS.test(line));
-  if (proposal && wordsOf(proposal).length >= 5) return clip(proposal, 240);
+  if (proposal && contentWords(proposal).length >= 5) return clip(proposal, 240);
   if (!mayAnswer) return undefined;
   const asked = closing.findLastIndex(isQuestion);
   // An offer need not be a question: "I can also drop the old table." "Do it."
@@ -48,17 +49,22 @@ export function contextOf(text: string, replies: string[]): string | undefined {
   )
     return undefined;
   // "Shall I go ahead?" needs the sentence before it.
-  return clip(joinSentences(closing.slice(Math.max(0, wordsOf(question).length < 5 ? last - 1 : last), last + 1)), 240);
+  return clip(
+    joinSentences(closing.slice(Math.max(0, contentWords(question).length < 5 ? last - 1 : last), last + 1)),
+    240,
+  );
 }
 
 const FILLER = new Set(
-  wordsOf(`yes yeah yep no nope sure good great fine nice perfect thanks thank looks sounds continue proceed carry ahead keep
+  contentWords(`yes yeah yep no nope sure good great fine nice perfect thanks thank looks sounds continue proceed carry ahead keep
   next lgtm done right hi hello hey resume left off stopped 继续 好的 可以 是的 谢谢 你好 はい 続けて お願いします ありがとう 続けてください weiter ja oui merci`),
 );
 
 /** A go-ahead or a greeting: it names no work. */
 export const isBare = (text: string): boolean =>
-  text.length <= 60 && heft(text) <= 60 && wordsOf(text).every((word) => FILLER.has(word) || word.length < 2);
+  text.length <= 60 &&
+  weightedLength(text) <= 60 &&
+  contentWords(text).every((word) => FILLER.has(word) || word.length < 2);
 
 const CONTINUES =
   /continue|carry on|go on|keep going|resume|left off|pick up|where were we|继续|续航|続け|続き|weiter/i;

@@ -66,8 +66,18 @@ export function notePerson(state: State, { text, via, about, at, call }: Omit<Ev
   ]);
 }
 
+const proseOf = (reply: string): string => clipMiddle(withoutFences(reply).trim(), LIMITS.reply);
+
+/** Whether the log has this reply, and something after it. */
+export function isOvertaken({ messages, turn, turnStatus }: State, reply: string): boolean {
+  const prose = proseOf(reply);
+  const logged = messages.slice(-50).findLast(({ who, text, from }) => who === 'agent' && !from && text === prose);
+  if (!logged) return false;
+  return logged.turn < turn || turnStatus === 'open' || logged !== messages.findLast(({ who }) => who === 'agent');
+}
+
 export function noteReply(state: State, text: string, at: number): void {
-  const prose = clipMiddle(withoutFences(text).trim(), LIMITS.reply);
+  const prose = proseOf(text);
   if (!prose) return;
   state.lastReply = { text: prose, at, turn: state.turn };
   addMessages(state, [{ who: 'agent', at, turn: state.turn, text: prose }]);

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { later } from '../text/later.ts';
+import { lazySchema } from '../system/lazy-schema.ts';
 import {
   FailedRun,
   Item,
@@ -18,15 +18,15 @@ import {
 const event = <T extends string, S extends z.core.$ZodLooseShape>(type: T, shape: S) =>
   z.object({ type: z.literal(type), at: Time, ...shape });
 
-const text = later(() => z.string());
-const maybeNumber = later(() => z.optional(z.number()));
+const text = lazySchema(() => z.string());
+const maybeNumber = lazySchema(() => z.optional(z.number()));
 const position = { branch: maybeText, head: maybeText };
 
 const TOOLS = ['command', 'edit', 'task', 'other'] as const;
 export type Tool = (typeof TOOLS)[number];
 
 /** Everything that can happen in a session, in no host's terms. docs/formats.md describes each. */
-export const SessionEvent = later(() =>
+export const SessionEvent = lazySchema(() =>
   z.discriminatedUnion('type', [
     event('open', {
       source: Source,

@@ -8,17 +8,17 @@ const SPEC_COMMAND =
   /(?:\bsc|-continuity)['"]? spec (?:new|show|add|check|status) +(?:"([^"]+)"|'([^']+)'|([^\s-]\S*))/;
 const SCRATCH = /^\/(?:private\/)?(?:tmp|var\/folders)\/|\/\.claude\/(?:plans|projects)\//;
 
-const withSlashes = (path: string): string =>
+const normalizeDrive = (path: string): string =>
   /^[A-Za-z]:[\\/]/.test(path) ? path.replaceAll('\\', '/').replace(/^./, (drive) => drive.toUpperCase()) : path;
 
-const normalized = memo(MOST_FILES, (path) => posix.normalize(withSlashes(path)).replace(/(?<=.)\/$/, ''));
+const normalized = memo(MOST_FILES, (path) => posix.normalize(normalizeDrive(path)).replace(/(?<=.)\/$/, ''));
 
 export const isOutside = (path: string): boolean => /^(?:\/|[A-Z]:\/|\.\.\/)/.test(path);
 
 /** A path relative to the project, in any spelling of its root. A path outside stays as it is. */
 export function relativePath(roots: string[], path: string): string {
   const clean = normalized(path);
-  const root = roots.map(withSlashes).find((candidate) => `${clean}/`.startsWith(`${candidate}/`));
+  const root = roots.map(normalizeDrive).find((candidate) => `${clean}/`.startsWith(`${candidate}/`));
   return root === undefined ? clean : clean.slice(root.length + 1) || '.';
 }
 
@@ -34,7 +34,7 @@ export function noteEdit(state: State, edit: EditedFile): void {
     .slice(-MOST_FILES);
 }
 
-/** Takes a spec in hand when a path, a prompt or a command refers to one. */
+/** Makes a spec the active one when a path, a prompt or a command refers to one. */
 export function noteSpec(state: State, text: string, at: number): void {
   if (!text.includes('spec')) return;
   const ref = SPEC_PATH.exec(text)?.[0] ?? SPEC_COMMAND.exec(text)?.slice(1).find(Boolean);
@@ -43,7 +43,7 @@ export function noteSpec(state: State, text: string, at: number): void {
 
 /** A spec's name from its path. A folder per feature is one spec, whichever of its files is meant. */
 export const specName = (ref: string): string =>
-  withSlashes(ref)
+  normalizeDrive(ref)
     .replace(/^.*\.claude\/specs\//, '')
     .replace(/\.md$/i, '')
     .replace(/^(?:(?:active|in[-_]progress|completed?|done|archived?|finished)\/)+/i, '')

@@ -1,7 +1,7 @@
 import { withoutFences } from '../text/sentences.ts';
-import { itemsOf } from './block.ts';
+import { parseBlock } from './checkpoint-block.ts';
 import { expireFailures, noteOutcome } from './commands/outcome.ts';
-import { notePerson, noteQueue, noteReply } from './dialogue.ts';
+import { isOvertaken, notePerson, noteQueue, noteReply } from './dialogue.ts';
 import type { EventOf, SessionEvent } from './events.ts';
 import { noteEdit, noteSpec, relativePath } from './files.ts';
 import { noteInheritance } from './inherit.ts';
@@ -63,6 +63,17 @@ function noteSave(state: State, save: EventOf<'save'>): void {
   if (save.account) state.account = { text: save.account, at: save.at, turn: state.turn };
 }
 
+function noteStop(state: State, stop: EventOf<'stop'>): void {
+  noteCheckpoint(state, stop);
+  state.window = stop.window ?? state.window;
+  const reply = stop.reply && withoutFences(stop.reply).trim();
+  // Nobody waits for Stop, so the log may have gone on past the reply that it reports.
+  if (reply && isOvertaken(state, reply)) return;
+  state.turnStatus = 'done';
+  // Or the log may not have that reply yet.
+  if (reply) state.lastReply = { text: reply, at: stop.at, turn: state.turn };
+}
+
 /** Applies one event to the state, in place. It depends on nothing else, so a refold gives the same state. */
 export function apply(state: State, event: SessionEvent): void {
   // Opening or closing an old session must not make it the latest work.
@@ -76,7 +87,8 @@ export function apply(state: State, event: SessionEvent): void {
       Object.assign(state, {
         process: undefined,
         ...where,
-        ended: undefined,
+        // A Stop that overlaps SessionEnd may journal the session's beginning after its end.
+        ended: event.at < state.endedAt ? state.ended : undefined,
         briefedFrom: briefedFrom ?? state.briefedFrom,
       });
       break;
@@ -129,7 +141,7 @@ export function apply(state: State, event: SessionEvent): void {
       state.plan = { text: event.text, at: event.at, turn: state.turn };
       break;
     case 'summary':
-      noteItems(state, itemsOf(event.text), 'summary', event.at);
+      noteItems(state, parseBlock(event.text), 'summary', event.at);
       break;
     case 'halt':
       if (event.reason === 'done' && state.turnStatus !== 'open' && state.turnStatus !== 'replied') break;
@@ -143,11 +155,7 @@ export function apply(state: State, event: SessionEvent): void {
       state.branch = event.name;
       break;
     case 'stop':
-      noteCheckpoint(state, event);
-      state.turnStatus = 'done';
-      state.window = event.window ?? state.window;
-      // The log often gets the last reply only after Stop has run.
-      if (event.reply) state.lastReply = { text: withoutFences(event.reply).trim(), at: event.at, turn: state.turn };
+      noteStop(state, event);
       break;
     case 'checkpoint':
       noteCheckpoint(state, event);
@@ -160,6 +168,7 @@ export function apply(state: State, event: SessionEvent): void {
       break;
     case 'end':
       state.ended = event.reason;
+      state.endedAt = event.at;
       break;
     case 'reopen':
       state.ended = undefined;

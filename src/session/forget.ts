@@ -1,5 +1,5 @@
-import { sentencesOf } from '../text/sentences.ts';
-import { contains, coverage, normalize, wordsOf } from '../text/words.ts';
+import { splitSentences } from '../text/sentences.ts';
+import { contains, contentWords, coverage, normalize } from '../text/words.ts';
 import type { Message } from './records.ts';
 import type { State } from './state.ts';
 
@@ -11,7 +11,7 @@ export interface Tombstone {
 /** Whether `text` says what was withdrawn, word for word or nearly. */
 export const repeats = (text: string, withdrawn: string): boolean =>
   ` ${normalize(text)} `.includes(` ${normalize(withdrawn)} `) ||
-  (wordsOf(withdrawn).length > 2 && (contains(text, withdrawn) || coverage(withdrawn, text) >= 0.85));
+  (contentWords(withdrawn).length > 2 && (contains(text, withdrawn) || coverage(withdrawn, text) >= 0.85));
 
 /** Only the person, or a deliberate save, can say a withdrawn thing again. A summary or a reply cannot. */
 export function isForgotten(tombstones: Tombstone[], text: string, saidOnPurposeAt = 0): boolean {
@@ -20,7 +20,7 @@ export function isForgotten(tombstones: Tombstone[], text: string, saidOnPurpose
 
 export function withoutForgottenText(tombstones: Tombstone[], text: string, saidOnPurposeAt = 0): string {
   if (!isForgotten(tombstones, text, saidOnPurposeAt)) return text;
-  return sentencesOf(text)
+  return splitSentences(text)
     .filter((sentence) => !isForgotten(tombstones, sentence, saidOnPurposeAt))
     .join('\n');
 }

@@ -1,13 +1,13 @@
 import { asksToContinue } from './answers.ts';
-import type { Card } from './card.ts';
 import { wasRerun } from './commands/outcome.ts';
 import { addMessages } from './dialogue.ts';
 import type { EventOf } from './events.ts';
 import { specName } from './files.ts';
-import { addNotes, idOf, isOpenItem } from './notes.ts';
+import { addNotes, isOpenItem, itemId } from './notes.ts';
 import { thinOut } from './passages.ts';
 import type { Message, Note } from './records.ts';
 import { openTasks, type State } from './state.ts';
+import type { SessionSummary } from './summary.ts';
 
 const INHERITED_TEXT = 20_000;
 const MOST_ANCESTORS = 100;
@@ -16,21 +16,21 @@ const MOST_FILES = 60;
 const SHARED_BY_ALL =
   /(?:^|\/)(?:(?:readme|changelog|claude|agents|gemini|todo)(?:\.\w+)*|package(?:-lock)?\.json|[\w.-]*\.lockb?|pnpm-[\w]+\.yaml|cargo\.toml|pyproject\.toml|setup\.(?:py|cfg)|requirements[\w-]*\.txt|go\.(?:mod|sum)|gemfile|mix\.exs|pom\.xml|build\.gradle(?:\.kts)?|composer\.json|tsconfig\.json|makefile|\.gitignore|\.env[\w.]*|settings(?:\.local)?\.json)$/i;
 
-/** Whether a session carries on the work on `card`: the same spec, the same files, or a plain "continue". */
-export function continues(state: State, card: Card): boolean {
-  if (state.spec && card.spec === specName(state.spec.ref)) return true;
-  if (state.files.some(({ path }) => card.files.includes(path) && !SHARED_BY_ALL.test(path))) return true;
+/** Whether a session carries on the summarised work: the same spec, the same files, or a plain "continue". */
+export function continues(state: State, summary: SessionSummary): boolean {
+  if (state.spec && summary.spec === specName(state.spec.ref)) return true;
+  if (state.files.some(({ path }) => summary.files.includes(path) && !SHARED_BY_ALL.test(path))) return true;
   const opening = state.messages.find((message) => message.who === 'person' && !message.from);
   // Notes saved outside any session have no files by which later work could be known as theirs.
-  const isOnlyNotes = (card.source === 'cli' || card.source === 'mcp') && !card.files.length;
-  return card.id === state.briefedFrom && opening !== undefined && (isOnlyNotes || asksToContinue(opening.text));
+  const isOnlyNotes = (summary.source === 'cli' || summary.source === 'mcp') && !summary.files.length;
+  return summary.id === state.briefedFrom && opening !== undefined && (isOnlyNotes || asksToContinue(opening.text));
 }
 
 /** What a continuing session takes over: the person's words, the notes and whatever is still open. */
-export function bequest(earlier: State, at: number): EventOf<'inherit'> {
+export function inheritanceEvent(earlier: State, at: number): EventOf<'inherit'> {
   const mark = <T extends { from?: string }>(record: T): T => ({ ...record, from: record.from ?? earlier.id });
   const tasks = openTasks(earlier).map(
-    ({ text }): Note => ({ kind: 'next', text, id: idOf(text), at: earlier.lastAt, source: 'task' }),
+    ({ text }): Note => ({ kind: 'next', text, id: itemId(text), at: earlier.lastAt, source: 'task' }),
   );
   return {
     type: 'inherit',

@@ -1,4 +1,4 @@
-import { coverage, isSimilar, label, normalize } from '../text/words.ts';
+import { coverage, isSimilar, normalize, shortHash } from '../text/words.ts';
 import type { Item, Note } from './records.ts';
 import type { State } from './state.ts';
 
@@ -6,7 +6,7 @@ const MOST_OF_A_KIND = 60;
 const MOST_CLOSED = 200;
 
 /** An item's id follows from its words, so it is the same in every session that carries it. */
-export const idOf = (text: string): string => label(normalize(text));
+export const itemId = (text: string): string => shortHash(normalize(text));
 
 export const isOpenItem = ({ kind }: Item): boolean => kind === 'next' || kind === 'blocker';
 
@@ -50,7 +50,7 @@ export function addNotes(state: State, notes: Note[]): void {
 
 /** Takes in a save or a checkpoint block. New steps, blockers or a new goal replace the earlier ones. */
 export function noteItems(state: State, items: Item[], source: Note['source'], at: number): void {
-  const given = items.filter(({ text }) => text).map((item): Note => ({ ...item, id: idOf(item.text), at, source }));
+  const given = items.filter(({ text }) => text).map((item): Note => ({ ...item, id: itemId(item.text), at, source }));
   const fresh = source === 'summary' ? given.filter((note) => !isEcho(state, note)) : given;
   // A summary that repeats a saved step leaves it saved.
   const kept = fresh.map(
@@ -67,5 +67,5 @@ export function noteItems(state: State, items: Item[], source: Note['source'], a
 export function closeItems(state: State, ids: string[]): void {
   state.notes = state.notes.filter((note) => !ids.includes(note.id));
   state.closed = [...state.closed, ...ids].slice(-MOST_CLOSED);
-  for (const task of state.tasks) if (ids.includes(idOf(task.text))) task.status = 'completed';
+  for (const task of state.tasks) if (ids.includes(itemId(task.text))) task.status = 'completed';
 }

@@ -1,11 +1,11 @@
 import { type Candidate, choose } from '../selection/choose.ts';
 import { LEANS } from '../selection/signals.ts';
 import { clip } from '../text/clip.ts';
-import { joinSentences, sentencesOf } from '../text/sentences.ts';
-import { heft } from '../text/words.ts';
+import { joinSentences, splitSentences } from '../text/sentences.ts';
+import { weightedLength } from '../text/words.ts';
 import { showsFailure } from './commands/output.ts';
 import type { Message } from './records.ts';
-import { openingOf } from './requests.ts';
+import { findOpening } from './requests.ts';
 import { weightsOf } from './weights.ts';
 
 /** A part of a message that can be quoted alone. */
@@ -24,17 +24,18 @@ const LINE_COST = 10;
 const GIST = 140;
 
 /** "Perfect!", in any language. */
-const isExclamation = (sentence: string): boolean => heft(sentence) < 26 && /[!！]$/.test(sentence);
+const isExclamation = (sentence: string): boolean => weightedLength(sentence) < 26 && /[!！]$/.test(sentence);
 
 /** Sentences, joined where one would be a fragment without its neighbour. */
 function piecesOf({ who, text }: Message, closes: boolean): string[][] {
-  const sentences = sentencesOf(text).filter((sentence) => who === 'person' || !isExclamation(sentence));
-  if (who === 'person' && heft(text) <= WHOLE) return sentences.length ? [sentences] : [];
+  const sentences = splitSentences(text).filter((sentence) => who === 'person' || !isExclamation(sentence));
+  if (who === 'person' && weightedLength(text) <= WHOLE) return sentences.length ? [sentences] : [];
   const pieces: string[][] = [];
   for (const sentence of sentences) {
     const previous = pieces.at(-1);
     const before = previous?.join(' ') ?? '';
-    const leads = who === 'person' ? /[:：]$/.test(before) : closes && pieces.length === 1 && heft(before) < 45;
+    const leads =
+      who === 'person' ? /[:：]$/.test(before) : closes && pieces.length === 1 && weightedLength(before) < 45;
     if (previous && (leads || LEANS.test(sentence)) && before.length + sentence.length < 280) previous.push(sentence);
     else pieces.push([sentence]);
   }
@@ -43,8 +44,8 @@ function piecesOf({ who, text }: Message, closes: boolean): string[][] {
 
 /** The line of a paste that says what it was: an error, or else the first that has several words. */
 export function gistOf(paste: string): string {
-  const wordy = sentencesOf(paste.slice(0, 1000)).filter(
-    (line) => /\S+ \S+ \S+ \S+/.test(line) || heft(line) > line.length,
+  const wordy = splitSentences(paste.slice(0, 1000)).filter(
+    (line) => /\S+ \S+ \S+ \S+/.test(line) || weightedLength(line) > line.length,
   );
   return clip(wordy.find(showsFailure) ?? wordy[0] ?? '', GIST);
 }
@@ -93,7 +94,7 @@ export function groupByMessage(passages: Passage[]): Map<Message, Passage[]> {
 
 /** The dialogue reduced to about `budget` characters of its best passages. The opening request always stays. */
 export function thinOut(messages: Message[], budget: number): Message[] {
-  const opening = openingOf(messages);
+  const opening = findOpening(messages);
   const passages = passagesOf(messages, (text) => text.length + 50);
   for (const passage of passages) {
     if (passage.message.who === 'person') passage.worth *= 1.3;

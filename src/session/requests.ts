@@ -1,4 +1,4 @@
-import { joinSentences, sentencesOf } from '../text/sentences.ts';
+import { joinSentences, splitSentences } from '../text/sentences.ts';
 import { isBare } from './answers.ts';
 import type { Message, Note } from './records.ts';
 import type { State } from './state.ts';
@@ -7,7 +7,7 @@ const isRequest = ({ who, via }: Message): boolean => who === 'person' && (via =
 const namesWork = ({ text, paste }: Message): boolean => paste !== undefined || !(isBare(text) || /^\/\S+$/.test(text));
 
 /** The message that the work began with. A greeting or a command without arguments states no goal. */
-export const openingOf = (messages: Message[]): Message | undefined =>
+export const findOpening = (messages: Message[]): Message | undefined =>
   messages.find((message) => isRequest(message) && namesWork(message)) ??
   messages.find((message) => isRequest(message) && message.text.startsWith('/'));
 
@@ -23,19 +23,19 @@ export function latestRequests(state: State): Message[] {
   return [real, after].filter((message) => message !== undefined);
 }
 
-export const goalOf = (state: State): Note | undefined =>
+export const findGoal = (state: State): Note | undefined =>
   state.notes.findLast((note) => note.kind === 'goal' && note.source === 'saved') ??
   state.notes.findLast((note) => note.kind === 'goal');
 
 /** The work in a line: the stated goal, else the opening request, else whatever else names it. */
-export function titleOf(state: State): string {
-  const opening = openingOf(state.messages);
-  const asked = opening && joinSentences(sentencesOf(opening.text || (opening.paste ?? '')).slice(0, 3));
+export function sessionTitle(state: State): string {
+  const opening = findOpening(state.messages);
+  const asked = opening && joinSentences(splitSentences(opening.text || (opening.paste ?? '')).slice(0, 3));
   const step = state.notes.find((note) => note.kind === 'next');
   return (
-    goalOf(state)?.text ??
+    findGoal(state)?.text ??
     asked ??
-    sentencesOf(state.plan?.text ?? '')[0] ??
+    splitSentences(state.plan?.text ?? '')[0] ??
     state.request?.text ??
     state.account?.text ??
     step?.text ??

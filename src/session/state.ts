@@ -1,5 +1,5 @@
 import type { Tool } from './events.ts';
-import type { FailedRun, ItemKind, Message, Note, ProcessId, Review, Run, Source, Task } from './records.ts';
+import type { FailedRun, ItemKind, Message, Note, ProcessId, Review, Run, Task } from './records.ts';
 
 interface Said {
   text: string;
@@ -25,7 +25,7 @@ export interface EditedFile {
 /** The fold of a session's events. Every list is bounded. */
 export interface State {
   id: string;
-  source: Source;
+  source: string;
   roots: string[];
   folder: string;
   headless: boolean;
@@ -39,6 +39,7 @@ export interface State {
   /** The time given to the latest call or edit. It always rises, though a resumed log stamps old rows alike. */
   actedAt: number;
   ended?: string;
+  endedAt: number;
   /** How the last turn stands: `open` while the agent works, `replied` when it spoke last and may not be done. */
   turnStatus: 'open' | 'replied' | 'done' | 'interrupt' | 'error';
   error?: string;
@@ -90,6 +91,7 @@ export const emptyState = (id: string): State => ({
   checkpointAt: 0,
   startedAt: 0,
   actedAt: 0,
+  endedAt: 0,
   turnStatus: 'done',
   turn: 0,
   noted: false,
@@ -116,10 +118,10 @@ export const isRealWork = (state: State): boolean => state.files.length > 0 || s
 export const openTasks = (state: State): Task[] =>
   state.tasks.filter((task) => task.status === 'pending' || task.status === 'in_progress');
 
-export const textsOf = (state: State, kind: ItemKind): string[] =>
+export const noteTexts = (state: State, kind: ItemKind): string[] =>
   state.notes.filter((note) => note.kind === kind).map(({ text }) => text);
 
-export const nextStepsOf = (state: State): string[] => [
-  ...textsOf(state, 'next'),
+export const listNextSteps = (state: State): string[] => [
+  ...noteTexts(state, 'next'),
   ...openTasks(state).map(({ text }) => text),
 ];

@@ -1,12 +1,12 @@
 import { CHEERS, HOLDS_OFF, INTENDS, LEFT_OPEN } from '../selection/signals.ts';
 import { agentWorth, isNarration, isSpentOrder, isUnquotable, personWorth } from '../selection/worth.ts';
 import { isFragment, isQuestion, joinSentences } from '../text/sentences.ts';
-import { heft } from '../text/words.ts';
+import { weightedLength } from '../text/words.ts';
 import { isBare } from './answers.ts';
 import type { Message } from './records.ts';
 
 /** Where a message stands in its dialogue. */
-export interface Place {
+export interface MessagePosition {
   /** How many messages, and how many turns, came after it. */
   age: number;
   turnsAgo: number;
@@ -18,7 +18,11 @@ export interface Place {
 
 const VIA_WORTH = { prompt: 1, aside: 1.5, rejection: 2.2, answer: 3 };
 
-function personWeights(message: Message, pieces: string[][], { age, turnsAgo, isBeforeCoding }: Place): number[] {
+function personWeights(
+  message: Message,
+  pieces: string[][],
+  { age, turnsAgo, isBeforeCoding }: MessagePosition,
+): number[] {
   const saysNothing = !message.about && !message.paste && (isBare(message.text) || /^\/\S+$/.test(message.text));
   // "Option 1 is out" means nothing without option 1.
   const dangles = !message.about && pieces.length === 1 && /\boption [1-9a-e]\b/i.test(message.text);
@@ -31,12 +35,12 @@ function personWeights(message: Message, pieces: string[][], { age, turnsAgo, is
     const text = joinSentences(sentences);
     const worth = Math.max(...sentences.map(personWorth));
     // In a longer message, a few plain words are mostly a reaction to what came before.
-    const body = pieces.length > 1 && worth <= 1.3 ? Math.min(1, heft(text) / 130) ** 0.75 : 1;
+    const body = pieces.length > 1 && worth <= 1.3 ? Math.min(1, weightedLength(text) / 130) ** 0.75 : 1;
     return saysNothing || isSpent(text) ? 0 : factor * worth * body;
   });
 }
 
-function agentWeights(message: Message, pieces: string[][], { age, turnsAgo, closes }: Place): number[] {
+function agentWeights(message: Message, pieces: string[][], { age, turnsAgo, closes }: MessagePosition): number[] {
   // What the agent said is soon overtaken.
   const recency = 0.85 + 0.35 * 0.97 ** age + (turnsAgo ? 0 : 0.9 * 0.92 ** age);
   const factor = recency * Math.min(1.1, 1.45 * pieces.length ** -0.25);
@@ -47,7 +51,7 @@ function agentWeights(message: Message, pieces: string[][], { age, turnsAgo, clo
     const worth = factor * agentWorth(text) * (index === 0 ? 1.15 : 1) * (isFragment(text) && index ? fragment : 1);
     if (isUnquotable(text)) return 0;
     // A recent turn's outcome, and what it left open or ended on, need no finding to matter.
-    const isOutcome = closes && turnsAgo < 4 && index === 0 && !isNarration(text) && heft(text) > 20;
+    const isOutcome = closes && turnsAgo < 4 && index === 0 && !isNarration(text) && weightedLength(text) > 20;
     const isOpenEnd =
       closes &&
       turnsAgo < 2 &&
@@ -62,5 +66,5 @@ function agentWeights(message: Message, pieces: string[][], { age, turnsAgo, clo
 }
 
 /** How much a successor would want each piece of a message. */
-export const weightsOf = (message: Message, pieces: string[][], place: Place): number[] =>
+export const weightsOf = (message: Message, pieces: string[][], place: MessagePosition): number[] =>
   (message.who === 'person' ? personWeights : agentWeights)(message, pieces, place);

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { version } from '../../package.json';
 import type { Project } from '../store/project.ts';
-import { statOf } from '../system/files.ts';
-import { later } from '../text/later.ts';
+import { tryStat } from '../system/files.ts';
+import { lazySchema } from '../system/lazy-schema.ts';
 import { listSpecFiles, specsIn } from './load.ts';
 import { type Spec, type SpecSummary, summarize } from './spec.ts';
 import { STATUSES } from './status.ts';
@@ -16,7 +16,7 @@ export interface Listing extends SpecSummary {
   changedAt: number;
 }
 
-const Catalogue = later(() => {
+const Catalogue = lazySchema(() => {
   const [text, number, maybe] = [z.string(), z.number(), z.nullable(z.string())];
   const status = z.enum([...STATUSES, 'other']);
   const summary = { name: text, path: text, title: text, status, statusText: maybe, done: number, total: number };
@@ -34,7 +34,7 @@ function listingOf({ redact }: Project, spec: Spec, changedAt: number): Listing 
  * The unfinished specs, in brief. No spec spans two entries of `.claude/specs`, so each entry is read again only when a
  * file in it has changed. With `keep`, what was read is stored in the user's folder for the next time.
  */
-export function catalogueOf(project: Project, folder: string, keep: boolean): Listing[] {
+export function readCatalogue(project: Project, folder: string, keep: boolean): Listing[] {
   const files = listSpecFiles(project, folder);
   const groups = new Map<string, string[]>();
   for (const path of files) {
@@ -49,7 +49,7 @@ export function catalogueOf(project: Project, folder: string, keep: boolean): Li
   const entries: Record<string, Listing[]> = {};
   let hasNews = false;
   const listings = [...groups.values()].flatMap((paths) => {
-    const stats = paths.map((path) => statOf(`${project.root}/${path}`));
+    const stats = paths.map((path) => tryStat(`${project.root}/${path}`));
     const key = paths.map((path, i) => `${path} ${stats[i]?.ctimeMs} ${stats[i]?.size}`).join('\n');
     const warned = project.warnings.size;
     const changedAt = ({ main }: Spec): number => stats[paths.indexOf(main.path)]?.mtimeMs ?? 0;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { ProjectFile } from '../store/project-files.ts';
 import { readFrontMatter } from '../system/front-matter.ts';
-import { fit } from '../system/json.ts';
+import { tryParse } from '../system/json.ts';
 import { endOfSection, type Heading, type Outline, outlineOf } from './outline.ts';
 import { findStatus, type StatusText } from './status.ts';
 
@@ -34,7 +34,8 @@ export function parseDocument({ path, text }: ProjectFile): Document {
   const declared = /^(status:[ \t]*["']?)([^"'#\r\n]*[^"'#\s])/im.exec(text.slice(0, bodyAt));
   const inFront = declared && { text: declared[2] ?? '', start: declared.index + (declared[1]?.length ?? 0) };
   const title =
-    outline.headings.find(({ level }) => level === 1)?.title ?? (bodyAt ? fit(FrontMatter, data)?.title : undefined);
+    outline.headings.find(({ level }) => level === 1)?.title ??
+    (bodyAt ? tryParse(FrontMatter, data)?.title : undefined);
   const statuses = [inFront, findStatus(text, outline)].filter((status) => !!status);
   return { path, text, ...outline, bodyAt, title: title?.replace(/^Feature:\s*/i, ''), statuses };
 }

@@ -1,11 +1,11 @@
 import { closeSync, constants, openSync, writeSync } from 'node:fs';
 import { isLinkedWorkTree } from '../git/repository.ts';
-import { MEGABYTE, readRange, statOf, withFile } from '../system/files.ts';
-import { storedIds } from './cards.ts';
+import { MEGABYTE, readRange, tryStat, withFile } from '../system/files.ts';
 import type { Folder } from './folder.ts';
 import { journalName } from './journal.ts';
 import { knownProjects, type Project } from './project.ts';
 import { Session } from './session.ts';
+import { storedIds } from './session-index.ts';
 
 /** Keeps a linked work tree's journal in the user's folder too, since `git worktree remove` deletes ignored files. */
 export function mirrorJournal({ project, id }: Session): void {
@@ -13,7 +13,7 @@ export function mirrorJournal({ project, id }: Session): void {
   const name = journalName(id);
   project.tryInUserFolder(() =>
     withFile(project.memory.pathOf(name), (source, { size }) => {
-      const copied = statOf(project.own.pathOf(name))?.size ?? 0;
+      const copied = tryStat(project.own.pathOf(name))?.size ?? 0;
       const copy = openSync(
         project.own.writable(name),
         constants.O_WRONLY | constants.O_CREAT | (copied > size ? constants.O_TRUNC : 0),
@@ -30,9 +30,9 @@ export function mirrorJournal({ project, id }: Session): void {
 }
 
 /** The folders that hold sessions of this repository's removed work trees, and this one's own copies. */
-export const archivesOf = (project: Project): Folder[] =>
+export const listArchives = (project: Project): Folder[] =>
   knownProjects()
-    .filter(({ root, repository }) => repository === project.repositoryKey && (root === project.root || !statOf(root)))
+    .filter(({ root, repository }) => repository === project.repositoryKey && (root === project.root || !tryStat(root)))
     .map(({ own }) => own);
 
 /** Whether a session is stored with another work tree of this repository, which it entered. */
@@ -45,7 +45,7 @@ export const isStoredElsewhere = (project: Project, id: string): boolean =>
 /** Every session within reach, not yet loaded: the work tree's own, then those of removed work trees. */
 export function allSessions(project: Project): Session[] {
   const sessions = new Map(storedIds(project).map((id) => [id, new Session(project, id, 'read')]));
-  for (const folder of archivesOf(project)) {
+  for (const folder of listArchives(project)) {
     for (const id of folder.list('sessions'))
       if (!sessions.has(id)) sessions.set(id, new Session(project, id, 'read', folder));
   }

@@ -1,5 +1,5 @@
 import { redact } from '../redact/redact.ts';
-import { renameOver, statOf } from '../system/files.ts';
+import { renameOver, tryStat } from '../system/files.ts';
 import { userFolder } from '../system/user-folders.ts';
 import { inline } from '../text/plain.ts';
 import { iso, parseTime } from '../text/time.ts';
@@ -12,7 +12,7 @@ export const errorLogPath = (): string => new Folder(userFolder()).pathOf(NAME);
 
 export function logProblems(where: string, problems: string[]): void {
   const folder = new Folder(userFolder());
-  if ((statOf(errorLogPath())?.size ?? 0) > LARGEST) renameOver(errorLogPath(), `${errorLogPath()}.1`);
+  if ((tryStat(errorLogPath())?.size ?? 0) > LARGEST) renameOver(errorLogPath(), `${errorLogPath()}.1`);
   folder.append(
     NAME,
     problems.slice(0, 10).map((problem) => `${iso(Date.now())} ${where}: ${inline(redact(problem), 600)}`),

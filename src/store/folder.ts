@@ -2,7 +2,7 @@ import { closeSync, fsyncSync, openSync, writeFileSync } from 'node:fs';
 import { sep } from 'node:path';
 import type * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
-import { linkStatOf, makeFolderFor, namesIn, readBytes, remove, replaceFile } from '../system/files.ts';
+import { listFolder, makeFolderFor, readBytes, remove, replaceFile, tryLstat } from '../system/files.ts';
 import { decode, encode } from './format.ts';
 
 /** A private folder of ours. Names are relative, with `/`. No link inside it is ever followed: a clone can bring any. */
@@ -21,7 +21,7 @@ export class Folder {
     let path = this.path;
     for (const part of name.split('/')) {
       path += sep + part;
-      const stats = linkStatOf(path);
+      const stats = tryLstat(path);
       if (!stats) return 'absent';
       if (stats.isSymbolicLink()) return 'link';
     }
@@ -39,7 +39,7 @@ export class Folder {
   list(name = '.'): string[] {
     return name !== '.' && this.hasLink(name)
       ? []
-      : namesIn(this.pathOf(name)).filter((entry) => !entry.endsWith('.tmp'));
+      : listFolder(this.pathOf(name)).filter((entry) => !entry.endsWith('.tmp'));
   }
 
   readText(name: string): string | undefined {

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { NewerFormatError } from '../errors.ts';
-import { fit, parseJson } from '../system/json.ts';
+import { parseJson, tryParse } from '../system/json.ts';
 
 /** The version that every stored record carries. */
 export const FORMAT = 1;
@@ -10,7 +10,7 @@ const Versioned = z.object({ version: z.number() });
 export const encode = (record: object): string => JSON.stringify({ version: FORMAT, ...record });
 
 export function refuseNewer(value: unknown, file: string): void {
-  const version = fit(Versioned, value)?.version ?? FORMAT;
+  const version = tryParse(Versioned, value)?.version ?? FORMAT;
   if (version > FORMAT) throw new NewerFormatError(file, version);
 }
 
@@ -18,5 +18,5 @@ export function refuseNewer(value: unknown, file: string): void {
 export function decode<T>(schema: z.ZodMiniType<T>, text: string | Buffer, file: string): T | undefined {
   const value = parseJson(text);
   refuseNewer(value, file);
-  return fit(schema, value);
+  return tryParse(schema, value);
 }

@@ -1,6 +1,6 @@
-import { withoutOurMarks } from '../session/block.ts';
+import { crc32 } from 'node:zlib';
+import { withoutOurMarks } from '../session/checkpoint-block.ts';
 import type { ItemKind } from '../session/records.ts';
-import { crc32 } from '../system/bindings.ts';
 
 /** A line that somebody added to SESSION.md, or changed there. */
 export interface HandEdit {

@@ -1,129 +1,96 @@
-import { basename } from 'node:path';
-import type { Host } from '../hosts/host.ts';
-import { admit } from '../session/admit.ts';
+import type { LogReader } from '../hosts/log.ts';
+import { MAIN_LOG } from '../hosts/log.ts';
 import type { SessionEvent } from '../session/events.ts';
-import { tuneForReading } from '../system/engine.ts';
-import { MEGABYTE, readRange, statOf, withFile } from '../system/files.ts';
-import { readLines } from '../system/lines.ts';
-import { label } from '../text/words.ts';
-import type { Cursor } from './journal.ts';
-import type { Clearing } from './marks.ts';
+import { sanitizeEvent } from '../session/sanitize.ts';
+import { MEGABYTE } from '../system/files.ts';
+import { shortHash } from '../text/words.ts';
+import type { Clearing } from './overrides.ts';
 import type { Session } from './session.ts';
 
-const MAIN = 'main';
-const MARKED_BYTES = 256;
-const BATCH_EVENTS = 400;
-const BATCH_TEXT = 200_000;
-/** The deadline is looked at after each batch. */
-const BATCH_BYTES = 4 * MEGABYTE;
-const TAIL = 2 * MEGABYTE;
-
-export interface Source {
-  host: Host;
+export interface LogSource {
+  reader: LogReader;
   log: string;
   /** What was cleared must not come back from the log. */
   clearing?: Clearing;
 }
 
-export interface Progress {
-  /** Bytes that the deadline left unread. */
+export interface IngestResult {
+  /** How much of the log the deadline left unread. */
   unread: number;
   /** There were rows, and none of them was one that we know. */
   unrecognised: boolean;
 }
 
-const markOf = (fd: number, to: number): string =>
-  label(
-    readRange(fd, 0, Math.min(to, MARKED_BYTES)).toString('latin1') +
-      readRange(fd, Math.max(0, to - MARKED_BYTES), to).toString('latin1'),
-    7,
-  );
-
-function fingerprintOf(event: SessionEvent): string {
+function fingerprint(event: SessionEvent): string {
   const text = JSON.stringify(event, Object.keys(event).sort());
-  return label(text, 7) + text.length;
+  return shortHash(text, 7) + text.length;
 }
 
-/** Where to read from: the saved offset, or the start again if the bytes before it are not what they were. */
-function startOf(session: Session, name: string, fd: number, size: number, floor: number): Omit<Cursor, 'to' | 'mark'> {
-  const known = session.cursors.get(name);
-  if (!known) return { log: name, epoch: 0, from: floor, carry: {} };
-  if (known.to <= size && known.mark === markOf(fd, known.to)) return { ...known, from: known.to };
-  return { log: name, epoch: known.epoch + 1, from: floor, repeatsUntil: size, carry: {} };
+/** Where `clear` left a log. Where that position is not known, events are told apart by their time. */
+function afterClearing(
+  { reader, log, clearing }: LogSource,
+  id: string,
+  part: string,
+): { floor: number; isCleared(event: SessionEvent): boolean } {
+  const stats = clearing && reader.stat(log);
+  if (!clearing || !stats) return { floor: 0, isCleared: () => false };
+  const clearedTo = clearing.logs[id];
+  const isPositionKnown = part === MAIN_LOG && clearedTo !== undefined && clearedTo <= stats.end;
+  const notBefore = !isPositionKnown && (clearedTo !== undefined || stats.createdAt <= clearing.at) ? clearing.at : -1;
+  return {
+    floor: isPositionKnown ? clearedTo : 0,
+    // A later summary of a cleared session would repeat what was cleared.
+    isCleared: ({ at, type }) => (at > 0 && at <= notBefore) || (type === 'summary' && clearedTo !== undefined),
+  };
 }
 
-function ingestLog(
+/** V8 grows its heap for as long as reading goes on, so one hook reads at most this much, and the next goes on. */
+const MOST_PER_HOOK = 128 * MEGABYTE;
+
+function ingestPart(
   session: Session,
-  { host, log, clearing }: Source,
-  name: string,
+  source: LogSource,
+  part: string,
   deadline: number,
   tailOnly = false,
-): Progress {
-  const progress = withFile(log, (fd, { size, birthtimeMs }): Progress => {
-    const clearedTo = clearing?.logs[session.id];
-    const isOffsetKnown = name === MAIN && clearedTo !== undefined && clearedTo <= size;
-    const notBefore =
-      clearing && !isOffsetKnown && (clearedTo !== undefined || birthtimeMs <= clearing.at) ? clearing.at : -1;
-    // A later summary of a cleared session would repeat what was cleared.
-    const isCleared = (event: SessionEvent): boolean =>
-      (event.at > 0 && event.at <= notBefore) || (event.type === 'summary' && clearedTo !== undefined);
-    const rows = { known: 0, strange: 0 };
-    let asked = session.state.lastReply?.text;
-    let seen: Set<string> | undefined;
-    for (;;) {
-      const start = startOf(session, name, fd, size, isOffsetKnown ? clearedTo : 0);
-      if (tailOnly) start.from = Math.max(start.from, size - TAIL);
-      if (!rows.known) tuneForReading(size - start.from);
-      const mayRepeat = start.from < (start.repeatsUntil ?? 0);
-      if (mayRepeat) seen ??= new Set(Array.from(session.events(), fingerprintOf));
-      const carry = new Map(Object.entries(start.carry));
-      const events: SessionEvent[] = [];
-      let to = start.from;
-      let text = 0;
-      let isFull = false;
-      for (const { bytes, end } of readLines(fd, start.from, size)) {
-        const reading = bytes.length > 1 ? host.readRow(bytes, carry, name !== MAIN) : 'idle';
-        to = end;
-        if (reading === 'strange') rows.strange++;
-        else if (reading !== 'idle') {
-          rows.known++;
-          for (const event of reading) {
-            const admitted = admit(event, session.project.redact, asked);
-            if (admitted.type === 'reply') asked = admitted.text;
-            if (isCleared(event) || (mayRepeat && seen?.has(fingerprintOf(admitted)))) continue;
-            events.push(admitted);
-            text += 'text' in admitted ? (admitted.text?.length ?? 0) : 0;
-          }
-        }
-        isFull = events.length >= BATCH_EVENTS || text >= BATCH_TEXT || to - start.from >= BATCH_BYTES;
-        if (isFull) break;
-      }
-      if (to > start.from)
-        session.commit({ cursor: { ...start, to, mark: markOf(fd, to), carry: Object.fromEntries(carry) }, events });
-      const unrecognised = rows.known === 0 && rows.strange > 1;
-      // If a racing process journalled other bytes first, our batch was skipped, and we go on from theirs.
-      const reached = session.cursors.get(name)?.to ?? to;
-      if (to === start.from || (!isFull && reached >= to)) return { unread: 0, unrecognised };
-      if (Date.now() > deadline) return { unread: Math.max(0, size - reached), unrecognised };
+): IngestResult {
+  const { floor, isCleared } = afterClearing(source, session.id, part);
+  const rows = { known: 0, unknown: 0 };
+  const result = (unread: number): IngestResult => ({ unread, unrecognised: rows.known === 0 && rows.unknown > 1 });
+  let asked = session.state.lastReply?.text;
+  let seen: Set<string> | undefined;
+  let stopAt: number | undefined;
+  for (;;) {
+    const chunk = source.reader.read(source.log, { part, cursor: session.cursors.get(part), floor, tailOnly });
+    if (!chunk) return result(0);
+    rows.known += chunk.knownRows;
+    rows.unknown += chunk.unknownRows;
+    if (chunk.mayRepeat) seen ??= new Set(Array.from(session.events(), fingerprint));
+    const events: SessionEvent[] = [];
+    for (const raw of chunk.events) {
+      const event = sanitizeEvent(raw, session.project.redact, asked);
+      if (event.type === 'reply') asked = event.text;
+      if (!isCleared(raw) && !(chunk.mayRepeat && seen?.has(fingerprint(event)))) events.push(event);
     }
-  });
-  return progress ?? { unread: 0, unrecognised: false };
+    // If a racing process journalled this stretch first, our batch is skipped, and we go on from theirs.
+    const isAccepted = session.commit({ cursor: chunk.cursor, events });
+    if (isAccepted && !chunk.remaining) return result(0);
+    stopAt ??= session.project.isInHook ? chunk.remaining - MOST_PER_HOOK : -1;
+    if (Date.now() > deadline || chunk.remaining <= stopAt) return result(chunk.remaining);
+  }
 }
 
 /** Journals what is new in a session's log and in its subagents' logs, until `deadline`. Progress is kept. */
-export function ingest(session: Session, source: Source, deadline: number): Progress {
-  const progress = ingestLog(session, source, MAIN, deadline);
-  for (const log of source.host.subagentLogs(source.log)) {
-    const name = basename(log);
-    if (Date.now() < deadline && statOf(log)?.size !== session.cursors.get(name)?.to)
-      ingestLog(session, { ...source, log }, name, deadline);
+export function ingest(session: Session, source: LogSource, deadline: number): IngestResult {
+  const result = ingestPart(session, source, MAIN_LOG, deadline);
+  for (const part of source.reader.changedParts(source.log, session.cursors))
+    if (Date.now() < deadline) ingestPart(session, source, part, deadline);
+  session.unread = result.unread;
+  session.tail = undefined;
+  if (result.unread) {
+    const tail = session.scratchCopy();
+    ingestPart(tail, source, MAIN_LOG, Number.POSITIVE_INFINITY, true);
+    session.tail = tail;
   }
-  return progress;
-}
-
-/** The session with the end of its log folded in, for when the deadline left the middle unread. Stores nothing. */
-export function withTail(session: Session, source: Source): Session {
-  const copy = session.scratchCopy();
-  ingestLog(copy, source, MAIN, Number.POSITIVE_INFINITY, true);
-  return copy;
+  return result;
 }

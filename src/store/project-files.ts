@@ -8,7 +8,7 @@ import {
   readExact,
   realPath,
   replaceFile,
-  statOf,
+  tryStat,
   withSlashes,
 } from '../system/files.ts';
 import { type Project, staysInside } from './project.ts';
@@ -74,5 +74,5 @@ export function writablePath(project: Project, path: string): string {
 
 export function writeProjectFile(project: Project, { path, text }: ProjectFile): void {
   const file = writablePath(project, path);
-  replaceFile(file, text, (statOf(file)?.mode ?? 0o666) & 0o777);
+  replaceFile(file, text, (tryStat(file)?.mode ?? 0o666) & 0o777);
 }

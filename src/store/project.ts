@@ -5,24 +5,25 @@ import { Git } from '../git/git.ts';
 import { findRepository, mayTrack, type Position, positionOf, type Repository } from '../git/repository.ts';
 import { createRedactor } from '../redact/custom.ts';
 import type { Redactor } from '../redact/redact.ts';
-import { ifAllowed, isInside, linkStatOf, realPath } from '../system/files.ts';
+import { ifAllowed, isInside, realPath, tryLstat } from '../system/files.ts';
+import { lazySchema } from '../system/lazy-schema.ts';
 import { claudeFolder, homeFolder, userFolder, workspacesFolder } from '../system/user-folders.ts';
-import { later } from '../text/later.ts';
-import { label } from '../text/words.ts';
+import { shortHash } from '../text/words.ts';
 import { Folder } from './folder.ts';
-import { hideMemory } from './hide.ts';
+import { ignoreMemory } from './gitignore.ts';
 import { readSettings, type Settings } from './settings.ts';
 
 export const MEMORY = '.claude/memory';
+const COMMAND_READ_TIME = 20_000;
 const SETTINGS_FILE = 'session-continuity.json';
 
-const Registration = later(() => z.object({ root: z.string(), repository: z.string() }));
+const ProjectRecord = lazySchema(() => z.object({ root: z.string(), repository: z.string() }));
 
 /** A folder name for a path: readable, and distinct from others with the same last part. */
-export const keyOf = (path: string): string =>
+export const pathKey = (path: string): string =>
   `${basename(path)
     .replace(/[^\w]+/g, '-')
-    .slice(0, 30)}-${label(path, 7)}${label(`${path.length}${path}`, 5)}`;
+    .slice(0, 30)}-${shortHash(path, 7)}${shortHash(`${path.length}${path}`, 5)}`;
 
 /** The home folder and the top of the disk are no projects. */
 export const isNoProject = (folder: string): boolean => folder === realPath(homeFolder()) || dirname(folder) === folder;
@@ -37,15 +38,15 @@ export function rootAround(folder: string): string {
 /** Whether a path of the project leads to a place inside it, wherever its links point. */
 export function staysInside(root: string, path: string): boolean {
   let existing = path;
-  while (!linkStatOf(existing)) existing = dirname(existing);
+  while (!tryLstat(existing)) existing = dirname(existing);
   const real = realPath(existing);
-  return isInside(root, real) && !isInside(join(root, '.git'), real) && !linkStatOf(real)?.isSymbolicLink();
+  return isInside(root, real) && !isInside(join(root, '.git'), real) && !tryLstat(real)?.isSymbolicLink();
 }
 
-export function knownProjects(): (z.infer<typeof Registration> & { own: Folder })[] {
+export function knownProjects(): (z.infer<typeof ProjectRecord> & { own: Folder })[] {
   const user = new Folder(userFolder());
   return user.list('projects').flatMap((key) => {
-    const registration = user.read(`projects/${key}/project.json`, Registration);
+    const registration = user.read(`projects/${key}/project.json`, ProjectRecord);
     return registration ? [{ ...registration, own: new Folder(user.pathOf(`projects/${key}`)) }] : [];
   });
 }
@@ -66,15 +67,22 @@ export class Project {
   /** False for the home folder, and where links would lead `.claude/memory` elsewhere. */
   readonly keepsMemoryInside: boolean;
   readonly warnings = new Set<string>();
+  /** Problems that an earlier hook has logged, and could not show. */
+  readonly reports = new Set<string>();
   private mayTrackMemory: boolean | undefined;
 
-  constructor(readonly root: string) {
+  constructor(
+    readonly root: string,
+    /** When a hook must stop reading logs. */
+    private readonly hookDeadline?: number,
+  ) {
     this.name = basename(root) || root;
-    this.key = keyOf(root);
+    this.key = pathKey(root);
     const isWorkspace = isInside(realPath(workspacesFolder()), root);
     const repository = isWorkspace ? undefined : findRepository(root);
     this.repository = repository && !isNoProject(repository.top) ? repository : undefined;
-    this.repositoryKey = this.repository?.top === root ? keyOf(this.repository.commonDir) : keyOf(join(root, '.git'));
+    this.repositoryKey =
+      this.repository?.top === root ? pathKey(this.repository.commonDir) : pathKey(join(root, '.git'));
     this.git = new Git(this.repository && root);
     const ownSettings = join(root, '.claude', SETTINGS_FILE);
     const files = [join(claudeFolder(), SETTINGS_FILE), ...(staysInside(root, ownSettings) ? [ownSettings] : [])];
@@ -90,7 +98,7 @@ export class Project {
     this.redact = createRedactor(this.settings.redactPatterns, this.warn);
     this.own = new Folder(join(userFolder(), 'projects', this.key));
     const isUsable = (path: string): boolean =>
-      ifAllowed(() => linkStatOf(join(root, MEMORY, path)))?.isDirectory() ?? true;
+      ifAllowed(() => tryLstat(join(root, MEMORY, path)))?.isDirectory() ?? true;
     this.keepsMemoryInside =
       !isNoProject(root) &&
       (isWorkspace || staysInside(root, join(root, '.claude'))) &&
@@ -101,6 +109,16 @@ export class Project {
   }
 
   readonly warn = (message: string): void => void this.warnings.add(message);
+  readonly report = (message: string): void => void this.reports.add(message);
+
+  get isInHook(): boolean {
+    return this.hookDeadline !== undefined;
+  }
+
+  /** When a read of logs that begins now must end. A command may take longer than a hook, but not for ever. */
+  get deadline(): number {
+    return this.hookDeadline ?? Date.now() + COMMAND_READ_TIME;
+  }
 
   /** Where git stands now, with the branch redacted as a stored one is, so that the two can be compared. */
   position(): Position {
@@ -131,6 +149,6 @@ export class Project {
 
   private prepareMemory(): void {
     this.register();
-    if (this.keepsMemoryInside) hideMemory(this.memory, this.repository, () => this.isTracked('.gitignore'));
+    if (this.keepsMemoryInside) ignoreMemory(this.memory, this.repository, () => this.isTracked('.gitignore'));
   }
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { linkStatOf, readBytes, replaceFile } from '../system/files.ts';
+import { readBytes, replaceFile, tryLstat } from '../system/files.ts';
 import { plain } from '../text/plain.ts';
-import { label } from '../text/words.ts';
+import { shortHash } from '../text/words.ts';
 import { FORMAT, refuseNewer } from './format.ts';
 import { type HandEdit, handEditsIn, hashOf } from './hand-edits.ts';
 import { MEMORY, type Project } from './project.ts';
@@ -47,7 +47,7 @@ export function readSessionFile(project: Project, askGit: boolean): SessionFile 
     !file.foreign && !file.added.length && !project.memory.hasLink(file.name);
   const noted = !askGit && (choice === USUAL || choice === LOCAL) ? readNamed(project, choice) : undefined;
   if (noted && isSettled(noted) && (noted.shown || !project.memory.has('recent'))) return noted;
-  const exists = linkStatOf(project.memory.path) !== undefined;
+  const exists = tryLstat(project.memory.path) !== undefined;
   const name = [USUAL, LOCAL].find(
     (candidate) => !exists || !(project.memory.hasLink(candidate) || project.isTracked(candidate)),
   );
@@ -66,7 +66,7 @@ export function writeSessionFile(
 ): void {
   const { memory } = project;
   noteSessionFileName(project, name);
-  if (foreign) replaceFile(memory.writable(`earlier-notes-${label(foreign.toString('latin1'), 6)}.md`), foreign);
+  if (foreign) replaceFile(memory.writable(`earlier-notes-${shortHash(foreign.toString('latin1'), 6)}.md`), foreign);
   const hashes = new Set(
     text
       .split('\n')
@@ -81,15 +81,15 @@ export function writeSessionFile(
 
 /** Notes files that we did not write, as paths from the root. The briefing points to them and never quotes them. */
 export function otherNotes(project: Project, ours: SessionFile | undefined): string[] {
-  const isOurs = (name: string): boolean =>
+  const isOwnFile = (name: string): boolean =>
     (name === ours?.name && !ours.foreign) || name === LOCAL || name === 'bootstrap.md';
   const inMemory = project.memory
     .list()
     .filter(
-      (name) => /^(?:session|handoff|earlier-notes).*\.md$/i.test(name) && !isOurs(name) && project.memory.has(name),
+      (name) => /^(?:session|handoff|earlier-notes).*\.md$/i.test(name) && !isOwnFile(name) && project.memory.has(name),
     );
   const beside = ['SESSION.md', 'session.md', 'HANDOFF.md']
     .map((name) => `.claude/${name}`)
-    .filter((path) => linkStatOf(join(project.root, path))?.isFile());
+    .filter((path) => tryLstat(join(project.root, path))?.isFile());
   return project.keepsMemoryInside ? [...inMemory.map((name) => `${MEMORY}/${name}`), ...beside] : [];
 }

@@ -1,13 +1,14 @@
 import { messageOf } from '../errors.ts';
-import { admit } from '../session/admit.ts';
+import type { Cursor } from '../session/cursor.ts';
 import type { SessionEvent } from '../session/events.ts';
 import { apply } from '../session/fold.ts';
 import { isRewind, withoutRewound } from '../session/rewind.ts';
+import { sanitizeEvent } from '../session/sanitize.ts';
 import { emptyState, type State } from '../session/state.ts';
-import { statOf } from '../system/files.ts';
+import { tryStat } from '../system/files.ts';
 import type { Folder } from './folder.ts';
 import { decode, encode } from './format.ts';
-import { accept, Batch, type Cursor, journalName, readJournal } from './journal.ts';
+import { accept, Batch, journalName, readJournal } from './journal.ts';
 import type { Project } from './project.ts';
 import { readSnapshot, type Snapshot, writeSnapshot } from './snapshot.ts';
 
@@ -23,6 +24,9 @@ export class Session {
   revision = 0;
   savedRevision = 0;
   cursors = new Map<string, Cursor>();
+  /** How much of the host's log a deadline left unread, and then a copy that has skipped ahead to the log's end. */
+  unread = 0;
+  tail: Session | undefined;
   private journalBytes = 0;
   /** Batches that are in the state and not on disk. */
   private unwritten: string[] = [];
@@ -37,6 +41,11 @@ export class Session {
   ) {
     this.state = emptyState(id);
     this.journal = folder.pathOf(journalName(id));
+  }
+
+  /** The state as of the log's end, even if its middle is not read yet. */
+  get latest(): State {
+    return (this.tail ?? this).state;
   }
 
   get isStored(): boolean {
@@ -83,13 +92,15 @@ export class Session {
     return this;
   }
 
-  /** Redacts and journals events. With a cursor they are skipped if another process has journalled the same bytes. */
-  record(events: SessionEvent[], cursor?: Cursor): void {
-    this.commit({ cursor, events: events.map((event) => admit(event, this.project.redact)) });
+  /** Redacts and journals events. */
+  record(events: SessionEvent[]): void {
+    const batch = { events: events.map((event) => sanitizeEvent(event, this.project.redact)) };
+    this.commit(batch);
+    this.tail?.commit(batch);
   }
 
-  /** Journals events that `admit` has seen already. */
-  commit(batch: Batch): void {
+  /** Journals events that are sanitized already. False if another process may have journalled that stretch of the log. */
+  commit(batch: Batch): boolean {
     const line = encode(batch);
     const isWorthStoring = this.isStored || batch.events.some((event) => SUBSTANCE.has(event.type));
     const lines = [...this.unwritten, line];
@@ -100,14 +111,23 @@ export class Session {
     if (written === undefined) {
       this.unwritten.push(line);
       this.fold(batch);
-      return;
+      return true;
     }
     const hadUnwritten = this.unwritten.splice(0).length > 0;
-    if (this.sizeOnDisk() === this.journalBytes + written) {
+    const wasAlone = this.sizeOnDisk() === this.journalBytes + written;
+    if (wasAlone) {
       this.journalBytes += written;
       this.fold(batch);
     } else if (hadUnwritten) this.refold();
     else this.readOn();
+    return wasAlone;
+  }
+
+  /** Folds in what other processes have journalled meanwhile, and says whether there was any. */
+  refresh(): boolean {
+    const before = this.journalBytes;
+    if (this.isStored && !this.unwritten.length && this.sizeOnDisk() > before) this.readOn();
+    return this.journalBytes > before;
   }
 
   /** Runs a write. For a hook, a failure becomes a warning and ends all further writing. */
@@ -151,7 +171,7 @@ export class Session {
   }
 
   private sizeOnDisk(): number {
-    return statOf(this.journal)?.size ?? 0;
+    return tryStat(this.journal)?.size ?? 0;
   }
 
   private *batches(): Generator<Batch> {

@@ -3,13 +3,13 @@ import * as z from 'zod/mini';
 import { messageOf } from '../errors.ts';
 import { compilePattern } from '../redact/custom.ts';
 import { MEGABYTE, readBytes } from '../system/files.ts';
-import { fit } from '../system/json.ts';
-import { later } from '../text/later.ts';
+import { tryParse } from '../system/json.ts';
+import { lazySchema } from '../system/lazy-schema.ts';
 
 const LARGEST_BUDGET = 9500;
 const SMALLEST_BUDGET = 500;
 
-const Settings = later(() => {
+const Settings = lazySchema(() => {
   const yesNo = z.boolean({ error: 'must be true or false' });
   const whole = (least: number, most: number) => {
     const error = `must be a whole number from ${least} to ${most}`;
@@ -69,7 +69,7 @@ function entriesIn(file: string): [string, unknown][] {
   // Loaded on use: most people have no settings file.
   const { parse }: typeof Jsonc = require('jsonc-parser');
   const errors: Jsonc.ParseError[] = [];
-  const object = fit(z.record(z.string(), z.unknown()), parse(text, errors, { allowTrailingComma: true }));
+  const object = tryParse(z.record(z.string(), z.unknown()), parse(text, errors, { allowTrailingComma: true }));
   if (errors[0]) throw new Error(`it is not valid JSON at line ${text.slice(0, errors[0].offset).split('\n').length}`);
   if (!object) throw new Error('it must hold a JSON object');
   return Object.entries(object).filter(([key]) => !/^[$_/]/.test(key));

@@ -1,13 +1,13 @@
+import { crc32 } from 'node:zlib';
 import * as z from 'zod/mini';
+import type { Cursor } from '../session/cursor.ts';
 import { emptyState, type State } from '../session/state.ts';
-import { crc32 } from '../system/bindings.ts';
-import { fit, parseJson } from '../system/json.ts';
+import { parseJson, tryParse } from '../system/json.ts';
 import type { Folder } from './folder.ts';
 import { FORMAT, refuseNewer } from './format.ts';
-import type { Cursor } from './journal.ts';
 
 /** Raise this when the fold or `State` changes. Older snapshots are then rebuilt from their journals. */
-const FOLD = 2;
+const FOLD = 3;
 
 export interface Snapshot {
   revision: number;
@@ -33,7 +33,7 @@ export function readSnapshot(folder: Folder, id: string): Snapshot | 'absent' | 
   refuseNewer(value, folder.pathOf(snapshotName(id)));
   const [seal, fold, checksum] = SEAL.exec(text) ?? [];
   if (!seal || Number(checksum) !== crc32(text.slice(seal.length))) return 'altered';
-  const snapshot = fit(Sealed, value)?.snapshot;
+  const snapshot = tryParse(Sealed, value)?.snapshot;
   if (Number(fold) !== FOLD || !snapshot?.state || !isWhole(snapshot)) return 'absent';
   return snapshot.state.id === id ? snapshot : 'altered';
 }

@@ -42,11 +42,11 @@ export function ifAllowed<T>(read: () => T, otherwise?: (error: unknown) => void
   }
 }
 
-export const statOf = (path: string): Stats | undefined => ifPresent(() => statSync(path, { throwIfNoEntry: false }));
-export const linkStatOf = (path: string): Stats | undefined =>
+export const tryStat = (path: string): Stats | undefined => ifPresent(() => statSync(path, { throwIfNoEntry: false }));
+export const tryLstat = (path: string): Stats | undefined =>
   ifPresent(() => lstatSync(path, { throwIfNoEntry: false }));
 export const realPath = (path: string): string => ifPresent(() => realpathSync.native(path)) ?? path;
-export const namesIn = (folder: string): string[] => ifPresent(() => readdirSync(folder)) ?? [];
+export const listFolder = (folder: string): string[] => ifPresent(() => readdirSync(folder)) ?? [];
 export const remove = (path: string): void => rmSync(path, { recursive: true, force: true });
 export const withSlashes = (path: string): string => path.split(sep).join('/');
 

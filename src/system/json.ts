@@ -10,6 +10,6 @@ export function parseJson(text: string | Buffer): unknown {
 }
 
 /** `value` if it fits the schema. */
-export const fit = <T>(schema: z.ZodMiniType<T>, value: unknown): T | undefined => schema.safeParse(value).data;
+export const tryParse = <T>(schema: z.ZodMiniType<T>, value: unknown): T | undefined => schema.safeParse(value).data;
 
 export const prettyJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;

@@ -19,7 +19,7 @@ export interface Line {
 }
 
 /** Zero bytes left by a power cut end a line, so they cost only the record that they overwrote. */
-function fill(fd: number, buffer: Buffer, from: number, to: number): Buffer {
+function readChunk(fd: number, buffer: Buffer, from: number, to: number): Buffer {
   const chunk = buffer.subarray(0, readSync(fd, buffer, 0, Math.min(buffer.length, to - from), from));
   const zero = chunk.indexOf(0);
   if (zero >= 0) for (let i = zero; i < chunk.length; i++) chunk[i] ||= NEWLINE;
@@ -29,7 +29,7 @@ function fill(fd: number, buffer: Buffer, from: number, to: number): Buffer {
 function endOfLongLine(fd: number, buffer: Buffer, from: number, size: number): number | undefined {
   for (let at = from; at < size; at += CHUNK) {
     if (at - from >= LONGEST_LINE) return at;
-    const newline = fill(fd, buffer, at, size).indexOf(NEWLINE);
+    const newline = readChunk(fd, buffer, at, size).indexOf(NEWLINE);
     if (newline >= 0) return at + newline;
   }
   return undefined;
@@ -41,7 +41,7 @@ function longStrings(fd: number, buffer: Buffer, from: number, to: number): [num
   let opened = -1;
   let i = 0;
   for (let at = from; at < to; at += CHUNK, i -= CHUNK) {
-    const chunk = fill(fd, buffer, at, to);
+    const chunk = readChunk(fd, buffer, at, to);
     for (; i < chunk.length; i++) {
       const byte = chunk[i];
       if (byte === BACKSLASH) i++;
@@ -75,7 +75,7 @@ function condense(fd: number, buffer: Buffer, from: number, to: number): Buffer 
 function* linesThrough(buffer: Buffer, fd: number, from: number, size: number): Generator<Line> {
   let at = from;
   while (at < size) {
-    const chunk = fill(fd, buffer, at, size);
+    const chunk = readChunk(fd, buffer, at, size);
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
       const bytes = chunk.subarray(start, end);

@@ -26,7 +26,7 @@ export function inline(text: string, limit = Number.POSITIVE_INFINITY): string {
 export const quote = (text: string, limit?: number): string => `"${inline(text, limit)}"`;
 
 /** Fills `{{name}}` slots in one pass, so a value that looks like a slot stays text. */
-export const fill = (template: string, values: Record<string, string>): string =>
+export const fillTemplate = (template: string, values: Record<string, string>): string =>
   template.replace(/\{\{(\w+)\}\}/g, (slot, name: string) => values[name] ?? slot);
 
 export const bullets = (lines: string[], empty = 'None recorded.'): string =>

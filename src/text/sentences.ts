@@ -37,7 +37,7 @@ function clauses(sentence: string): string[] {
   return [...pieces, piece.trim()];
 }
 
-export const sentencesOf = memo(1500, (text): readonly string[] => {
+export const splitSentences = memo(1500, (text): readonly string[] => {
   const sentences: string[] = [];
   for (const line of unwrapped(text).split('\n')) {
     for (const sentence of undecorated(line).split(BOUNDARY)) sentences.push(...clauses(sentence.trim()));

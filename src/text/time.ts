@@ -5,8 +5,8 @@ export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
 export const iso = (at: number): string => new Date(at).toISOString();
-export const dateOf = (at: number): string => iso(at).slice(0, 10);
-export const minuteOf = (at: number): string => `${iso(at).slice(0, 16).replace('T', ' ')} UTC`;
+export const formatDate = (at: number): string => iso(at).slice(0, 10);
+export const formatMinute = (at: number): string => `${iso(at).slice(0, 16).replace('T', ' ')} UTC`;
 
 export function ago(at: number, now: number): string {
   const age = now - at;

@@ -15,7 +15,7 @@ const COMMON = new Set(
 const stem = (word: string): string => (word.length > 4 ? word.replace(/(?:ing|ed|es|s|ly|e)$/, '') : word);
 
 /** Content words, stemmed. Scripts without spaces give overlapping pairs of characters. */
-export function wordsOf(text: string): string[] {
+export function contentWords(text: string): string[] {
   const words: string[] = [];
   for (const run of text.toLowerCase().match(WORD) ?? []) {
     if (run >= '\u0e00' && STARTS_DENSE.test(run)) {
@@ -26,7 +26,7 @@ export function wordsOf(text: string): string[] {
 }
 
 /** Length in Latin letters' worth: one Chinese character says about as much as three. */
-export const heft = (text: string): number => text.length + 2 * (text.match(DENSE)?.length ?? 0);
+export const weightedLength = (text: string): number => text.length + 2 * (text.match(DENSE)?.length ?? 0);
 
 /** The text without case, spacing or punctuation, for telling whether two texts are the same. */
 export const normalize = (text: string): string => text.toLowerCase().match(WORD)?.join(' ') ?? text.trim();
@@ -35,8 +35,8 @@ export const contains = (text: string, phrase: string): boolean => normalize(tex
 
 /** The share of `part`'s content words that `whole` has too. */
 export function coverage(part: string, whole: string): number {
-  const words = new Set(wordsOf(part));
-  const known = new Set(wordsOf(whole));
+  const words = new Set(contentWords(part));
+  const known = new Set(contentWords(whole));
   return words.size ? [...words].filter((word) => known.has(word)).length / words.size : 0;
 }
 
@@ -44,7 +44,7 @@ export const isSimilar = (a: string, b: string, share = 0.75): boolean =>
   coverage(a, b) >= share && coverage(b, a) >= share;
 
 /** A short label for content (FNV-1a). Not for security, and it spares hooks loading `node:crypto`. */
-export function label(text: string, length = 5): string {
+export function shortHash(text: string, length = 5): string {
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return (hash >>> 0).toString(36).padStart(length, '0').slice(-length);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { BLOCK_REQUEST, blockOf, itemsOf } from '../../src/session/block.ts';
+import { BLOCK_REQUEST, extractBlock, parseBlock } from '../../src/session/checkpoint-block.ts';
 
-const read = (summary) => itemsOf(blockOf(summary)).map(({ kind, text }) => `${kind}: ${text}`);
+const read = (summary) => parseBlock(extractBlock(summary)).map(({ kind, text }) => `${kind}: ${text}`);
 
 test.each([
   ['rule: never call billing\n  unless SANDBOX=1', ['rule: never call billing unless SANDBOX=1']],

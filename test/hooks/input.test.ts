@@ -29,12 +29,25 @@ describe('bad input', () => {
   test.each([
     { cursor_version: '2.1', conversation_id: 'c' },
     { hookEventName: 'Stop', sessionId: 's' },
+    { session_id: 's', source: 'new', timestamp: '2026-12-26T19:33:34Z' },
+    { session_id: 's', transcript_path: '/home/dev/.gemini/tmp/app/chats/session-1.jsonl' },
+    { session_id: 's', transcript_path: '/home/dev/.copilot/session-state/s/events.jsonl' },
   ])("another client's payload is left alone in silence: %j", async (payload) => {
     const box = new Sandbox();
     for (const ran of await runAll(box, { input: JSON.stringify(payload) }))
       expect(ran).toEqual({ status: 0, stdout: '', stderr: '' });
     expect(box.stored).toBe('');
   });
+
+  test.each(['timestamp', 'conversation_id', 'hookEventName', 'anything'])(
+    'an unknown field "%s" changes nothing',
+    (field) => {
+      const agent = doWork(new Agent(new Sandbox()));
+      delete agent.env.CLAUDE_CODE_SESSION_ID;
+      agent.hook('stop', { [field]: '2026-12-26T10:00:00Z' });
+      expectWork(agent.box.sessionFile);
+    },
+  );
 
   test('stdin that is left open does not hold a hook', async () => {
     for (const ran of await runAll(new Sandbox(), {})) expect(ran.status).toBe(0);

@@ -42,7 +42,7 @@ test('when the Node that installed them is gone, hooks use another, or say that 
   const agent = doWork(new Agent(box));
   expectWork(fire(agent, 'SessionStart').briefing);
   box.env.PATH = '/nowhere';
-  expect(fire(agent, 'Stop').notice).toContain('Node.js was not found');
+  expect(fire(agent, 'SessionStart').notice).toContain('Node.js was not found');
 });
 
 test("--project writes no machine's path, and stands by for the user's hooks", () => {

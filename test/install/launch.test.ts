@@ -1,4 +1,4 @@
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Agent, answerOf } from '../support/agent.ts';
@@ -14,10 +14,6 @@ function started() {
   fire(agent, 'SessionStart');
   return { box, agent: doWork(agent), app: (name) => join(box.config, 'session-continuity/app', name) };
 }
-
-/** Stands in for stop.cjs, and reports how Node was started. */
-// biome-ignore lint/suspicious/noTemplateCurlyInString: it is source text
-const REPORTER = 'console.log(JSON.stringify({ systemMessage: `${process.ppid} ${process.execArgv}` }))';
 
 test('hooks run from a code cache, which a changed bundle or a spoilt cache cannot mislead', () => {
   const box = new Sandbox();
@@ -36,29 +32,17 @@ test('hooks run from a code cache, which a changed bundle or a spoilt cache cann
   expectWork(fire(agent, 'SessionStart').briefing);
 });
 
-test('Stop saves the same with its flags as without, and says nothing', () => {
+test('a code cache with a zeroed block is not run, wherever the block lies', () => {
   const { box, agent, app } = started();
-  expect(fire(agent, 'Stop').notice).toBe('');
-  expectWork(box.sessionFile);
-  const fast = box.sessionFile;
-  rmSync(app('dist/tried-node.cache'));
-  rmSync(box.path('.claude/memory'), { recursive: true });
-  fire(agent, 'Stop');
-  const timeless = (text) => text.replace(/.*(?:Last checkpoint|<!--).*/g, '');
-  expect(timeless(box.sessionFile)).toBe(timeless(fast));
-  expect(box.json('validate').ok).toBe(true);
-});
-
-test('Stop is the one process that the host started, and a Node that was not tried gets no flags', () => {
-  const { box, agent, app } = started();
-  box.write(app('dist/stop.cjs'), REPORTER);
-  expect(fire(agent, 'Stop').notice).toMatch(new RegExp(`^${process.pid} --no-opt`));
-
-  const future = box.write('../future.cjs', "Object.defineProperty(process.versions, 'node', { value: '99.0.0' });");
-  agent.env.NODE_OPTIONS = `--require ${future}`;
-  expectWork(fire(agent, 'SessionStart').briefing);
-  agent.env.NODE_OPTIONS = '';
-  expect(fire(agent, 'Stop').notice).toMatch(/^\d+ $/);
+  for (let i = 0; i < 4; i++) fire(agent, 'Stop');
+  const cache = readFileSync(app('dist/stop.cjs.cache'));
+  for (const share of [0.05, 0.3, 0.6, 0.9]) {
+    const at = Math.floor(cache.length * share);
+    box.write(app('dist/stop.cjs.cache'), Buffer.from(cache).fill(0, at, at + 4096));
+    fire(agent.prompt(`Check the ledger at ${share}.`), 'Stop');
+    expect(box.sessionFile).toContain(`Check the ledger at ${share}.`);
+  }
+  expect(fire(agent, 'UserPromptSubmit').notice).toBe('');
 });
 
 test("another user's code cache costs only time", () => {
@@ -68,27 +52,20 @@ test("another user's code cache costs only time", () => {
   expectWork(box.sessionFile);
 });
 
-test('where Node refuses its bindings, a hook does the same without them', () => {
-  const { box, agent } = started();
-  const refuse = box.write('../refuse.cjs', "process.binding = () => { throw new Error('refused'); };");
-  agent.env.NODE_OPTIONS = `--require ${refuse}`;
-  expect(fire(agent, 'Stop').notice).toBe('');
-  expectWork(box.sessionFile);
-  expect(box.json('validate').ok).toBe(true);
-});
-
 test('a Node that cannot start is told of, with exit 0', () => {
   const { agent } = started();
   agent.env.NODE_OPTIONS = '--require ./gone.cjs';
-  const command = commandOf(agent.box, 'Stop');
-  const ran = agent.box.run('/bin/sh', ['-c', command], agent.hookCall());
-  expect(ran).toMatchObject({ status: 0, stdout: expect.stringContaining('Check its version and NODE_OPTIONS') });
+  expect(fire(agent, 'SessionStart').notice).toContain('Check its version and NODE_OPTIONS');
+  expect(fire(agent, 'Stop').notice).toBe('');
+  agent.env.NODE_OPTIONS = '';
+  expect(fire(agent, 'UserPromptSubmit').notice).toContain('Check its version and NODE_OPTIONS');
 });
 
 test('a damaged bundle is told of, and a damaged or missing launcher never blocks', () => {
   const { box, agent, app } = started();
   box.write(app('dist/stop.cjs'), box.read(app('dist/stop.cjs')).slice(0, 5000));
-  expect(fire(agent, 'Stop').notice).toContain('its files are damaged');
+  fire(agent, 'Stop');
+  expect(fire(agent, 'UserPromptSubmit').notice).toContain('its files are damaged');
   const command = commandOf(box, 'Stop');
   box.write(app('hook.sh'), 'if [');
   expect(box.run('/bin/sh', ['-c', command]).status).toBe(0);
@@ -96,15 +73,34 @@ test('a damaged bundle is told of, and a damaged or missing launcher never block
   expect(box.run('/bin/sh', ['-c', command]).status).toBe(0);
 });
 
-test('commands in the form `/bin/sh hook.sh … || true` work, and installing again replaces them', () => {
-  const { box, agent } = started();
+test.each([
+  ['/bin/sh @ # || true', (launcher, bundle) => `/bin/sh ${launcher} ${bundle} || true`],
+  ['exec /bin/sh -c …', (launcher, bundle) => `exec /bin/sh -c 'trap "exit 0" EXIT; . "$0"' ${launcher} ${bundle}`],
+])('commands in the earlier form `%s` work, and installing again replaces them', (_, commandFor) => {
+  const { box, agent, app } = started();
   const file = join(box.config, 'settings.json');
-  const current = box.read(file);
-  box.write(file, current.replace(/exec \/bin\/sh -c '[^']+' (.+)"/g, '/bin/sh $1 || true"'));
-  expect(box.read(file)).toMatch(/"\/bin\/sh \S+hook\.sh'? stop\.cjs \|\| true"/);
-  fire(agent, 'Stop');
-  expectWork(box.sessionFile);
+  const current = JSON.parse(box.read(file));
+  const bundles = { SessionStart: 'session-start', PreCompact: 'pre-compact', Stop: 'stop', SessionEnd: 'session-end' };
+  const hooks = Object.entries(bundles).map(([hook, name]) => [
+    hook,
+    [
+      {
+        hooks: [
+          {
+            type: 'command',
+            command: commandFor(app('hook.sh'), `${name}.cjs`),
+            timeout: hook === 'SessionEnd' ? 3 : 10,
+          },
+        ],
+      },
+    ],
+  ]);
+  box.write(file, JSON.stringify({ ...current, hooks: Object.fromEntries(hooks) }));
   expect(box.sc('doctor')).toContain('saved and restored a trial session');
+  // The host waits for this Stop, and shows what it says.
+  box.settings({ budget: 1 });
+  expect(fire(agent, 'Stop').notice).toContain('"budget"');
+  expectWork(box.sessionFile);
   box.sc('install');
-  expect(box.read(file)).toBe(current);
+  expect(JSON.parse(box.read(file))).toEqual(current);
 });

@@ -2,7 +2,7 @@ import { chmodSync, lstatSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
-import { setupOf } from '../../src/install/record.ts';
+import { resolveSetup } from '../../src/install/manifest.ts';
 import { originalOf, withOurEntries, withoutOurEntries } from '../../src/install/registration.ts';
 import { Sandbox, treeOf } from '../support/sandbox.ts';
 
@@ -10,7 +10,7 @@ const THEIRS = { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'say done
 const settingsOf = (box) => join(box.config, 'settings.json');
 
 function expectRoundTrip(client, text) {
-  const setup = setupOf(client);
+  const setup = resolveSetup(client);
   const installed = withOurEntries(setup, text);
   expect(installed).toContain('session-continuity');
   expect(withOurEntries(setup, installed)).toBe(installed);
@@ -31,7 +31,13 @@ test.each([
   ['no file', undefined],
 ])('settings with %s are installed into once, and given back byte for byte', (_, text) => {
   const installed = JSON.parse(expectRoundTrip('claude', text).replace('\ufeff', ''));
-  expect(Object.keys(installed.hooks).sort()).toEqual(['PreCompact', 'SessionEnd', 'SessionStart', 'Stop']);
+  expect(Object.keys(installed.hooks).sort()).toEqual([
+    'PreCompact',
+    'SessionEnd',
+    'SessionStart',
+    'Stop',
+    'UserPromptSubmit',
+  ]);
   expect(installed.hooks.Stop.at(-1).hooks[0].command).toContain('stop.cjs');
 });
 
@@ -108,7 +114,7 @@ describe('through the command', () => {
   });
 
   test('the model may not erase, install or start another agent unasked', () => {
-    const { allow } = setupOf('claude');
+    const { allow } = resolveSetup('claude');
     expect(allow).toContain('Bash(session-continuity save *)');
     expect(allow.join()).not.toMatch(/continuity (\*|clear|forget|install|uninstall|narrate|rollover)/);
   });

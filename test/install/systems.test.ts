@@ -3,7 +3,7 @@ import { claudeSetup } from '../../src/hosts/claude-code/setup.ts';
 import { codexSetup } from '../../src/hosts/codex/setup.ts';
 import { configFilesOf } from '../../src/hosts/editors.ts';
 import { launchersFor } from '../../src/install/launchers.ts';
-import { OUR_HOOK } from '../../src/install/standby.ts';
+import { OUR_HOOK } from '../../src/install/precedence.ts';
 import { relativePath } from '../../src/session/files.ts';
 import { renameOver } from '../../src/system/files.ts';
 import { parseProcStat, parsePs } from '../../src/system/processes.ts';
@@ -16,7 +16,12 @@ describe('Windows', () => {
   test('hooks need no POSIX shell, and are known as ours', () => {
     const { file, hooks } = claudeSetup(place);
     expect(file).toBe(`${home}\\.claude\\settings.json`);
-    expect(hooks.Stop).toMatchObject({ command: place.node, args: [`${app}\\dist\\stop.cjs`] });
+    expect(hooks.Stop).toMatchObject({
+      command: place.node,
+      args: [`${app}\\dist\\stop.cjs`, 'async-alone'],
+      async: true,
+    });
+    expect(hooks.UserPromptSubmit).toBeUndefined();
     expect(JSON.stringify(hooks)).toMatch(OUR_HOOK);
     expect(codexSetup(place).hooks.Stop.command).toBe(`node "${app}\\dist\\stop.cjs" codex`);
   });

@@ -24,26 +24,37 @@ function edges(from, to) {
 
 const PURE = /^src\/(?:session|briefing|selection|text)\//;
 
-test('nothing in the core imports a door', () => {
+const ENTRY_POINTS = 'hooks|cli|mcp';
+
+test('entry files only wire an entry point together', () => {
   expect(edges(/^src\//, /^(?:hooks|scripts)\//)).toEqual([]);
+  expect(edges(/^(?:hooks|scripts)\//, new RegExp(`^src/(?!(?:${ENTRY_POINTS})/)`))).toEqual([]);
 });
 
-test('only doors import operations', () => {
-  expect(edges(/^src\/(?!operations\/)/, /^src\/operations\//)).toEqual([]);
+test.each([
+  ...ENTRY_POINTS.split('|').map((layer) => [layer, layer]),
+  ['commands', `${ENTRY_POINTS}|commands`],
+  ['memory', `${ENTRY_POINTS}|commands|memory`],
+])('src/%s is imported only by %s', (layer, above) => {
+  expect(edges(new RegExp(`^src/(?!(?:${above})/)`), new RegExp(`^src/${layer}/`))).toEqual([]);
 });
 
-test('doors reach the core only through operations, apart from wording and the tuning of Node', () => {
-  const beyond = /^src\/(?!operations\/|text\/|errors\.ts|system\/(?:engine|bindings)\.ts)/;
-  expect(edges(/^(?:hooks|scripts)\//, beyond).filter(({ isType }) => !isType)).toEqual([]);
+test("a host's folder is reached through the registry, and its name is spelled nowhere else", () => {
+  const outside = /^src\/(?!hosts\/(?:[\w-]+\/|registry\.ts))/;
+  // `narrate` is defined as a call of the claude CLI.
+  expect(edges(outside, /^src\/hosts\/[\w-]+\//).map(({ from }) => from)).toEqual(['src/commands/narrate.ts']);
+  // A tri-party review's folder has a file for each of its three parties.
+  const naming = sources.filter((file) => outside.test(file) && /'(?:claude|codex)'/.test(textOf(file)));
+  expect(naming).toEqual(['src/handoff/review.ts']);
 });
 
-test("only hosts/ knows a host's rows", () => {
-  const formats = /^src\/hosts\/(?:content|[\w-]+\/(?:adapter|rows|tools|person|pressure))\.ts/;
-  expect(edges(/^src\/(?!hosts\/)/, formats)).toEqual([]);
+test("the product uses none of Node's private calls, and no V8 flag", () => {
+  expect(sources.filter((file) => /process\.binding|node:v8|--no-opt\b|semi-space/.test(textOf(file)))).toEqual([]);
 });
 
 test('the fold and the briefing touch no disk, clock or process', () => {
-  const impure = /^node:(?!path$)|^src\/(?:store|system|git|hosts|install|specs)\/|^src\/decisions\/(?!decision\.ts)/;
+  const impure =
+    /^node:(?!path$)|^src\/(?:store|git|hosts|install|specs)\/|^src\/system\/(?!lazy-schema)|^src\/decisions\/(?!decision\.ts)/;
   expect(edges(PURE, impure).filter(({ isType }) => !isType)).toEqual([]);
   const worldly = /\bprocess\.(?:env|cwd|pid|argv)|Date\.now|new Date\(\)|Math\.random/;
   expect(sources.filter((file) => PURE.test(file) && worldly.test(textOf(file)))).toEqual([]);

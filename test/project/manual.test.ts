@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import fastGlob from 'fast-glob';
 import matter from 'gray-matter';
 import { expect, test } from 'vitest';
-import { buildProgram } from '../../scripts/commands/program.ts';
+import { buildProgram } from '../../src/cli/program.ts';
 import { SessionEvent } from '../../src/session/events.ts';
 import { DEFAULT_SETTINGS } from '../../src/store/settings.ts';
 import { ROOT } from '../support/sandbox.ts';

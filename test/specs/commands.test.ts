@@ -94,7 +94,7 @@ test.each([
   expect(box.sh('git status --porcelain')).toBe('');
 });
 
-describe('the spec in hand', () => {
+describe('the active spec', () => {
   test.each([
     ['read', (agent) => agent.read(PATH)],
     ['named', (agent) => agent.prompt('Carry on with coupon codes.')],

@@ -43,7 +43,7 @@ test('any split, repeat or interruption of a log folds to the same state', () =>
     const sizeOfJournal = () => (existsSync(journal) ? readFileSync(journal).length : 0);
     const open = (access = 'write') => new Session(project, log.id, access).load();
     const catchUp = (session) => {
-      ingest(session, { host: claudeCode, log: log.path }, Number.POSITIVE_INFINITY);
+      ingest(session, { reader: claudeCode.logs, log: log.path }, Number.POSITIVE_INFINITY);
       return session;
     };
     const expected = catchUp(open('read')).state;

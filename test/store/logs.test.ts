@@ -2,7 +2,7 @@ import { appendFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { claudeCode } from '../../src/hosts/claude-code/index.ts';
-import { ingest, withTail } from '../../src/store/ingest.ts';
+import { ingest } from '../../src/store/ingest.ts';
 import { Project } from '../../src/store/project.ts';
 import { Session } from '../../src/store/session.ts';
 import { Agent, begin } from '../support/agent.ts';
@@ -74,14 +74,14 @@ test("a catch-up that meets its deadline keeps its progress, and still sees the 
   const log = doWork(new ClaudeLog(box));
   for (let i = 0; i < 30; i++) log.read('big.txt', 'x'.repeat(150_000));
   log.prompt(LATER);
-  const source = { host: claudeCode, log: log.path };
+  const source = { reader: claudeCode.logs, log: log.path };
   const open = () => new Session(new Project(box.project), log.id, 'write').load();
 
   const session = open();
   session.record([{ type: 'open', at: 0, source: 'claude', roots: [box.project], folder: '', headless: false }]);
   const { unread } = ingest(session, source, 0);
   expect(unread).toBeGreaterThan(3e6);
-  expect(withTail(session, source).state.messages.map(({ text }) => text)).toContain(LATER);
+  expect(session.latest.messages.map(({ text }) => text)).toContain(LATER);
   expect(ingest(open(), source, 0).unread).toBeLessThan(unread);
   const finished = open();
   expect(ingest(finished, source, Number.POSITIVE_INFINITY).unread).toBe(0);

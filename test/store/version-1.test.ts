@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { keyOf } from '../../src/store/project.ts';
+import { pathKey } from '../../src/store/project.ts';
 import fixture from '../fixtures/store-v1.json';
 import { begin } from '../support/agent.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -12,8 +12,8 @@ function opened(keep) {
   const user = join(box.config, 'session-continuity');
   const places = {
     project: box.project,
-    own: join(user, 'projects', keyOf(box.project)),
-    repository: join(user, 'repositories', keyOf(box.path('.git'))),
+    own: join(user, 'projects', pathKey(box.project)),
+    repository: join(user, 'repositories', pathKey(box.path('.git'))),
   };
   for (const [place, folder] of Object.entries(places)) {
     for (const [name, text] of Object.entries(fixture[place])) if (keep(name)) box.write(join(folder, name), text);

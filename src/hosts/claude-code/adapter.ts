@@ -1,16 +1,17 @@
 import type * as z from 'zod/mini';
 import type { SessionEvent } from '../../session/events.ts';
-import { fit, parseJson } from '../../system/json.ts';
+import { parseJson, tryParse } from '../../system/json.ts';
 import { parseTime } from '../../text/time.ts';
 import { Content, textOf } from '../content.ts';
-import { type Carry, type Reading, remember, take } from '../host.ts';
+import type { Carry, RowResult } from '../rows.ts';
+import { remember, take } from '../rows.ts';
 import { promptEvents, typedText } from './person.ts';
 import { AgentRow, AttachmentRow, Authorship, QueueRow, SystemRow, Typed, UserRow } from './rows.ts';
 import { callEvents, QUIET, quietResult, resultEvents } from './tools.ts';
 
 const HEAD = 1024;
 // Quotes inside JSON strings are escaped, so these match structure and never content.
-const IDLE_HEAD =
+const IGNORED_HEAD =
   /^\{"type":"(?:api-request|file-history)|^[^[]*?(?:"type":"progress"|"attachment":\{"type":"(?!queued_command))/;
 const RESULT_HEAD = /"role":"user","content":\[\{(?:"type":"tool_result",)?"tool_use_id":"([\w-]+)"/;
 const LOOKUP_HEAD =
@@ -23,11 +24,11 @@ const BOOKKEEPING = /^(?:progress|summary|mode|[a-z]+(?:-[a-z]+)+)$/;
 const QUEUE_OPS = { enqueue: 'add', remove: 'deliver', dequeue: 'shift', popAll: 'withdraw' } as const;
 
 /** Most of a log is tool output that we never keep. Markers only skip rows, so a new format costs speed, not data. */
-function skim(line: Buffer, carry: Carry): Reading | undefined {
+function skim(line: Buffer, carry: Carry): RowResult | undefined {
   const head = line.toString('latin1', 0, HEAD);
   const result = RESULT_HEAD.exec(head);
   if (!result)
-    return IDLE_HEAD.test(head) ? 'idle' : LOOKUP_HEAD.test(head) && !head.includes('specs') ? [] : undefined;
+    return IGNORED_HEAD.test(head) ? 'ignored' : LOOKUP_HEAD.test(head) && !head.includes('specs') ? [] : undefined;
   const [, id = ''] = result;
   const expected = carry.get(id);
   if (expected !== undefined && expected !== QUIET) return undefined;
@@ -58,7 +59,7 @@ function userEvents(row: UserRow, at: number, carry: Carry, subagent: boolean, v
   for (const block of results) events.push(...resultEvents(block, row, at, carry, subagent));
   const text = textOf(typeof content === 'string' ? content : content.filter((block) => block.type === 'text'));
   if (subagent || !text) return events;
-  const { isCompactSummary, isMeta, promptSource, origin, parentUuid } = fit(Authorship, value) ?? {};
+  const { isCompactSummary, isMeta, promptSource, origin, parentUuid } = tryParse(Authorship, value) ?? {};
   if (isCompactSummary) return [{ type: 'summary', at, text }];
   if (isMeta || promptSource === 'system' || (origin?.kind ?? 'human') !== 'human') return events;
   // Text beside a result was typed at a permission prompt, and begins no turn.
@@ -79,9 +80,9 @@ function messageEvents<Row extends AgentRow | UserRow>(
   value: unknown,
   carry: Carry,
   inSubagentLog: boolean,
-): Reading {
-  const row = fit(schema, value);
-  if (!row) return 'strange';
+): RowResult {
+  const row = tryParse(schema, value);
+  if (!row) return 'unknown';
   const subagent = inSubagentLog || row.isSidechain === true;
   const at = parseTime(row.timestamp);
   const events = eventsOf(row, at, carry, subagent, value);
@@ -91,28 +92,28 @@ function messageEvents<Row extends AgentRow | UserRow>(
   return [...events, { type: 'branch', at, name: row.gitBranch }];
 }
 
-function systemEvents(value: unknown): Reading {
-  const { subtype, timestamp, isSidechain } = fit(SystemRow, value) ?? {};
+function systemEvents(value: unknown): RowResult {
+  const { subtype, timestamp, isSidechain } = tryParse(SystemRow, value) ?? {};
   const endsTurn = !isSidechain && (subtype === 'turn_duration' || subtype === 'stop_hook_summary');
-  return endsTurn ? [{ type: 'halt', at: parseTime(timestamp), reason: 'done' }] : 'idle';
+  return endsTurn ? [{ type: 'halt', at: parseTime(timestamp), reason: 'done' }] : 'ignored';
 }
 
-function attachmentEvents(value: unknown): Reading {
-  const { attachment, timestamp, isSidechain } = fit(AttachmentRow, value) ?? {};
-  if (isSidechain || attachment?.type !== 'queued_command') return 'idle';
+function attachmentEvents(value: unknown): RowResult {
+  const { attachment, timestamp, isSidechain } = tryParse(AttachmentRow, value) ?? {};
+  if (isSidechain || attachment?.type !== 'queued_command') return 'ignored';
   const isTyped = (attachment.commandMode ?? 'prompt') === 'prompt' && (attachment.origin?.kind ?? 'human') === 'human';
   const text = isTyped && typedText(textOf(attachment.prompt));
-  return text ? [{ type: 'person', at: parseTime(timestamp), via: 'aside', text }] : 'idle';
+  return text ? [{ type: 'person', at: parseTime(timestamp), via: 'aside', text }] : 'ignored';
 }
 
-function queueEvents(value: unknown): Reading {
-  const { operation, content, timestamp, isSidechain } = fit(QueueRow, value) ?? {};
+function queueEvents(value: unknown): RowResult {
+  const { operation, content, timestamp, isSidechain } = tryParse(QueueRow, value) ?? {};
   const op = Object.entries(QUEUE_OPS).find(([name]) => name === operation)?.[1];
-  if (isSidechain || !op) return 'idle';
+  if (isSidechain || !op) return 'ignored';
   // Some clients write the blocks of a queued message as a JSON string.
   const raw = textOf(content);
-  const text = typedText(raw.startsWith('[{') ? textOf(fit(Content, parseJson(raw)) ?? raw) : raw);
-  return raw && !text ? 'idle' : [{ type: 'queue', at: parseTime(timestamp), op, text }];
+  const text = typedText(raw.startsWith('[{') ? textOf(tryParse(Content, parseJson(raw)) ?? raw) : raw);
+  return raw && !text ? 'ignored' : [{ type: 'queue', at: parseTime(timestamp), op, text }];
 }
 
 const BESIDE_MESSAGES = new Map([
@@ -121,20 +122,20 @@ const BESIDE_MESSAGES = new Map([
   ['queue-operation', queueEvents],
 ]);
 
-function otherEvents(type: string, value: unknown, subagent: boolean): Reading {
+function otherEvents(type: string, value: unknown, subagent: boolean): RowResult {
   const read = BESIDE_MESSAGES.get(type);
-  if (!read) return BOOKKEEPING.test(type) ? 'idle' : 'strange';
-  return subagent ? 'idle' : read(value);
+  if (!read) return BOOKKEEPING.test(type) ? 'ignored' : 'unknown';
+  return subagent ? 'ignored' : read(value);
 }
 
-export function readRow(line: Buffer, carry: Carry, inSubagentLog: boolean): Reading {
+export function readRow(line: Buffer, carry: Carry, inSubagentLog: boolean): RowResult {
   const skimmed = skim(line, carry);
   if (skimmed) return skimmed;
   const value = parseJson(line);
   // A client that was killed in mid-row writes its next row on the same line.
   const next = value === undefined ? line.lastIndexOf('{"parentUuid"') : -1;
   if (next > 0) return readRow(line.subarray(next), carry, inSubagentLog);
-  const type = fit(Typed, value)?.type ?? '';
+  const type = tryParse(Typed, value)?.type ?? '';
   if (type === 'assistant') return messageEvents(AgentRow, agentEvents, value, carry, inSubagentLog);
   if (type === 'user') return messageEvents(UserRow, userEvents, value, carry, inSubagentLog);
   return otherEvents(type, value, inSubagentLog);

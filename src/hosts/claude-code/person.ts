@@ -1,5 +1,5 @@
 import type { SessionEvent } from '../../session/events.ts';
-import { isOurSkill } from '../content.ts';
+import { invokesOwnSkill } from '../content.ts';
 
 const ADDED_BY_HOST =
   /<(system-reminder|ide_\w+|ide-\w+|local-command-caveat|user-prompt-submit-hook|session-start-hook)>[\s\S]*?<\/\1>/g;
@@ -26,7 +26,9 @@ export function typedText(raw: string): string | undefined {
     ? `/${inTag(text, 'command-name')?.replace(/^\//, '')} ${inTag(text, 'command-args') ?? ''}`.trim()
     : text;
   const name = /^\/([\w-]+)(?:\s|$)/.exec(command)?.[1];
-  return !command || NOT_TYPED.test(command) || isOurSkill(command) || BUILT_IN.has(name ?? '') ? undefined : command;
+  return !command || NOT_TYPED.test(command) || invokesOwnSkill(command) || BUILT_IN.has(name ?? '')
+    ? undefined
+    : command;
 }
 
 export function promptEvents(raw: string, at: number, parent: string | undefined): SessionEvent[] {

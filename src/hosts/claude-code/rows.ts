@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { later } from '../../text/later.ts';
+import { lazySchema } from '../../system/lazy-schema.ts';
 import { Content, flag, lenient, someText } from '../content.ts';
 
 const anything = z.optional(z.unknown());
@@ -51,9 +51,9 @@ export const Authorship = z.object({
 
 export const SystemRow = z.object({ ...common, subtype: someText });
 
-export const QueueRow = later(() => z.object({ ...common, operation: someText, content: lenient(Content) }));
+export const QueueRow = lazySchema(() => z.object({ ...common, operation: someText, content: lenient(Content) }));
 
-export const AttachmentRow = later(() =>
+export const AttachmentRow = lazySchema(() =>
   z.object({
     ...common,
     attachment: lenient(

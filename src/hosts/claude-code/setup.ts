@@ -1,6 +1,8 @@
 import { pathsOn } from '../../system/platform.ts';
 import { shellWord } from '../../text/quoting.ts';
-import { hooksRunning, type Place, type Setup } from '../setup.ts';
+import type { HookName } from '../host.ts';
+import type { HookCommand, InstallEnvironment, Setup } from '../setup.ts';
+import { CORE_HOOKS, registerHooks } from '../setup.ts';
 
 // The model may run these unasked. Those that erase, install or start another agent are left out.
 const ALLOWED =
@@ -11,7 +13,7 @@ const ALLOWED =
 const READ_THE_SKILL = 'Read(/skills/session-continuity/**)';
 // A project's settings are shared, so they name the installed copy through variables.
 // biome-ignore lint/suspicious/noTemplateCurlyInString: the shell expands it
-const ANY_USERS_LAUNCHER = '"${CLAUDE_CONFIG_DIR:-$HOME/.claude}/session-continuity/app/hook.sh"';
+const ANY_USERS_APP = '${CLAUDE_CONFIG_DIR:-$HOME/.claude}/session-continuity/app';
 
 // The launcher knows Node's path. If it cannot be read the shell exits with 2, which would block the session. The trap
 // prevents that without the second process that `|| true` needs.
@@ -19,19 +21,26 @@ const throughLauncher = (launcher: string, ...args: string[]): { command: string
   command: `exec /bin/sh -c 'trap "exit 0" EXIT; . "$0"' ${launcher} ${args.join(' ')}`,
 });
 
-export function claudeSetup({ platform, home, env, app, node, project }: Place): Setup {
+export function claudeSetup({ platform, home, env, app, node, project }: InstallEnvironment): Setup {
   const { join, resolve } = pathsOn(platform);
   const folder = project ? join(project, '.claude') : resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'));
-  const commandFor = (bundle: string): { command: string; args?: string[] } => {
-    if (project) return throughLauncher(ANY_USERS_LAUNCHER, bundle, 'project');
-    return platform === 'win32'
-      ? { command: node, args: [join(app, 'dist', bundle)] }
-      : throughLauncher(shellWord(join(app, 'hook.sh')), bundle);
+  const hasShell = project !== undefined || platform !== 'win32';
+  const run = (bundle: string, ...flags: string[]): HookCommand => {
+    if (project) return throughLauncher(`"${ANY_USERS_APP}/hook.sh"`, bundle, 'project', ...flags);
+    if (hasShell) return throughLauncher(shellWord(join(app, 'hook.sh')), bundle, ...flags);
+    return { command: node, args: [join(app, 'dist', bundle), ...flags] };
+  };
+  const commandFor = (bundle: string, hook: HookName): HookCommand => {
+    if (hook === 'Stop') return { ...run(bundle, hasShell ? 'async' : 'async-alone'), async: true };
+    // A teammate's installed copy may be too old to have a prompt hook.
+    const guard = project && hook === 'UserPromptSubmit' ? `[ -f "${ANY_USERS_APP}/dist/${bundle}" ] || exit 0; ` : '';
+    return { ...run(bundle), command: guard + run(bundle).command };
   };
   return {
     file: join(folder, 'settings.json'),
     isLax: false,
-    hooks: hooksRunning(commandFor),
+    // The person waits for the prompt hook, and only a shell can answer it without starting Node.
+    hooks: registerHooks(hasShell ? [...CORE_HOOKS, 'UserPromptSubmit'] : CORE_HOOKS, commandFor),
     allow: [...ALLOWED.map((name) => `Bash(session-continuity ${name} *)`), ...(project ? [] : [READ_THE_SKILL])],
     skill: { folder: join(folder, 'skills', 'session-continuity') },
     advice:

@@ -2,10 +2,11 @@ import * as z from 'zod/mini';
 import { needsOutput } from '../../session/commands/outcome.ts';
 import type { EventOf, SessionEvent } from '../../session/events.ts';
 import { TaskStatus } from '../../session/records.ts';
-import { fit } from '../../system/json.ts';
-import { later } from '../../text/later.ts';
+import { tryParse } from '../../system/json.ts';
+import { lazySchema } from '../../system/lazy-schema.ts';
 import { flag, lenient, someText, textOf } from '../content.ts';
-import { type Carry, remember, take } from '../host.ts';
+import type { Carry } from '../rows.ts';
+import { remember, take } from '../rows.ts';
 import { isRefusal, reasonOf } from './person.ts';
 import type { AgentBlock, AgentRow, UserBlock, UserRow } from './rows.ts';
 
@@ -17,10 +18,10 @@ export const QUIET = 'quiet';
 const NOT_RUN =
   /^(?:Exit code \d+\s+)?(?:<tool_use_error>|\[(?:Request|Tool call) interrupted|Interrupted by user|Sibling tool call|Cancelled)|requires? approval|requested permissions|(?:was|been) blocked|hook error|\bblocked by\b.{0,40}hook/i;
 
-const Id = later(() => lenient(z.union([z.string(), z.number()])));
+const Id = lazySchema(() => lenient(z.union([z.string(), z.number()])));
 const FileInput = z.object({ file_path: someText, notebook_path: someText });
 const ShellInput = z.object({ command: someText, run_in_background: flag });
-const Input = later(() =>
+const Input = lazySchema(() =>
   z.object({
     description: someText,
     subject: someText,
@@ -29,13 +30,13 @@ const Input = later(() =>
     todos: lenient(z.array(z.object({ content: z.string(), status: z.catch(TaskStatus, 'pending') }))),
   }),
 );
-const ShellOutcome = later(() => z.object({ interrupted: flag, backgroundTaskId: someText }));
-const EditOutcome = later(() =>
+const ShellOutcome = lazySchema(() => z.object({ interrupted: flag, backgroundTaskId: someText }));
+const EditOutcome = lazySchema(() =>
   z.object({
     structuredPatch: lenient(z.array(z.object({ newStart: z.number(), lines: lenient(z.array(z.string())) }))),
   }),
 );
-const Outcome = later(() =>
+const Outcome = lazySchema(() =>
   z.object({
     task: lenient(z.object({ id: Id })),
     answers: lenient(z.record(z.string(), z.union([z.string(), z.array(z.string())]))),
@@ -55,7 +56,7 @@ export function callEvents(
     return [{ type: 'call', at, id, tool, text, cwd: tool === 'command' ? row.cwd : undefined }];
   };
   if (name === 'Read' || EDITORS.has(name)) {
-    const file = fit(FileInput, input);
+    const file = tryParse(FileInput, input);
     const path = file?.file_path ?? file?.notebook_path;
     if (!path) return [];
     if (name === 'Read')
@@ -65,10 +66,10 @@ export function callEvents(
   }
   if (subagent) return [];
   if (name === 'Bash' || name === 'PowerShell') {
-    const { command, run_in_background } = fit(ShellInput, input) ?? {};
+    const { command, run_in_background } = tryParse(ShellInput, input) ?? {};
     return command && !run_in_background ? call('command', command, needsOutput(command) ? 'command' : QUIET) : [];
   }
-  const given = fit(Input, input);
+  const given = tryParse(Input, input);
   if (!given) return [];
   switch (name) {
     case 'Task':
@@ -100,15 +101,15 @@ export function callEvents(
 }
 
 function successEvents(id: string, expected: string, text: string, row: UserRow, at: number): SessionEvent[] {
-  const outcome = (): z.infer<typeof Outcome> => fit(Outcome, row.toolUseResult) ?? {};
+  const outcome = (): z.infer<typeof Outcome> => tryParse(Outcome, row.toolUseResult) ?? {};
   const result: EventOf<'result'> = { type: 'result', at, id, outcome: 'ok' };
   switch (expected) {
     case 'command': {
-      const { interrupted, backgroundTaskId } = fit(ShellOutcome, row.toolUseResult) ?? {};
+      const { interrupted, backgroundTaskId } = tryParse(ShellOutcome, row.toolUseResult) ?? {};
       return [{ ...result, output: text, outcome: interrupted || backgroundTaskId ? 'unknown' : 'ok' }];
     }
     case 'edit': {
-      const [hunk] = fit(EditOutcome, row.toolUseResult)?.structuredPatch ?? [];
+      const [hunk] = tryParse(EditOutcome, row.toolUseResult)?.structuredPatch ?? [];
       return [
         {
           ...result,

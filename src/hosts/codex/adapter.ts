@@ -1,18 +1,19 @@
 import * as z from 'zod/mini';
 import type { SessionEvent } from '../../session/events.ts';
-import { fit, parseJson } from '../../system/json.ts';
-import { later } from '../../text/later.ts';
+import { parseJson, tryParse } from '../../system/json.ts';
+import { lazySchema } from '../../system/lazy-schema.ts';
 import { parseTime } from '../../text/time.ts';
-import { label } from '../../text/words.ts';
-import { Content, flag, isOurSkill, lenient, someText, textOf } from '../content.ts';
-import { type Carry, type Reading, remember, take } from '../host.ts';
+import { shortHash } from '../../text/words.ts';
+import { Content, flag, invokesOwnSkill, lenient, someText, textOf } from '../content.ts';
+import type { Carry, RowResult } from '../rows.ts';
+import { remember, take } from '../rows.ts';
 import { Argv, callEvents, commandOf, outputEvents } from './tools.ts';
 
-const IDLE_HEAD =
+const IGNORED_HEAD =
   /^[^[]*?"type":"(?:token_count|token_usage_record|turn_context|world_state|reasoning|agent_reasoning|message)"/;
 
-const Changes = later(() => z.record(z.string(), z.object({ unified_diff: someText, move_path: someText })));
-const Item = later(() =>
+const Changes = lazySchema(() => z.record(z.string(), z.object({ unified_diff: someText, move_path: someText })));
+const Item = lazySchema(() =>
   z.object({
     type: z.string(),
     id: someText,
@@ -26,7 +27,7 @@ const Item = later(() =>
     aggregated_output: someText,
   }),
 );
-const Row = later(() =>
+const Row = lazySchema(() =>
   z.object({
     type: z.enum(['session_meta', 'event_msg', 'response_item', 'compacted', 'turn_context']),
     timestamp: someText,
@@ -59,13 +60,15 @@ const editEvents = (changes: z.infer<typeof Changes> | undefined, at: number): S
 function speechEvents(type: string, raw: string, at: number, carry: Carry): SessionEvent[] {
   const dialect = type.includes('_') ? 'event' : 'item';
   const previous = take(carry, 'said');
-  if (previous?.startsWith(label(raw)) && !previous.endsWith(dialect)) return [];
-  remember(carry, 'said', `${label(raw)} ${dialect}`);
+  if (previous?.startsWith(shortHash(raw)) && !previous.endsWith(dialect)) return [];
+  remember(carry, 'said', `${shortHash(raw)} ${dialect}`);
   if (/^agent/i.test(type)) return raw.trim() ? [{ type: 'reply', at, text: raw }] : [];
   // The editor extension puts the open files before the request.
   const text = raw.split('## My request for Codex:').at(-1)?.trim();
   const isTyped =
-    text && !isOurSkill(text) && !/^<(?:hook_prompt|environment_context|turn_aborted|subagent_|user_shell)/.test(text);
+    text &&
+    !invokesOwnSkill(text) &&
+    !/^<(?:hook_prompt|environment_context|turn_aborted|subagent_|user_shell)/.test(text);
   return isTyped ? [{ type: 'person', at, via: 'prompt', text }] : [];
 }
 
@@ -100,10 +103,10 @@ function itemEvents(item: z.infer<typeof Item>, at: number, carry: Carry): Sessi
   }
 }
 
-export function readRow(line: Buffer, carry: Carry): Reading {
-  if (IDLE_HEAD.test(line.toString('latin1', 0, 130))) return 'idle';
-  const row = fit(Row, parseJson(line));
-  if (!row) return 'strange';
+export function readRow(line: Buffer, carry: Carry): RowResult {
+  if (IGNORED_HEAD.test(line.toString('latin1', 0, 130))) return 'ignored';
+  const row = tryParse(Row, parseJson(line));
+  if (!row) return 'unknown';
   const { payload } = row;
   const at = parseTime(row.timestamp);
   const id = payload.call_id ?? '';
@@ -114,7 +117,7 @@ export function readRow(line: Buffer, carry: Carry): Reading {
     case 'agent_message':
       return speechEvents(payload.type, payload.message ?? '', at, carry);
     case 'item_completed':
-      return payload.item ? itemEvents(payload.item, at, carry) : 'strange';
+      return payload.item ? itemEvents(payload.item, at, carry) : 'unknown';
     case 'function_call':
     case 'custom_tool_call':
       return callEvents(id, payload.name ?? '', payload.arguments ?? payload.input ?? '', at, carry);
@@ -132,6 +135,6 @@ export function readRow(line: Buffer, carry: Carry): Reading {
     case 'turn_aborted':
       return [{ type: 'halt', at, reason: 'interrupt' }];
     default:
-      return 'idle';
+      return 'ignored';
   }
 }

@@ -1,24 +1,24 @@
-import { createInterface } from 'node:readline';
 import * as z from 'zod/mini';
 import { Failure } from '../../errors.ts';
 import { SessionId } from '../../session/records.ts';
-import { fit, parseJson } from '../../system/json.ts';
+import { parseJson, tryParse } from '../../system/json.ts';
+import { lazySchema } from '../../system/lazy-schema.ts';
 import { startClient } from '../client.ts';
+import type { Thread } from '../host.ts';
 
-const Response = z.object({
-  id: z.number(),
-  method: z.optional(z.never()),
-  result: z.optional(z.unknown()),
-  error: z.optional(z.object({ message: z.string() })),
-});
-const Started = z.object({ thread: z.object({ id: SessionId }) });
+const Response = lazySchema(() =>
+  z.object({
+    id: z.number(),
+    method: z.optional(z.never()),
+    result: z.optional(z.unknown()),
+    error: z.optional(z.object({ message: z.string() })),
+  }),
+);
+const Started = lazySchema(() => z.object({ thread: z.object({ id: SessionId }) }));
 
 /** Creates a thread that holds the handoff, through Codex's app server and without a model call. */
-export async function createCodexThread(
-  handoff: string,
-  cwd: string,
-  name: string,
-): Promise<{ id: string; open: string }> {
+export async function createCodexThread(handoff: string, cwd: string, name: string): Promise<Thread> {
+  const { createInterface } = process.getBuiltinModule('node:readline');
   const { child, finished } = startClient('codex', ['app-server'], cwd);
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const send = (message: object): void => void child.stdin.write(`${JSON.stringify(message)}\n`);
@@ -29,7 +29,7 @@ export async function createCodexThread(
       const line = await Promise.race([lines.next(), finished]);
       if (!line || line.done)
         throw await finished.then(() => new Failure(`Codex exited before it answered ${method}.`));
-      const response = fit(Response, parseJson(line.value));
+      const response = tryParse(Response, parseJson(line.value));
       if (response?.id !== lastId) continue;
       if (response.error) throw new Failure(`Codex refused ${method}: ${response.error.message}`);
       return response.result;
@@ -38,7 +38,7 @@ export async function createCodexThread(
   try {
     await request('initialize', { clientInfo: { name: 'session-continuity', version: '1' } });
     send({ method: 'initialized' });
-    const threadId = fit(Started, await request('thread/start', { cwd }))?.thread.id;
+    const threadId = tryParse(Started, await request('thread/start', { cwd }))?.thread.id;
     if (!threadId) throw new Failure('Codex started a thread and gave no id for it.');
     await request('thread/inject_items', {
       threadId,

@@ -1,106 +1,38 @@
-import { join, resolve } from 'node:path';
+import { basename } from 'node:path';
 import * as z from 'zod/mini';
-import { namesIn } from '../../system/files.ts';
-import { fit } from '../../system/json.ts';
-import { homeFolder } from '../../system/user-folders.ts';
-import { later } from '../../text/later.ts';
-import { Content, lenient, someText, textOf } from '../content.ts';
+import { someText } from '../content.ts';
+import { formatHookJson, parseHookJson, sampleHookJson } from '../hook-json.ts';
 import type { Host } from '../host.ts';
-import { readRow } from './adapter.ts';
-import { findHolder } from './holder.ts';
+import { createCodexThread } from './app-server.ts';
+import { codexFolder, codexLogs } from './logs.ts';
+import { findHostProcess } from './process.ts';
+import { codexSetup } from './setup.ts';
 
-const MOST_LOGS = 60;
-
-const Header = later(() =>
-  z.object({
-    type: z.literal('session_meta'),
-    payload: z.object({
-      id: z.string(),
-      cwd: z.string(),
-      source: z.optional(z.unknown()),
-      thread_source: someText,
-      forked_from_id: someText,
-    }),
-  }),
-);
-const PressureRow = later(() =>
-  z.object({
-    type: z.string(),
-    payload: z.object({
-      output: lenient(Content),
-      info: lenient(
-        z.object({
-          last_token_usage: z.object({ input_tokens: z.number(), total_tokens: lenient(z.number()) }),
-          model_context_window: lenient(z.number()),
-        }),
-      ),
-    }),
-  }),
-);
-
-export const codexFolder = (): string => resolve(process.env.CODEX_HOME || join(homeFolder(), '.codex'));
-
-/** Logs lie in year/month/day folders and are named by time, so reverse order is newest first. */
-function* logsUnder(folder: string): Generator<string> {
-  for (const name of namesIn(folder).sort().reverse()) {
-    if (/^\d+$/.test(name)) yield* logsUnder(join(folder, name));
-    else if (/^rollout-.*\.jsonl$/.test(name)) yield join(folder, name);
-  }
-}
+const Logged = z.object({ transcript_path: someText });
 
 export const codex: Host = {
   name: 'codex',
+  title: 'Codex',
+  logs: codexLogs,
+  setup: codexSetup,
+  formatReply: formatHookJson,
   measure: (text) => Buffer.byteLength(text),
   takesSummaryRequest: false,
-  get endsSessionsLate() {
-    return !findHolder(codexFolder()).isShared;
-  },
-  readRow,
+  currentSession: () => process.env.CODEX_SESSION_ID || process.env.CODEX_THREAD_ID,
+  hostProcess: () => findHostProcess(codexFolder()).process,
+  // Codex's shared server reports a session's end a minute after its terminal has closed.
+  endsLate: { isOneSessionPerProcess: () => !findHostProcess(codexFolder()).isShared },
+  createThread: createCodexThread,
 
-  pressureOf(value) {
-    const row = fit(PressureRow, value);
-    if (row?.type === 'compacted') return { compacted: true, tokens: 0 };
-    const { info, output } = row?.payload ?? {};
-    if (!info) return { outputSize: textOf(output).length };
-    return {
-      tokens: info.last_token_usage.total_tokens ?? info.last_token_usage.input_tokens,
-      window: info.model_context_window,
-    };
-  },
+  parseHook: (payload, isNamed) =>
+    isNamed || basename(Logged.parse(payload).transcript_path ?? '').startsWith('rollout-')
+      ? parseHookJson(payload)
+      : undefined,
 
-  limitOf: ({ window }) => window,
-
-  headerOf(row) {
-    const meta = fit(Header, row)?.payload;
-    return (
-      meta && {
-        id: meta.id,
-        cwd: meta.cwd,
-        headless: meta.source === 'exec',
-        forkedFrom: meta.forked_from_id,
-        subagent: meta.thread_source === 'subagent',
-      }
-    );
-  },
-
-  subagentLogs: () => [],
-
-  logsFor() {
-    const logs: string[] = [];
-    for (const log of logsUnder(join(codexFolder(), 'sessions'))) if (logs.push(log) === MOST_LOGS) break;
-    return logs;
-  },
-
-  findLog(id) {
-    for (const folder of ['sessions', 'archived_sessions']) {
-      for (const log of logsUnder(join(codexFolder(), folder))) if (log.endsWith(`${id}.jsonl`)) return log;
-    }
-    return undefined;
-  },
-
-  isRunning: () => false,
-
-  caller: () => ({}),
-
-  holder: () => findHolder(codexFolder()).process,
+  sample: (folder, cwd, request) =>
+    sampleHookJson(folder, cwd, [
+      { type: 'session_meta', payload: { id: 'trial', cwd } },
+      { type: 'event_msg', payload: { type: 'user_message', message: request } },
+      { type: 'event_msg', payload: { type: 'patch_apply_end', success: true, changes: { [`${cwd}/ledger.js`]: {} } } },
+    ]),
 };

@@ -1,15 +1,16 @@
 import * as z from 'zod/mini';
 import type { SessionEvent } from '../../session/events.ts';
 import { TaskStatus } from '../../session/records.ts';
-import { fit, parseJson } from '../../system/json.ts';
-import { later } from '../../text/later.ts';
+import { parseJson, tryParse } from '../../system/json.ts';
+import { lazySchema } from '../../system/lazy-schema.ts';
 import { shellWord } from '../../text/quoting.ts';
 import { lenient, someText } from '../content.ts';
-import { type Carry, remember, take } from '../host.ts';
+import type { Carry } from '../rows.ts';
+import { remember, take } from '../rows.ts';
 
-export const Argv = later(() => z.union([z.string(), z.array(z.string())]));
+export const Argv = lazySchema(() => z.union([z.string(), z.array(z.string())]));
 
-const Arguments = later(() =>
+const Arguments = lazySchema(() =>
   z.object({
     cmd: lenient(Argv),
     command: lenient(Argv),
@@ -17,7 +18,7 @@ const Arguments = later(() =>
     plan: lenient(z.array(z.object({ step: z.string(), status: z.catch(TaskStatus, 'pending') }))),
   }),
 );
-const WrappedOutput = later(() => z.object({ output: z.string(), metadata: z.object({ exit_code: z.number() }) }));
+const WrappedOutput = lazySchema(() => z.object({ output: z.string(), metadata: z.object({ exit_code: z.number() }) }));
 
 /** The command line as the model wrote it, without the shell that ran it. */
 export function commandOf(argv: z.infer<typeof Argv> | undefined): string {
@@ -35,7 +36,7 @@ function planEvents(steps: { step: string; status: unknown }[], at: number): Ses
   const items = steps.map(({ step, status }, i) => ({
     id: String(i + 1),
     text: step,
-    status: fit(TaskStatus, status) ?? 'pending',
+    status: tryParse(TaskStatus, status) ?? 'pending',
   }));
   return items.length ? [{ type: 'tasks', at, items }] : [];
 }
@@ -56,7 +57,7 @@ function scriptEvents(id: string, script: string, at: number, carry: Carry): Ses
 
 export function callEvents(id: string, name: string, input: string, at: number, carry: Carry): SessionEvent[] {
   if (name === 'exec') return scriptEvents(id, input, at, carry);
-  const given = fit(Arguments, parseJson(input));
+  const given = tryParse(Arguments, parseJson(input));
   if (name === 'update_plan') return planEvents(given?.plan ?? [], at);
   const text = /^(?:exec_command|shell|shell_command)$/.test(name) ? commandOf(given?.cmd ?? given?.command) : '';
   if (name === 'apply_patch' || text.startsWith('apply_patch')) remember(carry, id, 'patch');
@@ -70,7 +71,7 @@ export function callEvents(id: string, name: string, input: string, at: number, 
 export function outputEvents(id: string, raw: string, at: number, carry: Carry): SessionEvent[] {
   const expected = take(carry, id);
   if (!expected) return [];
-  const wrapped = raw.startsWith('{') ? fit(WrappedOutput, parseJson(raw)) : undefined;
+  const wrapped = raw.startsWith('{') ? tryParse(WrappedOutput, parseJson(raw)) : undefined;
   const output = wrapped?.output ?? raw.replace(/^[\s\S]{0,300}?^Output:\n/m, '');
   if (expected === 'patch') {
     const paths = output.includes('Success.') ? [...output.matchAll(/^[AMD] (.+)$/gm)] : [];

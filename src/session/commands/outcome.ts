@@ -5,7 +5,7 @@ import type { FailedRun, Run } from '../records.ts';
 import type { Call, State } from '../state.ts';
 import { covers } from './covers.ts';
 import { COMMIT, showsFailure, showsPass } from './output.ts';
-import { isCheck, type Step, stepsOf } from './steps.ts';
+import { isCheck, parseCommand, type Step } from './steps.ts';
 
 const MOST_RUNS = 12;
 /** Prompts after which a failure that is no check has been dealt with some other way, or given up. */
@@ -23,7 +23,7 @@ const located = new WeakMap<Run, { roots: string[]; steps: Step[] }>();
 function locatedSteps({ roots }: State, run: Run): Step[] {
   const known = located.get(run);
   if (known?.roots === roots) return known.steps;
-  const steps = stepsOf(run.command, run.dir).map((step) =>
+  const steps = parseCommand(run.command, run.dir).map((step) =>
     step.dir === '.' ? step : { ...step, dir: relativePath(roots, step.dir) },
   );
   located.set(run, { roots, steps });
@@ -39,7 +39,7 @@ function suspects(steps: Step[]): Step[] {
 /** Whether a command that succeeded still has output worth reading. Adapters skip the rest unparsed. */
 export const needsOutput = (command: string): boolean =>
   /[|;\n]|commit/.test(command) &&
-  stepsOf(command, '.').some((step) => (isCheck(step) && step.masked) || step.tool === 'git commit');
+  parseCommand(command, '.').some((step) => (isCheck(step) && step.masked) || step.tool === 'git commit');
 
 export const isOwnCommand = (command: string): boolean =>
   /(?:^|[\s/;&])(?:sc|(?:session|codex)-continuity)['"]? [a-z]/.test(command);

@@ -187,6 +187,6 @@ function parseSteps(command: string, cwd: string): Step[] {
 const stepsIn = memo(10, (cwd) => memo(200, (command) => parseSteps(command, cwd)));
 
 /** The steps of a command line that was run in `cwd`. */
-export const stepsOf = (command: string, cwd: string): Step[] => stepsIn(cwd)(command);
+export const parseCommand = (command: string, cwd: string): Step[] => stepsIn(cwd)(command);
 
 export const isCheck = ({ kind }: Step): boolean => kind !== 'probe' && kind !== 'chore' && kind !== 'program';

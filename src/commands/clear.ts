@@ -1,0 +1,45 @@
+import { eraseDecisions } from '../decisions/registry.ts';
+import { BOOTSTRAP, RECEIPT, REQUEST } from '../handoff/request.ts';
+import { listHostLogs, statLog } from '../memory/host-logs.ts';
+import { allSessions, listArchives } from '../store/archive.ts';
+import { removeLastBriefing } from '../store/last-briefing.ts';
+import { listOpenSessions } from '../store/open-sessions.ts';
+import { lastClearing, overrideLog } from '../store/overrides.ts';
+import type { Project } from '../store/project.ts';
+import { readSessionFile } from '../store/session-file.ts';
+import { removeSession } from '../store/session-index.ts';
+
+/** Drops a work tree's session history, and with `all` its repository's pinned decisions. Tracked files stay. */
+export function clear(project: Project, all: boolean): { sessions: number } {
+  const { memory } = project;
+  // Loading refuses a newer store before anything is removed.
+  const sessions = allSessions(project).map((session) => session.load());
+  const file = readSessionFile(project, true);
+  const known = [
+    ...sessions.map(({ state }) => state),
+    ...listOpenSessions(project.root),
+    ...Array.from(listHostLogs(project), ({ entry }) => entry),
+  ];
+  const sizes = known.map((each) => [each.id, statLog(each)?.end ?? 0] as const).sort((a, b) => a[1] - b[1]);
+  // The tombstone comes first: it is what keeps the hosts' logs from bringing everything back.
+  const earlier = lastClearing(overrideLog(project).read())?.logs;
+  overrideLog(project).replace([{ type: 'clear', at: Date.now(), logs: { ...earlier, ...Object.fromEntries(sizes) } }]);
+
+  for (const { id, folder } of sessions) if (folder === memory) removeSession(project, id);
+  for (const archive of listArchives(project)) archive.remove('sessions');
+  const inFolder = (name: string): string[] => [...memory.list(name).map((entry) => `${name}/${entry}`), name];
+  for (const name of [...['targets', 'recent', 'sessions'].flatMap(inFolder), REQUEST, RECEIPT, BOOTSTRAP])
+    if (!project.isTracked(name)) memory.remove(name);
+  if (file?.shown) memory.remove(file.name);
+  removeLastBriefing(project);
+  if (all) eraseDecisions(project);
+  return { sessions: sessions.length };
+}
+
+/** Erases all our copies of a project's memory. Only the tombstones stay, which hold times and offsets. */
+export function erase(project: Project): { sessions: number } {
+  const cleared = clear(project, true);
+  for (const name of project.own.list()) if (name !== 'marks.jsonl') project.own.remove(name);
+  if (project.memory.list().join() === '.gitignore' && !project.isTracked('.gitignore')) project.memory.remove('.');
+  return cleared;
+}

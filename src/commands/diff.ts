@@ -1,0 +1,34 @@
+import { Failure } from '../errors.ts';
+import type { Change } from '../git/git.ts';
+import type { CommandContext } from '../memory/context.ts';
+import { resolveSession } from '../memory/resolve.ts';
+
+export interface Difference {
+  session: string;
+  since: string;
+  branch: { before: string | null; now: string | null };
+  commits: { sha: string; subject: string }[];
+  stat: string[];
+  uncommitted: Change[];
+}
+
+/** Git's changes since the session's last checkpoint. */
+export function diff(context: CommandContext): Difference {
+  const { project } = context;
+  if (!project.repository) throw new Failure(`${project.root} is not in a git repository.`);
+  const state = resolveSession(context, 'read')?.state;
+  if (!state?.head) throw new Failure('There is no checkpoint with a commit to compare with yet.');
+  const commits = project.git.commitsSince(state.head);
+  if (!commits)
+    throw new Failure(
+      `Git cannot compare with ${state.head.slice(0, 7)}, the commit at the checkpoint. It may have been rewritten and pruned.`,
+    );
+  return {
+    session: state.id,
+    since: state.head,
+    branch: { before: state.branch ?? null, now: project.position().branch ?? null },
+    commits: commits.map(({ sha, subject }) => ({ sha, subject })),
+    stat: project.git.diffStat(state.head),
+    uncommitted: project.git.changes() ?? [],
+  };
+}

@@ -1,0 +1,159 @@
+import { accessSync, constants } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { HOSTS } from '../hosts/registry.ts';
+import { BUNDLES } from '../hosts/setup.ts';
+import type { Check } from '../install/checks.ts';
+import { checkApp, checkClient, failed, passed } from '../install/checks.ts';
+import { checkDocker } from '../install/docker.ts';
+import { CLIENTS, readInstallManifest } from '../install/manifest.ts';
+import { appFolder } from '../install/precedence.ts';
+import { smokeTestHooks } from '../install/smoke-test.ts';
+import type { CommandContext } from '../memory/context.ts';
+import { errorLogPath, problemsSince } from '../store/error-log.ts';
+import { isNoProject, MEMORY, type Project } from '../store/project.ts';
+import { isSwitchedOff } from '../system/enabled.ts';
+import { ifPresent, readBytes, tryStat } from '../system/files.ts';
+import { parseJson, tryParse } from '../system/json.ts';
+import { claudeFolder, userFolder } from '../system/user-folders.ts';
+import { count } from '../text/clip.ts';
+import { DAY } from '../text/time.ts';
+import { validate } from './handoff/validate.ts';
+
+export type { Check };
+
+const OLDEST_NODE = '20.16.0';
+const Switches = z.object({
+  disableAllHooks: z.optional(z.unknown()),
+  env: z.optional(z.record(z.string(), z.unknown())),
+});
+
+function checkNode(): Check {
+  const { node } = process.versions;
+  const isOld = node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0;
+  return isOld
+    ? failed(
+        'node',
+        `Node ${node} is too old`,
+        `Install Node ${OLDEST_NODE} or later, then install session-continuity again.`,
+      )
+    : passed('node', `Node ${node}`);
+}
+
+function checkClients(source: string, { root }: Project): Check[] {
+  const { registrations } = readInstallManifest();
+  const checks = [
+    ...CLIENTS.map((client) => [client, undefined] as const),
+    ...(isNoProject(root) ? [] : [[HOSTS[0].name, root] as const]),
+  ].flatMap(([client, project]) =>
+    checkClient(
+      client,
+      project,
+      registrations.some((known) => known.client === client && known.project === project),
+    ),
+  );
+  if (
+    checks.length ||
+    !tryStat(join(source, '.claude-plugin')) ||
+    !(process.env.PATH ?? '').includes(join(source, 'bin'))
+  ) {
+    return checks.length ? [checkApp(source), ...checks] : checkClient(HOSTS[0].name, undefined, true);
+  }
+  // Claude Code puts a plugin's bin folder on PATH, so this copy is running as the plugin.
+  const fault = smokeTestHooks(
+    HOSTS[0],
+    Object.fromEntries(
+      Object.entries(BUNDLES).map(([hook, bundle]) => [
+        hook,
+        { command: 'node', args: [join(source, 'dist', bundle)] },
+      ]),
+    ),
+  );
+  return [
+    fault
+      ? failed('plugin hooks', fault, 'Install the plugin again.')
+      : passed('plugin hooks', 'all four saved and restored a trial session'),
+  ];
+}
+
+function checkSwitches(project: Project): Check[] {
+  const files = [
+    join(claudeFolder(), 'settings.json'),
+    ...['settings.json', 'settings.local.json'].map((name) => join(project.root, '.claude', name)),
+  ];
+  const checks = [...new Set(files)].flatMap((file) => {
+    const switches = tryParse(Switches, parseJson(readBytes(file) ?? ''));
+    const key =
+      switches?.disableAllHooks === true
+        ? 'disableAllHooks'
+        : isSwitchedOff(switches?.env ?? {})
+          ? 'env.SESSION_CONTINUITY'
+          : undefined;
+    return key ? [failed('enabled', `hooks are disabled by "${key}" in ${file}`, `Remove "${key}" there.`)] : [];
+  });
+  if (isSwitchedOff())
+    checks.push(
+      failed(
+        'enabled',
+        `hooks are disabled by SESSION_CONTINUITY=${process.env.SESSION_CONTINUITY}`,
+        'Unset that variable.',
+      ),
+    );
+  if (!project.settings.enabled)
+    checks.push(
+      failed('enabled', 'hooks are disabled by "enabled": false in session-continuity.json', 'Remove that setting.'),
+    );
+  return [...checks, ...[...project.warnings].map((warning) => failed('settings', warning, 'Mend that file.'))];
+}
+
+function checkWritable(folders: string[]): Check[] {
+  return folders.flatMap((folder) => {
+    try {
+      ifPresent(() => accessSync(folder, constants.W_OK | constants.X_OK));
+      return [];
+    } catch {
+      return [failed('permissions', `${folder} cannot be written`, 'Give your user write access to it.')];
+    }
+  });
+}
+
+function checkStore(context: CommandContext): Check {
+  const { memory, root } = context.project;
+  const folder = tryStat(memory.path);
+  if (!folder) return passed('store', `nothing is stored for ${root} yet`);
+  const [locked] = checkWritable([memory.path]);
+  if (locked) return locked;
+  if (!memory.list('sessions').length) return passed('store', `no session is stored for ${root} yet`);
+  if (process.platform !== 'win32' && (tryStat(memory.pathOf('sessions'))?.mode ?? 0) & folder.mode & 0o077)
+    return failed('store', `other users can read ${memory.path}`, `Run: chmod 700 ${MEMORY}`);
+  const [error] = validate(context).errors;
+  return error
+    ? failed('store', error, '`session-continuity validate` has the details.')
+    : passed('store', `${memory.path} passes its gates`);
+}
+
+function checkLog(): Check {
+  const problems = problemsSince(Math.max(Date.now() - DAY, tryStat(join(appFolder(), 'dist/stop.cjs'))?.mtimeMs ?? 0));
+  if (!problems.length) return passed('log', 'no recent errors');
+  return failed(
+    'log',
+    `${count(problems.length, 'recent error')}, the last: ${problems.at(-1)}`,
+    `Read ${errorLogPath()}, mend the cause, then delete that file.`,
+  );
+}
+
+/** Runs the installed hooks for real, and checks everything else that can keep them from working. */
+export function doctor(source: string, context: CommandContext): { ok: boolean; checks: Check[] } {
+  const { project } = context;
+  const checks = [
+    checkNode(),
+    ...checkClients(source, project),
+    ...checkSwitches(project),
+    ...checkWritable([userFolder(), join(userFolder(), 'open')]),
+    checkStore(context),
+    ...checkDocker(project),
+    checkLog(),
+  ];
+  project.warnings.clear();
+  return { ok: checks.every(({ ok }) => ok), checks };
+}

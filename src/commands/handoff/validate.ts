@@ -1,0 +1,158 @@
+import { isDeepStrictEqual } from 'node:util';
+import fastGlob from 'fast-glob';
+import { activeDecisions, searchableText } from '../../decisions/decision.ts';
+import { allDecisions } from '../../decisions/shared.ts';
+import { messageOf } from '../../errors.ts';
+import { handoffOf, type Quality, scoreHandoff } from '../../handoff/quality.ts';
+import { alteredFiles } from '../../handoff/target-files.ts';
+import type { CommandContext } from '../../memory/context.ts';
+import { applyOverrides } from '../../memory/overrides.ts';
+import { resolveSession } from '../../memory/resolve.ts';
+import { emptyState } from '../../session/state.ts';
+import { journalName, readJournal } from '../../store/journal.ts';
+import type { Project } from '../../store/project.ts';
+import { Session } from '../../store/session.ts';
+import { readSessionFile } from '../../store/session-file.ts';
+import { readSnapshot, snapshotName } from '../../store/snapshot.ts';
+import { withFile } from '../../system/files.ts';
+import { parseJson } from '../../system/json.ts';
+import { readLines } from '../../system/lines.ts';
+import { plain } from '../../text/plain.ts';
+import { existingTarget } from './target.ts';
+
+export type Gate = 'probe' | 'redaction' | 'hash';
+type Result = 'passed' | 'failed';
+
+export interface Validation {
+  ok: boolean;
+  revision: number;
+  gates: {
+    probe_status: Result;
+    redaction_status: Result;
+    hash_status: Result;
+    review_status: 'passed' | 'partial' | 'not_required';
+    bootstrap_status: 'ready' | 'blocked';
+  };
+  errors: string[];
+  evidence: string[];
+  quality: Quality;
+}
+
+const stringsIn = (value: unknown): string[] =>
+  typeof value === 'string'
+    ? [value]
+    : typeof value === 'object' && value !== null
+      ? Object.values(value).flatMap(stringsIn)
+      : [];
+
+/** JSON is checked string by string, since its own punctuation would read as assignments. */
+function holdsSecret(project: Project, name: string): boolean {
+  const { memory, redact } = project;
+  const hasOne = (text: string): boolean => redact(text) !== plain(text);
+  const inRecord = (text: string): boolean => stringsIn(parseJson(text) ?? text).some(hasOne);
+  // Our own lines are made of the journal's texts, and joined or shortened they may look like an assignment.
+  const file = name.startsWith('SESSION.') ? readSessionFile(project, true) : undefined;
+  if (file?.name === name && !file.foreign) return file.added.some(({ text }) => hasOne(text));
+  if (!name.endsWith('.jsonl')) return inRecord(memory.readText(name) ?? '');
+  return Boolean(
+    withFile(memory.pathOf(name), (fd, { size }) => {
+      for (const { bytes } of readLines(fd, 0, size)) if (inRecord(bytes.toString())) return true;
+      return false;
+    }),
+  );
+}
+
+function filesWithSecrets(project: Project, patterns: string[]): string[] {
+  const names = fastGlob.sync(patterns, { cwd: project.memory.path, followSymbolicLinks: false });
+  return names.filter((name) => project.memory.has(name) && !project.isTracked(name) && holdsSecret(project, name));
+}
+
+/** Whether the snapshot passes its own check, and is what its journal folds to. */
+function isSnapshotTrue({ project, id, folder }: Session): boolean {
+  const snapshot = readSnapshot(folder, id);
+  if (typeof snapshot === 'string') return snapshot === 'absent';
+  const refolded = new Session(project, id, 'read', folder).refold(snapshot.journalBytes).snapshot();
+  return isDeepStrictEqual(parseJson(JSON.stringify(refolded)), parseJson(JSON.stringify(snapshot)));
+}
+
+function hasReadableJournal({ folder, id }: Session): boolean {
+  for (const { batch } of readJournal(folder.pathOf(journalName(id)))) if (batch) return true;
+  return !folder.has(journalName(id));
+}
+
+/** Reports the five gates, and changes nothing. */
+export function validate(context: CommandContext, target?: string): Validation {
+  const { project, command } = context;
+  const faults: Record<Gate, string[]> = { probe: [], redaction: [], hash: [] };
+  let state = emptyState('');
+  let revision = 0;
+  let handoff = handoffOf(state, []);
+  try {
+    let patterns: string[];
+    if (target === undefined) {
+      const session = resolveSession(context, 'read');
+      if (!session) faults.probe.push(`Nothing is saved in ${project.root} yet. Run \`${command} save\`.`);
+      else if (!hasReadableJournal(session))
+        faults.probe.push(`${session.folder.pathOf(journalName(session.id))} has no readable record.`);
+      else if (!isSnapshotTrue(session))
+        faults.hash.push(
+          `${session.folder.pathOf(snapshotName(session.id))} does not match its hash or its journal. \`${command} save\` rebuilds it.`,
+        );
+      state = applyOverrides(project, session?.state ?? state);
+      revision = session ? new Session(project, session.id, 'read', session.folder).load().revision : 0;
+      handoff = handoffOf(
+        state,
+        activeDecisions(allDecisions(project)).map((decision) => searchableText(decision).trim().replace('\n', ' — ')),
+      );
+      patterns = [
+        '{SESSION,SESSION.local,bootstrap}.md',
+        '*.{json,jsonl}',
+        ...(session ? [`sessions/${session.id}/*.{json,jsonl}`] : []),
+      ];
+    } else {
+      const found = existingTarget(context, target);
+      faults.hash.push(
+        ...alteredFiles(project, found.folder).map(
+          (file) => `targets/${found.folder}/${file} does not match the manifest. Run \`${command} target\` again.`,
+        ),
+      );
+      if (!found.target) faults.probe.push(`targets/${found.folder}/current.json cannot be read.`);
+      const { summary, next = [], files = [], items = [] } = found.target ?? {};
+      revision = found.target?.revision ?? 0;
+      state.review = found.target?.review;
+      handoff = {
+        phase: summary,
+        nextSteps: next,
+        files,
+        decisions: items.filter(({ kind }) => kind === 'decision').map(({ text }) => text),
+        completed: 0,
+      };
+      patterns = [`targets/${found.folder}/*`];
+    }
+    faults.redaction.push(
+      ...filesWithSecrets(project, patterns).map(
+        (name) =>
+          `${project.memory.pathOf(name)} holds what looks like a secret. Remove it there, or run \`${command} clear\`.`,
+      ),
+    );
+  } catch (error) {
+    faults.probe.push(messageOf(error));
+  }
+  const errors = Object.entries(faults).flatMap(([gate, list]) => list.map((fault) => `${gate} gate: ${fault}`));
+  const result = (list: string[]): Result => (list.length ? 'failed' : 'passed');
+  const gates: Validation['gates'] = {
+    probe_status: result(faults.probe),
+    redaction_status: result(faults.redaction),
+    hash_status: result(faults.hash),
+    review_status: state.review?.status ?? 'not_required',
+    bootstrap_status: errors.length ? 'blocked' : 'ready',
+  };
+  return {
+    ok: !errors.length,
+    revision,
+    gates,
+    errors,
+    evidence: state.review?.evidence ?? [],
+    quality: scoreHandoff(handoff),
+  };
+}

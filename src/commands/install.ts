@@ -1,0 +1,113 @@
+import { Failure } from '../errors.ts';
+import { HOSTS } from '../hosts/registry.ts';
+import { copyApp, copySkill, isOwnSkillFolder, linkCommands, removeApp } from '../install/app.ts';
+import { Changes } from '../install/changes.ts';
+import { manifestPath, readInstallManifest, resolveSetup } from '../install/manifest.ts';
+import { extendOriginal, originalOf, withOurEntries, withoutOurEntries } from '../install/registration.ts';
+import { encode } from '../store/format.ts';
+import { isNoProject, staysInside } from '../store/project.ts';
+import { readExact, realPath, tryLstat } from '../system/files.ts';
+import { userFolder } from '../system/user-folders.ts';
+
+export { CLIENTS } from '../install/manifest.ts';
+
+export interface InstallOptions {
+  clients: string[];
+  /** The root, for `--project`. */
+  project?: string;
+  dryRun?: boolean;
+}
+
+export interface InstallReport {
+  dryRun: boolean;
+  changes: string[];
+  advice: string[];
+}
+
+function finish(changes: Changes, advice: string[], dryRun = false): InstallReport {
+  if (!dryRun) changes.apply();
+  return { dryRun, changes: changes.said, advice };
+}
+
+function refuseEscape(project: string | undefined, paths: (string | undefined)[]): void {
+  if (!project) return;
+  if (isNoProject(project))
+    throw new Failure(`${project} is not a project. Run this inside one, or leave out --project.`);
+  const outside = paths.find((path) => path && !staysInside(project, path));
+  if (outside) throw new Failure(`${outside} leads outside the project through a link; nothing was written.`);
+}
+
+/** Copies the program and registers it with each client. A second run changes nothing. `source` is the package's folder. */
+export function install(source: string, { clients, project, dryRun }: InstallOptions): InstallReport {
+  const changes = new Changes();
+  const { registrations, folders } = readInstallManifest();
+  const advice: string[] = [];
+  copyApp(changes, source);
+  for (const client of new Set(clients.length ? clients : [HOSTS[0].name])) {
+    const setup = resolveSetup(client, project);
+    const { file, skill } = setup;
+    refuseEscape(project, [file, skill?.folder]);
+    const text = readExact(file);
+    if (changes.write(file, withOurEntries(setup, text))) {
+      changes.said.push(
+        `added ${setup.server ? 'the MCP server' : setup.allow ? 'the hooks and allow rules' : 'the hooks'} to ${file}`,
+      );
+    }
+    const known = registrations.find((registration) => registration.file === file);
+    if (known) known.original = extendOriginal(known.original, setup, text);
+    else registrations.push({ client, project, file, original: originalOf(setup, text) });
+    if (skill && isOwnSkillFolder(skill.folder)) copySkill(changes, source, skill);
+    else if (skill)
+      advice.push(
+        `The skill was not copied, because ${skill.folder} holds another one. Move that away and run this again.`,
+      );
+    if (setup.advice) advice.push(setup.advice);
+  }
+  advice.push(...linkCommands(changes));
+  const made = changes.newFolders.filter((folder) => !folder.startsWith(`${userFolder()}/`));
+  changes.write(manifestPath(), `${encode({ registrations, folders: [...new Set([...folders, ...made])] })}\n`, 0o600);
+  return finish(changes, advice, dryRun);
+}
+
+/** Undoes `install` for the given clients, or for all. Memory stays. The program goes with its last registration. */
+export function uninstall({ clients, project, dryRun }: InstallOptions): InstallReport {
+  const changes = new Changes();
+  const { registrations, folders } = readInstallManifest();
+  const here = registrations.filter((known) => known.project === project);
+  const chosen = new Set(clients.length ? clients : [HOSTS[0].name, ...here.map(({ client }) => client)]);
+  for (const client of chosen) {
+    const setup = resolveSetup(client, project);
+    const known = here.filter((registration) => registration.client === client);
+    refuseEscape(project, [setup.file, setup.skill?.folder]);
+    for (const file of new Set([setup.file, ...known.map((registration) => registration.file)])) {
+      const text = readExact(file);
+      const restored =
+        text &&
+        withoutOurEntries({ ...setup, file }, text, known.find((registration) => registration.file === file)?.original);
+      if (restored === text) continue;
+      if (restored === undefined) changes.remove(realPath(file));
+      else changes.write(file, restored);
+      changes.said.push(`removed our entries from ${file}`);
+    }
+    const skill = setup.skill?.folder;
+    if (skill && tryLstat(skill) && isOwnSkillFolder(skill) && changes.remove(skill))
+      changes.said.push(`removed ${skill}`);
+  }
+  const left = registrations.filter((known) => !(here.includes(known) && chosen.has(known.client)));
+  const isLast = !left.length || (!project && !clients.length);
+  if (isLast) removeApp(changes);
+  if (left.length) changes.write(manifestPath(), `${encode({ registrations: left, folders })}\n`);
+  else changes.remove(manifestPath());
+  changes.removeIfEmpty(folders);
+  const idle = isLast
+    ? left.map(
+        ({ file }) =>
+          `${file} still names our hooks, which now do nothing. \`uninstall --project\` there removes them.`,
+      )
+    : [];
+  return finish(
+    changes,
+    [...idle, `Memory was left in place: each project's .claude/memory, and ${userFolder()}.`],
+    dryRun,
+  );
+}

@@ -1,0 +1,120 @@
+import { resolve } from 'node:path';
+import { Failure } from '../errors.ts';
+import { positionOf } from '../git/repository.ts';
+import { readReview } from '../handoff/review.ts';
+import type { CommandContext } from '../memory/context.ts';
+import { inherit, inheritIfRelated } from '../memory/inherit.ts';
+import { applyOverrides } from '../memory/overrides.ts';
+import { briefedFrom, newSession, resolveSession } from '../memory/resolve.ts';
+import { refreshSessionFile } from '../memory/session-md.ts';
+import { persist } from '../memory/sync.ts';
+import { isOpenItem, itemId } from '../session/notes.ts';
+import type { Item } from '../session/records.ts';
+import { findOpening } from '../session/requests.ts';
+import { NOTE_LIMIT } from '../session/sanitize.ts';
+import { isRealWork, openTasks, type State } from '../session/state.ts';
+import { overrideLog } from '../store/overrides.ts';
+import type { Project } from '../store/project.ts';
+import type { Session } from '../store/session.ts';
+import { readSessionFile } from '../store/session-file.ts';
+import { findOne } from '../text/find.ts';
+import { inline } from '../text/plain.ts';
+
+const MOST_ITEMS = 200;
+
+export interface SaveInput {
+  items: Item[];
+  /** Ids or texts of steps and blockers to close. */
+  done?: string[];
+  request?: string;
+  account?: string;
+  reviewFolder?: string;
+  byModel?: boolean;
+  /** For a client that knows its branch better than the folder does. */
+  branch?: string;
+}
+
+export interface SaveResult {
+  session: string;
+  revision: number;
+  saved: (Item & { id: string })[];
+  closed: string[];
+}
+
+export function refuseLong(text: string | undefined, what: string): void {
+  if (text && text.length > NOTE_LIMIT)
+    throw new Failure(`The ${what} has ${text.length} characters, and the limit is ${NOTE_LIMIT}. Nothing was saved.`);
+}
+
+function openItems(project: Project, state: State): { id: string; text: string }[] {
+  const { notes } = applyOverrides(project, state, readSessionFile(project, true)?.added);
+  const items = [...notes.filter(isOpenItem), ...openTasks(state)].map(({ text }) => ({ id: itemId(text), text }));
+  return [...new Map(items.map((item) => [item.id, item])).values()];
+}
+
+/** Journals a deliberate save, and brings SESSION.md up to date. */
+export function saveInto(
+  session: Session,
+  { items: given, done = [], reviewFolder, branch, ...rest }: SaveInput,
+): SaveResult {
+  const { project } = session;
+  const items = given.filter(({ text }) => text.trim());
+  if (items.length > MOST_ITEMS) throw new Failure(`One save takes at most ${MOST_ITEMS} items. Nothing was saved.`);
+  for (const { kind, text } of items) refuseLong(text, kind);
+  const review = reviewFolder === undefined ? undefined : readReview(resolve(reviewFolder));
+  const open = done.length ? openItems(project, session.state) : [];
+  const closed = done.map((query) => {
+    const item = findOne(open, query.replace(/^\[(\w{5})\]$/, '$1'), ({ id, text }) => [id, text]);
+    if (item) return item;
+    const listed = open.map(({ id, text }) => `\n  ${id}  ${inline(text, 100)}`).join('');
+    throw new Failure(
+      `No open step or blocker matches "${inline(query, 80)}", so nothing was saved.${listed && ` Open:${listed}`}`,
+    );
+  });
+  const at = Date.now();
+  session.record([
+    {
+      type: 'save',
+      at,
+      ...positionOf(project.repository),
+      ...(branch ? { branch } : {}),
+      ...rest,
+      items,
+      done: closed.map(({ id }) => id),
+      review,
+    },
+  ]);
+  persist(session, { askGit: true });
+  // A step added by hand belongs to no session, so it is closed for all.
+  const byHand = closed.length
+    ? applyOverrides(project, session.state).notes.filter(({ id }) => closed.some((item) => item.id === id))
+    : [];
+  for (const { id } of byHand) overrideLog(project).add({ type: 'done', at: Date.now(), id });
+  if (byHand.length) refreshSessionFile(project);
+  const saved = items
+    .map(({ kind, text }) => ({ kind, text: project.redact(text).trim() }))
+    .map((item) => ({ id: itemId(item.text), ...item }));
+  return { session: session.id, revision: session.revision, saved, closed: closed.map(({ text }) => text) };
+}
+
+/** The session to save into, with its log read and its predecessor inherited. */
+export function sessionToSave(context: CommandContext, { items, done = [] }: SaveInput): Session {
+  const session = resolveSession(context, 'write') ?? newSession(context, 'cli', context.caller?.id);
+  // A save is rare enough to afford a refold, which also mends a snapshot that has gone wrong.
+  if (session.isStored) session.refold();
+
+  const { state } = session;
+  // A session with no work of its own can only be speaking of the work that it was briefed on.
+  const isAboutEarlier =
+    !isRealWork(state) && !findOpening(state.messages) && !items.some(({ kind }) => kind === 'goal');
+  const closesEarlier = done.some(
+    (query) => !findOne(openItems(context.project, state), query, ({ id, text }) => [id, text]),
+  );
+  const earlier = isAboutEarlier || closesEarlier ? briefedFrom(context, session) : undefined;
+  if (earlier) inherit(session, earlier.latest);
+  inheritIfRelated(session);
+  return session;
+}
+
+export const save = (context: CommandContext, input: SaveInput): SaveResult =>
+  saveInto(sessionToSave(context, input), input);

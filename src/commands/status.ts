@@ -1,0 +1,45 @@
+import type { Verdict } from '../handoff/guard.ts';
+import { pendingRequest } from '../handoff/request.ts';
+import { briefingInputFor } from '../memory/briefing-input.ts';
+import type { CommandContext } from '../memory/context.ts';
+import { callerSession, resolveSession } from '../memory/resolve.ts';
+import { listNextSteps, noteTexts } from '../session/state.ts';
+import type { SpecSummary } from '../specs/spec.ts';
+import { measureContext } from './handoff/context.ts';
+import { type HistoryEntry, toHistoryEntry } from './history.ts';
+import { listSpecs } from './spec/edit.ts';
+
+export interface Status {
+  project: string;
+  root: string;
+  session: HistoryEntry | null;
+  next: string[];
+  blockers: string[];
+  rules: string[];
+  failing: string[];
+  specs: SpecSummary[];
+  decisions: number;
+  running: string[];
+  context: Verdict | null;
+  rolloverPending: boolean;
+}
+
+export function status(context: CommandContext): Status {
+  const { project } = context;
+  const session = resolveSession(context, 'read');
+  const { state, decisions, running } = briefingInputFor(context, session);
+  return {
+    project: project.name,
+    root: project.root,
+    session: session ? toHistoryEntry(state) : null,
+    next: listNextSteps(state),
+    blockers: noteTexts(state, 'blocker'),
+    rules: noteTexts(state, 'rule'),
+    failing: state.failures.map(({ command }) => command),
+    specs: listSpecs(context, false),
+    decisions: decisions.length,
+    running: running.map(({ id }) => id),
+    context: measureContext(context, callerSession(context, 'read')?.state ?? state) ?? null,
+    rolloverPending: pendingRequest(project) !== undefined,
+  };
+}

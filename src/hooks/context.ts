@@ -1,0 +1,54 @@
+import type { HookCall } from '../hosts/registry.ts';
+import { hasEntered, moveSession } from '../memory/work-trees.ts';
+import { findOpenSession, type OpenSession, readOpenSession } from '../store/open-sessions.ts';
+import { Project, rootAround } from '../store/project.ts';
+import { isInside, realPath } from '../system/files.ts';
+
+/** A hook's call, placed in its project. */
+export interface HookContext {
+  call: HookCall;
+  project: Project;
+  entry: OpenSession;
+
+  /** The script that runs our command. */
+  launcher: string;
+}
+
+/** The project is where the session began. A `cd` changes the payload's `cwd`, and must not change the project. */
+export function locateSession(
+  call: HookCall,
+  startedAt: number,
+  deadline: number,
+): Pick<HookContext, 'project' | 'entry'> {
+  const { host, id, log, cwd } = call;
+
+  const forced = process.env.SESSION_CONTINUITY_ROOT;
+  const here = rootAround(cwd);
+  const recalled = (): string | undefined => {
+    const known = (readOpenSession(here, id) ?? findOpenSession(id))?.cwd;
+    const logged = known || !log ? undefined : host.logs.header(log, true)?.cwd;
+    return known ?? (logged && isInside(logged, cwd) ? logged : undefined);
+  };
+  const isNew = call.start !== undefined && call.start !== 'compact';
+  const began = call.startFolder ?? (isNew ? undefined : recalled()) ?? cwd;
+  const origin = forced ? realPath(forced) : began === cwd ? here : rootAround(began);
+  const hasMoved = !forced && hasEntered(host, log, origin, here);
+  const project = new Project(hasMoved ? here : origin, deadline);
+  if (hasMoved && project.settings.enabled) moveSession(id, new Project(origin), project);
+
+  const known = readOpenSession(project.root, id);
+  const learned = log && !known && call.headless === undefined ? host.logs.header(log, true) : undefined;
+  const entry: OpenSession = {
+    at: Math.round(startedAt),
+    cwd: hasMoved ? here : began,
+    continues: learned?.forkedFrom,
+    ...known,
+    id,
+    source: host.name,
+    root: project.root,
+    headless: call.headless ?? known?.headless ?? learned?.headless ?? false,
+    log: log ?? known?.log,
+    process: host.hostProcess(call.start ? undefined : known?.process) ?? known?.process,
+  };
+  return { project, entry };
+}

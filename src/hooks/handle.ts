@@ -1,0 +1,103 @@
+import { messageOf } from '../errors.ts';
+import type { HookName, HookReply } from '../hosts/host.ts';
+import type { HookCall } from '../hosts/registry.ts';
+import { HOSTS, hostInFlags, parseHookCall, sessionsInEnvironment } from '../hosts/registry.ts';
+import { isShadowed } from '../install/precedence.ts';
+import { redact } from '../redact/redact.ts';
+import { SessionId } from '../session/records.ts';
+import { logProblems } from '../store/error-log.ts';
+import type { Notice } from '../store/notices.ts';
+import { queueNotices } from '../store/notices.ts';
+import type { Project } from '../store/project.ts';
+import { tryParse } from '../system/json.ts';
+import { withTimeLimit } from '../system/time-limit.ts';
+import { inline } from '../text/plain.ts';
+import type { HookContext } from './context.ts';
+import { locateSession } from './context.ts';
+
+export interface Hook {
+  name: HookName;
+  run(context: HookContext): HookReply;
+  /** Milliseconds from the process's start: until logs are no longer read, and until all work is stopped. */
+  readFor: number;
+  stopAfter: number;
+}
+
+/** What a run has learned and made so far. It is reported also when the run fails. */
+interface Progress {
+  call?: HookCall;
+  project?: Project;
+  reply: HookReply;
+  failure?: string;
+}
+
+/** Whether a write to the user's folder worked. If not, what the hook prints is the only record. */
+function tryWrite(write: () => void): boolean {
+  try {
+    write();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Keeps messages for a later hook, where the person would not see them now. Stop has the flag `async` where a prompt
+ * hook follows it, and `async-alone` where none does. Returns whether there is nothing left to print.
+ */
+function defer(hook: HookName, flags: string[], { call, reply }: Progress, problems: string[]): boolean {
+  const hasPromptHook = flags.includes('async');
+  if (!hasPromptHook && !flags.includes('async-alone') && hook !== 'SessionEnd') return false;
+  const notices = problems.map((text): Notice => ({ kind: 'problem', text }));
+  if (reply.notice && hasPromptHook) notices.push({ kind: 'guard', text: reply.notice });
+  const id = call?.id ?? tryParse(SessionId, sessionsInEnvironment()[0]?.id) ?? 'unknown';
+  // The guard's notice would be stale by the next start. Printed, it reaches the model, which can pass it on.
+  return tryWrite(() => queueNotices(id, notices)) && hook === 'Stop' && (hasPromptHook || !reply.notice);
+}
+
+/** The text to print. Problems are logged, and become one line. */
+function formatOutput(hook: HookName, flags: string[], progress: Progress): string {
+  const { call, project, reply, failure } = progress;
+  const fresh = [...(failure ? [failure] : []), ...(project?.warnings ?? [])].map((text) => inline(redact(text), 600));
+  if (fresh.length) tryWrite(() => logProblems(hook, fresh));
+  if (defer(hook, flags, progress, fresh)) return '';
+  const [first, ...more] = new Set([...fresh, ...(project?.reports ?? [])]);
+  const rest = more.length ? ` (and ${more.length} more; see \`session-continuity doctor\`)` : '';
+  const notice = [reply.notice, first && inline(first, 300) + rest].filter(Boolean).join('; ');
+  const host = call?.host ?? hostInFlags(flags) ?? HOSTS[0];
+  return host.formatReply(hook, {
+    context: reply.context,
+    notice: notice ? `session-continuity: ${notice}` : undefined,
+  });
+}
+
+/** Answers one hook call, also when it fails. `exit` prints and ends the process. */
+export function handleHook(
+  hook: Hook,
+  stdin: string,
+  flags: string[],
+  launcher: string,
+  exit: (output: string) => never,
+): never {
+  const startedAt = Date.now() - process.uptime() * 1000;
+  const progress: Progress = { reply: {} };
+  const work = (): void => {
+    const call = parseHookCall(stdin, hostInFlags(flags));
+    if (!call) return;
+    progress.call = call;
+    const { project, entry } = locateSession(call, startedAt, startedAt + hook.readFor);
+    if (!project.settings.enabled || isShadowed(flags, project.root)) return;
+    progress.project = project;
+    progress.reply = hook.run({ call, project, entry, launcher });
+  };
+  try {
+    withTimeLimit(Math.max(100, Math.round(startedAt + hook.stopAfter - Date.now())), () => {
+      work();
+      // Returning would wait for the watchdog's thread.
+      exit(formatOutput(hook.name, flags, progress));
+    });
+  } catch (error) {
+    progress.failure = `${hook.name} failed: ${messageOf(error)}`;
+  }
+  return exit(formatOutput(hook.name, flags, progress));
+}

@@ -1,0 +1,49 @@
+import { messageOf } from '../errors.ts';
+import { positionOf } from '../git/repository.ts';
+import type { HookReply } from '../hosts/host.ts';
+import { BLOCK_REQUEST } from '../session/checkpoint-block.ts';
+import { isOutside } from '../session/files.ts';
+import type { State } from '../session/state.ts';
+import { findActiveSpec } from '../specs/active.ts';
+import { sectionText } from '../specs/document.ts';
+import { withEntries } from '../specs/edit.ts';
+import { loadSpecs } from '../specs/load.ts';
+import type { Project } from '../store/project.ts';
+import { writeProjectFile } from '../store/project-files.ts';
+import { inline } from '../text/plain.ts';
+import type { HookContext } from './context.ts';
+import { saveSession } from './save-session.ts';
+
+/** Adds the session's files to the active spec. Lines are only added, and a clean work tree is never made dirty. */
+function listFilesInSpec(project: Project, state: State): void {
+  const spec = state.files.length ? findActiveSpec(loadSpecs(project, state.folder), state) : undefined;
+  const document = spec?.documents.find((candidate) => sectionText(candidate, 'file') !== undefined);
+  if (!document) return;
+  const section = sectionText(document, 'file') ?? '';
+  const listed = new Set(section.split(/[\s`*,;:|]+/).map((word) => word.replace(/^\.\/|^[([]|[.)\]]+$/g, '')));
+  const paths = state.files
+    .map(({ path }) => inline(path))
+    .filter((path) => !isOutside(path) && !path.includes('.claude/specs/'));
+  const fresh = paths.filter((path) => !listed.has(path) && !section.includes(`\`${path}\``));
+  if (!fresh.length || !project.git.changes()?.length) return;
+  writeProjectFile(project, {
+    path: document.path,
+    text: withEntries(
+      document,
+      'file',
+      fresh.map((path) => `\`${path}\``),
+    ),
+  });
+}
+
+export function preCompact({ call, project, entry }: HookContext): HookReply {
+  const { latest } = saveSession(project, entry, () => [
+    { type: 'checkpoint', at: Date.now(), ...positionOf(project.repository) },
+  ]);
+  try {
+    if (project.settings.updateSpecs) listFilesInSpec(project, latest);
+  } catch (error) {
+    project.warn(`could not update the spec: ${messageOf(error)}`);
+  }
+  return { context: call.host.takesSummaryRequest ? BLOCK_REQUEST : undefined };
+}

@@ -1,0 +1,28 @@
+import { footprintOf, inheritById, inheritIfRelated } from '../memory/inherit.ts';
+import { loadOpenSession } from '../memory/open.ts';
+import { settleRollover } from '../memory/rollover.ts';
+import { persist, sync } from '../memory/sync.ts';
+import type { SessionEvent } from '../session/events.ts';
+import type { State } from '../session/state.ts';
+import type { OpenSession } from '../store/open-sessions.ts';
+import type { Project } from '../store/project.ts';
+import type { Session } from '../store/session.ts';
+
+/** What every hook does: sync with the log, add what the hook itself knows, see whose work this continues, and save. */
+export function saveSession(
+  project: Project,
+  entry: OpenSession,
+  known: (state: State) => SessionEvent[] = () => [],
+): Session {
+  const session = loadOpenSession(project, entry, 'try');
+  const footprint = footprintOf(session.state);
+  const events = known(sync(session).latest);
+  if (events.length) session.record(events);
+  if (session.isStored) {
+    settleRollover(session, entry);
+    inheritById(session, entry.continues);
+    if (footprintOf(session.state) !== footprint) inheritIfRelated(session);
+  }
+  persist(session);
+  return session;
+}

@@ -1,0 +1,23 @@
+import { positionOf } from '../git/repository.ts';
+import type { HookReply } from '../hosts/host.ts';
+import type { SessionEvent } from '../session/events.ts';
+import { removeOpenSession, writeOpenSession } from '../store/open-sessions.ts';
+import type { HookContext } from './context.ts';
+import { saveSession } from './save-session.ts';
+
+/** Completes the save: an interrupted turn has no Stop, and a headless client kills the last one when it exits. */
+export function sessionEnd({ call, project, entry }: HookContext): HookReply {
+  const at = Date.now();
+  const session = saveSession(project, entry, (state) => {
+    const unsaved: SessionEvent[] =
+      state.lastAt > state.checkpointAt
+        ? [{ type: 'checkpoint', at: state.lastAt, ...positionOf(project.repository) }]
+        : [];
+    return [...unsaved, { type: 'end', at, reason: call.reason }];
+  });
+  // The next start needs the entry to find the session just cleared, or one that could not be stored.
+  if (call.reason === 'clear' || (session.latest.turn > 0 && !session.isStored))
+    writeOpenSession({ ...entry, at, ended: call.reason });
+  else removeOpenSession(entry);
+  return {};
+}

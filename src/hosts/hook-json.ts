@@ -1,0 +1,57 @@
+// Claude Code's hook protocol, which other hosts have copied.
+
+import { writeFileSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import * as z from 'zod/mini';
+import { Failure } from '../errors.ts';
+import { SessionId } from '../session/records.ts';
+import { lenient, someText } from './content.ts';
+import type { HookInput, HookName, HookReply } from './host.ts';
+import { toJsonl } from './jsonl.ts';
+
+const Payload = z.object({
+  session_id: lenient(SessionId),
+  agent_id: someText,
+  cwd: someText,
+  transcript_path: someText,
+  source: lenient(z.enum(['startup', 'resume', 'fork', 'clear', 'compact'])),
+  reason: someText,
+  last_assistant_message: someText,
+  context_window: lenient(z.object({ context_window_size: z.number() })),
+});
+
+/** Nothing comes back for a subagent's call, which carries its parent's session id. */
+export function parseHookJson(value: object): HookInput | undefined {
+  const payload = Payload.parse(value);
+  if (payload.agent_id) return undefined;
+  if (!payload.session_id) throw new Failure('the hook input has no usable session_id');
+  return {
+    id: payload.session_id,
+    log: payload.transcript_path && isAbsolute(payload.transcript_path) ? payload.transcript_path : undefined,
+    cwd: payload.cwd || process.cwd(),
+    start: payload.source,
+    reason: /^\w{1,40}$/.exec(payload.reason ?? '')?.[0] ?? 'other',
+    reply: payload.last_assistant_message,
+    window: payload.context_window?.context_window_size,
+  };
+}
+
+/** PreCompact's text goes into the summary prompt as it is. Everything else is JSON. */
+export function formatHookJson(hook: HookName, { context, notice }: HookReply): string {
+  if (hook === 'PreCompact' && context) return context;
+  if (!context && !notice) return '';
+  return JSON.stringify({
+    systemMessage: notice,
+    hookSpecificOutput: context ? { hookEventName: hook, additionalContext: context } : undefined,
+  });
+}
+
+/** Writes a log of these rows. Returns the payloads of its session, and for SessionStart that of the next one. */
+export function sampleHookJson(folder: string, cwd: string, rows: object[]): (hook: HookName) => object {
+  const log = join(folder, 'trial.jsonl');
+  writeFileSync(log, toJsonl(rows));
+  return (hook) =>
+    hook === 'SessionStart'
+      ? { session_id: 'next', cwd, hook_event_name: hook, source: 'startup' }
+      : { session_id: 'trial', cwd, hook_event_name: hook, transcript_path: log };
+}

@@ -1,0 +1,70 @@
+import { renderBriefing } from '../briefing/render.ts';
+import { projects } from '../commands/projects.ts';
+import { briefingInputFor } from '../memory/briefing-input.ts';
+import { type CommandContext, contextAt } from '../memory/context.ts';
+import { findSession, resolveSession } from '../memory/resolve.ts';
+import { splitFileNote } from '../session/notes.ts';
+import { sessionTitle } from '../session/requests.ts';
+import { listNextSteps, noteTexts } from '../session/state.ts';
+import { journalName } from '../store/journal.ts';
+import type { Session } from '../store/session.ts';
+import { readSessionFile } from '../store/session-file.ts';
+import { snapshotName } from '../store/snapshot.ts';
+import { HOUR, iso } from '../text/time.ts';
+
+/** A session as fields, for clients that want more than the briefing's text. */
+export interface Loaded {
+  session_id: string;
+  workspace: string;
+  timestamp: string;
+  phase: string;
+  age_hours: number;
+  operation: string | null;
+  next_steps: string[];
+  active_files: string[];
+  decisions: string[];
+  warnings: string[];
+  handoff_markdown: string;
+}
+
+export function describeSession(context: CommandContext, session: Session): Loaded {
+  const input = briefingInputFor(context, session);
+  const { state } = input;
+  const files = [
+    ...noteTexts(state, 'file').map((note) => splitFileNote(note).path),
+    ...state.files.map(({ path }) => path),
+  ];
+  return {
+    session_id: session.id,
+    workspace: context.project.name,
+    timestamp: iso(state.lastAt),
+    phase: sessionTitle(state),
+    age_hours: Math.max(0, Math.round(((Date.now() - state.lastAt) / HOUR) * 10) / 10),
+    operation: (state.account ?? state.lastReply)?.text ?? null,
+    next_steps: listNextSteps(state),
+    active_files: [...new Set(files)],
+    decisions: noteTexts(state, 'decision'),
+    warnings: noteTexts(state, 'blocker'),
+    handoff_markdown: renderBriefing(input),
+  };
+}
+
+/** Every project with memory, the latest first. */
+export const allContexts = (): CommandContext[] => projects().map(({ path }) => contextAt(path));
+
+/** The session with this id, or else the latest, from the first of `scopes` that has one. */
+export function loadAmong(
+  contexts: CommandContext[],
+  id: string | undefined,
+): { context: CommandContext; loaded: Loaded } | undefined {
+  for (const context of contexts) {
+    const session = id === undefined ? resolveSession(context, 'read') : findSession(context, id, 'read');
+    if (session) return { context, loaded: describeSession(context, session) };
+  }
+  return undefined;
+}
+
+export const savedPaths = ({ project }: CommandContext, id: string): { handoff_path: string; json_path: string } => ({
+  handoff_path: project.memory.pathOf(readSessionFile(project, false)?.name ?? journalName(id)),
+  json_path: project.memory.pathOf(snapshotName(id)),
+});

@@ -1,0 +1,84 @@
+import { fileURLToPath } from 'node:url';
+import type { McpServer } from '@modelcontextprotocol/server';
+import * as z from 'zod';
+import { Failure, messageOf } from '../errors.ts';
+import type { CommandContext } from '../memory/context.ts';
+import { contextForPath, contextForWorkspace, firstProjectContext, withClientSession } from './workspaces.ts';
+
+const EFFECTS = {
+  reads: { readOnlyHint: true, destructiveHint: false, idempotentHint: true },
+  adds: { readOnlyHint: false, destructiveHint: false, idempotentHint: false },
+  erases: { readOnlyHint: false, destructiveHint: true, idempotentHint: true },
+};
+
+export const filled = z.string().trim().min(1).max(4000);
+export const list = z.array(z.string().max(4000)).max(100);
+
+export interface Where {
+  project_path?: string;
+  workspace?: string;
+}
+
+/** Registers tools, and finds the project that a call is about. */
+export class Toolbox {
+  constructor(
+    private readonly server: McpServer,
+    private readonly root: string | undefined,
+    /** What ends a briefing: how to save with these tools. */
+    private readonly footer: string,
+  ) {}
+
+  /** A result that is text goes as it is, and anything else as indented JSON. */
+  add<S extends z.ZodRawShape>(
+    name: string,
+    effect: keyof typeof EFFECTS,
+    description: string,
+    shape: S,
+    run: (args: z.infer<z.ZodObject<S>>) => unknown,
+  ): void {
+    const inputSchema = z.object(shape);
+    const schema: z.ZodType = inputSchema;
+    this.server.registerTool(
+      name,
+      { description, inputSchema: schema, annotations: { ...EFFECTS[effect], openWorldHint: false } },
+      async (args) => {
+        try {
+          const result = await run(inputSchema.parse(args));
+          return {
+            content: [{ type: 'text', text: typeof result === 'string' ? result : JSON.stringify(result, null, 2) }],
+          };
+        } catch (error) {
+          return { content: [{ type: 'text', text: JSON.stringify({ error: messageOf(error) }) }], isError: true };
+        }
+      },
+    );
+  }
+
+  private async clientRoots(): Promise<string[]> {
+    const { server } = this.server;
+    if (!server.getClientCapabilities()?.roots) return [];
+    const { roots } = await server.listRoots(undefined, { timeout: 2000 }).catch(() => ({ roots: [] }));
+    return roots.filter(({ uri }) => uri.startsWith('file:')).map(({ uri }) => fileURLToPath(uri));
+  }
+
+  /** The project that the client is working in, if it is in one. */
+  async current(): Promise<CommandContext | undefined> {
+    const context =
+      firstProjectContext([this.root, process.env.SESSION_CONTINUITY_ROOT]) ??
+      firstProjectContext([...(await this.clientRoots()), process.cwd()]);
+    return context && this.forClient(context);
+  }
+
+  readonly forClient = (context: CommandContext): CommandContext => ({
+    ...withClientSession(context),
+    footer: this.footer,
+  });
+
+  async context({ project_path: path, workspace }: Where): Promise<CommandContext> {
+    const current = await this.current();
+    if (path) return this.forClient(contextForPath(path, current));
+    if (workspace) return this.forClient(contextForWorkspace(workspace, current));
+    if (current) return current;
+    throw new Failure('This client is not in a project. Give project_path, or a workspace name.');
+  }
+}

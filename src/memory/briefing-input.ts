@@ -1,0 +1,123 @@
+import { relative } from 'node:path';
+import type { BriefingInput, GitFacts, SpecDetail } from '../briefing/input.ts';
+import { activeDecisions } from '../decisions/decision.ts';
+import { allDecisions } from '../decisions/shared.ts';
+import { findHost } from '../hosts/registry.ts';
+import { emptyState, type State } from '../session/state.ts';
+import { findActiveSpec } from '../specs/active.ts';
+import { type Listing, readCatalogue } from '../specs/catalogue.ts';
+import { specsIn } from '../specs/load.ts';
+import { entriesOf, openSteps } from '../specs/spec.ts';
+import type { Project } from '../store/project.ts';
+import type { Session } from '../store/session.ts';
+import { otherNotes, readSessionFile } from '../store/session-file.ts';
+import { withSlashes } from '../system/files.ts';
+import type { CommandContext } from './context.ts';
+import { driftSince } from './drift.ts';
+import type { SessionList } from './latest.ts';
+import { listSessions } from './latest.ts';
+import { applyOverrides, applyOverridesToSummary } from './overrides.ts';
+import { sessionStatus } from './status.ts';
+
+const MOST_ENTRIES = 40;
+
+export interface BriefingRequest {
+  /** The session to tell of, if there is one. */
+  session?: Session;
+  /** The session that will read it. */
+  readerId?: string;
+  afterCompaction?: boolean;
+  /** The reader's start folder, from the root. */
+  folder: string;
+  others?: SessionList;
+}
+
+function readGitFacts(project: Project, { session, afterCompaction }: BriefingRequest): GitFacts | undefined {
+  const { git, repository, redact } = project;
+  if (!repository) return undefined;
+  const prefix = repository.top === project.root ? '' : `${withSlashes(relative(repository.top, project.root))}/`;
+  const clean = <T extends { subject: string }>(entry: T): T => ({ ...entry, subject: redact(entry.subject) });
+  // After a compaction the host gives the latest commits itself.
+  const commits = afterCompaction ? [] : (git.commits(5)?.map(clean) ?? []);
+  const unmerged = session ? [] : git.unmergedBranches().map((other) => clean({ ...other, name: redact(other.name) }));
+  // Status comes last: in a huge tree it is the one that may time out.
+  const changes = git.changes()?.map(({ code, path }) => ({ code, path: redact(path.slice(prefix.length)) }));
+  return { branch: project.position().branch, commits, unmerged, changes };
+}
+
+function readSpecDetail(project: Project, listing: Listing): SpecDetail | undefined {
+  const [spec] = specsIn(project, listing.paths);
+  const clean = (entries: string[]): string[] =>
+    entries.map((entry, i) => (i < MOST_ENTRIES ? project.redact(entry) : ''));
+  return (
+    spec && {
+      ...listing,
+      requirements: clean(entriesOf(spec, 'requirement')),
+      decisions: clean(entriesOf(spec, 'decision')),
+      steps: clean(openSteps(spec).map(({ text }) => text)),
+      questions: clean(entriesOf(spec, 'question')),
+    }
+  );
+}
+
+/** Specs under way before drafts, and recently changed ones first. A file with no status and no steps is reference. */
+function byUrgency(specs: Listing[]): Listing[] {
+  const weigh = ({ status, done }: Listing): number => (status === 'other' ? 0 : 2) + (done ? 1 : 0);
+  return specs
+    .filter(({ statusText, total }) => statusText !== null || total > 0)
+    .sort((a, b) => weigh(b) - weigh(a) || b.changedAt - a.changedAt);
+}
+
+/** A briefing's input with nothing of any project in it. */
+export const bareInput = (state: State, budget: number): BriefingInput => ({
+  form: 'full',
+  afterCompaction: false,
+  now: Date.now(),
+  budget,
+  measure: (text) => text.length,
+  command: 'session-continuity',
+  state,
+  hostTitle: findHost(state.source)?.title,
+  unread: 0,
+  decisions: [],
+  specs: [],
+  running: [],
+  earlier: [],
+  otherNotes: [],
+});
+
+/** Everything that a full briefing tells: the session, if there is one, and the project as it is now. */
+export function collectBriefingInput(project: Project, request: BriefingRequest): BriefingInput {
+  const { session, readerId, afterCompaction = false, folder } = request;
+  const { settled, running } = request.others ?? listSessions(project, readerId);
+  const file = readSessionFile(project, true);
+  const state = applyOverrides(project, session?.latest ?? emptyState(''), file?.added);
+  const specs = readCatalogue(project, state.folder || folder, project.isInHook);
+  const active = findActiveSpec(specs, state);
+  const status = session && (session.id === readerId ? 'own' : sessionStatus(state));
+  const isOther = ({ id }: { id: string }): boolean => id !== state.id && !state.ancestors.includes(id);
+  const mostEarlier = status === 'own' ? 0 : Math.max(0, project.settings.window - (session ? 1 : 0));
+  return {
+    ...bareInput(state, project.settings.budget),
+    status,
+    unread: session?.unread ?? 0,
+    afterCompaction,
+    drift: status && status !== 'own' && status !== 'running' ? driftSince(project, state) : undefined,
+    decisions: activeDecisions(allDecisions(project)),
+    activeSpec: active && readSpecDetail(project, active),
+    specs: byUrgency(specs.filter((spec) => spec !== active)),
+    running: running.filter(isOther),
+    earlier: settled
+      .filter(isOther)
+      .slice(0, mostEarlier)
+      .map((summary) => applyOverridesToSummary(project, summary)),
+    otherNotes: otherNotes(project, file),
+    git: readGitFacts(project, request),
+  };
+}
+
+/** The same, for the caller of a command. */
+export const briefingInputFor = (
+  { project, caller, folder, command, footer }: CommandContext,
+  session: Session | undefined,
+): BriefingInput => ({ ...collectBriefingInput(project, { session, readerId: caller?.id, folder }), command, footer });

@@ -1,0 +1,59 @@
+import { isSecretAnswer } from '../redact/prose.ts';
+import { MASK, type Redactor } from '../redact/redact.ts';
+import { clip, clipMiddle } from '../text/clip.ts';
+import { extractBlock } from './checkpoint-block.ts';
+import { tellingLines } from './commands/output.ts';
+import type { SessionEvent } from './events.ts';
+
+export const NOTE_LIMIT = 4000;
+const MESSAGE_LIMIT = 24_000;
+const REPLY_LIMIT = 8000;
+const LINE_LIMIT = 2000;
+
+/** The one way into the store: every text is redacted whole, and only then shortened. `asked` is the last reply. */
+export function sanitizeEvent(given: SessionEvent, redact: Redactor, asked = ''): SessionEvent {
+  const line = (text: string): string => clip(redact(text), LINE_LIMIT);
+  const prose = (text: string, limit: number): string => clipMiddle(redact(text).trim(), limit);
+  const event = 'branch' in given && given.branch ? { ...given, branch: line(given.branch) } : given;
+  switch (event.type) {
+    case 'person':
+      return {
+        ...event,
+        text: isSecretAnswer(event.about ?? asked, event.text) ? MASK : prose(event.text, MESSAGE_LIMIT),
+        about: event.about && line(event.about),
+      };
+    case 'queue':
+      return { ...event, text: event.text && prose(event.text, MESSAGE_LIMIT) };
+    case 'reply':
+    case 'plan':
+      return { ...event, text: prose(event.text, REPLY_LIMIT) };
+    case 'stop':
+      return { ...event, reply: event.reply && prose(event.reply, REPLY_LIMIT) };
+    case 'summary':
+      return { ...event, text: clip(extractBlock(redact(event.text)), MESSAGE_LIMIT) };
+    case 'call':
+      return { ...event, text: line(event.text) };
+    case 'result':
+      return { ...event, output: event.output && tellingLines(redact(event.output)) };
+    case 'edit':
+      return { ...event, path: line(event.path) };
+    case 'branch':
+      return { ...event, name: line(event.name) };
+    case 'spec':
+      return { ...event, ref: line(event.ref) };
+    case 'tasks':
+      return { ...event, items: event.items.slice(-100).map((task) => ({ ...task, text: line(task.text) })) };
+    case 'task':
+    case 'halt':
+      return { ...event, text: event.text && line(event.text) };
+    case 'save':
+      return {
+        ...event,
+        request: event.request && prose(event.request, REPLY_LIMIT),
+        account: event.account && prose(event.account, REPLY_LIMIT),
+        items: event.items.map((item) => ({ ...item, text: prose(item.text, NOTE_LIMIT) })),
+      };
+    default:
+      return event;
+  }
+}

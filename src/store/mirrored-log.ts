@@ -1,0 +1,70 @@
+import type * as z from 'zod/mini';
+import type { Folder } from './folder.ts';
+import { decode, encode } from './format.ts';
+import type { Project } from './project.ts';
+
+const linesOf = (folder: Folder, name: string): string[] =>
+  (folder.readText(name) ?? '')
+    .split(/[\n\0]+/)
+    .map((line) => line.trim())
+    .filter(Boolean);
+
+/**
+ * An append-only file kept twice: in the project, which a sandboxed command can write, and in the user's folder,
+ * which `git clean` and `git worktree remove` cannot reach. Its content is the union of the two.
+ */
+export class MirroredLog<T extends object> {
+  constructor(
+    private readonly project: Project,
+    private readonly name: string,
+    private readonly copy: Folder,
+    private readonly schema: z.ZodMiniType<T>,
+  ) {}
+
+  private load(): { copied: string[]; uncopied: string[] } {
+    const copied = new Set(linesOf(this.copy, this.name));
+    const uncopied = [...new Set(linesOf(this.project.memory, this.name))].filter((line) => !copied.has(line));
+    // Only lines that are new to us need git's word that they did not come with a clone.
+    return { copied: [...copied], uncopied: uncopied.length && this.project.isTracked(this.name) ? [] : uncopied };
+  }
+
+  private parse(lines: string[], folder: Folder): T[] {
+    return lines.flatMap((line) => decode(this.schema, line, folder.pathOf(this.name)) ?? []);
+  }
+
+  private isOursInProject(): boolean {
+    return (
+      !this.project.memory.hasLink(this.name) &&
+      !(this.project.memory.has(this.name) && this.project.isTracked(this.name))
+    );
+  }
+
+  read(): T[] {
+    const { copied, uncopied } = this.load();
+    return [...this.parse(copied, this.copy), ...this.parse(uncopied, this.project.memory)];
+  }
+
+  /** Copies to the user's folder what only the project has, except what a filter made from the copy refuses. */
+  sync(filterFrom: (copied: T[]) => (record: T) => boolean = () => () => true): void {
+    const { copied, uncopied } = this.load();
+    if (!uncopied.length) return;
+    const keep = filterFrom(this.parse(copied, this.copy));
+    const lines = uncopied.filter((line) => this.parse([line], this.project.memory).some(keep));
+    if (lines.length) this.project.tryInUserFolder(() => this.copy.append(this.name, lines, true));
+  }
+
+  add(record: T): void {
+    const lines = [encode(record)];
+    if (!this.isOursInProject()) this.copy.append(this.name, lines, true);
+    else {
+      this.project.memory.append(this.name, lines, true);
+      this.project.tryInUserFolder(() => this.copy.append(this.name, lines, true));
+    }
+  }
+
+  /** Erases both copies, and leaves `records` in the user's folder. */
+  replace(records: T[]): void {
+    this.copy.writeText(this.name, records.map((record) => `${encode(record)}\n`).join(''));
+    if (this.isOursInProject()) this.project.memory.remove(this.name);
+  }
+}

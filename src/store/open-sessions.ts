@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { maybeText, ProcessId, SessionId, Source, Time } from '../session/records.ts';
+import { userFolder } from '../system/user-folders.ts';
+import { Folder } from './folder.ts';
+import { pathKey } from './project.ts';
+
+/**
+ * What SessionStart knows about a session that has done nothing yet. It lies in the user's folder, so that the project
+ * stays untouched, and it is how a session that crashed in its first turn is found.
+ */
+const OpenSession = z.object({
+  id: SessionId,
+  source: Source,
+  at: Time,
+  root: z.string(),
+  /** Where the session began, as the host spells it. */
+  cwd: z.string(),
+  headless: z.boolean(),
+  log: maybeText,
+  process: z.optional(ProcessId),
+  briefedFrom: maybeText,
+  /** The session that this one was forked from. */
+  continues: maybeText,
+  /** When the rollover that it was given had been requested. */
+  rollover: maybeText,
+  /** The guard's level that the person was last told of. */
+  warned: z.optional(z.number()),
+  ended: maybeText,
+});
+export type OpenSession = z.infer<typeof OpenSession>;
+
+export const openSessionsFolder = (): Folder => new Folder(join(userFolder(), 'open'));
+const nameOf = (root: string, id: string): string => `${pathKey(root)}@${id}.json`;
+
+function readWhere(matches: (name: string) => boolean): OpenSession[] {
+  const folder = openSessionsFolder();
+  return folder
+    .list()
+    .filter(matches)
+    .flatMap((name) => folder.read(name, OpenSession) ?? [])
+    .sort((a, b) => b.at - a.at);
+}
+
+export const readOpenSession = (root: string, id: string): OpenSession | undefined =>
+  openSessionsFolder().read(nameOf(root, id), OpenSession);
+export const findOpenSession = (id: string): OpenSession | undefined =>
+  readWhere((name) => name.endsWith(`@${id}.json`))[0];
+export const writeOpenSession = (entry: OpenSession): void =>
+  openSessionsFolder().write(nameOf(entry.root, entry.id), entry);
+export const removeOpenSession = ({ root, id }: OpenSession): void => openSessionsFolder().remove(nameOf(root, id));
+
+export function listOpenSessions(root: string): OpenSession[] {
+  const prefix = `${pathKey(root)}@`;
+  return readWhere((name) => name.startsWith(prefix));
+}

@@ -1,0 +1,48 @@
+import * as z from 'zod/mini';
+import type { Tombstone } from '../session/forget.ts';
+import { itemId } from '../session/notes.ts';
+import { ItemKind, type Note, Time } from '../session/records.ts';
+import { lazySchema } from '../system/lazy-schema.ts';
+import { DAY } from '../text/time.ts';
+import { MirroredLog } from './mirrored-log.ts';
+import type { Project } from './project.ts';
+
+/** Facts about a work tree that belong to no one session. */
+const Override = lazySchema(() =>
+  z.discriminatedUnion('type', [
+    z.object({ type: z.literal('forget'), at: Time, text: z.string() }),
+    z.object({ type: z.literal('clear'), at: Time, logs: z.record(z.string(), z.number()) }),
+    z.object({ type: z.literal('note'), at: Time, kind: ItemKind, text: z.string() }),
+    z.object({ type: z.literal('done'), at: Time, id: z.string() }),
+    z.object({ type: z.literal('recovered'), at: Time, session: z.string() }),
+  ]),
+);
+export type Override = z.infer<typeof Override>;
+export type Clearing = Extract<Override, { type: 'clear' }>;
+
+export const overrideLog = (project: Project): MirroredLog<Override> =>
+  new MirroredLog(project, 'marks.jsonl', project.own, Override);
+
+export const listTombstones = (overrides: Override[]): Tombstone[] =>
+  overrides.filter((override) => override.type === 'forget');
+
+export const lastClearing = (overrides: Override[]): Clearing | undefined =>
+  overrides.findLast((override) => override.type === 'clear');
+
+/** Lines that a person added to SESSION.md. Every session of the work tree gets them until they are closed or expire. */
+export function listManualNotes(overrides: Override[], retentionDays: number): Note[] {
+  const notes = new Map<string, Note>();
+  for (const override of overrides) {
+    if (override.type === 'done') notes.delete(override.id);
+    if (override.type === 'note' && Date.now() - override.at < retentionDays * DAY) {
+      notes.set(itemId(override.text), {
+        kind: override.kind,
+        text: override.text,
+        id: itemId(override.text),
+        at: override.at,
+        source: 'hand',
+      });
+    }
+  }
+  return [...notes.values()];
+}

@@ -1,0 +1,81 @@
+import { messageOf } from '../errors.ts';
+import { SessionId } from '../session/records.ts';
+import { SessionSummary, summarizeSession } from '../session/summary.ts';
+import { ifAllowed, tryStat } from '../system/files.ts';
+import { tryParse } from '../system/json.ts';
+import { isAlive } from '../system/processes.ts';
+import { journalName } from './journal.ts';
+import type { Project } from './project.ts';
+import { Session } from './session.ts';
+
+// Hooks read only these few summaries, so their cost does not grow with the number of sessions.
+const KEPT = { interactive: 10, headless: 4, trivial: 2, branches: 10 };
+const summaryName = (id: string): string => `recent/${id}.json`;
+
+/** A session that another user wrote, as `sudo` leaves one, must not cost the others. */
+const unlessDenied = <T>(project: Project, read: () => T): T | undefined =>
+  ifAllowed(read, (error) => project.warn(`a session was skipped (${messageOf(error)}). Make it yours with chown.`));
+
+export const newestFirst = <T extends { lastAt: number }>(list: T[]): T[] => list.sort((a, b) => b.lastAt - a.lastAt);
+
+/** Cards as found on disk. Ask `isOurs` before believing one. */
+export function readSummaries(project: Project): SessionSummary[] {
+  const summaries = project.memory.list('recent').flatMap((name) => {
+    const summary = unlessDenied(project, () => project.memory.read(`recent/${name}`, SessionSummary));
+    return summary && name === `${summary.id}.json` && tryParse(SessionId, summary.id) ? [summary] : [];
+  });
+  return newestFirst(summaries);
+}
+
+export const isOwnSession = (project: Project, id: string): boolean =>
+  Boolean(unlessDenied(project, () => project.memory.has(journalName(id)))) &&
+  !project.isTracked(`sessions/${id}`) &&
+  !project.isTracked(summaryName(id));
+
+/** The ids of all stored sessions, most recently written first. */
+export function storedIds(project: Project): string[] {
+  return project.memory
+    .list('sessions')
+    .filter((id) => tryParse(SessionId, id) && isOwnSession(project, id))
+    .map((id) => ({ id, at: tryStat(project.memory.pathOf(journalName(id)))?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.at - a.at)
+    .map(({ id }) => id);
+}
+
+/** The summaries of recent sessions. They are only an index: without any, they are made again from the journals. */
+export function recentSummaries(project: Project): SessionSummary[] {
+  const summaries = readSummaries(project).filter((summary) => isOwnSession(project, summary.id));
+  if (summaries.length) return summaries;
+  return newestFirst(
+    storedIds(project)
+      .slice(0, KEPT.interactive)
+      .map((id) => summarizeSession(new Session(project, id, 'read').load().state)),
+  );
+}
+
+function pruneSummaries(project: Project, keep: string): void {
+  const room = { ...KEPT };
+  const places = new Set<string>();
+  for (const summary of readSummaries(project)) {
+    const group = !summary.real ? 'trivial' : summary.headless ? 'headless' : 'interactive';
+    const place = `${summary.branch}\n${summary.folder}`;
+    const isLatestInPlace = group === 'interactive' && !places.has(place);
+    if (isLatestInPlace) places.add(place);
+    if (room[group]-- > 0 || (isLatestInPlace && room.branches-- > 0) || summary.id === keep) continue;
+    if ((summary.ended || !isAlive(summary.process)) && !project.isTracked(summaryName(summary.id)))
+      project.memory.remove(summaryName(summary.id));
+  }
+}
+
+export function writeSummary({ project, latest: state }: Session): void {
+  const isNew = !project.memory.has(summaryName(state.id));
+  project.memory.write(summaryName(state.id), summarizeSession(state));
+  if (isNew && project.memory.list('recent').length > KEPT.interactive + KEPT.trivial)
+    pruneSummaries(project, state.id);
+}
+
+export function removeSession(project: Project, id: string): void {
+  project.memory.remove(summaryName(id));
+  project.memory.remove(`sessions/${id}`);
+  project.own.remove(`sessions/${id}`);
+}
