@@ -5,7 +5,7 @@ import { type BuildOptions, build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
-// One CommonJS bundle per entry: a hook then parses only the code that it uses, and starts faster than as a module.
+// CommonJS, which starts faster than a module.
 const options: BuildOptions = {
   absWorkingDir: root,
   entryNames: '[name]',
@@ -34,24 +34,26 @@ const options: BuildOptions = {
 
 const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
-async function buildHooks(names: string[], minify: boolean): Promise<void> {
-  const { outputFiles } = await build({
-    ...options,
-    entryPoints: names.map((name) => `hooks/${name}.ts`),
-    minify,
-    write: false,
-    // As one function, a bundle can also be run as a script, which is how the launcher runs it.
-    banner: { js: '(() => {' },
-    footer: { js: '})();' },
-  });
-  mkdirSync(`${root}dist`, { recursive: true });
-  // One character past ASCII, which esbuild leaves in patterns, makes V8 hold the whole source at twice the size.
-  for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
-}
-
-// Hooks run unasked, so they stay readable, but for the two that belong to every turn: their size shows in their time.
-await buildHooks(['launch', 'session-start', 'pre-compact', 'session-end'], false);
-await buildHooks(['stop', 'prompt'], true);
-// These two are minified to keep the package under 3 MB.
+// All hooks share one bundle, which keeps the package small. Each entry file only names its hook.
+const { outputFiles } = await build({
+  ...options,
+  entryPoints: { hooks: 'src/hooks/run.ts' },
+  minify: true,
+  write: false,
+});
+mkdirSync(`${root}dist`, { recursive: true });
+// One character past ASCII, which esbuild leaves in patterns, makes V8 hold the whole source at twice the size.
+for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
+await build({
+  ...options,
+  entryPoints: ['hooks/*.ts'],
+  plugins: [
+    {
+      name: 'shared-bundle',
+      setup: (bundler) =>
+        bundler.onResolve({ filter: /hooks\/run\.ts$/ }, () => ({ path: './hooks.cjs', external: true })),
+    },
+  ],
+});
 await build({ ...options, entryPoints: ['scripts/sc.ts', 'scripts/mcp.ts'], minify: true });
 chmodSync(`${root}dist/sc.cjs`, 0o755);

@@ -1,7 +1,8 @@
-// `node launch.cjs <bundle> [flags]` runs a hook's bundle from V8's code cache, since compiling it anew would take as
-// long as its work does. Node has a compile cache of its own only from version 22.
+// `node launch.cjs <entry file> [flags]` runs a hook with the hooks' bundle taken from V8's code cache, since compiling
+// it anew would take as long as the hook's work. Node has a compile cache of its own only from version 22.
 
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
 import { isSwitchedOff } from '../system/enabled.ts';
@@ -39,23 +40,36 @@ function writeCache(file: string, source: Buffer, data: Buffer, uses: number): v
   }
 }
 
-function runBundle(bundle: string): void {
-  const file = `${bundle}.cache`;
-  const source = readFileSync(bundle);
-  const cache = readCache(file, source);
-  const script = new Script(source.toString(), { filename: bundle, cachedData: cache?.data });
+/** The exports of a CommonJS file, and the script that they came from. */
+function load(
+  path: string,
+  source: Buffer,
+  require: (name: string) => unknown,
+  cachedData?: Buffer,
+): [unknown, Script] {
+  const script = new Script(`(function (module, require) {${source}\n})`, { filename: path, cachedData });
+  const module = { exports: {} };
+  script.runInThisContext()(module, require);
+  return [module.exports, script];
+}
+
+/** Each hook has a cache of its own, which holds only the functions that it calls. */
+function loadBundle(path: string, cacheFile: string): unknown {
+  const source = readFileSync(path);
+  const cache = readCache(cacheFile, source);
+  // The bundle needs only Node's own modules.
+  const [exports, script] = load(path, source, process.getBuiltinModule, cache?.data);
   const uses = script.cachedDataRejected ? 0 : (cache?.uses ?? 0);
-  if (uses < EARLY_USES) process.on('exit', () => writeCache(file, source, script.createCachedData(), uses + 1));
-  // A bundle needs only Node's own modules.
-  Reflect.set(globalThis, 'require', process.getBuiltinModule);
-  script.runInThisContext();
+  if (uses < EARLY_USES) process.on('exit', () => writeCache(cacheFile, source, script.createCachedData(), uses + 1));
+  return exports;
 }
 
 export function launch(): void {
   if (isSwitchedOff()) return;
   process.argv.splice(1, 1);
   try {
-    runBundle(process.argv[1] ?? '');
+    const entry = process.argv[1] ?? '';
+    load(entry, readFileSync(entry), (name) => loadBundle(join(dirname(entry), name), `${entry}.cache`));
   } catch {
     process.exitCode = DAMAGED_EXIT;
   }

@@ -12,7 +12,7 @@ import { COMMANDS, launchersFor } from './launchers.ts';
 import { installEnvironment } from './manifest.ts';
 import { appFolder } from './precedence.ts';
 
-export const APP_BUNDLES = [...Object.values(BUNDLES), 'launch.cjs', 'sc.cjs', 'mcp.cjs'].map(
+export const APP_BUNDLES = ['hooks.cjs', ...Object.values(BUNDLES), 'launch.cjs', 'sc.cjs', 'mcp.cjs'].map(
   (bundle) => `dist/${bundle}`,
 );
 const SKILL = 'skills/session-continuity';

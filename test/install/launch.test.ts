@@ -26,7 +26,8 @@ test('hooks run from a code cache, which a changed bundle or a spoilt cache cann
   agent.env.SESSION_CONTINUITY = '';
   expectWork(fire(agent, 'SessionStart').briefing);
   expect(box.has(`${bundle}.cache`)).toBe(true);
-  box.write(bundle, box.read(bundle).replace('# Session briefing', '# Session BRIEFING'));
+  const shared = join(bundle, '../hooks.cjs');
+  box.write(shared, box.read(shared).replace('# Session briefing', '# Session BRIEFING'));
   expect(fire(agent, 'SessionStart').briefing).toContain('# Session BRIEFING');
   box.write(`${bundle}.cache`, '');
   expectWork(fire(agent, 'SessionStart').briefing);
@@ -63,7 +64,7 @@ test('a Node that cannot start is told of, with exit 0', () => {
 
 test('a damaged bundle is told of, and a damaged or missing launcher never blocks', () => {
   const { box, agent, app } = started();
-  box.write(app('dist/stop.cjs'), box.read(app('dist/stop.cjs')).slice(0, 5000));
+  box.write(app('dist/hooks.cjs'), box.read(app('dist/hooks.cjs')).slice(0, 5000));
   fire(agent, 'Stop');
   expect(fire(agent, 'UserPromptSubmit').notice).toContain('its files are damaged');
   const command = commandOf(box, 'Stop');
