@@ -1,45 +1,82 @@
-import { ClaudeLog } from '../test/support/claude-log.ts';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { claudeCode } from '../src/hosts/claude-code/index.ts';
+import { MAIN_LOG } from '../src/hosts/log.ts';
+import type { Cursor } from '../src/session/cursor.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
-import { type Dialogue, dialogueOf } from './dialogue.ts';
 
-const SESSIONS = 20;
-const TURNS = 60;
-
-type Method = (dialogue: Dialogue, budget: number) => string;
-
-/** The share of planted facts that each method keeps within a budget. */
-export function benchRecall(): void {
-  const box = new Sandbox({ git: false });
-  const methods: Record<string, Method> = {
-    briefing: ({ turns }, budget) => {
-      const log = new ClaudeLog(box);
-      for (const { prompt, reply } of turns) log.prompt(prompt).reply(reply);
-      return box.sc('brief', '--transcript', log.path, '--budget', String(budget));
-    },
-    'last prompts': ({ turns }, budget) =>
-      turns
-        .map(({ prompt }) => prompt)
-        .join('\n')
-        .slice(-budget),
-    'end of the dialogue': ({ turns }, budget) => turns.flatMap(Object.values).join('\n').slice(-budget),
-  };
-
-  const dialogues = Array.from({ length: SESSIONS }, (_, i) => dialogueOf(i + 1, TURNS));
-  const rows = [9500, 5000].flatMap((budget) =>
-    Object.entries(methods).map(([name, method]) => {
-      const results = dialogues.flatMap((dialogue) => {
-        const text = method(dialogue, budget);
-        return dialogue.facts.map(({ kind, name: wanted }) => ({ kind, isKept: text.includes(wanted) }));
-      });
-      const shareOf = (kind: string): [string, string] => {
-        const some = results.filter((result) => kind === 'all' || result.kind === kind);
-        return [kind, `${Math.round((100 * some.filter(({ isKept }) => isKept).length) / some.length)}%`];
-      };
-      const kinds = ['all', ...new Set(results.map(({ kind }) => kind))];
-      return [`${name}, ${budget}`, Object.fromEntries(kinds.map(shareOf))];
+const BUDGET = 9500;
+const phrases = z.array(z.string());
+const Labels = z.object({
+  cases: z.array(
+    z.object({
+      name: z.string(),
+      lines: z.number(),
+      facts: z.array(z.object({ any: phrases })),
+      traps: z.array(z.object({ any: phrases, overtakenBy: phrases })),
     }),
-  );
-  const size = dialogues.flatMap(({ turns }) => turns.flatMap(Object.values)).join('').length / SESSIONS;
-  console.log(`\nFacts kept: ${SESSIONS} sessions of ${TURNS} turns and about ${Math.round(size)} characters`);
+  ),
+});
+type Case = z.infer<typeof Labels>['cases'][number];
+
+const flatten = (text: string): string => text.replaceAll('**', '').toLowerCase().replace(/\s+/g, ' ');
+
+/** All that these speakers said in a log, in order. */
+function dialogueIn(log: string, types: string[]): string {
+  const texts: string[] = [];
+  for (let cursor: Cursor | undefined; ; ) {
+    const chunk = claudeCode.logs.read(log, { part: MAIN_LOG, cursor, floor: 0, tailOnly: false });
+    if (!chunk) return texts.join('\n');
+    for (const event of chunk.events) if (types.includes(event.type) && 'text' in event) texts.push(event.text ?? '');
+    cursor = chunk.cursor;
+  }
+}
+
+function score(results: (Case & { text: string })[]): object {
+  const hits = results.map(({ text, facts, traps }) => {
+    const flat = flatten(text);
+    const has = (phrase: string): boolean => flat.includes(flatten(phrase));
+    return {
+      facts: facts.map(({ any }) => any.some(has)),
+      traps: traps.map(({ any, overtakenBy }) => any.some(has) && !overtakenBy.some(has)),
+    };
+  });
+  const share = (list: boolean[]): string => {
+    const found = list.filter(Boolean).length;
+    return `${found}/${list.length} (${((100 * found) / list.length).toFixed(1)}%)`;
+  };
+  return {
+    facts: share(hits.flatMap(({ facts }) => facts)),
+    'bare traps': share(hits.flatMap(({ traps }) => traps)),
+    'mean length': Math.round(results.reduce((sum, { text }) => sum + text.length, 0) / results.length),
+  };
+}
+
+/** Scores briefings, and two simple rivals, on a folder of labelled logs. docs/benchmarks.md has the folder's format. */
+export function benchRecall(folder: string | undefined): void {
+  if (!folder) {
+    console.log('\nRecall needs labelled logs: npm run bench recall <folder>');
+    return;
+  }
+  const box = new Sandbox({ git: false });
+  const { cases } = Labels.parse(JSON.parse(readFileSync(join(folder, 'labels.json'), 'utf8')));
+  const logs = cases.map((each) => {
+    const rows = readFileSync(join(folder, `${each.name}.jsonl`), 'utf8').split('\n');
+    return { ...each, log: box.write(`${each.name}.jsonl`, `${rows.slice(0, each.lines).join('\n')}\n`) };
+  });
+  const methods: Record<string, (log: string) => string> = {
+    briefing: (log) => box.sc('brief', '--transcript', log, '--budget', String(BUDGET)),
+    'prompts alone': (log) => dialogueIn(log, ['person']).slice(-BUDGET),
+    "dialogue's tail": (log) => dialogueIn(log, ['person', 'reply']).slice(-BUDGET),
+  };
+  const rows = Object.entries(methods).flatMap(([name, method]) => {
+    const results = logs.map((each) => ({ ...each, text: method(each.log) }));
+    return [
+      [`${name}, all`, score(results)],
+      [`${name}, every third`, score(results.filter((_, i) => i % 3 === 2))],
+    ];
+  });
+  console.log(`\nFacts and bare traps in ${cases.length} labelled sessions, at ${BUDGET} characters`);
   console.table(Object.fromEntries(rows));
 }

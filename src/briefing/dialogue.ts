@@ -1,86 +1,166 @@
-import { choose } from '../selection/choose.ts';
-import { gistOf, groupByMessage, type Passage, passagesOf, wordingOf } from '../session/passages.ts';
-import type { Message } from '../session/records.ts';
+import type { Ranked } from '../selection/choose.ts';
+import { isTaken, rank } from '../selection/choose.ts';
+import { FLOOR, FLOOR_AFTER_SUMMARY, personFeatures, SHORT_DIALOGUE } from '../selection/features.ts';
+import type { Quote } from '../selection/quotes.ts';
+import { gistOf, groupByMessage, listQuotes, passagesOf } from '../selection/quotes.ts';
+import type { Episode } from '../session/episodes.ts';
+import { isMidTurn, splitEpisodes } from '../session/episodes.ts';
+import { summaryCoverage } from '../session/host-summary.ts';
+import type { Message, Work } from '../session/records.ts';
+import { findGoal, findOpening, latestRequests } from '../session/requests.ts';
 import { shortId } from '../text/clip.ts';
+import type { Passage } from '../text/passages.ts';
+import { joinPassages } from '../text/passages.ts';
 import { inline, quote } from '../text/plain.ts';
-import { joinSentences } from '../text/sentences.ts';
 import { formatDate } from '../text/time.ts';
 import type { BriefingInput } from './input.ts';
 import { occasionOf } from './labels.ts';
+import { leadsWithOpening } from './requests.ts';
+import { lastWords } from './stopped.ts';
 
-/** Below this score a passage is not worth its space, however much there is. */
-const FLOORS = { person: 0.2, agent: 0.22 };
+const TITLE =
+  "## Earlier turns, oldest first\nThe person's words → what came of them. A request was for its own turn. Rules and choices hold until later words override them.";
+
 const LONG_LINE = 300;
-const TITLES = {
-  person:
-    "## The person's words, oldest first\nRules and choices hold until later words override them. A one-off request was for its own turn.",
-  agent: '## What the agent found and chose, in its words\nOldest first. Later work may have overtaken these.',
-};
 
-function lineOf(first: Message, parts: Passage[]): string {
-  const pieces = parts.map((part, i) => {
-    const previous = parts[i - 1];
-    const follows = !previous || (previous.message === part.message && previous.index + 1 === part.index);
-    return follows ? wordingOf(part) : `… ${wordingOf(part)}`;
-  });
-  const occasion = parts[0]?.index === 0 || !first.about ? occasionOf(first) : '';
-  const last = parts.at(-1);
-  const gist = first.paste && last && last.index === last.of - 1 ? gistOf(first.paste) : undefined;
-  const pasted = gist ? ` [pasted, not their words: ${quote(gist)}]` : gist === '' ? ' [a paste followed]' : '';
-  return `- t${first.turn}${occasion}: ${quote(joinSentences(pieces))}${pasted}`;
+type Chosen = Map<Message, Passage[]>;
+
+const quoted = (message: Message, passages: Passage[]): string => quote(joinPassages(passages, passagesOf(message)));
+
+function personPart(message: Message, passages: Passage[]): string {
+  const gist = message.paste && passages[0]?.index === 0 ? gistOf(message.paste) : undefined;
+  const pasted = gist ? `[pasted, not their words: ${quote(gist)}]` : gist === '' ? '[a paste]' : '';
+  return [message.text && quoted(message, passages), pasted].filter(Boolean).join(' ');
 }
 
-/** A line for each of the person's messages, and one for each of the agent's turns that is short enough. */
-function linesOf(passages: Passage[]): [Message, Passage[]][] {
-  const lines: [Message, Passage[]][] = [];
-  for (const [message, parts] of groupByMessage(passages)) {
-    const [first, earlier = []] = lines.at(-1) ?? [];
-    const isSameTurn = message.who === 'agent' && first?.turn === message.turn && first.from === message.from;
-    if (isSameTurn && earlier.reduce((sum, { cost }) => sum + cost, 0) < LONG_LINE) earlier.push(...parts);
-    else lines.push([message, parts]);
+const reportLabel = ({ about }: Message): string => `a subagent${about ? ` (${inline(about, 60)})` : ''} reported`;
+
+export const commitLabel = ({ sha, subject }: { sha: string; subject: string }): string =>
+  `${sha.slice(0, 7)} ${quote(subject, 90)}`.trim();
+
+function workLabel({ edits, commits = [], checks, cutShort }: Work = {}): string {
+  const facts = [
+    cutShort && 'cut short',
+    edits && !commits.length && 'edited files',
+    checks === 'passed' && 'checks passed',
+    commits.length && `committed ${commits.map(commitLabel).join(', ')}`,
+  ].filter(Boolean);
+  return facts.length ? ` [${facts.join('; ')}]` : '';
+}
+
+/** One line for a turn: what the person said, and then what the agent made of it. */
+function episodeLine({ messages, prompt, reply }: Episode, chosen: Chosen, opening: Message | undefined): string[] {
+  const shown = messages.filter((message) => chosen.has(message));
+  const [first] = shown;
+  if (!first) return [];
+  const parts = shown.map((message, i) => {
+    const passages = chosen.get(message) ?? [];
+    if (message.who === 'person') {
+      const occasion = passages[0]?.index === 0 ? occasionOf(message) : '';
+      const label = i
+        ? `; the person${occasion}`
+        : message === opening
+          ? `First request (t${message.turn})`
+          : `t${message.turn}${occasion}`;
+      return `${label}: ${personPart(message, passages)}`;
+    }
+    const who =
+      message.who === 'subagent' ? reportLabel(message) : message === reply || message.final ? '' : 'along the way';
+    if (!i)
+      return `t${message.turn}, ${who === 'along the way' || !who ? 'the agent' : who}: ${quoted(message, passages)}`;
+    const isSameVoice = who === 'along the way' && shown[i - 1]?.who === 'agent';
+    return ` → ${who && !isSameVoice ? `${who}: ` : ''}${quoted(message, passages)}`;
+  });
+  const isRule = (message: Message): boolean =>
+    (chosen.get(message) ?? []).every(({ text }) => personFeatures(text).rule);
+  const work =
+    prompt && chosen.has(prompt)
+      ? workLabel(prompt.work) || (reply && !chosen.has(reply) && !isRule(prompt) ? ' [answered]' : '')
+      : '';
+  return [`- ${parts.join('')}${work}`];
+}
+
+/** Earlier turns in order, under a heading wherever the session that they are from changes. */
+function writeEarlier(episodes: Episode[], chosen: Chosen, opening: Message | undefined): string[] {
+  let session: string | undefined;
+  return episodes.flatMap((episode) => {
+    const lines = episodeLine(episode, chosen, opening);
+    const { from, at = 0 } = episode.messages[0] ?? {};
+    if (!lines.length || from === session) return lines;
+    session = from;
+    return [
+      `${formatDate(at)}, in ${from ? `earlier session ${inline(shortId(from))}` : 'the session of this record'}:`,
+      ...lines,
+    ];
+  });
+}
+
+/** What was said since the latest request. The agent's remarks in a row share a line. */
+function writeTrail(episodes: Episode[], chosen: Chosen): string[] {
+  const lines: string[] = [];
+  let previous: Message | undefined;
+  for (const message of episodes.flatMap(({ messages }) => messages)) {
+    const passages = chosen.get(message);
+    if (!passages) continue;
+    if (message.who === 'person')
+      lines.push(`The person in t${message.turn}${occasionOf(message)}: ${personPart(message, passages)}`);
+    else if (message.who === 'subagent')
+      lines.push(`In t${message.turn}, ${reportLabel(message)}: ${quoted(message, passages)}`);
+    else if (message.final) lines.push(`The agent had replied (t${message.turn}): ${quoted(message, passages)}`);
+    else if (previous?.who !== 'agent' || previous.final)
+      lines.push(`The agent, along the way (t${message.turn}): ${quoted(message, passages)}`);
+    else if ((lines.at(-1) ?? '').length < LONG_LINE) lines.push(`${lines.pop()} → ${quoted(message, passages)}`);
+    else lines.push(`Then: ${quoted(message, passages)}`);
+    previous = message;
   }
   return lines;
 }
 
-/** One speaker's passages in time order, under a date wherever the day or the session changes. */
-function write(who: Message['who'], chosen: Passage[], { state }: BriefingInput): string {
-  const groups = linesOf(chosen.filter(({ message }) => message.who === who));
-  const dayOf = ({ at, from }: Pick<Message, 'at' | 'from'>): string => `${from ?? ''}\n${at ? formatDate(at) : ''}`;
-  let day = dayOf({ at: groups[0]?.[0].at ? state.lastAt : 0 });
-  const lines = groups.flatMap(([message, parts]) => {
-    const isNewDay = dayOf(message) !== day;
-    day = dayOf(message);
-    const heading = `${formatDate(message.at)}${message.from ? `, in earlier session ${inline(shortId(message.from))}` : ''}:`;
-    return [...(isNewDay ? [heading] : []), lineOf(message, parts)];
-  });
-  return lines.length ? [TITLES[who], ...lines].join('\n') : '';
+function rankDialogue(quotes: Quote[], budget: number, known: string, hasSummary: boolean): Ranked<Quote>[] {
+  if (hasSummary) return rank(quotes, { budget, known, floor: FLOOR_AFTER_SUMMARY });
+  const ranked = rank(quotes, { budget, known, floor: FLOOR });
+  const size = ranked.filter(isTaken).reduce((sum, { candidate }) => sum + candidate.cost, 0);
+  const modest = Math.min(budget, SHORT_DIALOGUE.size);
+  return size > modest * 0.9 ? ranked : rank(quotes, { budget: modest, known, floor: SHORT_DIALOGUE.floor });
 }
 
 export interface Dialogue {
-  person: string;
-  agent: string;
+  trail: string[];
+  earlier: string;
+  ranked: Ranked<Quote>[];
 }
 
-/** The best of both speakers' words within `room`, leaving out what `shown` already has. */
+/** The best of the dialogue within `room`. `shown` is the rest of the briefing, which has the latest request and reply. */
 export function renderDialogue(input: BriefingInput, room: number, shown: string): Dialogue {
-  const { state, measure, command } = input;
-  const codedAt = state.files.findLast(({ path }) => !/\.(?:md|txt)$/i.test(path))?.at;
-  const passages = passagesOf(state.messages, measure, codedAt)
-    .filter((passage) => passage.worth > 0 && !shown.includes(inline(wordingOf(passage))))
-    .map((passage) => ({ ...passage, floor: FLOORS[passage.message.who] }));
+  const { state, measure, command, summary } = input;
+  const opening = findOpening(state.messages);
+  const isOpen = isMidTurn(state);
+  const episodes = splitEpisodes(state.messages, isOpen);
+  const headline = latestRequests(state);
+  const current = episodes.findIndex(({ prompt }) => prompt !== undefined && prompt === headline[0] && !prompt.from);
+  const edge = current < 0 ? episodes.length : current;
+  const reply = lastWords(state);
+  const isShown = (message: Message): boolean =>
+    headline.includes(message) ||
+    (message === opening && leadsWithOpening(input) && !findGoal(state)) ||
+    (message.who === 'agent' && !message.from && message.turn === reply?.turn && message.text === reply.text);
+  const quotes = listQuotes(state.messages, { measure, isOpen, inSummary: summaryCoverage(summary) }).filter(
+    ({ message }) => !isShown(message),
+  );
   const cutNote = `- … more was said than is quoted here: \`${command} recall <words>\``;
-  const overhead = measure(TITLES.person + TITLES.agent + cutNote) + 6;
-  for (let budget = room - overhead; budget > 0; ) {
-    const chosen = choose(passages, { budget, known: shown });
-    const dialogue = { person: write('person', chosen, input), agent: write('agent', chosen, input) };
+  for (let budget = room - measure(TITLE + cutNote); budget > 0; ) {
+    const ranked = rankDialogue(quotes, budget, shown, summary !== undefined);
+    const chosen = groupByMessage(ranked.filter(isTaken).map(({ candidate }) => candidate));
+    const trail = writeTrail(episodes.slice(edge), chosen);
+    const lines = writeEarlier(episodes.slice(0, edge), chosen, opening);
     const isCut =
       state.pruned ||
-      passages.some((passage) => passage.worth >= 0.8 && passage.text.length > 40 && !chosen.includes(passage));
-    const last = dialogue.person || !dialogue.agent ? 'person' : 'agent';
-    if (isCut && dialogue[last]) dialogue[last] += `\n${cutNote}`;
-    const excess = measure(dialogue.person + dialogue.agent) + 4 - room;
-    if (excess <= 0) return dialogue;
+      ranked.some((each) => !isTaken(each) && each.candidate.message.who === 'person' && each.score > FLOOR / 2);
+    const earlier = lines.length ? [TITLE, ...lines, ...(isCut ? [cutNote] : [])].join('\n') : '';
+    const excess = measure(earlier + trail.join('\n- ')) + 30 - room;
+    if (excess <= 0) return { trail, earlier, ranked };
     budget -= excess + 20;
   }
-  return { person: passages.length && measure(cutNote) + 2 <= room ? cutNote.slice(2) : '', agent: '' };
+  const ranked = rank(quotes, { budget: 0, floor: FLOOR });
+  return { trail: [], earlier: quotes.length && measure(cutNote) + 2 <= room ? cutNote.slice(2) : '', ranked };
 }

@@ -1,6 +1,7 @@
 import type { Decision } from '../decisions/decision.ts';
 import type { Change, Commit } from '../git/git.ts';
-import type { Measure } from '../session/passages.ts';
+import type { Measure } from '../selection/quotes.ts';
+import type { HostSummary } from '../session/host-summary.ts';
 import type { State } from '../session/state.ts';
 import type { SessionSummary } from '../session/summary.ts';
 import type { SpecSummary } from '../specs/spec.ts';
@@ -41,6 +42,8 @@ export interface BriefingInput {
   form: 'full' | 'short';
   /** After a compaction the host restores the plan and git's status itself. */
   afterCompaction: boolean;
+  /** The summary that the reader has just been given, if we saw it. */
+  summary?: HostSummary;
   now: number;
   budget: number;
   measure: Measure;

@@ -15,11 +15,12 @@ export const KINDS = {
   blocker: 'Blocker',
   next: 'Next',
   note: 'Note',
+  done: 'Done',
 };
 
 /** Who a note is from. Its date shows only where it differs from `today`'s. */
 export const originOf = (note: Note, today: number): string =>
-  `(${SOURCES[note.source]}${note.from || formatDate(note.at) !== formatDate(today) ? `, ${formatDate(note.at)}` : ''})`;
+  `(${SOURCES[note.source]}${note.from || formatDate(note.at) !== formatDate(today) ? `, ${formatDate(note.at)}` : ''}${note.liftedAt === undefined ? '' : '; a later summary says that it no longer holds'})`;
 
 export const noteLine = (note: Note, today: number, limit: number): string =>
   `[${note.id}] ${KINDS[note.kind]}: ${inline(note.text, limit)} ${originOf(note, today)}`;
@@ -42,7 +43,7 @@ export const turnOf = ({ from, at, turn }: Pick<Message, 'from' | 'at' | 'turn'>
 /** How a message came about, where that is needed to understand it. */
 export function occasionOf({ via, about }: Message): string {
   if (via === 'rejection') return about ? `, refusing ${quote(about)}` : ', refusing a tool call';
-  if (about) return `, ${via === 'answer' || isQuestion(about) ? 'answering' : 'replying to'} ${quote(about, 240)}`;
+  if (about) return `, ${via === 'answer' || isQuestion(about) ? 'answering' : 'replying to'} ${quote(about)}`;
   return via === 'aside' ? ', mid-turn' : '';
 }
 

@@ -8,8 +8,10 @@ import type { State } from '../session/state.ts';
 import { shortId } from '../text/clip.ts';
 import { bullets, fillTemplate, inline, quote } from '../text/plain.ts';
 import { formatMinute } from '../text/time.ts';
+import { failureLine } from './checks.ts';
+import { fileLabel } from './files.ts';
 import { decisionLine, noteLine, occasionOf, turnOf } from './labels.ts';
-import { failureLine, fileLabel, noteLines, taskLines } from './work.ts';
+import { noteLines, taskLines } from './notes.ts';
 
 const LINE = 400;
 // These add up to less than 200 lines with the template's own.

@@ -5,10 +5,11 @@ import { listSome, shortId } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
 import { ago } from '../text/time.ts';
 import { contentWords } from '../text/words.ts';
+import { commitLabel } from './dialogue.ts';
+import { isAmong } from './files.ts';
 import type { BriefingInput } from './input.ts';
 import { decisionLine, specLine } from './labels.ts';
 import { listSection, type Section, shrink } from './section.ts';
-import { isAmong } from './work.ts';
 
 /** Decisions that share rare words with the work come first; among equals, weighty and recent ones. */
 function byBearing({ decisions, state, activeSpec: specInHand }: BriefingInput): Decision[] {
@@ -88,19 +89,22 @@ export function otherSpecsSection(input: BriefingInput): Section {
   return { ...section, render: (room) => section.render(Math.min(room, standing ? 1200 : 2500)) };
 }
 
-export function gitSection({ git, state, form, measure }: BriefingInput): Section {
+export function gitSection({ git, state, form, measure }: BriefingInput, told: () => string): Section {
   const edited = [...state.files.map(({ path }) => path), ...state.earlierFiles];
   const others = git?.changes?.filter(
     (change) => form === 'short' || change.path.endsWith('/') || !edited.some((path) => isAmong(path, [change])),
   );
   const write = (limit: number): string => {
     // Without a repository to ask, the log still knows what the session committed.
-    const commits = (git?.commits ?? state.commits.toReversed()).slice(
-      0,
-      form === 'short' ? 1 : Math.min(5, Math.floor(limit / 100)),
-    );
-    const listed = commits.map(({ sha, subject }) => `${sha.slice(0, 7)} ${quote(subject, 72)}`).join('; ');
-    if (!git) return listed && `## Git\n- Its commits, latest first: ${listed}`;
+    const commits = (
+      git?.commits ?? state.commits.toReversed().filter((commit) => !told().includes(commitLabel(commit)))
+    ).slice(0, form === 'short' ? 1 : Math.min(5, Math.floor(limit / 100)));
+    const listed = commits.map(commitLabel).join('; ');
+    if (!git)
+      return (
+        listed &&
+        `## Git\n- Its ${commits.length < state.commits.length ? 'other ' : ''}commits, latest first: ${listed}`
+      );
     const names = listSome(
       others?.map(
         ({ code, path }) => inline(path, 120) + (code.includes('D') ? ' (deleted)' : code === '??' ? ' (new)' : ''),

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
+import { renderExplanation } from '../briefing/explain.ts';
 import type { Briefing } from '../commands/brief.ts';
 import { brief, briefLog, lastBriefing, resume } from '../commands/brief.ts';
 import { clear } from '../commands/clear.ts';
@@ -30,15 +31,17 @@ const BRIEF_OPTIONS = {
   transcript: excluding(['last'], text("brief from a host's log alone", '<file>')),
   budget: integer('the most characters to use, 500 or more', 500),
   last: flag('exactly what was last injected'),
+  explain: excluding(['target', 'last'], flag('also say why each line is in or out')),
+  summary: excluding(['target', 'last'], text("as after a compaction that gave this file's summary", '<file>')),
 };
 
 function chooseBrief(
   context: CommandContext,
-  { target, transcript, budget, last }: Values<typeof BRIEF_OPTIONS>,
+  { target, transcript, last, ...options }: Values<typeof BRIEF_OPTIONS>,
 ): Briefing {
   if (last) return lastBriefing(context);
-  if (target !== undefined) return { session: null, briefing: briefTarget(context, target, budget) };
-  return transcript === undefined ? brief(context, budget) : briefLog(context, transcript, budget);
+  if (target !== undefined) return { session: null, briefing: briefTarget(context, target, options.budget) };
+  return transcript === undefined ? brief(context, options) : briefLog(context, transcript, options);
 }
 
 export function addMemoryCommands(program: Command): void {
@@ -51,7 +54,7 @@ export function addMemoryCommands(program: Command): void {
     progress: 'Reading',
     run({ context, options }) {
       const data = chooseBrief(context, options);
-      return { data, text: data.briefing };
+      return { data, text: data.briefing + (data.explanation ? `\n\n${renderExplanation(data.explanation)}` : '') };
     },
   });
 

@@ -1,5 +1,7 @@
-import type { SessionStatus } from '../briefing/input.ts';
-import { renderBriefing } from '../briefing/render.ts';
+import type { Explanation } from '../briefing/explain.ts';
+import { explain } from '../briefing/explain.ts';
+import type { BriefingInput, SessionStatus } from '../briefing/input.ts';
+import { composeBriefing } from '../briefing/render.ts';
 import { Failure } from '../errors.ts';
 import { bareInput, briefingInputFor } from '../memory/briefing-input.ts';
 import type { CommandContext } from '../memory/context.ts';
@@ -15,38 +17,57 @@ import {
   resolveSession,
 } from '../memory/resolve.ts';
 import { persist } from '../memory/sync.ts';
+import { digestSummary } from '../session/host-summary.ts';
 import { Folder } from '../store/folder.ts';
 import { ingest } from '../store/ingest.ts';
 import { readLastBriefing } from '../store/last-briefing.ts';
 import { Session } from '../store/session.ts';
+import { readExact } from '../system/files.ts';
 
 export interface Briefing {
   session: string | null;
   briefing: string;
+  explanation?: Explanation[];
 }
 
-export function briefingOn(
+export interface BriefOptions {
+  budget?: number;
+  explain?: boolean;
+  /** A file with the host's summary, for the briefing that would follow that compaction. */
+  summary?: string;
+}
+
+function compose(
   context: CommandContext,
-  session: Session | undefined,
-  budget?: number,
-  standing?: SessionStatus,
+  session: string | null,
+  input: BriefingInput,
+  options: BriefOptions,
 ): Briefing {
-  const input = briefingInputFor(context, session);
-  return {
-    session: session?.id ?? null,
-    briefing: renderBriefing({ ...input, budget: budget ?? input.budget, status: standing ?? input.status }),
-  };
+  const text = options.summary === undefined ? undefined : readExact(options.summary);
+  if (options.summary !== undefined && text === undefined) throw new Failure(`${options.summary} does not exist.`);
+  const compaction =
+    text === undefined ? {} : { afterCompaction: true, summary: digestSummary(context.project.redact(text)) };
+  const { text: briefing, ranked } = composeBriefing({
+    ...input,
+    ...compaction,
+    budget: options.budget ?? input.budget,
+  });
+  return { session, briefing, explanation: options.explain ? explain(ranked) : undefined };
 }
 
-export const brief = (context: CommandContext, budget?: number): Briefing =>
-  briefingOn(context, resolveSession(context, 'read'), budget);
+export function briefingOn(context: CommandContext, session: Session | undefined, status?: SessionStatus): Briefing {
+  const input = briefingInputFor(context, session);
+  return compose(context, session?.id ?? null, { ...input, status: status ?? input.status }, {});
+}
+
+export function brief(context: CommandContext, options: BriefOptions = {}): Briefing {
+  const session = resolveSession(context, 'read');
+  return compose(context, session?.id ?? null, briefingInputFor(context, session), options);
+}
 
 /** The briefing for any host's log, from the log alone. */
-export function briefLog(
-  { project, command }: CommandContext,
-  file: string,
-  budget = project.settings.budget,
-): Briefing {
+export function briefLog(context: CommandContext, file: string, options: BriefOptions = {}): Briefing {
+  const { project, command } = context;
   const { host, log, id, cwd, headless } = identifyGivenLog(file);
   // The log may come from another machine, so its session is kept apart from any stored one of the same id.
   const session = new Session(project, id, 'read', new Folder(log));
@@ -54,16 +75,8 @@ export function briefLog(
   const { unread } = ingest(session, { reader: host.logs, log }, project.deadline);
   const state = session.latest;
   const shown = cwd === project.root ? applyOverrides(project, state) : state;
-  return {
-    session: id,
-    briefing: renderBriefing({
-      ...bareInput(shown, budget),
-      status: 'logged',
-      unread,
-      command,
-      measure: host.measure,
-    }),
-  };
+  const input = { ...bareInput(shown, project.settings.budget), unread, command, measure: host.measure };
+  return compose(context, id, { ...input, status: 'logged' }, options);
 }
 
 export function lastBriefing({ project }: CommandContext): Briefing {

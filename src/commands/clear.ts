@@ -32,6 +32,7 @@ export function clear(project: Project, all: boolean): { sessions: number } {
     if (!project.isTracked(name)) memory.remove(name);
   if (file?.shown) memory.remove(file.name);
   removeLastBriefing(project);
+  project.own.remove('compacting');
   if (all) eraseDecisions(project);
   return { sessions: sessions.length };
 }

@@ -8,7 +8,7 @@ import { listSearchEntries } from '../memory/search-entries.ts';
 import { refreshSessionFile } from '../memory/session-md.ts';
 import { passagesIn } from '../selection/search.ts';
 import { repeats } from '../session/forget.ts';
-import { itemId } from '../session/notes.ts';
+import { itemId, withId } from '../session/ids.ts';
 import { openTasks } from '../session/state.ts';
 import { overrideLog } from '../store/overrides.ts';
 import type { Project } from '../store/project.ts';
@@ -19,7 +19,10 @@ import { contains, contentWords, isSimilar } from '../text/words.ts';
 
 /** The one text that `query` names. Several wordings of the same thing count as one. */
 function pick(texts: string[], query: string): string | undefined {
-  const byId = texts.find((text) => itemId(text) === query);
+  const byId = withId(
+    texts.map((text) => ({ text })),
+    query,
+  )[0]?.text;
   const matching = texts
     .filter((text) => contains(text, query))
     .slice(0, 200)
@@ -40,7 +43,10 @@ function find(context: CommandContext, query: string): string | undefined {
   const entries = listSearchEntries(context);
   const sentences = (deliberate: boolean): string[] =>
     entries.filter((entry) => Boolean(entry.deliberate) === deliberate).flatMap(({ text }) => splitSentences(text));
-  const recalled = entries.flatMap(({ text }) => passagesIn(text)).find((text) => itemId(text) === query);
+  const recalled = withId(
+    entries.flatMap(({ text }) => passagesIn(text)).map((text) => ({ text })),
+    query,
+  )[0]?.text;
   const whole =
     entries.find(({ text, deliberate }) => deliberate && contains(text, query)) && splitSentences(query).length > 1
       ? query

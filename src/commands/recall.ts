@@ -4,7 +4,7 @@ import { UsageError } from '../errors.ts';
 import type { CommandContext } from '../memory/context.ts';
 import { listSearchEntries, type SearchEntry } from '../memory/search-entries.ts';
 import { passagesIn, search } from '../selection/search.ts';
-import { itemId } from '../session/notes.ts';
+import { itemId } from '../session/ids.ts';
 import { loadSpecs } from '../specs/load.ts';
 import { tryStat } from '../system/files.ts';
 import { shortId } from '../text/clip.ts';

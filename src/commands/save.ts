@@ -8,7 +8,8 @@ import { applyOverrides } from '../memory/overrides.ts';
 import { briefedFrom, newSession, resolveSession } from '../memory/resolve.ts';
 import { refreshSessionFile } from '../memory/session-md.ts';
 import { persist } from '../memory/sync.ts';
-import { isOpenItem, itemId } from '../session/notes.ts';
+import { itemId, itemKey, withId } from '../session/ids.ts';
+import { isOpenItem } from '../session/notes.ts';
 import type { Item } from '../session/records.ts';
 import { findOpening } from '../session/requests.ts';
 import { NOTE_LIMIT } from '../session/sanitize.ts';
@@ -48,9 +49,15 @@ export function refuseLong(text: string | undefined, what: string): void {
 
 function openItems(project: Project, state: State): { id: string; text: string }[] {
   const { notes } = applyOverrides(project, state, readSessionFile(project, true)?.added);
-  const items = [...notes.filter(isOpenItem), ...openTasks(state)].map(({ text }) => ({ id: itemId(text), text }));
+  const tasks = openTasks(state).map(({ text }) => ({ id: itemId(text), text }));
+  const items = [...notes.filter(isOpenItem), ...tasks];
   return [...new Map(items.map((item) => [item.id, item])).values()];
 }
+
+const findItem = <T extends { id: string; text: string }>(items: T[], query: string): T | undefined =>
+  withId(items, query.replace(/^\[(\w{5})\]$/, '$1')).at(-1) ??
+  items.find(({ text }) => itemKey(text) === itemKey(query)) ??
+  findOne(items, query, ({ id, text }) => [id, text]);
 
 /** Journals a deliberate save, and brings SESSION.md up to date. */
 export function saveInto(
@@ -64,7 +71,7 @@ export function saveInto(
   const review = reviewFolder === undefined ? undefined : readReview(resolve(reviewFolder));
   const open = done.length ? openItems(project, session.state) : [];
   const closed = done.map((query) => {
-    const item = findOne(open, query.replace(/^\[(\w{5})\]$/, '$1'), ({ id, text }) => [id, text]);
+    const item = findItem(open, query);
     if (item) return item;
     const listed = open.map(({ id, text }) => `\n  ${id}  ${inline(text, 100)}`).join('');
     throw new Failure(
@@ -93,7 +100,10 @@ export function saveInto(
   if (byHand.length) refreshSessionFile(project);
   const saved = items
     .map(({ kind, text }) => ({ kind, text: project.redact(text).trim() }))
-    .map((item) => ({ id: itemId(item.text), ...item }));
+    .map((item) => ({
+      id: session.state.notes.findLast(({ text }) => text === item.text)?.id ?? itemId(item.text),
+      ...item,
+    }));
   return { session: session.id, revision: session.revision, saved, closed: closed.map(({ text }) => text) };
 }
 
@@ -107,9 +117,7 @@ export function sessionToSave(context: CommandContext, { items, done = [] }: Sav
   // A session with no work of its own can only be speaking of the work that it was briefed on.
   const isAboutEarlier =
     !isRealWork(state) && !findOpening(state.messages) && !items.some(({ kind }) => kind === 'goal');
-  const closesEarlier = done.some(
-    (query) => !findOne(openItems(context.project, state), query, ({ id, text }) => [id, text]),
-  );
+  const closesEarlier = done.some((query) => !findItem(openItems(context.project, state), query));
   const earlier = isAboutEarlier || closesEarlier ? briefedFrom(context, session) : undefined;
   if (earlier) inherit(session, earlier.latest);
   inheritIfRelated(session);

@@ -1,4 +1,4 @@
-import { CHOOSES, EXPLAINS } from '../selection/signals.ts';
+import { CHOOSES, EXPLAINS } from '../selection/cues.ts';
 import { isBare } from '../session/answers.ts';
 import { sessionTitle } from '../session/requests.ts';
 import { listNextSteps, noteTexts, openTasks, type State } from '../session/state.ts';

@@ -1,6 +1,6 @@
 import { originOf } from '../briefing/labels.ts';
 import type { Decision } from '../decisions/decision.ts';
-import { personWorth } from '../selection/worth.ts';
+import { personWorth } from '../selection/features.ts';
 import type { State } from '../session/state.ts';
 import { splitSentences } from '../text/sentences.ts';
 import { formatDate } from '../text/time.ts';

@@ -8,6 +8,7 @@ import { findActiveSpec } from '../specs/active.ts';
 import { sectionText } from '../specs/document.ts';
 import { withEntries } from '../specs/edit.ts';
 import { loadSpecs } from '../specs/load.ts';
+import { expectSummary } from '../store/host-summary.ts';
 import type { Project } from '../store/project.ts';
 import { writeProjectFile } from '../store/project-files.ts';
 import { inline } from '../text/plain.ts';
@@ -45,5 +46,6 @@ export function preCompact({ call, project, entry }: HookContext): HookReply {
   } catch (error) {
     project.warn(`could not update the spec: ${messageOf(error)}`);
   }
+  if (call.host.takesSummaryRequest) project.tryInUserFolder(() => expectSummary(project, entry.id));
   return { context: call.host.takesSummaryRequest ? BLOCK_REQUEST : undefined };
 }

@@ -9,12 +9,14 @@ import { sessionEnd } from './session-end.ts';
 import { sessionStart } from './session-start.ts';
 import { readInput } from './stdin.ts';
 import { stop } from './stop.ts';
+import { subagentStop } from './subagent-stop.ts';
 
 const HOOKS: Record<HookName, Omit<Hook, 'name'>> = {
   SessionStart: { run: sessionStart, readFor: 2200, stopAfter: 4500 },
   UserPromptSubmit: { run: prompt, readFor: 1000, stopAfter: 3000 },
   PreCompact: { run: preCompact, readFor: 2500, stopAfter: 4500 },
   Stop: { run: stop, readFor: 2500, stopAfter: 4500 },
+  SubagentStop: { run: subagentStop, readFor: 1000, stopAfter: 3000 },
   // The host gives this hook 1.5 seconds.
   SessionEnd: { run: sessionEnd, readFor: 600, stopAfter: 1300 },
 };

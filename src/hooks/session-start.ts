@@ -13,6 +13,7 @@ import { driftSince } from '../memory/drift.ts';
 import { BRIEFING_TITLE } from '../session/paste.ts';
 import { sessionTitle } from '../session/requests.ts';
 import { listNextSteps, type State } from '../session/state.ts';
+import { takeSummary } from '../store/host-summary.ts';
 import { writeLastBriefing } from '../store/last-briefing.ts';
 import { takeProblems } from '../store/notices.ts';
 import { writeOpenSession } from '../store/open-sessions.ts';
@@ -73,7 +74,7 @@ function planFor(context: HookContext): StartPlan {
   if (call.start === 'compact') {
     const session = saveSession(project, entry);
     const request = { session, readerId: entry.id, afterCompaction: true, folder: session.latest.folder };
-    return { input: collectBriefingInput(project, request) };
+    return { input: collectBriefingInput(project, { ...request, summary: takeSummary(project, entry.id) }) };
   }
   if (call.start !== 'resume' && call.start !== 'fork') return chooseBriefing(context);
   // A fork's copied history is stored with its first turn, so that opening one creates nothing.

@@ -12,6 +12,8 @@ import { toJsonl } from './jsonl.ts';
 const Payload = z.object({
   session_id: lenient(SessionId),
   agent_id: someText,
+  agent_type: someText,
+  hook_event_name: someText,
   cwd: someText,
   transcript_path: someText,
   source: lenient(z.enum(['startup', 'resume', 'fork', 'clear', 'compact'])),
@@ -23,7 +25,8 @@ const Payload = z.object({
 /** Nothing comes back for a subagent's call, which carries its parent's session id. */
 export function parseHookJson(value: object): HookInput | undefined {
   const payload = Payload.parse(value);
-  if (payload.agent_id) return undefined;
+  const isSummariser = payload.hook_event_name === 'SubagentStop' && payload.agent_type === '';
+  if (payload.agent_id && !isSummariser) return undefined;
   if (!payload.session_id) throw new Failure('the hook input has no usable session_id');
   return {
     id: payload.session_id,
@@ -32,6 +35,7 @@ export function parseHookJson(value: object): HookInput | undefined {
     start: payload.source,
     reason: /^\w{1,40}$/.exec(payload.reason ?? '')?.[0] ?? 'other',
     reply: payload.last_assistant_message,
+    summary: isSummariser ? payload.last_assistant_message : undefined,
     window: payload.context_window?.context_window_size,
   };
 }

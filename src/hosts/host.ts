@@ -3,7 +3,7 @@ import { shellWord } from '../text/quoting.ts';
 import type { LogReader } from './log.ts';
 import type { InstallEnvironment, Setup } from './setup.ts';
 
-export type HookName = 'SessionStart' | 'UserPromptSubmit' | 'PreCompact' | 'Stop' | 'SessionEnd';
+export type HookName = 'SessionStart' | 'UserPromptSubmit' | 'PreCompact' | 'SubagentStop' | 'Stop' | 'SessionEnd';
 
 /** A hook's input, in no host's terms. */
 export interface HookInput {
@@ -14,6 +14,8 @@ export interface HookInput {
   start?: 'startup' | 'resume' | 'fork' | 'clear' | 'compact';
   reason: string;
   reply?: string;
+  /** What the summariser wrote, when the subagent that ends is the summariser. */
+  summary?: string;
   window?: number;
   /** Where the session began, and whether nobody watches it, if the host says. */
   startFolder?: string;

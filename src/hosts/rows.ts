@@ -7,16 +7,26 @@ export type RowResult = SessionEvent[] | 'unknown' | 'ignored';
 export type Carry = Map<string, string>;
 
 const MOST_CARRIED = 40;
+/** Calls that never get a result pile up, and must not push these out. */
+const LASTING = ['planning', 'stop-hook', 'title'];
 
 export function remember(carry: Carry, key: string, value: string): void {
   carry.delete(key);
   carry.set(key, value);
-  const [oldest] = carry.keys();
-  if (carry.size > MOST_CARRIED && oldest !== undefined) carry.delete(oldest);
+  if (carry.size <= MOST_CARRIED) return;
+  const oldest = [...carry.keys()].find((known) => !LASTING.includes(known));
+  if (oldest !== undefined) carry.delete(oldest);
 }
 
 export function take(carry: Carry, key: string): string | undefined {
   const value = carry.get(key);
   carry.delete(key);
   return value;
+}
+
+/** Many rows repeat the mode, so only a change is an event. */
+export function modeEvents(planning: boolean, at: number, carry: Carry): SessionEvent[] {
+  const was = take(carry, 'planning') !== undefined;
+  if (planning) remember(carry, 'planning', 'yes');
+  return was === planning ? [] : [{ type: 'mode', at, planning }];
 }

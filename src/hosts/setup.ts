@@ -17,6 +17,8 @@ export interface HookCommand {
   args?: string[];
   /** The host does not wait for it, and shows the person none of its output. */
   async?: true;
+  /** Which of the event's calls it is for. */
+  matcher?: string;
 }
 
 /** Where one of our hooks stands in a settings file. */
@@ -50,6 +52,7 @@ export const BUNDLES: Record<HookName, string> = {
   SessionStart: 'session-start.cjs',
   UserPromptSubmit: 'prompt.cjs',
   PreCompact: 'pre-compact.cjs',
+  SubagentStop: 'subagent-stop.cjs',
   Stop: 'stop.cjs',
   SessionEnd: 'session-end.cjs',
 };

@@ -100,10 +100,10 @@ export const extendOriginal = (known: Original, setup: Setup, text: string | und
 /** The file with our entries after everybody else's. What is already there stays as it is. */
 export function withOurEntries(setup: Setup, text: string | undefined): string {
   const json = openSettings(setup, text);
-  for (const [hook, handler] of Object.entries(setup.hooks ?? {})) {
+  for (const [hook, { matcher, ...handler }] of Object.entries(setup.hooks ?? {})) {
     if (ourHooks(json, hook).map(lineOf).join() === lineOf(handler)) continue;
     removeHooks(json, hook);
-    json.append(['hooks', hook], { hooks: [handler] });
+    json.append(['hooks', hook], { matcher, hooks: [handler] });
   }
   for (const rule of setup.allow ?? [])
     if (!rulesIn(json).some(({ value }) => value === rule)) json.append(ALLOW, rule);

@@ -3,6 +3,7 @@ import type { BriefingInput, GitFacts, SpecDetail } from '../briefing/input.ts';
 import { activeDecisions } from '../decisions/decision.ts';
 import { allDecisions } from '../decisions/shared.ts';
 import { findHost } from '../hosts/registry.ts';
+import type { HostSummary } from '../session/host-summary.ts';
 import { emptyState, type State } from '../session/state.ts';
 import { findActiveSpec } from '../specs/active.ts';
 import { type Listing, readCatalogue } from '../specs/catalogue.ts';
@@ -27,6 +28,7 @@ export interface BriefingRequest {
   /** The session that will read it. */
   readerId?: string;
   afterCompaction?: boolean;
+  summary?: HostSummary;
   /** The reader's start folder, from the root. */
   folder: string;
   others?: SessionList;
@@ -102,6 +104,7 @@ export function collectBriefingInput(project: Project, request: BriefingRequest)
     status,
     unread: session?.unread ?? 0,
     afterCompaction,
+    summary: request.summary,
     drift: status && status !== 'own' && status !== 'running' ? driftSince(project, state) : undefined,
     decisions: activeDecisions(allDecisions(project)),
     activeSpec: active && readSpecDetail(project, active),

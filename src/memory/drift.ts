@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
+import { isAmong } from '../briefing/files.ts';
 import type { Drift, GitFacts } from '../briefing/input.ts';
-import { isAmong } from '../briefing/work.ts';
 import { isOutside } from '../session/files.ts';
 import { isOpenItem } from '../session/notes.ts';
 import { openTasks, type State } from '../session/state.ts';

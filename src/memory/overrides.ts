@@ -1,4 +1,5 @@
 import { isForgotten, withoutForgotten, withoutForgottenText } from '../session/forget.ts';
+import { withId } from '../session/ids.ts';
 import { NOTE_LIMIT } from '../session/sanitize.ts';
 import type { State } from '../session/state.ts';
 import type { SessionSummary } from '../session/summary.ts';
@@ -17,7 +18,11 @@ export const toOverrides = (project: Project, edits: HandEdit[]): Override[] =>
 export function applyOverrides(project: Project, state: State, unsaved: HandEdit[] = []): State {
   const overrides = [...overrideLog(project).read(), ...toOverrides(project, unsaved)];
   const standing = state.notes.filter(
-    ({ id, at }) => !overrides.some((override) => override.type === 'done' && override.id === id && override.at >= at),
+    (note) =>
+      !overrides.some(
+        (override) =>
+          override.type === 'done' && override.at >= note.at && withId(state.notes, override.id).includes(note),
+      ),
   );
   const byHand = listManualNotes(overrides, project.settings.retentionDays).filter(
     ({ id }) => !standing.some((note) => note.id === id),

@@ -1,6 +1,6 @@
 import { findRequestFault, type Request, readRequest, receiptFor, writeReceipt } from '../handoff/request.ts';
 import { readTarget } from '../handoff/target-files.ts';
-import { itemId } from '../session/notes.ts';
+import { itemId } from '../session/ids.ts';
 import type { Item, Note } from '../session/records.ts';
 import { isRealWork } from '../session/state.ts';
 import type { OpenSession } from '../store/open-sessions.ts';

@@ -42,6 +42,11 @@ function eventEntries(event: SessionEvent, commands: Map<string, string>, roots:
     }
     case 'reply':
       return [{ text: event.text, source: 'the agent' }];
+    case 'report':
+      return [{ text: event.text, source: "a subagent's report" }];
+    case 'title':
+    case 'recap':
+      return [{ text: event.text, source: `the host's ${event.type}` }];
     case 'stop':
       return [{ text: event.reply ?? '', source: 'the agent' }];
     case 'plan':

@@ -1,4 +1,4 @@
-import { isCode, isRandom, isStandIn, PASSWORD_WORDS } from './values.ts';
+import { isCode, isRandom, isRemoteLogin, isStandIn, PASSWORD_WORDS } from './values.ts';
 
 type Sensitivity = 'password' | 'token' | 'if-random';
 
@@ -51,7 +51,7 @@ function holdsSecret({ name, value, quoted, literal, endsLine }: Assignment, sen
     return (
       isRandom(value, 20) &&
       !/\s|\.[a-z]{2,4}$/.test(value) &&
-      !(/sess|^key$/i.test(name) && /^[\da-f]{8}-/i.test(value))
+      !(/sess|^key$/i.test(name) && /^(?:\d{4}-\d\d-\d\d[-_T])?[\da-f]{8}-/i.test(value))
     );
   }
   if (sensitivity === 'token') {
@@ -90,12 +90,20 @@ export function maskAssignments(text: string, mask: string): string {
     const value = quoted ? raw : trimValue(raw, text[match.index - 1]);
     const start = found.index + found[0].lastIndexOf(raw);
     const end = start + value.length;
+    // In `ok ? 'PASS' : 'FAIL'` the colon belongs to the question mark.
+    if (
+      sign === ':' &&
+      /\?\s*["'`]?$/.test(text.slice(Math.max(0, match.index - 4), match.index)) &&
+      /\s:/.test(match[0])
+    )
+      continue;
     const isFlag = gap !== undefined && (name.startsWith('-') || gap.includes('value')) && !value.startsWith('-');
     // After a bare space the next word is usually prose, so it has to look generated.
     const isFallback = gap !== undefined && /[,|?)]/.test(gap) && /[_A-Z]/.test(name);
     const isProse = gap !== undefined && !isFlag && !isFallback && !(gap === '(' && /\b(?:set|with)/.test(name));
     const literal = isFlag || tag !== undefined || (sign === '=' && match[0] === `${name}=`);
     const endsLine = /^[ \t]*(?:#|\n|$)/.test(text.slice(end, end + 8));
+    if (isProse && sensitivity === 'token' && isRemoteLogin(value)) continue;
     if (isProse && !(sensitivity !== 'if-random' && isRandom(value, sensitivity === 'password' ? 8 : 16))) continue;
     if (holdsSecret({ name, value, quoted, literal, endsLine }, sensitivity)) {
       result += text.slice(copied, start) + mask;

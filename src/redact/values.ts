@@ -10,6 +10,10 @@ const PATH =
 const KEYWORD =
   /^(?:string|str|number|int|bool(?:ean)?|bytes|text|any|object|unknown|null|nil|none|undefined|true|false|yes|no|required|optional|empty|unset|missing|hidden|invalid|incorrect|expired|include|omit|same-origin|password|secret|token|secretstr|await|async|new|function|bearer|basic|option|flag|argument|parameter)$/i;
 
+/** `user@host.example` or `user@192.0.2.1`, as it follows a key's file in an ssh command. */
+export const isRemoteLogin = (value: string): boolean =>
+  /^[a-z][\w.-]{0,31}@[a-z\d-]+(?:\.[a-z\d-]+)+(?::\S*)?$/.test(value);
+
 /** Text that stands for a secret without being one. */
 export const isStandIn = (value: string): boolean =>
   REFERENCE.test(value) || PLACEHOLDER.test(value) || PATH.test(value) || KEYWORD.test(value);
@@ -18,6 +22,9 @@ export const isStandIn = (value: string): boolean =>
 export const isCode = (value: string): boolean =>
   /^[A-Za-z_][A-Za-z_.:]*\d{0,3}[([<]/.test(value) ||
   /^(?:(?!.*\d)|(?=.*(?:pass|secret|token|key|env\.)))[a-z_]\w*(?:(?:\??\.|::|->)[a-z_]\w*)+!?$/i.test(value) ||
+  /^(?:(?:Big)?(?:Uint|Int|Float)\d{1,2}\w{0,12}|[A-Za-z]{0,20}(?:Bytes|Buffer|Array|String|Key)\d{0,3})(?:\[\])?(?:\):?|$)/.test(
+    value,
+  ) ||
   /^[A-Z]+(?:_[A-Z0-9]+)+$/.test(value) ||
   /^[A-Za-z_]*(?:password|passwd|pass|pwd|token|secret|key|hash|input|value)s?$/i.test(value);
 

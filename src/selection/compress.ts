@@ -1,7 +1,7 @@
 import { clip } from '../text/clip.ts';
 import { splitSentences } from '../text/sentences.ts';
 import { choose } from './choose.ts';
-import { agentWorth, personWorth } from './worth.ts';
+import { agentWorth, personWorth } from './features.ts';
 
 const CHARACTERS_PER_TOKEN = 4;
 const LONG_LINE = 400;

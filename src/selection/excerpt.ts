@@ -1,20 +1,52 @@
+import { showsFailure } from '../session/commands/evidence.ts';
 import { clip } from '../text/clip.ts';
-import { joinSentences, splitSentences } from '../text/sentences.ts';
-import { choose } from './choose.ts';
+import type { Passage } from '../text/passages.ts';
+import { joinPassages, splitPassages, withContext } from '../text/passages.ts';
+import { GAP } from '../text/sentences.ts';
+import { LEFT_OPEN } from './cues.ts';
+import { personWorth } from './features.ts';
 
-/** A text within `limit` characters: whole if it fits, else its best sentences in order, with "…" at each gap. */
-export function excerpt(text: string, limit: number, worthOf: (sentence: string) => number): string {
-  const sentences = splitSentences(text);
-  const whole = joinSentences(sentences);
-  if (whole.length <= limit) return whole;
-  const candidates = sentences.map((sentence, index) => {
-    const part = clip(sentence, Math.min(400, limit - 6));
-    const edge = index === 0 ? 4 : index === sentences.length - 1 ? 1.6 : 1;
-    return { text: part, index, worth: (0.1 + worthOf(sentence)) * edge, cost: part.length + 4 };
-  });
-  const chosen = choose(candidates, { budget: limit - 2 });
-  const parts = chosen.map(({ text: part, index }, i) =>
-    index === (chosen[i - 1]?.index ?? -1) + 1 ? part : `… ${part}`,
+/** How a text that is too long is cut: a reply is read from its opening, and a request may have a rule anywhere. */
+const WORTH = {
+  request: (passage: Passage): number => personWorth(passage.text),
+  reply: (passage: Passage): number => 0.9 ** passage.index * (LEFT_OPEN.test(passage.text) ? 3 : 1),
+  document: ({ kind, number, text, lead }: Passage): number =>
+    (kind === 'heading' || (number && !lead?.list) ? 2 : 1) *
+    (showsFailure(text) ? 3 : 1) *
+    (/[{};]$/.test(text) ? 0.3 : 1) *
+    personWorth(text),
+};
+
+const TABLE = /^[ \t]*\|.*\|[ \t]*\n[ \t]*\|[ :|-]+\|[ \t]*$((?:\n[ \t]*\|.*\|[ \t]*$)+)/gm;
+
+const tablesAsLists = (text: string): string =>
+  text.replace(TABLE, (_, rows: string) =>
+    rows.replace(/^[ \t]*\| *(.*?) *\|[ \t]*$/gm, (_, cells: string) => `- ${cells.replace(/ *\| */g, ' — ')}`),
   );
-  return joinSentences(parts) + (chosen.at(-1)?.index === sentences.length - 1 ? '' : ' …');
+
+/** A text within `limit` characters: whole if it fits, else whole passages in order, with "…" at each gap. */
+export function excerpt(text: string, limit: number, kind: keyof typeof WORTH): string {
+  // A table is given whole, with the whole text, or not at all.
+  const withTables = splitPassages(tablesAsLists(text));
+  const complete = joinPassages([...withTables], withTables);
+  if (complete && complete.length <= limit) return complete;
+  const all = splitPassages(text);
+  const whole = joinPassages([...all], all);
+  if (whole.length <= limit) return whole || clip(text.replaceAll(GAP, '…'), limit);
+  const edge = ({ index }: Passage): number =>
+    index === 0 ? 100 : index === all.length - 1 && kind !== 'document' ? 10 : 1;
+  const byWorth = all
+    .map((passage) => ({ passage, worth: edge(passage) * Math.max(0.1, WORTH[kind](passage)) }))
+    .sort((a, b) => b.worth - a.worth);
+  const chosen = new Set<Passage>();
+  let room = limit - 2;
+  for (const { passage } of byWorth) {
+    const fresh = withContext(passage, all).filter((part) => !chosen.has(part));
+    const cost = fresh.reduce((sum, part) => sum + part.text.length + 4, 0);
+    if (cost > room && !chosen.size) return clip(whole, limit);
+    if (cost > room) continue;
+    for (const part of fresh) chosen.add(part);
+    room -= cost;
+  }
+  return joinPassages([...chosen], all);
 }

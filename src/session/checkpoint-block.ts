@@ -1,18 +1,21 @@
 import { type Item, ItemKind } from './records.ts';
 
-const EXAMPLE = `goal: what the work is for
-rule: a standing instruction from the user, in their words
-decision: what was chosen because of what
-dead-end: what was tried and why it failed
-file: path:line — what is changing and why
-blocker: what stops progress
-next: a step still to do`;
+/** What PreCompact adds to the host's summary prompt. `/compact` prints it, so it is kept to three lines. */
+export const BLOCK_REQUEST = `End the summary with a <continuity>…</continuity> block that has one "key: text" item a line, and only what still holds. Repeat or omit keys as needed.
+Keys: goal, rule (a standing instruction, in the user's words), decision (with its reason), dead-end (what failed, and why), file (path:line — what is changing), done (finished work), blocker, next.
+Do not reword a rule or decision that session-continuity showed with an [id]. If such items no longer hold, list their ids on one line, as "obsolete: id id".`;
 
-/** What PreCompact adds to the host's summary prompt: a model-written checkpoint at no extra call. */
-export const BLOCK_REQUEST = `End the summary with this block, one item a line. Repeat or omit keys as needed, and list only what still holds.
-<continuity>
-${EXAMPLE}
-</continuity>`;
+/** A model may copy the request into its answer. Logs from earlier releases have their example's lines. */
+const FROM_THE_REQUEST =
+  /^(?:what the work is for|a standing instruction from the user, in their words|what was chosen because of what|what was tried and why it failed|path:line — what is changing and why|what stops progress|a step still to do)$/;
+const OBSOLETE =
+  /^[\s*_`+•>-]*(?:obsolete|lifted|withdrawn|superseded|outdated|revoked|retired|dropped|stale|no longer holds?)[\w *_`]*[:：](.*)/gim;
+
+/** The ids that a block names as no longer holding. Words among them are harmless, since no item has such an id. */
+export const obsoleteIds = (block: string): string[] =>
+  [...block.matchAll(OBSOLETE)].flatMap(([, ids = '']) =>
+    ids.includes('id id') ? [] : (ids.match(/\b[0-9a-z]{5}\b/g) ?? []),
+  );
 
 /** The body of the last block in a summary that has any item, or nothing. The rest of a summary is never stored. */
 export function extractBlock(summary: string): string {
@@ -20,7 +23,7 @@ export function extractBlock(summary: string): string {
     .split(/^\W{0,9}<continuity>/im.test(summary) ? /^\W{0,9}<continuity>/im : /<continuity>/i)
     .slice(1)
     .map((rest) => rest.split(/<\/continuity>/i.test(rest) ? /<\/continuity>/i : /<\/summary>|\n\n\n/i, 1)[0] ?? '');
-  return bodies.findLast((body) => parseBlock(body).length)?.trim() ?? '';
+  return bodies.findLast((body) => parseBlock(body).length || obsoleteIds(body).length)?.trim() ?? '';
 }
 
 const BULLET = /^\s*(?:(?:[-*+•>]|#+|\d+[.)])\s+(?:\[ \]\s+)?)+/;
@@ -29,7 +32,7 @@ const EMPTY =
   /^[(（]?(?:[….\s-]*|(?:none|n\/a|nothing|no (?:known )?(?:blocker|dead.end|decision|rule)s?)(?: (?:[—–-] .*|yet|tried|known|identified|currently|right now|so far|at (?:the moment|present|this time)|in this session))*|暂?无|没有|(?:特に)?なし)[.。)）]*$/i;
 // A summary may copy a line of our briefing, id and label included.
 const OUR_MARKS =
-  /^\[[0-9a-z]{5}\]\s*(?:(?:Goal|Next|Blocker|Rule|Decision|Dead end|File|Note): )?|\s*\((?:saved|model's summary|added by hand|task list)[^)]*\)$/g;
+  /^\[[0-9a-z]{5}\]\s*(?:(?:Goal|Next|Blocker|Rule|Decision|Dead end|File|Note|Done): )?|\s*\((?:saved|model's summary|added by hand|task list)[^)]*\)$/g;
 
 export const withoutOurMarks = (line: string): string => line.replace(OUR_MARKS, '').trim();
 export const saysNone = (text: string): boolean => EMPTY.test(text.trim());
@@ -58,5 +61,5 @@ export function parseBlock(block: string): Item[] {
   }
   return items
     .map(({ kind, text }) => ({ kind, text: withoutOurMarks(text.trim()) }))
-    .filter(({ kind, text }) => !saysNone(text) && !EXAMPLE.split('\n').includes(`${kind}: ${text}`));
+    .filter(({ text }) => !saysNone(text) && !FROM_THE_REQUEST.test(text));
 }

@@ -1,18 +1,18 @@
 import { clip, clipMiddle } from '../text/clip.ts';
-import { withoutFences } from '../text/sentences.ts';
-import { contextOf } from './answers.ts';
+import { GAP, withoutFences, withoutMiddle } from '../text/sentences.ts';
 import type { EventOf } from './events.ts';
 import { relativePath } from './files.ts';
-import { thinOut } from './passages.ts';
 import { splitPaste } from './paste.ts';
+import { findProposal } from './proposals.ts';
 import type { Message } from './records.ts';
 import type { State } from './state.ts';
+import { thinOut } from './thin.ts';
 
 // More candidates than this did not raise recall. Thinning ranks, so it is done rarely and in one step.
 const MOST_TEXT = 90_000;
 const THINNED_TEXT = 30_000;
 const RECENT_TEXT = 12_000;
-const LIMITS = { voice: 8000, paste: 5000, oldPaste: 600, reply: 3000 };
+const LIMITS = { voice: 8000, paste: 5000, oldPaste: 600, reply: 5000, report: 2500 };
 
 const sizeOf = (message: Message): number => message.text.length + (message.paste?.length ?? 0) + 60;
 const sizeOfAll = (messages: Message[]): number => messages.reduce((sum, message) => sum + sizeOf(message), 0);
@@ -35,7 +35,7 @@ export function notePerson(state: State, { text, via, about, at, call }: Omit<Ev
   const { voice, paste } = splitPaste(text);
   if (!voice && !paste) return;
   const recent = state.messages.slice(-12);
-  const said = clipMiddle(voice, LIMITS.voice);
+  const said = withoutMiddle(voice, LIMITS.voice);
   // A mid-turn message reaches the log twice: from the queue, and as the model saw it.
   if (via === 'aside' && recent.some((old) => old.via === via && old.turn === state.turn && old.text === said)) return;
   const replies = recent
@@ -43,12 +43,11 @@ export function notePerson(state: State, { text, via, about, at, call }: Omit<Ev
     .map((old) => old.text)
     .reverse();
   const refused = state.calls.find(({ id, tool }) => id === call && tool !== 'other');
+  const isReply = via === 'prompt' && state.lastReply?.turn === state.turn - 1;
   const answered =
     about ??
-    (refused && clip(relativePath(state.roots, refused.text.split('\n', 1)[0] ?? ''), 50)) ??
-    (via === 'prompt' && state.lastReply?.turn === state.turn - 1
-      ? contextOf(voice, [state.lastReply.text, ...replies])
-      : undefined);
+    (refused && clip(relativePath(state.roots, refused.text.split('\n', 1)[0] ?? ''), 70)) ??
+    (isReply ? findProposal(voice, [state.lastReply?.text ?? '', ...replies]) : undefined);
   if (paste) {
     for (const old of state.messages) if (old.paste) old.paste = clipMiddle(old.paste, LIMITS.oldPaste);
     state.dialogueSize = sizeOfAll(state.messages);
@@ -66,11 +65,11 @@ export function notePerson(state: State, { text, via, about, at, call }: Omit<Ev
   ]);
 }
 
-const proseOf = (reply: string): string => clipMiddle(withoutFences(reply).trim(), LIMITS.reply);
+/** A reply as it is kept: without its code, which no briefing quotes. */
+export const proseOf = (reply: string): string => withoutMiddle(withoutFences(reply, GAP).trim(), LIMITS.reply);
 
 /** Whether the log has this reply, and something after it. */
-export function isOvertaken({ messages, turn, turnStatus }: State, reply: string): boolean {
-  const prose = proseOf(reply);
+export function isOvertaken({ messages, turn, turnStatus }: State, prose: string): boolean {
   const logged = messages.slice(-50).findLast(({ who, text, from }) => who === 'agent' && !from && text === prose);
   if (!logged) return false;
   return logged.turn < turn || turnStatus === 'open' || logged !== messages.findLast(({ who }) => who === 'agent');
@@ -78,9 +77,22 @@ export function isOvertaken({ messages, turn, turnStatus }: State, reply: string
 
 export function noteReply(state: State, text: string, at: number): void {
   const prose = proseOf(text);
-  if (!prose) return;
+  if (!prose || prose === GAP) return;
   state.lastReply = { text: prose, at, turn: state.turn };
   addMessages(state, [{ who: 'agent', at, turn: state.turn, text: prose }]);
+}
+
+/** A turn can end more than once, when a background task wakes the agent. */
+export function markFinalReply({ messages, turn, turnStatus }: State): void {
+  const last = messages.findLast(({ who }) => who === 'agent');
+  if (turnStatus === 'replied' && last?.turn === turn && !last.from) last.final = true;
+}
+
+/** A report may come twice: with its notification, and when the agent fetches it. */
+export function noteReport(state: State, { text, at }: EventOf<'report'>, task: string | undefined): void {
+  const prose = withoutMiddle(withoutFences(text, GAP).trim(), LIMITS.report);
+  if (state.messages.slice(-50).some((old) => old.who === 'subagent' && old.text === prose)) return;
+  addMessages(state, [{ who: 'subagent', at, turn: state.turn, text: prose, about: task?.replace(/^subagent: /, '') }]);
 }
 
 /** Messages typed while the agent works wait in a queue, and older clients log them nowhere else. */

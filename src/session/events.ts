@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { lazySchema } from '../system/lazy-schema.ts';
 import {
+  Evidence,
   FailedRun,
   Item,
   Message,
@@ -8,6 +9,7 @@ import {
   Note,
   ProcessId,
   Review,
+  Runner,
   Source,
   Task,
   TaskStatus,
@@ -16,7 +18,7 @@ import {
 } from './records.ts';
 
 const event = <T extends string, S extends z.core.$ZodLooseShape>(type: T, shape: S) =>
-  z.object({ type: z.literal(type), at: Time, ...shape });
+  z.object({ type: z.literal(type), at: Time, row: maybeText, ...shape });
 
 const text = lazySchema(() => z.string());
 const maybeNumber = lazySchema(() => z.optional(z.number()));
@@ -40,14 +42,19 @@ export const SessionEvent = lazySchema(() =>
     event('person', { text, via: Via, about: maybeText, parent: maybeText, call: maybeText }),
     event('queue', { op: z.enum(['add', 'deliver', 'shift', 'withdraw']), text: maybeText }),
     event('reply', { text }),
-    event('call', { id: text, tool: z.enum(TOOLS), text, cwd: maybeText }),
+    event('call', { id: text, tool: z.enum(TOOLS), text, cwd: maybeText, by: z.optional(Runner) }),
     event('result', {
       id: text,
       outcome: z.enum(['ok', 'failed', 'unknown']),
       output: maybeText,
       line: maybeNumber,
       task: maybeText,
+      evidence: z.optional(Evidence),
     }),
+    event('report', { id: text, text }),
+    event('title', { text }),
+    event('recap', { text }),
+    event('mode', { planning: z.boolean() }),
     event('edit', { path: text, line: maybeNumber, subagent: z.optional(z.boolean()) }),
     event('tasks', { items: z.array(Task) }),
     event('task', { id: text, status: z.optional(TaskStatus), text: maybeText }),

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { memo } from '../text/memo.ts';
 import type { EditedFile, State } from './state.ts';
+import { workAt } from './turns.ts';
 
 const MOST_FILES = 200;
 const SPEC_PATH = /(?:[\w.@-]+\/){0,8}\.claude\/specs\/[^\s"'`*]+?\.md\b/i;
@@ -28,6 +29,10 @@ export function noteEdit(state: State, edit: EditedFile): void {
   if (path.startsWith('.claude/memory/')) return;
   if (edit.by !== 'subagent') noteSpec(state, path, edit.at);
   if (state.files.some((file) => file.path === path && file.at > edit.at)) return;
+  const work = workAt(state, edit.at);
+  work.edits = (work.edits ?? 0) + 1;
+  if (!edit.by) work.checks = undefined;
+  if (state.failedEdit?.path === path) state.failedEdit = undefined;
   // Sorted by time, because subagents' logs are read after the main one.
   state.files = [...state.files.filter((file) => file.path !== path), { ...edit, path }]
     .sort((a, b) => a.at - b.at)

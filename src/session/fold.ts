@@ -1,49 +1,25 @@
-import { withoutFences } from '../text/sentences.ts';
-import { parseBlock } from './checkpoint-block.ts';
-import { expireFailures, noteOutcome } from './commands/outcome.ts';
-import { isOvertaken, notePerson, noteQueue, noteReply } from './dialogue.ts';
+import { findCall, nextMoment, noteCall, noteResult, setTasks } from './calls.ts';
+import { expireFailures } from './commands/failures.ts';
+import { isOvertaken, markFinalReply, notePerson, noteQueue, noteReply, noteReport, proseOf } from './dialogue.ts';
 import type { EventOf, SessionEvent } from './events.ts';
 import { noteEdit, noteSpec, relativePath } from './files.ts';
 import { noteInheritance } from './inherit.ts';
-import { closeItems, noteItems } from './notes.ts';
-import type { Task } from './records.ts';
+import { closeItems, noteBlock, noteItems } from './notes.ts';
 import { REWIND_REACH } from './rewind.ts';
 import type { State } from './state.ts';
+import { workAt } from './turns.ts';
 
-const MOST_CALLS = 30;
-const MOST_TASKS = 100;
+const MOST_ROWS = 600;
 
 function beginTurn(state: State, { parent, text }: EventOf<'person'>): void {
+  if (state.turnStatus !== 'done' && state.turnStatus !== 'replied') workAt(state, state.actedAt).cutShort = true;
+  state.failedEdit = undefined;
   state.turn++;
   state.turnStatus = 'open';
   state.calls = [];
   state.queue = state.queue.filter((queued) => queued !== text);
   if (parent) state.parents = [...state.parents.slice(1 - REWIND_REACH), parent];
   expireFailures(state);
-}
-
-function setTasks(state: State, tasks: Task[]): void {
-  state.tasks = tasks.slice(-MOST_TASKS);
-  // The session keeps its own list now, so the one that it inherited is out of date.
-  state.notes = state.notes.filter((note) => note.source !== 'task');
-}
-
-function nextMoment(state: State, at: number): number {
-  state.actedAt = Math.max(at, state.actedAt + 1);
-  return state.actedAt;
-}
-
-function noteResult(state: State, result: EventOf<'result'>): void {
-  const call = state.calls.find(({ id }) => id === result.id);
-  if (!call) return;
-  state.calls = state.calls.filter((other) => other !== call);
-  if (call.tool === 'command') noteOutcome(state, call, result);
-  if (result.outcome !== 'ok') return;
-  if (call.tool === 'edit') noteEdit(state, { path: call.text, at: call.at, line: result.line });
-  if (call.tool === 'task') {
-    const id = result.task ?? String(state.tasks.length + 1);
-    setTasks(state, [...state.tasks.filter((task) => task.id !== id), { id, text: call.text, status: 'pending' }]);
-  }
 }
 
 function noteCheckpoint(state: State, { at, branch, head }: EventOf<'stop' | 'checkpoint' | 'save'>): void {
@@ -66,9 +42,10 @@ function noteSave(state: State, save: EventOf<'save'>): void {
 function noteStop(state: State, stop: EventOf<'stop'>): void {
   noteCheckpoint(state, stop);
   state.window = stop.window ?? state.window;
-  const reply = stop.reply && withoutFences(stop.reply).trim();
+  const reply = stop.reply && proseOf(stop.reply);
   // Nobody waits for Stop, so the log may have gone on past the reply that it reports.
   if (reply && isOvertaken(state, reply)) return;
+  if (!reply) markFinalReply(state);
   state.turnStatus = 'done';
   // Or the log may not have that reply yet.
   if (reply) state.lastReply = { text: reply, at: stop.at, turn: state.turn };
@@ -76,8 +53,9 @@ function noteStop(state: State, stop: EventOf<'stop'>): void {
 
 /** Applies one event to the state, in place. It depends on nothing else, so a refold gives the same state. */
 export function apply(state: State, event: SessionEvent): void {
+  if (event.row && state.rows.push(event.row) > 1.2 * MOST_ROWS) state.rows = state.rows.slice(-MOST_ROWS);
   // Opening or closing an old session must not make it the latest work.
-  if (!['open', 'end', 'reopen', 'inherit', 'spec', 'branch'].includes(event.type)) {
+  if (!['open', 'end', 'reopen', 'inherit', 'spec', 'branch', 'title', 'recap', 'mode'].includes(event.type)) {
     state.lastAt = Math.max(state.lastAt, event.at);
     state.startedAt ||= event.at;
   }
@@ -105,17 +83,21 @@ export function apply(state: State, event: SessionEvent): void {
       noteReply(state, event.text, event.at);
       if (state.turnStatus !== 'done') state.turnStatus = 'replied';
       break;
-    case 'call': {
-      const { id, tool, text, cwd } = event;
-      const at = nextMoment(state, event.at);
-      state.calls = [
-        ...state.calls.slice(1 - MOST_CALLS),
-        { id, tool, text, at, dir: relativePath(state.roots, cwd ?? '.') },
-      ];
-      state.turnStatus = 'open';
-      if (tool === 'command') noteSpec(state, text, at);
+    case 'call':
+      noteCall(state, event);
       break;
-    }
+    case 'report':
+      noteReport(state, event, findCall(state, event.id)?.text);
+      break;
+    case 'title':
+      state.title = event.text;
+      break;
+    case 'recap':
+      state.recap = { text: event.text, at: event.at, turn: state.turn };
+      break;
+    case 'mode':
+      state.planning = event.planning;
+      break;
     case 'result':
       noteResult(state, event);
       break;
@@ -141,10 +123,11 @@ export function apply(state: State, event: SessionEvent): void {
       state.plan = { text: event.text, at: event.at, turn: state.turn };
       break;
     case 'summary':
-      noteItems(state, parseBlock(event.text), 'summary', event.at);
+      noteBlock(state, event.text, event.at);
       break;
     case 'halt':
       if (event.reason === 'done' && state.turnStatus !== 'open' && state.turnStatus !== 'replied') break;
+      if (event.reason === 'done') markFinalReply(state);
       state.turnStatus = event.reason;
       state.error = event.text;
       break;

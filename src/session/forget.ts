@@ -49,5 +49,7 @@ export function withoutForgotten(state: State, tombstones: Tombstone[]): State {
     request: scrubSaid(state.request),
     account: scrubSaid(state.account),
     plan: scrubSaid(state.plan),
+    recap: scrubSaid(state.recap),
+    title: state.title && scrub(state.title),
   };
 }

@@ -1,13 +1,14 @@
 import { asksToContinue } from './answers.ts';
-import { wasRerun } from './commands/outcome.ts';
+import { isSuperseded } from './commands/failures.ts';
 import { addMessages } from './dialogue.ts';
 import type { EventOf } from './events.ts';
 import { specName } from './files.ts';
-import { addNotes, isOpenItem, itemId } from './notes.ts';
-import { thinOut } from './passages.ts';
+import { itemId } from './ids.ts';
+import { addNotes, isOpenItem } from './notes.ts';
 import type { Message, Note } from './records.ts';
 import { openTasks, type State } from './state.ts';
 import type { SessionSummary } from './summary.ts';
+import { thinOut } from './thin.ts';
 
 const INHERITED_TEXT = 20_000;
 const MOST_ANCESTORS = 100;
@@ -68,7 +69,7 @@ export function noteInheritance(state: State, inherit: EventOf<'inherit'>): void
   state.notes = [];
   addNotes(state, [...taken, ...mine]);
 
-  const standing = failures.filter((failure) => isNew(failure) && !wasRerun(state, failure));
+  const standing = failures.filter((failure) => isNew(failure) && !isSuperseded(state, failure));
   state.failures = [...standing.map((failure) => ({ ...failure, turn: state.turn })), ...state.failures];
   state.earlierFiles = [...new Set([...state.earlierFiles, ...files])].slice(-MOST_FILES);
   state.ancestors = [...new Set([...state.ancestors, ...from])].slice(-MOST_ANCESTORS);

@@ -1,12 +1,11 @@
-import { coverage, isSimilar, normalize, shortHash } from '../text/words.ts';
-import type { Item, Note } from './records.ts';
+import { shortHash } from '../text/words.ts';
+import { obsoleteIds, parseBlock } from './checkpoint-block.ts';
+import { itemId, itemKey, withId, wordsId } from './ids.ts';
+import type { Item, Note, Task } from './records.ts';
 import type { State } from './state.ts';
 
 const MOST_OF_A_KIND = 60;
 const MOST_CLOSED = 200;
-
-/** An item's id follows from its words, so it is the same in every session that carries it. */
-export const itemId = (text: string): string => shortHash(normalize(text));
 
 export const isOpenItem = ({ kind }: Item): boolean => kind === 'next' || kind === 'blocker';
 
@@ -20,22 +19,25 @@ export function splitFileNote(text: string): { path: string; line?: string; why:
 function replaces(fresh: Note, old: Note): boolean {
   if (fresh.kind !== old.kind) return false;
   if (fresh.kind === 'file') return splitFileNote(fresh.text).path === splitFileNote(old.text).path;
-  return fresh.id === old.id;
+  return itemKey(fresh.text) === itemKey(old.text);
 }
 
 /** Whether a summary only repeats something that is already known, such as a line of our own briefing. */
 function isEcho(state: State, fresh: Note): boolean {
-  if (isOpenItem(fresh)) return state.closed.includes(fresh.id);
-  if (fresh.kind === 'file') return false;
+  if (isOpenItem(fresh)) return state.closed.includes(fresh.id) || state.closed.includes(wordsId(fresh.text));
+  // An item that a summary repeats is as new as that summary, so that it still comes after one that it reverses.
   return state.notes.some(
-    (old) =>
-      !isOpenItem(old) &&
-      (old.id === fresh.id || (isSimilar(old.text, fresh.text) && coverage(fresh.text, old.text) === 1)),
+    (old) => !isOpenItem(old) && old.source !== 'summary' && itemKey(old.text) === itemKey(fresh.text),
   );
 }
 
 export function addNotes(state: State, notes: Note[]): void {
-  for (const note of notes) state.notes = [...state.notes.filter((old) => !replaces(note, old)), note];
+  for (const note of notes) {
+    const others = state.notes.filter((old) => !replaces(note, old));
+    // Texts such as "a.b" and "a-b" have the same words, and are two items.
+    const isTaken = others.some((old) => old.id === note.id && itemKey(old.text) !== itemKey(note.text));
+    state.notes = [...others, isTaken ? { ...note, id: shortHash(itemKey(note.text)) } : note];
+  }
   // What was saved on purpose outlasts what a summary said.
   for (const kind of new Set(notes.map((note) => note.kind))) {
     const ofKind = state.notes.filter((note) => note.kind === kind);
@@ -48,7 +50,7 @@ export function addNotes(state: State, notes: Note[]): void {
   }
 }
 
-/** Takes in a save or a checkpoint block. New steps, blockers or a new goal replace the earlier ones. */
+/** Adds the items of a save or a checkpoint block. New steps, blockers or a new goal replace the earlier ones. */
 export function noteItems(state: State, items: Item[], source: Note['source'], at: number): void {
   const given = items.filter(({ text }) => text).map((item): Note => ({ ...item, id: itemId(item.text), at, source }));
   const fresh = source === 'summary' ? given.filter((note) => !isEcho(state, note)) : given;
@@ -65,7 +67,34 @@ export function noteItems(state: State, items: Item[], source: Note['source'], a
 }
 
 export function closeItems(state: State, ids: string[]): void {
-  state.notes = state.notes.filter((note) => !ids.includes(note.id));
+  const closed = ids.flatMap((id) =>
+    withId<Note | Task>([...state.notes, ...state.tasks.map((task) => ({ ...task, id: itemId(task.text) }))], id),
+  );
+  state.notes = state.notes.filter((note) => !closed.includes(note));
   state.closed = [...state.closed, ...ids].slice(-MOST_CLOSED);
-  for (const task of state.tasks) if (ids.includes(itemId(task.text))) task.status = 'completed';
+  for (const task of state.tasks) if (closed.some(({ text }) => text === task.text)) task.status = 'completed';
+}
+
+/** What a block calls obsolete goes, unless it was saved on purpose: that is marked. Returns those notes. */
+export function noteObsolete(state: State, block: string, at: number): Note[] {
+  const obsolete = obsoleteIds(block).flatMap((id) => withId(state.notes, id));
+  const isDeliberate = (note: Note): boolean => note.source !== 'summary' && !isOpenItem(note);
+  closeItems(
+    state,
+    obsolete.filter((note) => !isDeliberate(note)).map(({ id }) => id),
+  );
+  state.notes = state.notes.map((note) =>
+    obsolete.includes(note) ? { ...note, liftedAt: note.liftedAt ?? at } : note,
+  );
+  return obsolete;
+}
+
+export function noteBlock(state: State, block: string, at: number): void {
+  const obsolete = noteObsolete(state, block, at).map(({ text }) => itemKey(text));
+  noteItems(
+    state,
+    parseBlock(block).filter(({ text }) => !obsolete.includes(itemKey(text))),
+    'summary',
+    at,
+  );
 }

@@ -16,10 +16,33 @@ const SHORTEST_PASTE = 240;
 
 const isMachineLine = (line: string): boolean => MACHINE_LINE.test(line.slice(0, 400));
 
+/** People end their sentences. A line of output that no pattern knows still has figures or paths, and no full stop. */
+const isUnfinishedLine = (line: string): boolean =>
+  /[\d/=:[]/.test(line) && !/[.!?:。！？：]\s*$|^\s*(?:[-*•#]|\d+[.)] )/.test(line);
+const isSentenceLine = (line: string): boolean =>
+  !isMachineLine(line) &&
+  !/^\s/.test(line) &&
+  (OWN_VOICE.test(line) || /\S+ \S+ \S+.*[.!]$|[。！]$/.test(line.trimEnd()));
+
 function looksPrinted(lines: string[]): boolean {
   const filled = lines.filter((line) => line.trim());
   const printed = filled.filter(isMachineLine).length;
   return printed >= 2 && printed >= filled.length * 0.25;
+}
+
+/** A message that opens with output, and may end in typed sentences. Returns how many of its lines are the output. */
+function leadingOutput(lines: string[]): number {
+  const end = lines.findLastIndex((line) => line.trim() && !isSentenceLine(line)) + 1;
+  const filled = lines.slice(0, end).filter((line) => line.trim());
+  const [first = ''] = filled;
+  if (
+    filled.length < 3 ||
+    (!isMachineLine(first) && (isSentenceLine(first) || /[:：]\s*$/.test(first) || HANDOVER.test(first)))
+  )
+    return 0;
+  const printed = filled.filter((line) => isMachineLine(line) || isUnfinishedLine(line)).length;
+  const opensPrinted = isMachineLine(first) || isUnfinishedLine(first) || (end < lines.length && lines[1]?.trim());
+  return opensPrinted && printed >= filled.length * 0.6 && (filled.length >= 8 || looksPrinted(filled)) ? end : 0;
 }
 
 /** Where a paste begins in `text`: after a lead-in that announces one, or at the first line that a program printed. */
@@ -54,11 +77,21 @@ export function splitPaste(message: string): { voice: string; paste: string } {
     set.push(body ?? line);
     return '';
   });
+  const lines = text.trim().split('\n');
+  const printed = leadingOutput(lines);
+  if (printed)
+    return {
+      voice: lines.slice(printed).join('\n').trim(),
+      paste: [...lines.slice(0, printed), ...set].join('\n').trim(),
+    };
   const start = text.includes('\n') ? startOfPaste(text) : -1;
   if (start < 0) return { voice: text.trim(), paste: set.join('\n').trim() };
 
   const pasted = text.slice(start).trim();
-  const closing = pasted.slice(Math.max(pasted.lastIndexOf('\n\n'), 0)).trim();
+  const lastLine = pasted.slice(pasted.lastIndexOf('\n') + 1);
+  const paragraph = pasted.slice(Math.max(pasted.lastIndexOf('\n\n'), 0)).trim();
+  // With no blank line before them, only words in the person's own voice are taken back out of a paste.
+  const closing = paragraph.split('\n').some(isMachineLine) && OWN_VOICE.test(lastLine) ? lastLine : paragraph;
   const isProse = !closing.split('\n').some(isMachineLine) && closing.length < 400 && closing !== pasted;
   const before = pasted.slice(0, -closing.length).trimEnd().split('\n').at(-1) ?? '';
   const resumes =

@@ -17,14 +17,33 @@ export type ProcessId = z.infer<typeof ProcessId>;
 
 export const Via = lazySchema(() => z.enum(['prompt', 'aside', 'rejection', 'answer']));
 
+export const Commit = lazySchema(() => z.object({ sha: z.string(), subject: z.string() }));
+
+/** What a turn did, besides talk. */
+export const Work = lazySchema(() =>
+  z.object({
+    edits: z.optional(z.number()),
+    commits: z.optional(z.array(Commit)),
+    /** How its checks stood after its last edit. */
+    checks: z.optional(z.enum(['passed', 'failed'])),
+    /** It ended without a final reply. */
+    cutShort: z.optional(z.boolean()),
+  }),
+);
+export type Work = z.infer<typeof Work>;
+
 export const Message = lazySchema(() =>
   z.object({
-    who: z.enum(['person', 'agent']),
+    who: z.enum(['person', 'agent', 'subagent']),
     via: z.optional(Via),
     at: Time,
     turn: z.number(),
     text: z.string(),
-    /** What it answered. */
+    /** A prompt has what came of it. */
+    work: z.optional(Work),
+    /** The agent ended a turn with it. */
+    final: z.optional(z.boolean()),
+    /** What it answered, or what a subagent was asked to do. */
     about: maybeText,
     /** Text that came with the message but is not the person's voice. */
     paste: maybeText,
@@ -35,7 +54,7 @@ export const Message = lazySchema(() =>
 export type Message = z.infer<typeof Message>;
 
 export const ItemKind = lazySchema(() =>
-  z.enum(['goal', 'rule', 'decision', 'dead-end', 'file', 'blocker', 'next', 'note']),
+  z.enum(['goal', 'rule', 'decision', 'dead-end', 'file', 'blocker', 'next', 'note', 'done']),
 );
 export type ItemKind = z.infer<typeof ItemKind>;
 
@@ -49,6 +68,8 @@ export const Note = lazySchema(() =>
     id: z.string(),
     at: Time,
     source: z.enum(['saved', 'summary', 'hand', 'task']),
+    /** When a summary said that it no longer holds. Only what was saved on purpose stays after that. */
+    liftedAt: z.optional(Time),
     from: maybeText,
   }),
 );
@@ -58,10 +79,44 @@ export const TaskStatus = lazySchema(() => z.enum(['pending', 'in_progress', 'co
 export const Task = lazySchema(() => z.object({ id: z.string(), text: z.string(), status: TaskStatus }));
 export type Task = z.infer<typeof Task>;
 
-export const Run = lazySchema(() => z.object({ command: z.string(), dir: z.string(), at: Time, turn: z.number() }));
+/** Who ran a command, if not the agent. */
+export const Runner = lazySchema(() => z.enum(['subagent', 'person', 'hook']));
+export type Runner = z.infer<typeof Runner>;
+
+const names = lazySchema(() => z.optional(z.array(z.string())));
+
+/** What a command's output shows. Names are hashes: of the `tests` and `suites` that failed, and of all that `passed`. */
+export const Evidence = lazySchema(() =>
+  z.object({
+    verdict: z.optional(z.enum(['passed', 'failed', 'not-run'])),
+    kind: z.optional(z.enum(['test', 'build'])),
+    tests: names,
+    suites: names,
+    passed: names,
+  }),
+);
+export type Evidence = z.infer<typeof Evidence>;
+
+export const Run = lazySchema(() =>
+  z.object({
+    command: z.string(),
+    dir: z.string(),
+    at: Time,
+    turn: z.number(),
+    by: z.optional(Runner),
+    evidence: z.optional(Evidence),
+  }),
+);
 export type Run = z.infer<typeof Run>;
 
-export const FailedRun = lazySchema(() => z.extend(Run, { output: z.string(), from: maybeText }));
+export const FailedRun = lazySchema(() =>
+  z.extend(Run, {
+    output: z.string(),
+    from: maybeText,
+    /** It was run again, and that run's result is not known. */
+    rerun: z.optional(z.boolean()),
+  }),
+);
 export type FailedRun = z.infer<typeof FailedRun>;
 
 export const Review = lazySchema(() =>

@@ -11,11 +11,11 @@ export const findOpening = (messages: Message[]): Message | undefined =>
   messages.find((message) => isRequest(message) && namesWork(message)) ??
   messages.find((message) => isRequest(message) && message.text.startsWith('/'));
 
-/** The latest real request, then the go-ahead or mid-turn message that came after it, if any. */
+/** The latest request that names work or accepts a proposal, then the go-ahead or mid-turn message that came after it, if any. */
 export function latestRequests(state: State): Message[] {
   const requests = state.messages.filter(isRequest);
   const real = requests.findLast(
-    (message) => message.via === 'prompt' && (namesWork(message) || message.text.startsWith('/')),
+    (message) => message.via === 'prompt' && (namesWork(message) || message.about || message.text.startsWith('/')),
   );
   const after = requests
     .slice(real ? requests.indexOf(real) + 1 : 0)
@@ -27,7 +27,7 @@ export const findGoal = (state: State): Note | undefined =>
   state.notes.findLast((note) => note.kind === 'goal' && note.source === 'saved') ??
   state.notes.findLast((note) => note.kind === 'goal');
 
-/** The work in a line: the stated goal, else the opening request, else whatever else names it. */
+/** The work in a line: the stated goal, else the opening request, else the host's title, else whatever else names it. */
 export function sessionTitle(state: State): string {
   const opening = findOpening(state.messages);
   const asked = opening && joinSentences(splitSentences(opening.text || (opening.paste ?? '')).slice(0, 3));
@@ -35,6 +35,7 @@ export function sessionTitle(state: State): string {
   return (
     findGoal(state)?.text ??
     asked ??
+    state.title ??
     splitSentences(state.plan?.text ?? '')[0] ??
     state.request?.text ??
     state.account?.text ??

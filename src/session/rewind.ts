@@ -14,6 +14,8 @@ const CONVERSATION = new Set([
   'tasks',
   'task',
   'plan',
+  'report',
+  'recap',
   'summary',
   'halt',
   'stop',

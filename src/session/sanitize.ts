@@ -2,13 +2,23 @@ import { isSecretAnswer } from '../redact/prose.ts';
 import { MASK, type Redactor } from '../redact/redact.ts';
 import { clip, clipMiddle } from '../text/clip.ts';
 import { extractBlock } from './checkpoint-block.ts';
-import { tellingLines } from './commands/output.ts';
-import type { SessionEvent } from './events.ts';
+import { readEvidence } from './commands/evidence.ts';
+import { COMMIT, tellingLines } from './commands/output.ts';
+import type { EventOf, SessionEvent } from './events.ts';
 
 export const NOTE_LIMIT = 4000;
 const MESSAGE_LIMIT = 24_000;
 const REPLY_LIMIT = 8000;
 const LINE_LIMIT = 2000;
+
+/** Of a command's output only its evidence is kept, and a few lines where it failed or made a commit. */
+function sanitizeResult(result: EventOf<'result'>, redact: Redactor): SessionEvent {
+  const { output, outcome } = result;
+  if (output === undefined) return result;
+  const evidence = readEvidence(output);
+  const isTelling = outcome === 'failed' || evidence.verdict === 'failed' || COMMIT.test(output);
+  return { ...result, evidence, output: isTelling ? tellingLines(redact(output)) : undefined };
+}
 
 /** The one way into the store: every text is redacted whole, and only then shortened. `asked` is the last reply. */
 export function sanitizeEvent(given: SessionEvent, redact: Redactor, asked = ''): SessionEvent {
@@ -26,15 +36,18 @@ export function sanitizeEvent(given: SessionEvent, redact: Redactor, asked = '')
       return { ...event, text: event.text && prose(event.text, MESSAGE_LIMIT) };
     case 'reply':
     case 'plan':
+    case 'report':
       return { ...event, text: prose(event.text, REPLY_LIMIT) };
     case 'stop':
       return { ...event, reply: event.reply && prose(event.reply, REPLY_LIMIT) };
     case 'summary':
       return { ...event, text: clip(extractBlock(redact(event.text)), MESSAGE_LIMIT) };
     case 'call':
+    case 'title':
+    case 'recap':
       return { ...event, text: line(event.text) };
     case 'result':
-      return { ...event, output: event.output && tellingLines(redact(event.output)) };
+      return sanitizeResult(event, redact);
     case 'edit':
       return { ...event, path: line(event.path) };
     case 'branch':

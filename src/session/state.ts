@@ -1,5 +1,5 @@
 import type { Tool } from './events.ts';
-import type { FailedRun, ItemKind, Message, Note, ProcessId, Review, Run, Task } from './records.ts';
+import type { FailedRun, ItemKind, Message, Note, ProcessId, Review, Run, Runner, Task } from './records.ts';
 
 interface Said {
   text: string;
@@ -13,6 +13,10 @@ export interface Call {
   text: string;
   dir: string;
   at: number;
+  by?: Runner;
+  /** The host's id for it, once it runs in the background. */
+  task?: string;
+  hasEnded?: boolean;
 }
 
 export interface EditedFile {
@@ -62,11 +66,22 @@ export interface State {
   /** A summary of the work that a model wrote on request. */
   account?: Said;
   plan?: Said;
+  /** What the host's model called the session, and its latest recap. */
+  title?: string;
+  recap?: Said;
+  planning?: boolean;
+  /** The last edit of this turn that failed, unless its file has been edited since. */
+  failedEdit?: { path: string; output: string };
+  /** Ids of the latest events from the log, by which a row that is written again is known. */
+  rows: string[];
   notes: Note[];
   /** Ids of closed steps, so that a summary cannot reopen them. */
   closed: string[];
   tasks: Task[];
+  /** This turn's calls that have no result yet. */
   calls: Call[];
+  /** The latest calls that went to the background, whose results may come turns later. */
+  background: Call[];
   files: EditedFile[];
   /** What the sessions that this one continues had edited, oldest first. */
   earlierFiles: string[];
@@ -104,6 +119,8 @@ export const emptyState = (id: string): State => ({
   closed: [],
   tasks: [],
   calls: [],
+  background: [],
+  rows: [],
   files: [],
   earlierFiles: [],
   failures: [],

@@ -21,8 +21,13 @@ export interface IngestResult {
   unrecognised: boolean;
 }
 
+/** In a cleared session, later events of these types would repeat what was cleared. */
+const RETELLINGS = ['summary', 'title', 'recap'];
+
 function fingerprint(event: SessionEvent): string {
-  const text = JSON.stringify(event, Object.keys(event).sort());
+  // Older journals have none of the keys that are left out here.
+  const keys = Object.keys(event).filter((key) => key !== 'row' && key !== 'evidence' && key !== 'output');
+  const text = JSON.stringify(event, keys.sort());
   return shortHash(text, 7) + text.length;
 }
 
@@ -39,8 +44,8 @@ function afterClearing(
   const notBefore = !isPositionKnown && (clearedTo !== undefined || stats.createdAt <= clearing.at) ? clearing.at : -1;
   return {
     floor: isPositionKnown ? clearedTo : 0,
-    // A later summary of a cleared session would repeat what was cleared.
-    isCleared: ({ at, type }) => (at > 0 && at <= notBefore) || (type === 'summary' && clearedTo !== undefined),
+
+    isCleared: ({ at, type }) => (at > 0 && at <= notBefore) || (RETELLINGS.includes(type) && clearedTo !== undefined),
   };
 }
 
@@ -67,7 +72,10 @@ function ingestPart(
     rows.unknown += chunk.unknownRows;
     if (chunk.mayRepeat) seen ??= new Set(Array.from(session.events(), fingerprint));
     const events: SessionEvent[] = [];
+    const knownRows = new Set(session.state.rows);
     for (const raw of chunk.events) {
+      if (raw.row && knownRows.has(raw.row)) continue;
+      if (raw.row) knownRows.add(raw.row);
       const event = sanitizeEvent(raw, session.project.redact, asked);
       if (event.type === 'reply') asked = event.text;
       if (!isCleared(raw) && !(chunk.mayRepeat && seen?.has(fingerprint(event)))) events.push(event);

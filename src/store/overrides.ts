@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Tombstone } from '../session/forget.ts';
-import { itemId } from '../session/notes.ts';
+import { itemId, withId } from '../session/ids.ts';
 import { ItemKind, type Note, Time } from '../session/records.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { DAY } from '../text/time.ts';
@@ -33,7 +33,7 @@ export const lastClearing = (overrides: Override[]): Clearing | undefined =>
 export function listManualNotes(overrides: Override[], retentionDays: number): Note[] {
   const notes = new Map<string, Note>();
   for (const override of overrides) {
-    if (override.type === 'done') notes.delete(override.id);
+    if (override.type === 'done') for (const { id } of withId([...notes.values()], override.id)) notes.delete(id);
     if (override.type === 'note' && Date.now() - override.at < retentionDays * DAY) {
       notes.set(itemId(override.text), {
         kind: override.kind,

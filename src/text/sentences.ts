@@ -1,3 +1,4 @@
+import { clipMiddle } from './clip.ts';
 import { memo } from './memo.ts';
 
 const FENCED = /^[ \t]*(```|~~~)[^\n]*\n[\s\S]*?(?:^[ \t]*\1[ \t]*$|(?![\s\S]))/gm;
@@ -6,10 +7,21 @@ const BOUNDARY =
 const LONGEST = 320;
 
 export const fencedBlocks = (text: string): string[] => text.match(FENCED) ?? [];
-export const withoutFences = (text: string): string => text.replace(FENCED, '');
+export const withoutFences = (text: string, mark = ''): string => text.replace(FENCED, mark);
+
+/** Stands on a line of its own where code or other text was left out. */
+export const GAP = '[…]';
+
+/** Keeps both ends of a long text, in whole lines where it has lines. */
+export function withoutMiddle(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const head = text.lastIndexOf('\n', limit * 0.66);
+  const tail = text.indexOf('\n', text.length - limit * 0.33);
+  return head < limit / 3 || tail < 0 ? clipMiddle(text, limit) : `${text.slice(0, head)}\n${GAP}${text.slice(tail)}`;
+}
 
 /** A line without Markdown's decoration, which costs characters and says nothing. */
-const undecorated = (line: string): string =>
+export const undecorated = (line: string): string =>
   line
     .replace(/^\s*(?:#{1,6}\s+|[-*•]\s+(?:\[[ xX]\]\s+)?)/, '')
     .replace(/\[([^\]\n]{1,120})\]\((?!http)[^)\s]{1,300}\)/g, '$1')
@@ -17,7 +29,7 @@ const undecorated = (line: string): string =>
     .trim();
 
 /** Prose that was wrapped by hand or by a terminal is one sentence again. */
-const unwrapped = (text: string): string =>
+export const unwrapped = (text: string): string =>
   text.replace(/\n(?=[a-z(])/g, (end, at: number) =>
     at - text.lastIndexOf('\n', at - 1) > 61 && !/[\s.!?:]/.test(text[at - 1] ?? '') ? ' ' : end,
   );
@@ -37,12 +49,18 @@ function clauses(sentence: string): string[] {
   return [...pieces, piece.trim()];
 }
 
+export const wholeSentences = (line: string): string[] =>
+  line
+    .split(BOUNDARY)
+    .map((sentence) => sentence.trim())
+    .filter(Boolean);
+
 export const splitSentences = memo(1500, (text): readonly string[] => {
   const sentences: string[] = [];
   for (const line of unwrapped(text).split('\n')) {
     for (const sentence of undecorated(line).split(BOUNDARY)) sentences.push(...clauses(sentence.trim()));
   }
-  return sentences.filter((sentence) => /[^\s\-=_*|:#`]/.test(sentence));
+  return sentences.filter((sentence) => sentence !== GAP && /[^\s\-=_*|:#`]/.test(sentence));
 });
 
 export const isQuestion = (sentence: string): boolean => /[?？]["”)*]*$/.test(sentence.trimEnd());

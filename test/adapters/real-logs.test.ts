@@ -8,7 +8,7 @@ const fixture = (name) => join(ROOT, 'test/fixtures/logs', `${name}.jsonl`);
 
 test('a terminal session gives its plan, answer and mid-turn message, without the turn that was rewound', () => {
   const briefing = briefFile(fixture('claude-interactive'));
-  expect(briefing).toContain('Approved plan (t1): "Coupons; 1. Add applyCoupon(); 2. Test rounding"');
+  expect(briefing).toContain('Approved plan (t1): "Coupons: 1. Add applyCoupon(); 2. Test rounding"');
   expect(briefing).toContain('answering "How should amounts be stored?": "Integer cents"');
   expect(timesIn(briefing, 'mid-turn: "Also, coupons must never stack"')).toBe(1);
   expect(briefing).not.toMatch(/Use floats|\/compact|interrupted by user|<command|<bash/);
@@ -17,7 +17,12 @@ test('a terminal session gives its plan, answer and mid-turn message, without th
 test('a headless session gives its open task, files and commit, without its mended failure or hook feedback', () => {
   const briefing = briefFile(fixture('claude-work'));
   expect(sectionOf(briefing, 'Next steps').trim().split('\n').slice(1)).toEqual(['- Open task: Update the changelog']);
-  for (const part of ['CHANGELOG.md, src/cart.js:2', 'Count quantities in total', 'Do not add any dependencies.'])
+  for (const part of [
+    'since its last commit: CHANGELOG.md\n',
+    'before its last commit: src/cart.js',
+    'Count quantities in total',
+    'Do not add any dependencies.',
+  ])
     expect(briefing).toContain(part);
   expect(briefing).toContain('Last passing check: `npm test` (t1); 1 file edited after it.');
   expect(briefing).not.toMatch(/Still failing|hook feedback|being continued/);
@@ -26,7 +31,7 @@ test('a headless session gives its open task, files and commit, without its mend
 test('a killed session gives the command that was running', () => {
   const briefing = briefFile(fixture('claude-killed'));
   expect(briefing).toContain('no result recorded: "sleep 3 && npm test"');
-  expect(briefing).toMatch(/1 file edited since, not rerun.*250 !== 500/);
+  expect(briefing).toMatch(/1 file edited since; run again, result unknown.*250 !== 500/);
 });
 
 test.each(['legacy', 'direct-tools', 'code-mode'])("Codex's %s dialect gives the same facts", (dialect) => {

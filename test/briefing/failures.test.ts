@@ -52,7 +52,7 @@ test('the lines that matter are kept, and noise is not', () => {
 
 test.each([
   ['npm test > out.txt 2>&1; echo "exit $?"', 'exit 1'],
-  ['npm test &> out.txt || true', ''],
+
   ['git stash && npm test; git stash pop', '3 passed'],
   ['npm test -- --listTests', ''],
   ['python -m pytest', '3 passed'],

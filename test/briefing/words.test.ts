@@ -30,14 +30,14 @@ test('"do that" comes with the proposal, however much follows it', () => {
       .reply("The reader looks at the first half. I'll write the commit marker last and check for it.")
       .prompt('Sounds right. Do that, and count a half-written status as pending, then run the suite again.'),
   );
-  expect(briefing).toContain(`Latest request (t2, replying to "I'll write the commit marker last and check for it.")`);
+  expect(briefing).toMatch(/Latest request \(t2\): the agent had said ".*commit marker last.*answered "Sounds right/);
 });
 
 test('a later word comes after the one that it overrides', () => {
   const briefing = between((log) =>
     log.prompt('Use semicolons as the delimiter.').reply('Done.').prompt('Use tabs as the delimiter.').reply('Done.'),
   );
-  expect(sectionOf(briefing, "The person's words")).toMatch(/override.*\n- t2: .*semicolons.*\n- t3: .*tabs/);
+  expect(sectionOf(briefing, 'Earlier turns')).toMatch(/override.*\n.*\n- t2: .*semicolons.*\n- t3: .*tabs/);
 });
 
 test("a paste is not the person's voice", () => {

@@ -66,3 +66,21 @@ test('`context` reads just under 1 where the client carries on, and the client c
   expect(below.requests.map(({ kind }) => kind)).toEqual(['turn', 'turn']);
   expect(above.requests.map(({ kind }) => kind)).toEqual(['turn', 'compaction', 'turn']);
 });
+
+test('the summary reaches our hook before the briefing is made, and a lifted rule is gone from it at once', async () => {
+  const { claude } = await installedShop();
+  const session = claude.open();
+  await session.ask('Round refunds half to even.', 'Done.');
+  const compact = async (block) => {
+    claude.model.script.compaction.push(`<continuity>\n${block}\n</continuity>`);
+    await session.ask('/compact');
+    return briefingIn((await session.ask('Go on.', 'Done.')).first);
+  };
+  await compact('rule: Indent with tabs');
+  const [, id] = /\[(\w{5})\] Rule: Indent with tabs/.exec(await compact('goal: Round refunds'));
+  const briefing = await compact(`obsolete: ${id}`);
+  await session.end();
+
+  expect(briefing).toContain('Goal: Round refunds');
+  expect(briefing).not.toContain('Indent with tabs');
+});

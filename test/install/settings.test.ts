@@ -36,6 +36,7 @@ test.each([
     'SessionEnd',
     'SessionStart',
     'Stop',
+    'SubagentStop',
     'UserPromptSubmit',
   ]);
   expect(installed.hooks.Stop.at(-1).hooks[0].command).toContain('stop.cjs');

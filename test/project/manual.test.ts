@@ -64,7 +64,7 @@ test('every setting is documented with its default, and every event with its fie
     const [, fields] = read('docs/formats.md')
       .split(`\n| \`${shape.type.def.values[0]}\` |`)[1]
       .match(/^([^|]*)/);
-    expect(['at', 'type', ...(fields.match(/\w+/g) ?? [])].sort()).toEqual(Object.keys(shape).sort());
+    expect(['at', 'row', 'type', ...(fields.match(/\w+/g) ?? [])].sort()).toEqual(Object.keys(shape).sort());
   }
 });
 

@@ -11,7 +11,7 @@ const box = (): Sandbox => {
 
 /** The briefing of a log file, made in this process, which is much quicker than through a bundle. */
 export const briefFile = (path: string, budget?: number): string =>
-  briefLog(contextAt(box().project), path, budget).briefing;
+  briefLog(contextAt(box().project), path, { budget }).briefing;
 
 /** The briefing of the session that `script` plays. */
 export function briefOf(script: (log: ClaudeLog) => unknown, budget?: number): string {

@@ -103,7 +103,7 @@ export async function rollover(
   if (!host?.createThread) return { status: 'manual_required', message: 'manual thread creation required', ...ready };
 
   const handoff =
-    target === undefined ? briefingOn(reader, session, undefined, 'handed-off').briefing : briefTarget(reader, target);
+    target === undefined ? briefingOn(reader, session, 'handed-off').briefing : briefTarget(reader, target);
   const title = `Handoff: ${inline(target ?? sessionTitle(applyOverrides(project, session.state)), 60)}`;
   const thread = await host.createThread(`${prompt}\n${handoff}`, project.root, title).catch((cause: unknown) => {
     throw new Failure(

@@ -2,17 +2,20 @@ import type * as z from 'zod/mini';
 import type { SessionEvent } from '../../session/events.ts';
 import { parseJson, tryParse } from '../../system/json.ts';
 import { parseTime } from '../../text/time.ts';
-import { Content, textOf } from '../content.ts';
+import { shortHash } from '../../text/words.ts';
+import { textOf } from '../content.ts';
 import type { Carry, RowResult } from '../rows.ts';
-import { remember, take } from '../rows.ts';
-import { promptEvents, typedText } from './person.ts';
-import { AgentRow, AttachmentRow, Authorship, QueueRow, SystemRow, Typed, UserRow } from './rows.ts';
+import { modeEvents, remember, take } from '../rows.ts';
+import { shellEvents, taskEvents } from './notices.ts';
+import { promptEvents } from './person.ts';
+import { AgentRow, Authorship, Typed, UserRow } from './rows.ts';
+import { otherEvents } from './side-rows.ts';
 import { callEvents, QUIET, quietResult, resultEvents } from './tools.ts';
 
 const HEAD = 1024;
 // Quotes inside JSON strings are escaped, so these match structure and never content.
 const IGNORED_HEAD =
-  /^\{"type":"(?:api-request|file-history)|^[^[]*?(?:"type":"progress"|"attachment":\{"type":"(?!queued_command))/;
+  /^\{"type":"(?:api-request|file-history)|^[^[]*?(?:"type":"progress"|"attachment":\{"type":"(?!queued_command|plan_mode))/;
 const RESULT_HEAD = /"role":"user","content":\[\{(?:"type":"tool_result",)?"tool_use_id":"([\w-]+)"/;
 const LOOKUP_HEAD =
   /"content":\[\{"type":"tool_use","id":"[\w-]+","name":"(?:Read|Grep|Glob)","input":\{[^{}]*\}(?:,"caller":\{[^{}]*\})?\}\]/;
@@ -20,8 +23,6 @@ const ANOTHER_BLOCK = Buffer.from('},{"t');
 const ERROR = Buffer.from('"is_error":true');
 /** Of a call that we do not follow, only a refusal matters, which is short or says so at once. */
 const SHORT_ROW = 3000;
-const BOOKKEEPING = /^(?:progress|summary|mode|[a-z]+(?:-[a-z]+)+)$/;
-const QUEUE_OPS = { enqueue: 'add', remove: 'deliver', dequeue: 'shift', popAll: 'withdraw' } as const;
 
 /** Most of a log is tool output that we never keep. Markers only skip rows, so a new format costs speed, not data. */
 function skim(line: Buffer, carry: Carry): RowResult | undefined {
@@ -34,7 +35,7 @@ function skim(line: Buffer, carry: Carry): RowResult | undefined {
   if (expected !== undefined && expected !== QUIET) return undefined;
   const mayHaveFailed = expected || line.length < SHORT_ROW || head.includes('"The user');
   if (line.includes(ANOTHER_BLOCK) || (mayHaveFailed && line.includes(ERROR))) return undefined;
-  return take(carry, id) ? [quietResult(id, head.includes('running in background'))] : [];
+  return take(carry, id) ? [quietResult(id, head)] : [];
 }
 
 function agentEvents(row: AgentRow, at: number, carry: Carry, subagent: boolean): SessionEvent[] {
@@ -59,9 +60,16 @@ function userEvents(row: UserRow, at: number, carry: Carry, subagent: boolean, v
   for (const block of results) events.push(...resultEvents(block, row, at, carry, subagent));
   const text = textOf(typeof content === 'string' ? content : content.filter((block) => block.type === 'text'));
   if (subagent || !text) return events;
-  const { isCompactSummary, isMeta, promptSource, origin, parentUuid } = tryParse(Authorship, value) ?? {};
+  const { isCompactSummary, isMeta, promptSource, origin, parentUuid, permissionMode, cwd } =
+    tryParse(Authorship, value) ?? {};
   if (isCompactSummary) return [{ type: 'summary', at, text }];
-  if (isMeta || promptSource === 'system' || (origin?.kind ?? 'human') !== 'human') return events;
+  if (text.startsWith('<task-notification>')) return [...events, ...taskEvents(text, at)];
+  if (text.startsWith('<bash-')) return [...events, ...shellEvents(text, at, cwd)];
+  // The client announces each command that it runs by itself, so no list of their names has to be complete.
+  const isLocal = take(carry, 'caveat') !== undefined && /^<command-(?:name|message)>/.test(text);
+  if (isMeta && /^(?:<local-command-caveat>|Caveat: The messages below)/.test(text)) remember(carry, 'caveat', 'seen');
+  if (permissionMode) events.push(...modeEvents(permissionMode === 'plan', at, carry));
+  if (isLocal || isMeta || promptSource === 'system' || (origin?.kind ?? 'human') !== 'human') return events;
   // Text beside a result was typed at a permission prompt, and begins no turn.
   const typed = promptEvents(text, at, parentUuid);
   return [
@@ -71,6 +79,15 @@ function userEvents(row: UserRow, at: number, carry: Carry, subagent: boolean, v
         event.type === 'person' && results.length ? { ...event, via: 'aside', parent: undefined } : event,
     ),
   ];
+}
+
+/** Gives events an id, since a client may write a row twice. A repeated result finds no call, and needs none. */
+function tagEvents(events: SessionEvent[], uuid: string): void {
+  for (const [i, event] of events.entries()) {
+    if (event.type === 'result' || event.type === 'mode') continue;
+    const text = 'text' in event ? (event.text ?? '') : '';
+    event.row = shortHash(`${uuid} ${i} ${text.length} ${text.slice(0, 20)}`, 6) + uuid.slice(-4);
+  }
 }
 
 /** A message's own events, and the branch that it names if that has changed. */
@@ -86,46 +103,11 @@ function messageEvents<Row extends AgentRow | UserRow>(
   const subagent = inSubagentLog || row.isSidechain === true;
   const at = parseTime(row.timestamp);
   const events = eventsOf(row, at, carry, subagent, value);
+  if (row.uuid && !subagent) tagEvents(events, row.uuid);
   if (subagent || !events.length || !row.gitBranch || row.gitBranch === 'HEAD' || row.gitBranch === carry.get('branch'))
     return events;
   remember(carry, 'branch', row.gitBranch);
   return [...events, { type: 'branch', at, name: row.gitBranch }];
-}
-
-function systemEvents(value: unknown): RowResult {
-  const { subtype, timestamp, isSidechain } = tryParse(SystemRow, value) ?? {};
-  const endsTurn = !isSidechain && (subtype === 'turn_duration' || subtype === 'stop_hook_summary');
-  return endsTurn ? [{ type: 'halt', at: parseTime(timestamp), reason: 'done' }] : 'ignored';
-}
-
-function attachmentEvents(value: unknown): RowResult {
-  const { attachment, timestamp, isSidechain } = tryParse(AttachmentRow, value) ?? {};
-  if (isSidechain || attachment?.type !== 'queued_command') return 'ignored';
-  const isTyped = (attachment.commandMode ?? 'prompt') === 'prompt' && (attachment.origin?.kind ?? 'human') === 'human';
-  const text = isTyped && typedText(textOf(attachment.prompt));
-  return text ? [{ type: 'person', at: parseTime(timestamp), via: 'aside', text }] : 'ignored';
-}
-
-function queueEvents(value: unknown): RowResult {
-  const { operation, content, timestamp, isSidechain } = tryParse(QueueRow, value) ?? {};
-  const op = Object.entries(QUEUE_OPS).find(([name]) => name === operation)?.[1];
-  if (isSidechain || !op) return 'ignored';
-  // Some clients write the blocks of a queued message as a JSON string.
-  const raw = textOf(content);
-  const text = typedText(raw.startsWith('[{') ? textOf(tryParse(Content, parseJson(raw)) ?? raw) : raw);
-  return raw && !text ? 'ignored' : [{ type: 'queue', at: parseTime(timestamp), op, text }];
-}
-
-const BESIDE_MESSAGES = new Map([
-  ['system', systemEvents],
-  ['attachment', attachmentEvents],
-  ['queue-operation', queueEvents],
-]);
-
-function otherEvents(type: string, value: unknown, subagent: boolean): RowResult {
-  const read = BESIDE_MESSAGES.get(type);
-  if (!read) return BOOKKEEPING.test(type) ? 'ignored' : 'unknown';
-  return subagent ? 'ignored' : read(value);
 }
 
 export function readRow(line: Buffer, carry: Carry, inSubagentLog: boolean): RowResult {
@@ -138,5 +120,5 @@ export function readRow(line: Buffer, carry: Carry, inSubagentLog: boolean): Row
   const type = tryParse(Typed, value)?.type ?? '';
   if (type === 'assistant') return messageEvents(AgentRow, agentEvents, value, carry, inSubagentLog);
   if (type === 'user') return messageEvents(UserRow, userEvents, value, carry, inSubagentLog);
-  return otherEvents(type, value, inSubagentLog);
+  return otherEvents(type, value, carry, inSubagentLog);
 }

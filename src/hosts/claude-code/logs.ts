@@ -50,10 +50,14 @@ export const claudeLogs: LogReader = jsonlReader({
 
   subagents: {
     folder: (log) => join(log.replace(/\.jsonl$/, ''), 'subagents'),
-    list: (folder) =>
-      listLogs(folder)
+    list(folder) {
+      // A workflow's agents are logged in a folder for each run.
+      const runs = listFolder(join(folder, 'workflows')).map((run) => `workflows/${run}/`);
+      return ['', ...runs]
+        .flatMap((run) => listLogs(join(folder, run)).map((name) => run + name))
         .filter((name) => !name.includes('agent-acompact'))
-        .sort(),
+        .sort();
+    },
   },
 
   list(folders) {

@@ -1,22 +1,20 @@
 import type { SessionEvent } from '../../session/events.ts';
 import { invokesOwnSkill } from '../content.ts';
+import { inTag } from './notices.ts';
 
 const ADDED_BY_HOST =
-  /<(system-reminder|ide_\w+|ide-\w+|local-command-caveat|user-prompt-submit-hook|session-start-hook)>[\s\S]*?<\/\1>/g;
+  /<(system-reminder|ide_\w+|ide-\w+|local-command-caveat|user-prompt-submit-hook|session-start-hook)>[\s\S]*?<\/\1>|\[Image: (?:source:|original )[^\]\n]*\]/g;
 const NOT_TYPED =
-  /^(?:<(?:local-command-|bash-|task-notification|teammate-message|agent-message|cross-session|channel |tick>|system-|autonomous-loop)|Stop hook feedback|Caveat: The messages below|This session is being continued from|Base directory for this skill|Unknown (?:skill|slash command):|\[Image: )/;
+  /^(?:<(?:local-command-|bash-|task-notification|teammate-message|agent-message|cross-session|channel |tick>|system-|autonomous-loop)|Stop hook feedback|Caveat: The messages below|This session is being continued from|Base directory for this skill|Unknown (?:skill|slash command):)/;
 // These steer the client, not the work.
 const BUILT_IN = new Set(
-  `add-dir agents branch btw bug clear color compact config context copy cost doctor effort exit export fast feedback fork help
+  `add-dir agents autocompact branch btw bug cd clear color compact config context copy cost doctor effort exit export fast feedback fork help
   hooks ide keybindings login logout mcp memory model output-style permissions plugin plugins quit release-notes reload-plugins
   remote-control rename resume rewind sandbox skills stats status statusline tasks terminal-setup theme todos upgrade usage vim`.split(
     /\s+/,
   ),
 );
 const PLAN_LEAD = 'Implement the following plan:';
-
-const inTag = (text: string, tag: string): string | undefined =>
-  new RegExp(`<${tag}>([\\s\\S]*?)</${tag}>`).exec(text)?.[1]?.trim();
 
 /** What the person typed in a text that has the role `user`, if anything. */
 export function typedText(raw: string): string | undefined {
@@ -26,7 +24,11 @@ export function typedText(raw: string): string | undefined {
     ? `/${inTag(text, 'command-name')?.replace(/^\//, '')} ${inTag(text, 'command-args') ?? ''}`.trim()
     : text;
   const name = /^\/([\w-]+)(?:\s|$)/.exec(command)?.[1];
-  return !command || NOT_TYPED.test(command) || invokesOwnSkill(command) || BUILT_IN.has(name ?? '')
+  return !command ||
+    NOT_TYPED.test(command) ||
+    invokesOwnSkill(command) ||
+    BUILT_IN.has(name ?? '') ||
+    command === '/plan'
     ? undefined
     : command;
 }

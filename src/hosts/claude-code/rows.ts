@@ -20,7 +20,7 @@ export type UserBlock = z.infer<typeof UserBlock>;
 
 export const Typed = z.object({ type: z.string() });
 
-const common = { timestamp: someText, gitBranch: someText, isSidechain: flag };
+const common = { uuid: someText, timestamp: someText, gitBranch: someText, isSidechain: flag };
 
 export const AgentRow = z.object({
   ...common,
@@ -47,9 +47,19 @@ export const Authorship = z.object({
   isCompactSummary: flag,
   promptSource: someText,
   origin: Origin,
+  permissionMode: someText,
+  cwd: someText,
 });
 
-export const SystemRow = z.object({ ...common, subtype: someText });
+export const SystemRow = z.object({
+  ...common,
+  subtype: someText,
+  content: someText,
+  hookErrors: lenient(z.array(z.string())),
+});
+
+export const TitleRow = lazySchema(() => z.object({ aiTitle: someText, customTitle: someText }));
+export const ModeRow = lazySchema(() => z.object({ permissionMode: someText }));
 
 export const QueueRow = lazySchema(() => z.object({ ...common, operation: someText, content: lenient(Content) }));
 

@@ -32,15 +32,20 @@ export function claudeSetup({ platform, home, env, app, node, project }: Install
   };
   const commandFor = (bundle: string, hook: HookName): HookCommand => {
     if (hook === 'Stop') return { ...run(bundle, hasShell ? 'async' : 'async-alone'), async: true };
-    // A teammate's installed copy may be too old to have a prompt hook.
-    const guard = project && hook === 'UserPromptSubmit' ? `[ -f "${ANY_USERS_APP}/dist/${bundle}" ] || exit 0; ` : '';
-    return { ...run(bundle), command: guard + run(bundle).command };
+    // A teammate's installed copy may be too old to have the newer hooks.
+    const guard = project && !CORE_HOOKS.includes(hook) ? `[ -f "${ANY_USERS_APP}/dist/${bundle}" ] || exit 0; ` : '';
+    // The summariser is the one subagent that has no type.
+    const matcher = hook === 'SubagentStop' ? '^$' : undefined;
+    return { ...run(bundle), command: guard + run(bundle).command, matcher };
   };
   return {
     file: join(folder, 'settings.json'),
     isLax: false,
     // The person waits for the prompt hook, and only a shell can answer it without starting Node.
-    hooks: registerHooks(hasShell ? [...CORE_HOOKS, 'UserPromptSubmit'] : CORE_HOOKS, commandFor),
+    hooks: registerHooks(
+      [...CORE_HOOKS, 'SubagentStop', ...(hasShell ? (['UserPromptSubmit'] as const) : [])],
+      commandFor,
+    ),
     allow: [...ALLOWED.map((name) => `Bash(session-continuity ${name} *)`), ...(project ? [] : [READ_THE_SKILL])],
     skill: { folder: join(folder, 'skills', 'session-continuity') },
     advice:

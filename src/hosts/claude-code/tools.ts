@@ -6,7 +6,8 @@ import { tryParse } from '../../system/json.ts';
 import { lazySchema } from '../../system/lazy-schema.ts';
 import { flag, lenient, someText, textOf } from '../content.ts';
 import type { Carry } from '../rows.ts';
-import { remember, take } from '../rows.ts';
+import { modeEvents, remember, take } from '../rows.ts';
+import { inTag, taskEvents } from './notices.ts';
 import { isRefusal, reasonOf } from './person.ts';
 import type { AgentBlock, AgentRow, UserBlock, UserRow } from './rows.ts';
 
@@ -14,18 +15,21 @@ const EDITORS = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
 const SUBAGENT_EDIT = 'subagent ';
 /** A call whose success says all: its result need not be parsed. */
 export const QUIET = 'quiet';
+const IN_BACKGROUND = /^Command (?:is )?running in (?:the )?background with ID: ([\w-]+)/;
 // Errors that the host raised: the command itself never ran, or never finished.
 const NOT_RUN =
   /^(?:Exit code \d+\s+)?(?:<tool_use_error>|\[(?:Request|Tool call) interrupted|Interrupted by user|Sibling tool call|Cancelled)|requires? approval|requested permissions|(?:was|been) blocked|hook error|\bblocked by\b.{0,40}hook/i;
 
 const Id = lazySchema(() => lenient(z.union([z.string(), z.number()])));
 const FileInput = z.object({ file_path: someText, notebook_path: someText });
-const ShellInput = z.object({ command: someText, run_in_background: flag });
+const ShellInput = z.object({ command: someText });
+const FETCHED_OUTPUT = 'output ';
 const Input = lazySchema(() =>
   z.object({
     description: someText,
     subject: someText,
     taskId: Id,
+    bash_id: someText,
     status: lenient(TaskStatus),
     todos: lenient(z.array(z.object({ content: z.string(), status: z.catch(TaskStatus, 'pending') }))),
   }),
@@ -41,6 +45,9 @@ const Outcome = lazySchema(() =>
     task: lenient(z.object({ id: Id })),
     answers: lenient(z.record(z.string(), z.union([z.string(), z.array(z.string())]))),
     plan: someText,
+    isAsync: flag,
+    agentId: someText,
+    status: someText,
   }),
 );
 
@@ -53,7 +60,17 @@ export function callEvents(
 ): SessionEvent[] {
   const call = (tool: EventOf<'call'>['tool'], text: string, expected: string): SessionEvent[] => {
     remember(carry, id, expected);
-    return [{ type: 'call', at, id, tool, text, cwd: tool === 'command' ? row.cwd : undefined }];
+    return [
+      {
+        type: 'call',
+        at,
+        id,
+        tool,
+        text,
+        cwd: tool === 'command' ? row.cwd : undefined,
+        by: subagent ? 'subagent' : undefined,
+      },
+    ];
   };
   if (name === 'Read' || EDITORS.has(name)) {
     const file = tryParse(FileInput, input);
@@ -64,17 +81,25 @@ export function callEvents(
     if (!subagent) return call('edit', path, 'edit');
     remember(carry, id, SUBAGENT_EDIT + path);
   }
-  if (subagent) return [];
   if (name === 'Bash' || name === 'PowerShell') {
-    const { command, run_in_background } = tryParse(ShellInput, input) ?? {};
-    return command && !run_in_background ? call('command', command, needsOutput(command) ? 'command' : QUIET) : [];
+    const command = tryParse(ShellInput, input)?.command ?? '';
+    if (needsOutput(command)) return call('command', command, 'command');
+    return command && !subagent ? call('command', command, QUIET) : [];
   }
+  if (subagent) return [];
   const given = tryParse(Input, input);
   if (!given) return [];
   switch (name) {
     case 'Task':
     case 'Agent':
-      return call('other', `subagent: ${given.description ?? ''}`, QUIET);
+      return call('other', `subagent: ${given.description ?? ''}`, 'subagent');
+    case 'TaskOutput':
+    case 'BashOutput':
+      remember(carry, id, FETCHED_OUTPUT + (given.bash_id ?? ''));
+      return [];
+    case 'EnterPlanMode':
+      remember(carry, id, name);
+      return [];
     case 'TodoWrite':
       if (!given.todos) return [];
       return [
@@ -100,14 +125,32 @@ export function callEvents(
   }
 }
 
-function successEvents(id: string, expected: string, text: string, row: UserRow, at: number): SessionEvent[] {
+function successEvents(
+  id: string,
+  expected: string,
+  text: string,
+  row: UserRow,
+  at: number,
+  carry: Carry,
+): SessionEvent[] {
+  if (expected.startsWith(FETCHED_OUTPUT)) return taskEvents(text, at, expected.slice(FETCHED_OUTPUT.length));
   const outcome = (): z.infer<typeof Outcome> => tryParse(Outcome, row.toolUseResult) ?? {};
   const result: EventOf<'result'> = { type: 'result', at, id, outcome: 'ok' };
   switch (expected) {
     case 'command': {
       const { interrupted, backgroundTaskId } = tryParse(ShellOutcome, row.toolUseResult) ?? {};
-      return [{ ...result, output: text, outcome: interrupted || backgroundTaskId ? 'unknown' : 'ok' }];
+      const task = backgroundTaskId ?? IN_BACKGROUND.exec(text)?.[1];
+      return [task || interrupted ? { ...result, outcome: 'unknown', task } : { ...result, output: text }];
     }
+    case 'subagent': {
+      const { isAsync, agentId, status = 'completed' } = outcome();
+      if (isAsync || text.startsWith('Async agent launched'))
+        return [{ ...result, outcome: 'unknown', task: agentId ?? id }];
+      const report = status === 'completed' ? text.replace(/\s*agentId: [\s\S]*$/, '') : '';
+      return report ? [{ type: 'report', at, id, text: report }, result] : [result];
+    }
+    case 'EnterPlanMode':
+      return modeEvents(true, at, carry);
     case 'edit': {
       const [hunk] = tryParse(EditOutcome, row.toolUseResult)?.structuredPatch ?? [];
       return [
@@ -121,7 +164,8 @@ function successEvents(id: string, expected: string, text: string, row: UserRow,
       return [{ ...result, task: outcome().task?.id?.toString() ?? /#(\w+)/.exec(text)?.[1] }];
     case 'ExitPlanMode': {
       const approved = outcome().plan ?? text.split(/## Approved Plan[^\n]*\n/)[1];
-      return approved ? [result, { type: 'plan', at, text: approved }] : [result];
+      const plan: SessionEvent[] = approved ? [{ type: 'plan', at, text: approved }] : [];
+      return [result, ...plan, ...modeEvents(false, at, carry)];
     }
     case 'AskUserQuestion': {
       const { answers } = outcome();
@@ -142,16 +186,16 @@ function successEvents(id: string, expected: string, text: string, row: UserRow,
       ];
     }
     default:
-      return [quietResult(id, text.includes('running in background'))];
+      return [quietResult(id, text)];
   }
 }
 
 /** The same event whether or not its row was parsed, so it has no time. */
-export const quietResult = (id: string, inBackground: boolean): SessionEvent => ({
+export const quietResult = (id: string, text: string): SessionEvent => ({
   type: 'result',
   at: 0,
   id,
-  outcome: inBackground ? 'unknown' : 'ok',
+  outcome: text.includes('running in background') ? 'unknown' : 'ok',
 });
 
 export function resultEvents(
@@ -167,9 +211,12 @@ export function resultEvents(
   if (expected?.startsWith(SUBAGENT_EDIT)) {
     return block.is_error ? [] : [{ type: 'edit', at, path: expected.slice(SUBAGENT_EDIT.length), subagent: true }];
   }
-  if (subagent) return [];
-  if (!block.is_error) return expected ? successEvents(id, expected, text, row, at) : [];
-  const reason = reasonOf(text, row.version);
+  if (subagent && !expected) return [];
+  if (!block.is_error) return expected ? successEvents(id, expected, text, row, at, carry) : [];
+  const reason = subagent ? undefined : reasonOf(text, row.version);
+  // An edit whose text was not found is the host's error too, and is worth knowing of.
+  const patchError = expected === 'edit' && !/sibling/i.test(text) && inTag(text, 'tool_use_error');
+  if (patchError) return [{ type: 'result', at, id, outcome: 'failed', output: patchError.split('\n', 1)[0] }];
   const ran = !reason && !isRefusal(text) && (/^Exit code \d+\n[^[]/.test(text) || !NOT_RUN.test(text.slice(0, 400)));
   const events: SessionEvent[] = reason ? [{ type: 'person', at, via: 'rejection', text: reason, call: id }] : [];
   return expected

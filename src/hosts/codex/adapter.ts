@@ -6,8 +6,8 @@ import { parseTime } from '../../text/time.ts';
 import { shortHash } from '../../text/words.ts';
 import { Content, flag, invokesOwnSkill, lenient, someText, textOf } from '../content.ts';
 import type { Carry, RowResult } from '../rows.ts';
-import { remember, take } from '../rows.ts';
-import { Argv, callEvents, commandOf, outputEvents } from './tools.ts';
+import { modeEvents, remember, take } from '../rows.ts';
+import { Argv, callEvents, commandOf, failedPatch, outputEvents } from './tools.ts';
 
 const IGNORED_HEAD =
   /^[^[]*?"type":"(?:token_count|token_usage_record|turn_context|world_state|reasoning|agent_reasoning|message)"/;
@@ -25,6 +25,7 @@ const Item = lazySchema(() =>
     cwd: someText,
     exit_code: lenient(z.number()),
     aggregated_output: someText,
+    stderr: someText,
   }),
 );
 const Row = lazySchema(() =>
@@ -42,6 +43,8 @@ const Row = lazySchema(() =>
       output: lenient(Content),
       changes: lenient(Changes),
       success: flag,
+      stderr: someText,
+      collaboration_mode_kind: someText,
       error: lenient(z.object({ message: z.string() })),
       git: lenient(z.object({ branch: someText })),
     }),
@@ -80,6 +83,7 @@ function itemEvents(item: z.infer<typeof Item>, at: number, carry: Carry): Sessi
       return speechEvents(item.type, textOf(item.content), at, carry);
     case 'FileChange':
       take(carry, id);
+      if (item.status === 'failed') return failedPatch(id, Object.keys(item.changes ?? {})[0], item.stderr, at);
       return (item.status ?? 'completed') === 'completed' ? editEvents(item.changes, at) : [];
     case 'CommandExecution': {
       const outcome =
@@ -126,7 +130,13 @@ export function readRow(line: Buffer, carry: Carry): RowResult {
       return outputEvents(id, textOf(payload.output), at, carry);
     case 'patch_apply_end':
       take(carry, id);
-      return payload.success ? editEvents(payload.changes, at) : [];
+      return payload.success
+        ? editEvents(payload.changes, at)
+        : failedPatch(id, Object.keys(payload.changes ?? {})[0], payload.stderr, at);
+    case 'task_started': {
+      const events = modeEvents(payload.collaboration_mode_kind === 'plan', at, carry);
+      return events.length ? events : 'ignored';
+    }
     case 'error':
     case 'task_complete': {
       const text = payload.error?.message ?? payload.message;

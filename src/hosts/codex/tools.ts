@@ -50,8 +50,8 @@ function scriptEvents(id: string, script: string, at: number, carry: Carry): Ses
     at,
   );
   const [command] = literalsOf(script, 'cmd');
+  if (command || script.includes('apply_patch')) remember(carry, id, 'script');
   if (!command) return events;
-  remember(carry, id, 'script');
   return [...events, { type: 'call', at, id, tool: 'other', text: command }];
 }
 
@@ -68,17 +68,34 @@ export function callEvents(id: string, name: string, input: string, at: number, 
   return [];
 }
 
+export const failedPatch = (
+  id: string,
+  path: string | undefined,
+  output: string | undefined,
+  at: number,
+): SessionEvent[] => [
+  { type: 'call', at, id, tool: 'edit', text: path ?? 'a file' },
+  { type: 'result', at, id, outcome: 'failed', output: output?.split('\n', 1)[0] },
+];
+
 export function outputEvents(id: string, raw: string, at: number, carry: Carry): SessionEvent[] {
   const expected = take(carry, id);
   if (!expected) return [];
   const wrapped = raw.startsWith('{') ? tryParse(WrappedOutput, parseJson(raw)) : undefined;
   const output = wrapped?.output ?? raw.replace(/^[\s\S]{0,300}?^Output:\n/m, '');
   if (expected === 'patch') {
-    const paths = output.includes('Success.') ? [...output.matchAll(/^[AMD] (.+)$/gm)] : [];
-    return paths.map(([, path = '']) => ({ type: 'edit', at, path }));
+    if (/rejected|aborted/.test(output)) return [];
+    if (!output.includes('Success.')) return failedPatch(id, /lines in (.+?):?$/m.exec(output)?.[1], output, at);
+    return [...output.matchAll(/^[AMD] (.+)$/gm)].map(([, path = '']) => ({ type: 'edit', at, path }));
   }
   const code =
     wrapped?.metadata.exit_code ?? /^(?:Process exited with code|Exit code:) (-?\d+)/m.exec(raw.slice(0, 300))?.[1];
+  const refusal = expected === 'script' ? /apply_patch verification failed.*/.exec(raw)?.[0] : undefined;
+  if (refusal)
+    return [
+      { type: 'result', at, id, outcome: 'unknown' },
+      ...failedPatch(id, /lines in (.+?):?$/.exec(refusal)?.[1], refusal, at),
+    ];
   if (expected === 'script' || code === undefined) return [{ type: 'result', at, id, outcome: 'unknown' }];
   return [{ type: 'result', at, id, outcome: Number(code) ? 'failed' : 'ok', output }];
 }

@@ -1,111 +1,117 @@
-import { HAZARD } from '../../selection/signals.ts';
+import { HAZARD } from '../../selection/cues.ts';
 import type { EventOf } from '../events.ts';
-import { noteEdit, relativePath } from '../files.ts';
-import type { FailedRun, Run } from '../records.ts';
+import { noteEdit } from '../files.ts';
+import type { Run } from '../records.ts';
 import type { Call, State } from '../state.ts';
-import { covers } from './covers.ts';
-import { COMMIT, showsFailure, showsPass } from './output.ts';
-import { isCheck, parseCommand, type Step } from './steps.ts';
+import { turnAt, workAt } from '../turns.ts';
+import { readEvidence } from './evidence.ts';
+import { isFailedCheck, isRepeatedBy, isSuperseded, stepsOfRun, supersedes } from './failures.ts';
+import { COMMIT } from './output.ts';
+import type { Step } from './steps.ts';
+import { isCheck, parseCommand } from './steps.ts';
 
 const MOST_RUNS = 12;
-/** Prompts after which a failure that is no check has been dealt with some other way, or given up. */
-const TURNS_KEPT = { chore: 1, program: 12 };
+const MOST_COMMITS = 20;
 
 /** The lists of commits and files say what these did. */
 const TOLD_ELSEWHERE = /^(?:git (?:add|commit|fetch)|mkdir|touch|chmod)$/;
+const SUBJECT = /\bcommit\b.*? -\w*m ?["'](?:\$\(cat <<.*\n)?\s*([^\n"']+)/;
 
-/** A tool that was not installed says nothing once the same kind of check has run another way. */
-const NEVER_RAN = /command not found|: not found|Missing script|No module named/;
-
-// Every run that stands is compared with every later one.
-const located = new WeakMap<Run, { roots: string[]; steps: Step[] }>();
-
-function locatedSteps({ roots }: State, run: Run): Step[] {
-  const known = located.get(run);
-  if (known?.roots === roots) return known.steps;
-  const steps = parseCommand(run.command, run.dir).map((step) =>
-    step.dir === '.' ? step : { ...step, dir: relativePath(roots, step.dir) },
-  );
-  located.set(run, { roots, steps });
-  return steps;
-}
-
-/** The steps that a failure of the whole line is about: its checks, or else the last step that does something. */
-function suspects(steps: Step[]): Step[] {
-  const checks = steps.filter(isCheck);
-  return checks.length ? checks : steps.filter((step) => step.kind !== 'probe').slice(-1);
-}
-
-/** Whether a command that succeeded still has output worth reading. Adapters skip the rest unparsed. */
+/** Whether a command does more than look. Adapters skip the output of those that only look, unparsed. */
 export const needsOutput = (command: string): boolean =>
-  /[|;\n]|commit/.test(command) &&
-  parseCommand(command, '.').some((step) => (isCheck(step) && step.masked) || step.tool === 'git commit');
+  parseCommand(command, '.').some(({ kind, tool }) => (kind !== 'probe' && kind !== 'chore') || tool === 'git commit');
 
 export const isOwnCommand = (command: string): boolean =>
   /(?:^|[\s/;&])(?:sc|(?:session|codex)-continuity)['"]? [a-z]/.test(command);
 
-/** Whether `steps` ran everything that a failure was about. */
-function isCovered(state: State, failure: Run & { output?: string }, steps: Step[]): boolean {
-  const { output = '' } = failure;
-  return suspects(locatedSteps(state, failure)).every((old) => {
-    // Of several files that were checked together, only those that the output blames need to pass.
-    const blamed =
-      old.targets.length > 1 ? old.targets.filter((target) => target.includes('.') && output.includes(target)) : [];
-    return steps.some(
-      (step) =>
-        covers(step, old) ||
-        (blamed.length > 0 && covers(step, { ...old, targets: blamed })) ||
-        (step.kind === old.kind && NEVER_RAN.test(output)),
-    );
-  });
+type Verdict = 'passed' | 'failed' | 'unknown' | 'not-run';
+
+/** A check that ran with the changes stashed says nothing about them. */
+const isStashed = (steps: Step[]): boolean => steps.some(({ tool }) => tool === 'git stash');
+
+/** By the exit code where that is the check's own, and otherwise by the output. */
+function judgeRun({ evidence, by }: Run, acting: Step[], outcome: EventOf<'result'>['outcome']): Verdict {
+  const checks = acting.filter(isCheck);
+  const shown = evidence?.verdict;
+  if (shown === 'not-run' && (outcome !== 'ok' || checks.some(({ masked }) => masked))) return shown;
+  if (checks.length && isStashed(acting)) return 'not-run';
+  if (outcome === 'unknown') return by === 'person' && checks.length && shown ? shown : 'unknown';
+  // In `npm test | grep FAIL` the exit code is grep's.
+  if (!(checks.length ? checks : acting.slice(-1)).some(({ masked }) => masked))
+    return outcome === 'ok' ? 'passed' : 'failed';
+  if (!checks.length) return outcome === 'ok' ? 'passed' : 'unknown';
+  if (shown) return shown;
+  // Compilers and linters say nothing when all is well, and `head` or `tail` would have let a complaint through.
+  const isQuietPass = outcome === 'ok' && evidence && checks.every(({ silenced, isSifted }) => !silenced && !isSifted);
+  return isQuietPass ? 'passed' : 'unknown';
 }
 
-/** Whether this session has its own result for a command that failed in an earlier one. */
-export const wasRerun = (state: State, failure: FailedRun): boolean =>
-  isCovered(
-    state,
-    failure,
-    [...state.passes, ...state.failures].flatMap((run) => locatedSteps(state, run)),
-  );
+function noteCommit(state: State, call: Call, { outcome, output = '' }: EventOf<'result'>, isMasked: boolean): void {
+  const [, sha = '', printed] = COMMIT.exec(output) ?? [];
+  // `git commit -q` prints nothing.
+  const subject = printed ?? (outcome === 'ok' && !isMasked ? SUBJECT.exec(call.text)?.[1] : undefined);
+  if (!subject || state.commits.some(({ at }) => at === call.at)) return;
+  const amended = call.text.includes('--amend') ? state.commits.at(-1) : undefined;
+  const others = <T extends { sha: string; subject: string }>(commits: T[] = []): T[] =>
+    commits.filter((old) => old.sha !== amended?.sha || old.subject !== amended.subject);
+  state.commits = [...others(state.commits), { sha, subject, at: call.at }]
+    .sort((a, b) => a.at - b.at)
+    .slice(-MOST_COMMITS);
+  if (amended) for (const { work } of state.messages) if (work?.commits) work.commits = others(work.commits);
+  const work = workAt(state, call.at);
+  work.commits = [...(work.commits ?? []).slice(-4), { sha, subject }];
+}
 
-export function noteOutcome(state: State, call: Call, { outcome, output = '' }: EventOf<'result'>): void {
-  if (outcome === 'unknown') return;
-  const run: Run = { command: call.text, dir: call.dir, at: call.at, turn: state.turn };
-  const steps = locatedSteps(state, run);
+const withLatest = <T extends Run>(runs: T[], run: T): T[] =>
+  [...runs.filter(({ command }) => command !== run.command), run].sort((a, b) => a.at - b.at).slice(-MOST_RUNS);
+
+/** A command has started. Until it ends, the result of any failed check that it repeats is unknown. */
+export function noteStart(state: State, { text, dir, at }: Call): void {
+  if (!state.failures.length) return;
+  const steps = parseCommand(text, dir).some(isCheck) && stepsOfRun(state, { command: text, dir, at, turn: 0 });
+  if (!steps || isStashed(steps)) return;
+  for (const failure of state.failures)
+    if (failure.at < at && failure.by !== 'hook' && isRepeatedBy(state, failure, steps)) failure.rerun = true;
+}
+
+export function noteOutcome(state: State, call: Call, result: EventOf<'result'>): void {
+  const { outcome, output = '' } = result;
+  // Journals from before results had evidence kept the telling lines of every output that was read.
+  const evidence = result.evidence ?? (result.output === undefined ? undefined : readEvidence(output));
+  const run: Run = {
+    command: call.text,
+    dir: call.dir,
+    at: call.at,
+    turn: turnAt(state, call.at),
+    by: call.by,
+    evidence,
+  };
+  const steps = stepsOfRun(state, run);
   const acting = steps.filter((step) => step.kind !== 'probe');
-  const hidden = acting.some((step) => isCheck(step) && step.masked);
-  // In `npm test | grep FAIL` the exit code is grep's, so only the output tells.
-  const failed = hidden ? showsFailure(output) : outcome === 'failed';
-  if (outcome === 'ok') {
+  if (outcome === 'ok')
     for (const path of steps.flatMap((step) => step.writes)) noteEdit(state, { path, at: call.at, by: 'shell' });
-  }
-  const [, sha, subject] = (acting.some((step) => step.tool === 'git commit') && COMMIT.exec(output)) || [];
-  if (sha && subject) {
-    const kept = state.commits.slice(-19, call.text.includes('--amend') ? -1 : undefined);
-    state.commits = [...kept, { sha, subject, at: call.at }];
-  }
-  // A check that showed nothing, or that ran with the changes stashed, says nothing about them.
-  const isUnseen =
-    hidden && !failed && (outcome === 'failed' || (acting.some((step) => step.silenced) && !showsPass(output)));
-  if (isUnseen || (acting.some(isCheck) && acting.some((step) => step.tool === 'git stash'))) return;
+  const commit = acting.find((step) => step.tool === 'git commit');
+  if (commit) noteCommit(state, call, result, commit.masked);
 
-  const ran = failed ? suspects(steps) : acting;
-  if (!ran.length) return;
-  state.failures = state.failures.filter((failure) => !isCovered(state, failure, ran));
-  if (!failed) {
-    if (acting.some(isCheck))
-      state.passes = [...state.passes.filter((pass) => pass.command !== run.command).slice(1 - MOST_RUNS), run];
-    else if (acting.some((step) => !TOLD_ELSEWHERE.test(step.tool)) && !HAZARD.test(run.command))
-      state.actions = [...state.actions.filter((old) => old.command !== run.command).slice(1 - MOST_RUNS), run];
-  } else {
-    state.failures = [...state.failures.slice(1 - MOST_RUNS), { ...run, output }];
-    state.passes = state.passes.filter((pass) => !isCovered(state, run, locatedSteps(state, pass)));
-  }
-}
-
-export function expireFailures(state: State): void {
-  state.failures = state.failures.filter((failure) => {
-    const kind = suspects(locatedSteps(state, failure))[0]?.kind ?? 'program';
-    return (kind !== 'chore' && kind !== 'program') || state.turn - failure.turn <= TURNS_KEPT[kind];
-  });
+  const verdict = call.by === 'hook' ? (outcome === 'ok' ? 'passed' : 'failed') : judgeRun(run, acting, outcome);
+  const isCheckRun = isFailedCheck(state, run);
+  if (verdict === 'not-run' || verdict === 'unknown' || (!acting.length && !isCheckRun)) return;
+  state.failures = state.failures.filter((failure) => !supersedes(state, run, verdict === 'passed', failure));
+  // This run has a result, and has left those failures as they were.
+  for (const failure of state.failures)
+    if (failure.rerun && isRepeatedBy(state, failure, steps)) failure.rerun = undefined;
+  if (verdict === 'failed') {
+    const failure = { ...run, output, evidence: evidence && { ...evidence, passed: undefined } };
+    // Subagents' logs are read after the main one, so a later run may be known already.
+    if ((isCheckRun || !call.by) && !isSuperseded(state, failure)) state.failures = withLatest(state.failures, failure);
+    state.passes = state.passes.filter(
+      (pass) => pass.at > run.at || !isRepeatedBy(state, run, stepsOfRun(state, pass)),
+    );
+  } else if (isCheckRun && call.by !== 'hook') state.passes = withLatest(state.passes, run);
+  else if (!call.by && acting.some((step) => !TOLD_ELSEWHERE.test(step.tool)) && !HAZARD.test(run.command))
+    state.actions = withLatest(state.actions, { ...run, evidence: undefined });
+  if (isCheckRun && !call.by)
+    workAt(state, run.at).checks = state.failures.some((old) => old.turn === run.turn && isFailedCheck(state, old))
+      ? 'failed'
+      : 'passed';
 }

@@ -1,7 +1,6 @@
 import { clip } from '../../text/clip.ts';
+import { showsFailure } from './evidence.ts';
 
-const FAILED =
-  /^\W{0,4}(?:FAIL(?:ED|URE)?\b|not ok \d|(?:\w*Error|ERROR|error|fatal)(?:\[\w+\]| TS\d+)?:|npm (?:ERR!|error)|panic:|Traceback \(|BUILD FAILED)|: error\b|\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|^[#ℹ] fail [1-9]|^(?:exit|EXIT|rc)(?:[ _](?:code|status))?[ :=]+[1-9]/m;
 // These two are for lower-case text.
 const CAUSE =
   /\b(?:expected|received|actual|assert\w*|left|right|got)\b|\w(?:error|exception)\b|\berror\b|\bfatal\b|panic|^e {2}/;
@@ -11,12 +10,6 @@ const NOISE =
   /^(?:Exit code \d+|at |node:|> |npm (?:ERR!|error) (?:code|path|A complete)|ELIFECYCLE|(?:duration_ms|failureType|stack|operator|name|code):|# Subtest|ok \d|[✓✔])|node_modules|node:internal/;
 export const COMMIT = /^\[[^\]\n]* ([0-9a-f]{7,40})\] (.+)$/m;
 const LINES = 4;
-
-/** Whether output reports a failure, for when a pipe hid the exit code. */
-export const showsFailure = (output: string): boolean => FAILED.test(output);
-
-export const showsPass = (output: string): boolean =>
-  /\b(?:pass(?:ed|ing)?|ok|success\w*)\b|^(?:exit|rc)\D{1,9}0$/im.test(output);
 
 /** The few lines of a command's output that say what happened, in their order. */
 export function tellingLines(output: string): string {
@@ -36,8 +29,10 @@ export function tellingLines(output: string): string {
     ),
   ].filter((line) => /[^\s\-=_*|^~.]/.test(line) && !NOISE.test(line));
   const weigh = (line: string): number =>
-    (COMMIT.test(line) ? 9 : 0) +
-    (FAILED.test(line) ? 2 : 0) +
+    (COMMIT.test(line) ? 9 : 0) -
+    // A line with a time of day is from a log, and tests that pass log errors too.
+    (/\d:\d\d:\d\d/.test(line) ? 3 : 0) +
+    (showsFailure(line) ? 2 : 0) +
     (CAUSE.test(line.toLowerCase()) ? 2 : 0) +
     (SIGN.test(line.toLowerCase()) ? 1 : 0);
   const weighed = lines.map((line, i) => ({ line, i, weight: weigh(line) })).filter(({ weight }) => weight > 0);

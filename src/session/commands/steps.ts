@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { memo } from '../../text/memo.ts';
 import { parseShell, type SimpleCommand } from './shell.ts';
 
+/** What a command's name suggests that it checks. Its output can overrule that. */
 export type Family = 'test' | 'types' | 'lint' | 'build';
 
 /** One program run by a command line, spelled the same however it was launched. */
@@ -12,10 +13,14 @@ export interface Step {
   kind: Family | 'probe' | 'chore' | 'program';
   /** The files and filters that narrow it. */
   targets: string[];
+  /** It was told to run only some tests, by name. */
+  isFiltered: boolean;
   dir: string;
   writes: string[];
   /** A pipe, `;` or `||` hides its exit code. */
   masked: boolean;
+  /** Its output went through a filter that may have dropped its complaints, such as `grep`. */
+  isSifted: boolean;
   /** Its output went to a file. */
   silenced: boolean;
   /** The program that was launched. */
@@ -28,6 +33,10 @@ const PROBES =
   cmp echo printf pwd env printenv tree du df ps pgrep lsof ss netstat sleep true false jq yq awk sed sort uniq cut tr
   date whoami uname id nl od xxd curl wget ping nc dig realpath readlink tee xargs cd pushd popd export source . set for
   done fi while if kill pkill open man session-continuity sc codex-continuity`);
+/** PowerShell's own commands are a verb and a noun. */
+const POWERSHELL_PROBE =
+  /^(?:get|select|test|where|measure|write|out|format|resolve|sort|foreach|compare)-[a-z]+$|^set-location$/i;
+const NAME_FILTER = /^(?:-[tkg]|--?(?:run|grep|testNamePattern|test-name-pattern))(?:=|$)/;
 const CHORES = set('git gh rm mv cp mkdir touch chmod ln tar unzip rmdir');
 const WRAPPERS = set('time sudo env timeout nice nohup exec npx bunx pnpx uvx do then else { ! cross-env');
 const RUNNERS = set('uv poetry pipenv pdm hatch bundle');
@@ -138,7 +147,12 @@ function writesOf(program: string, args: string[], outputs: string[]): string[] 
 }
 
 /** What a program that does something was told to do, and to what. */
-function purposeOf(program: string, args: string[]): Pick<Step, 'tool' | 'kind' | 'targets'> {
+function purposeOf(program: string, given: string[]): Pick<Step, 'tool' | 'kind' | 'targets'> {
+  // `git -C app commit` is a commit.
+  const args =
+    program === 'git'
+      ? given.filter((word, i) => ![word, given[i - 1]].some((flag) => /^-[Cc]$/.test(flag ?? '')))
+      : given;
   const { plain, filters } = operandsOf(args);
   let tool = program;
   if (SCRIPT_RUNNERS.has(program)) {
@@ -148,6 +162,9 @@ function purposeOf(program: string, args: string[]): Pick<Step, 'tool' | 'kind' 
   else if (program === 'node' && args.includes('--test')) tool = 'node test';
   else if (/^(?:node|python|ruby|tsx)$/.test(program) && plain[0] && !isFlag(args[0] ?? ''))
     tool = programOf(plain.shift() ?? '');
+  // Task runners are many, and nearly all say `run`, as in `mise run test`.
+  else if (kindOf(program, tool, args) === 'program' && args[0] === 'run' && plain[1])
+    tool = `script ${plain.splice(0, 2)[1]}`;
   // Any other program may have verbs too, as in `bazel test` and `zig build`.
   else if (kindOf(program, tool, args) === 'program' && /^[a-z][a-z:-]+$/.test(args[0] ?? ''))
     tool = `${program} ${plain.shift()}`;
@@ -157,17 +174,23 @@ function purposeOf(program: string, args: string[]): Pick<Step, 'tool' | 'kind' 
   return { tool, kind: kindOf(program, tool, args), targets };
 }
 
-function stepOf({ words, outputs }: SimpleCommand, dir: string, masked: boolean): Step {
+function stepOf({ words, outputs }: SimpleCommand, dir: string, masked: boolean, isSifted: boolean): Step {
   const [first = '', ...args] = unwrap(words);
   const program = programOf(first);
-  const { tool, kind, targets } = PROBES.has(program)
-    ? { tool: program, kind: 'probe' as const, targets: [] }
-    : purposeOf(program, args);
+  const { tool, kind, targets } =
+    PROBES.has(program) || POWERSHELL_PROBE.test(program)
+      ? { tool: program, kind: 'probe' as const, targets: [] }
+      : purposeOf(program, args);
   const writes = writesOf(program, args, outputs).map((path) =>
     posix.isAbsolute(path) ? path : posix.join(dir, path),
   );
-  return { tool, kind, targets, dir, writes, masked, silenced: outputs.length > 0, program };
+  const isFiltered = args.some((word) => NAME_FILTER.test(word) || word.includes('::'));
+  return { tool, kind, targets, isFiltered, dir, writes, masked, isSifted, silenced: outputs.length > 0, program };
 }
+
+/** A pipe hides the exit code of what feeds it. A `;` or `||` further on hides that of everything before it. */
+const isMasked = (rest: SimpleCommand[]): boolean =>
+  rest[0]?.joiner === '|' || rest.some(({ joiner }) => joiner !== '&&' && joiner !== '|');
 
 function parseSteps(command: string, cwd: string): Step[] {
   const commands = parseShell(command);
@@ -178,7 +201,8 @@ function parseSteps(command: string, cwd: string): Step[] {
     return stepOf(
       simple,
       dir,
-      commands.slice(i, -1).some(({ joiner }) => joiner !== '&&'),
+      isMasked(commands.slice(i, -1)),
+      simple.joiner === '|' && !/^(?:head|tail|tee|cat)$/.test(commands[i + 1]?.words[0] ?? ''),
     );
   });
 }

@@ -1,0 +1,75 @@
+import { excerpt } from '../selection/excerpt.ts';
+import { isOwnCommand } from '../session/commands/outcome.ts';
+import { isMidTurn } from '../session/episodes.ts';
+import { relativePath } from '../session/files.ts';
+import { latestRequests } from '../session/requests.ts';
+import type { State } from '../session/state.ts';
+import { inline, quote } from '../text/plain.ts';
+import { commandLine } from './checks.ts';
+import type { BriefingInput } from './input.ts';
+import type { Section } from './section.ts';
+import { shrink } from './section.ts';
+
+const MOST_ACTIONS = 3;
+
+function haltLines(state: State): string[] {
+  if (state.turnStatus === 'interrupt') return ['The person interrupted the last turn.'];
+  if (state.turnStatus === 'error') return [`An API error ended the last turn: ${quote(state.error ?? '', 160)}`];
+  const calls =
+    state.turnStatus === 'done' ? [] : state.calls.filter((call) => !call.by && !isOwnCommand(call.text)).slice(-3);
+  const running = calls.map(
+    ({ tool, text }) =>
+      `Started, with no result recorded: ${tool === 'edit' ? `an edit of ${inline(relativePath(state.roots, text), 200)}` : quote(text, 200)}`,
+  );
+  if (running.length || !isMidTurn(state)) return running;
+  const askedAt = state.messages.findLast(({ via }) => via === 'prompt')?.at ?? 0;
+  const hasBegun = state.lastReply?.turn === state.turn || state.actedAt >= askedAt;
+  return [hasBegun ? 'The agent was still working on the latest request.' : 'The latest request had no reply yet.'];
+}
+
+function stateLines({ failedEdit, planning }: State): string[] {
+  return [
+    ...(failedEdit
+      ? [
+          `Its last patch of ${inline(failedEdit.path, 200)} failed, and was not applied: ${quote(failedEdit.output, 160)}`,
+        ]
+      : []),
+    ...(planning ? ['The session was in plan mode, where nothing is changed until a plan is approved.'] : []),
+  ];
+}
+
+/** The last reply, unless a newer request has come: it is then the outcome of an earlier turn. */
+export function lastWords(state: State): State['lastReply'] {
+  const [latest] = latestRequests(state);
+  const { lastReply } = state;
+  return lastReply?.text && (!latest || latest.from || lastReply.turn >= latest.turn) ? lastReply : undefined;
+}
+
+/** `trail` has the lines chosen from what was said since the latest request. */
+export function stoppedSection({ state, measure, summary }: BriefingInput, trail: () => string[]): Section {
+  const { account, recap } = state;
+  const reply = lastWords(state);
+  const isOpen = isMidTurn(state);
+  // A finished turn's reply says what was run. A long command means nothing when it is cut, and a piped one only looked.
+  const actions = state.actions
+    .filter(({ turn, command }) => isOpen && turn === state.turn && command.length < 200 && !/[\n|]/.test(command))
+    .slice(-MOST_ACTIONS);
+  const write = (limit: number): string => {
+    const said = (text: string): string => quote(excerpt(text, limit, 'reply'));
+    const lines = [
+      ...(account ? [`A model's account${state.turn ? ` (t${account.turn})` : ''}: ${said(account.text)}`] : []),
+      ...trail(),
+      ...(reply ? [`The agent's last words (t${reply.turn}): ${said(reply.text)}`] : []),
+      ...(recap?.text && recap.turn === state.turn && recap.at >= state.actedAt
+        ? [`A recap by the host's model: ${said(recap.text)}`]
+        : []),
+      ...(actions.length && limit > 300
+        ? [`Commands that it last ran: ${actions.map((run) => commandLine(state, run, 200)).join(', ')}`]
+        : []),
+      ...stateLines(state),
+      ...haltLines(state),
+    ];
+    return lines.length ? ['## Where it stopped', ...lines.map((line) => `- ${line}`)].join('\n') : '';
+  };
+  return { share: 0.22, render: (room) => shrink(room, measure, summary ? 1200 : 3000, write) };
+}

@@ -1,0 +1,19 @@
+import { HostSummary } from '../session/host-summary.ts';
+import type { Project } from './project.ts';
+
+// Between the summariser's end and SessionStart, the host's fresh summary is in no log, so it waits in the user's folder.
+
+const fileName = (id: string): string => `compacting/${id}.json`;
+
+/** Only a summary that follows this is the session's own. A subagent's compaction looks the same when it ends. */
+export const expectSummary = ({ own }: Project, id: string): void => own.write(fileName(id), {});
+
+export function keepSummary({ own }: Project, id: string, summary: HostSummary): void {
+  if (own.has(fileName(id))) own.write(fileName(id), summary);
+}
+
+export function takeSummary({ own }: Project, id: string): HostSummary | undefined {
+  const summary = own.read(fileName(id), HostSummary);
+  own.remove(fileName(id));
+  return summary;
+}

@@ -1,0 +1,94 @@
+import { expect, test } from 'vitest';
+import { BLOCK_REQUEST } from '../../src/session/checkpoint-block.ts';
+import { wordsId } from '../../src/session/ids.ts';
+import { begin } from '../support/agent.ts';
+import { Sandbox } from '../support/sandbox.ts';
+import { sectionOf } from '../support/work.ts';
+
+const started = () => begin(new Sandbox()).prompt('Build the cache.').edit('src/cache.ts').reply('It is built.');
+const idIn = (briefing, text) => new RegExp(`\\[(\\w{5})\\] \\w+: ${text}`).exec(briefing)[1];
+const summarise = (agent, summary, fields = {}) =>
+  agent.hook('subagent-stop', {
+    hook_event_name: 'SubagentStop',
+    agent_id: 'a1',
+    agent_type: '',
+    last_assistant_message: summary,
+    ...fields,
+  });
+
+function compactWith(agent, summary) {
+  agent.hook('pre-compact');
+  summarise(agent, summary);
+  return agent.start('compact').briefing;
+}
+
+test('the request to the summariser has three lines', () => expect(BLOCK_REQUEST.split('\n')).toHaveLength(3));
+
+test('of a decision and its reversal, the later one stands', () => {
+  const agent = started()
+    .summary('decision: do not use Redis for the cache')
+    .summary('decision: use Redis for the cache');
+  const briefing = agent.compact();
+  expect(briefing).toContain('Decision: use Redis for the cache');
+  expect(briefing).not.toContain('do not use Redis');
+  expect(agent.sc('recall', 'redis')).toContain('do not use Redis');
+});
+
+test('rules that are alike, and differ, are both kept', () => {
+  const briefing = started().summary('rule: Never push to main').summary('rule: Never push to staging').compact();
+  expect(briefing).toMatch(/push to main[\s\S]*push to staging/);
+});
+
+test.each([
+  ['Port the client to C++', 'Port the client to C#'],
+  ['Handle x > 1', 'Handle x < 1'],
+  ['Rename it to a.b', 'Rename it to a-b'],
+])('%j and %j are two steps with two ids', (first, second) => {
+  const box = new Sandbox();
+  const { saved } = box.json('save', '--next', first, '--next', second);
+  expect(box.json('status').next).toEqual([first, second]);
+  box.sc('save', '--done', saved[1].id);
+  expect(box.json('status').next).toEqual([first]);
+});
+
+test('an id from the first release still closes its step', () => {
+  const box = new Sandbox();
+  box.sc('save', '--next', 'Port the client to C++', '--next', 'Write the docs');
+  expect(wordsId('Old rule')).toBe('5rvc4');
+  box.sc('save', '--done', wordsId('Port the client to C++'));
+  expect(box.json('status').next).toEqual(['Write the docs']);
+});
+
+test("after a compaction, what the summary has gives way, and the person's rules do not", () => {
+  const finding = 'The eviction timer drifted because the worker clock was never synchronised with the primary.';
+  const rule = 'Never store session tokens in the cache.';
+  const agent = started().prompt(rule).reply('Understood.').prompt('Look into the drift.').reply(finding);
+  agent.prompt('Add metrics.').reply('Added.');
+  expect(compactWith(agent, '<summary>Other things.</summary>')).toContain(finding);
+  const briefing = compactWith(agent, `<summary>${rule} Look into the drift. ${finding}</summary>`);
+  expect(briefing).not.toContain(finding);
+  expect(briefing).toContain(rule);
+  expect(agent.compact()).toContain(finding);
+});
+
+test("a subagent's summary is not taken for the session's, and no summary's prose is stored", () => {
+  const agent = started().summary('rule: Use tabs');
+  const block = `<continuity>\nobsolete: ${idIn(agent.compact(), 'Use tabs')}\n</continuity>`;
+  summarise(agent, block);
+  expect(agent.start('compact').briefing).toContain('Use tabs');
+  agent.hook('pre-compact');
+  summarise(agent, `The quince ledger. ${block}`);
+  expect(agent.box.stored).not.toContain('quince');
+  expect(agent.start('compact').briefing).not.toContain('Use tabs');
+});
+
+test('what a summary calls obsolete goes, and a rule saved on purpose is marked and stays', () => {
+  const agent = started().summary('rule: Use tabs', 'done: The eviction timer');
+  agent.sc('save', '--rule', 'No new dependencies');
+  const before = agent.compact();
+  agent.summary(`obsolete: ${idIn(before, 'Use tabs')}, [${idIn(before, 'No new')}]`);
+  const briefing = agent.compact();
+  expect(sectionOf(briefing, 'Rules')).not.toContain('Use tabs');
+  expect(briefing).toContain('No new dependencies (saved; a later summary says that it no longer holds)');
+  expect(briefing).toContain('Done: The eviction timer');
+});
