@@ -49,7 +49,11 @@ function workLabel({ edits, commits = [], checks, cutShort }: Work = {}): string
 }
 
 /** One line for a turn: what the person said, and then what the agent made of it. */
-function episodeLine({ messages, prompt, reply }: Episode, chosen: Chosen, opening: Message | undefined): string[] {
+function episodeLine(
+  { messages, prompt, reply, hasEnded }: Episode,
+  chosen: Chosen,
+  opening: Message | undefined,
+): string[] {
   const shown = messages.filter((message) => chosen.has(message));
   const [first] = shown;
   if (!first) return [];
@@ -75,7 +79,7 @@ function episodeLine({ messages, prompt, reply }: Episode, chosen: Chosen, openi
     (chosen.get(message) ?? []).every(({ text }) => personFeatures(text).rule);
   const work =
     prompt && chosen.has(prompt)
-      ? workLabel(prompt.work) || (reply && !chosen.has(reply) && !isRule(prompt) ? ' [answered]' : '')
+      ? workLabel(prompt.work) || (hasEnded && !(reply && chosen.has(reply)) && !isRule(prompt) ? ' [answered]' : '')
       : '';
   return [`- ${parts.join('')}${work}`];
 }

@@ -12,7 +12,7 @@ import type { Carry, RowResult } from './rows.ts';
 const HASHED_BYTES = 256;
 const CHUNK_EVENTS = 400;
 const CHUNK_TEXT = 200_000;
-const CHUNK_BYTES = 4 * MEGABYTE;
+const CHUNK_BYTES = 8 * MEGABYTE;
 const TAIL = 2 * MEGABYTE;
 const LARGE_OUTPUT = 20_000;
 /** The header is nearly always within the first, which keeps a search through many logs cheap. */

@@ -42,6 +42,8 @@ const REPEATED = { plain: 0.4, overriding: 0.8 };
 const DIGIT = /\d/;
 const distinctWords = memo(3000, (text) => [...new Set(contentWords(text))]);
 
+const bulkOf = ({ cost }: Candidate): number => (Math.max(60, cost) / 100) ** 0.25;
+
 /** Where a priority goes in a queue that rises, after its equals. */
 function placeIn(queue: { priority: number }[], priority: number): number {
   let low = 0;
@@ -72,6 +74,30 @@ function indexWords(texts: string[], known: string): Word[][] {
   return indexed;
 }
 
+const totalRarity = (words: Word[]): number => words.reduce((sum, word) => sum + word.rarity, 0);
+const rarityOf = (words: Word[], all: number): number =>
+  all && Math.sqrt((Math.min(1, all / ENOUGH) * all) / words.length);
+
+/** The best candidates that fit, in their order. Quicker than `rank`, since each is judged alone. */
+export function takeBest<T extends Candidate>(candidates: T[], budget: number): T[] {
+  const indexed = indexWords(
+    candidates.map(({ text }) => text),
+    '',
+  );
+  const scored = candidates.map((candidate, index) => {
+    const words = indexed[index] ?? [];
+    return { candidate, score: (candidate.worth * (0.01 + rarityOf(words, totalRarity(words)))) / bulkOf(candidate) };
+  });
+  const taken = new Set<T>();
+  let room = budget;
+  for (const { candidate } of scored.sort((a, b) => b.score - a.score)) {
+    if (candidate.cost > room) continue;
+    room -= candidate.cost;
+    taken.add(candidate);
+  }
+  return candidates.filter((candidate) => taken.has(candidate));
+}
+
 /**
  * Fills the budget with what says most for its length, and gives a verdict on every candidate, in their order.
  * Words that were said already move a candidate down the queue. They never put it below the floor.
@@ -83,8 +109,8 @@ export function rank<T extends Candidate>(candidates: T[], { budget, known = '',
   );
   const entries = candidates.map((candidate, index) => {
     const words = indexed[index] ?? [];
-    const all = words.reduce((sum, word) => sum + word.rarity, 0);
-    const rarity = all && Math.sqrt((Math.min(1, all / ENOUGH) * all) / words.length);
+    const all = totalRarity(words);
+    const rarity = rarityOf(words, all);
     const score = candidate.worth * rarity;
     const ranked: Ranked<T> = { candidate, rarity, score, verdict: score < floor ? 'below the floor' : 'no room' };
     return { ranked, words, index, all, priority: 0 };
@@ -96,7 +122,7 @@ export function rank<T extends Candidate>(candidates: T[], { budget, known = '',
     for (const { rarity, saidAt } of words)
       fresh +=
         rarity * (saidAt === undefined ? 1 : REPEATED[candidate.overrides && saidAt < index ? 'overriding' : 'plain']);
-    return all && (score * (fresh / all)) / (Math.max(60, candidate.cost) / 100) ** 0.25;
+    return all && (score * (fresh / all)) / bulkOf(candidate);
   };
 
   const queue = entries.filter(({ ranked }) => ranked.verdict === 'no room');

@@ -1,26 +1,22 @@
+import type { Pattern } from '../text/pattern.ts';
+import { largePattern } from '../text/pattern.ts';
+
 // Wording that hints at what a sentence is doing, in several languages. A cue only sets a feature, and so changes a rank:
 // a sentence in any other language is still ranked by its speaker, its place and how rare its words are.
-
-export type Cue = Pick<RegExp, 'test'>;
 
 // Each sentence meets a dozen cues in a row.
 let last = { text: '', lower: '', isLatin: true };
 
 /** Patterns for lower-case text. Compiling them is most of what ranking costs, so few texts meet the second. */
-function cue(spaced: string, unspaced = '(?!)'): Cue {
+function cue(spaced: string, unspaced = '(?!)'): Pattern {
   const alternatives = (list: string): string => list.replace(/\n */g, '|').toLowerCase();
-  let latin: RegExp | undefined;
-  let other: RegExp | undefined;
+  const latin = largePattern(`\\b(?:${alternatives(spaced)})\\b`);
+  const other = largePattern(alternatives(unspaced));
   return {
     test(text) {
       if (text !== last.text)
         last = { text, lower: text.toLowerCase(), isLatin: !/[\u0400-\u04ff\u2700-\udfff]/.test(text) };
-      const { lower, isLatin } = last;
-      latin ??= new RegExp(`\\b(?:${alternatives(spaced)})\\b`);
-      if (latin.test(lower)) return true;
-      if (isLatin) return false;
-      other ??= new RegExp(alternatives(unspaced));
-      return other.test(lower);
+      return latin.test(last.lower) || (!last.isLatin && other.test(last.lower));
     },
   };
 }
@@ -104,8 +100,9 @@ export const ORDERS = cue(
 );
 
 /** Commands that do damage if an old order is taken for a standing one. */
-export const HAZARD =
-  /--no-verify|--force\b|\bforce.push|push -f|reset --hard|rm -rf|clean -f|checkout -- |drop (?:the )?(?:table|database)|\b(?:skip|bypass)\w* (?:the )?(?:[\w-]+ )?(?:hooks?|checks?|tests?)|\b(?:HUSKY|LEFTHOOK)=0/i;
+export const HAZARD = largePattern(
+  /--no-verify|--force\b|\bforce.push|push -f|reset --hard|rm -rf|clean -f|checkout -- |drop (?:the )?(?:table|database)|\b(?:skip|bypass)\w* (?:the )?(?:[\w-]+ )?(?:hooks?|checks?|tests?)|\b(?:HUSKY|LEFTHOOK)=0/i,
+);
 
 /** The agent saying what it is about to do. */
 export const ANNOUNCES = cue(
@@ -134,5 +131,6 @@ export const OFFERS = cue(
 );
 
 /** Names, paths, flags and measured amounts. */
-export const SPECIFIC =
-  /`[^`]+`|\w[/_]\w|\b[a-z]+[A-Z]\w|\w\.[a-z]{1,4}\b|\b[A-Z]{2,}\b|\s--\w|\d ?(?:[kKMG]i?B|ms|%|px)|\b\d+ [A-Za-z]{2}/;
+export const SPECIFIC = largePattern(
+  /`[^`]+`|\w[/_]\w|\b[a-z]+[A-Z]\w|\w\.[a-z]{1,4}\b|\b[A-Z]{2,}\b|\s--\w|\d ?(?:[kKMG]i?B|ms|%|px)|\b\d+ [A-Za-z]{2}/,
+);

@@ -87,8 +87,11 @@ export const listFactors = (features: Features): [Feature, number][] =>
     .filter((name) => features[name])
     .map((name) => [name, WEIGHTS[name] ** Number(features[name])]);
 
-export const weigh = (features: Features): number =>
-  listFactors(features).reduce((worth, [, factor]) => worth * factor, 1);
+export function weigh(features: Features): number {
+  let worth = 1;
+  for (const name in features) if (isFeature(name) && features[name]) worth *= WEIGHTS[name] ** Number(features[name]);
+  return worth;
+}
 
 // Each thinning of a long dialogue ranks the survivors of the last one again.
 const REMEMBERED = 3000;

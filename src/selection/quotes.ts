@@ -107,7 +107,7 @@ function personQuotes(message: Message, { episode, turnsAgo, measure, isOpening 
 
 function agentQuotes(message: Message, { episode, turnsAgo, measure }: Place, remarksAgo: number): Quote[] {
   const isReply = message === episode.reply || message.final;
-  const remark = episode.reply || turnsAgo > 1 ? 'finishedTurnRemark' : 'openTurnRemark';
+  const remark = episode.hasEnded || turnsAgo > 1 ? 'finishedTurnRemark' : 'openTurnRemark';
   const role = message.who === 'subagent' ? 'subagentReport' : isReply ? 'restOfReply' : remark;
   return splitPassages(message.text).map((passage) => {
     const wording = agentFeatures(passage.text);
@@ -199,7 +199,7 @@ function episodeQuotes(place: Place, inSummary: (text: string) => number): Episo
 function findSequel(all: EpisodeQuotes[], i: number): EpisodeQuotes | undefined {
   const [own, next] = [all[i], all[i + 1]];
   if (!own || !next) return undefined;
-  if (!own.episode.reply || CONCEDES.test(next.outcome[0]?.text ?? '')) return next;
+  if (!own.episode.hasEnded || CONCEDES.test(next.outcome[0]?.text ?? '')) return next;
   if (changedFiles(own.episode)) return undefined;
   return next.episode.prompt?.about
     ? next

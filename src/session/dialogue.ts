@@ -6,28 +6,25 @@ import { splitPaste } from './paste.ts';
 import { findProposal } from './proposals.ts';
 import type { Message } from './records.ts';
 import type { State } from './state.ts';
-import { thinOut } from './thin.ts';
+import { dialogueSize, messageSize, thinOut } from './thin.ts';
 
 // More candidates than this did not raise recall. Thinning ranks, so it is done rarely and in one step.
 const MOST_TEXT = 90_000;
-const THINNED_TEXT = 30_000;
+const THINNED_TEXT = 36_000;
 const RECENT_TEXT = 12_000;
 const LIMITS = { voice: 8000, paste: 5000, oldPaste: 600, reply: 5000, report: 2500 };
 
-const sizeOf = (message: Message): number => message.text.length + (message.paste?.length ?? 0) + 60;
-const sizeOfAll = (messages: Message[]): number => messages.reduce((sum, message) => sum + sizeOf(message), 0);
-
 export function addMessages(state: State, messages: Message[]): void {
   state.messages.push(...messages);
-  state.dialogueSize += sizeOfAll(messages);
+  state.dialogueSize += dialogueSize(messages);
   if (state.dialogueSize <= MOST_TEXT) return;
   let recent = 0;
   const edge = state.messages.findLastIndex((message) => {
-    recent += sizeOf(message);
+    recent += messageSize(message);
     return recent > RECENT_TEXT;
   });
   state.messages = [...thinOut(state.messages.slice(0, edge), THINNED_TEXT), ...state.messages.slice(edge)];
-  state.dialogueSize = sizeOfAll(state.messages);
+  state.dialogueSize = dialogueSize(state.messages);
   state.pruned = true;
 }
 
@@ -50,7 +47,7 @@ export function notePerson(state: State, { text, via, about, at, call }: Omit<Ev
     (isReply ? findProposal(voice, [state.lastReply?.text ?? '', ...replies]) : undefined);
   if (paste) {
     for (const old of state.messages) if (old.paste) old.paste = clipMiddle(old.paste, LIMITS.oldPaste);
-    state.dialogueSize = sizeOfAll(state.messages);
+    state.dialogueSize = dialogueSize(state.messages);
   }
   addMessages(state, [
     {

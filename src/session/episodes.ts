@@ -11,6 +11,7 @@ export interface Episode {
   prompt?: Message;
   /** The reply that ended it. A turn that was cut short, or is under way, has none. */
   reply?: Message;
+  hasEnded: boolean;
 }
 
 /** A turn may end again with a remark on some background task, which is not its outcome. */
@@ -18,7 +19,7 @@ const SUBSTANTIAL = 120;
 
 function findReply(messages: Message[]): Message | undefined {
   const said = messages.filter(({ who }) => who === 'agent');
-  const finals = said.filter((message) => message.final || message === said.at(-1));
+  const finals = said.filter((message) => message.final ?? message === said.at(-1));
   return finals.findLast(({ text }) => text.length >= SUBSTANTIAL) ?? finals.at(-1);
 }
 
@@ -33,7 +34,7 @@ export function splitEpisodes(messages: Message[], isOpen: boolean): Episode[] {
   return groups.map((group, i) => {
     const prompt = group.find(({ via }) => via === 'prompt');
     const hasEnded = !prompt?.work?.cutShort && !(isOpen && i === groups.length - 1);
-    return { messages: group, prompt, reply: hasEnded ? findReply(group) : undefined };
+    return { messages: group, prompt, hasEnded, reply: hasEnded ? findReply(group) : undefined };
   });
 }
 

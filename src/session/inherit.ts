@@ -1,3 +1,4 @@
+import { largePattern } from '../text/pattern.ts';
 import { asksToContinue } from './answers.ts';
 import { isSuperseded } from './commands/failures.ts';
 import { addMessages } from './dialogue.ts';
@@ -10,12 +11,13 @@ import { openTasks, type State } from './state.ts';
 import type { SessionSummary } from './summary.ts';
 import { thinOut } from './thin.ts';
 
-const INHERITED_TEXT = 20_000;
+const INHERITED_TEXT = 36_000;
 const MOST_ANCESTORS = 100;
 const MOST_FILES = 60;
 // Unrelated pieces of work touch these alike.
-const SHARED_BY_ALL =
-  /(?:^|\/)(?:(?:readme|changelog|claude|agents|gemini|todo)(?:\.\w+)*|package(?:-lock)?\.json|[\w.-]*\.lockb?|pnpm-[\w]+\.yaml|cargo\.toml|pyproject\.toml|setup\.(?:py|cfg)|requirements[\w-]*\.txt|go\.(?:mod|sum)|gemfile|mix\.exs|pom\.xml|build\.gradle(?:\.kts)?|composer\.json|tsconfig\.json|makefile|\.gitignore|\.env[\w.]*|settings(?:\.local)?\.json)$/i;
+const SHARED_BY_ALL = largePattern(
+  /(?:^|\/)(?:(?:readme|changelog|claude|agents|gemini|todo)(?:\.\w+)*|package(?:-lock)?\.json|[\w.-]*\.lockb?|pnpm-[\w]+\.yaml|cargo\.toml|pyproject\.toml|setup\.(?:py|cfg)|requirements[\w-]*\.txt|go\.(?:mod|sum)|gemfile|mix\.exs|pom\.xml|build\.gradle(?:\.kts)?|composer\.json|tsconfig\.json|makefile|\.gitignore|\.env[\w.]*|settings(?:\.local)?\.json)$/i,
+);
 
 /** Whether a session carries on the summarised work: the same spec, the same files, or a plain "continue". */
 export function continues(state: State, summary: SessionSummary): boolean {

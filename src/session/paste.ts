@@ -1,3 +1,4 @@
+import { largePattern } from '../text/pattern.ts';
 import { fencedBlocks, withoutFences } from '../text/sentences.ts';
 
 /** How our own briefing and bootstrap prompt begin. Pasted back, they are no new words of anybody's. */
@@ -5,13 +6,15 @@ export const BRIEFING_TITLE = '# Session briefing';
 const BOOTSTRAP_TITLE = '# Session handoff';
 const OUR_TITLE = new RegExp(`^(?:${BRIEFING_TITLE}|${BOOTSTRAP_TITLE})\\b`, 'm');
 
-const MACHINE_LINE =
-  /^\s*(?:[>$❯+@{}[\]<│┌└─━×✓✔✗]|\/\/|at \S+ ?[(:]|"[\w-]+":|\d{1,4}[-:/]\d\d[-:/]\d|\d+ ?[│|]|File "|Traceback|(?:\w*(?:Error|Exception)|ERROR|WARN\w*|INFO|DEBUG|FAIL\w*|PASS|error|warning|fatal|npm ERR!)(?::|\s+\S*[:/[.]|\s{2})|(?:GET|POST)\b|https?:\S+$|[\w./-]+\.\w+[:(]\d+|[A-Z_]{8,}$)|[{};]\s*$|\S {3,}\S|[━─]{4}|“https?:\S+”/;
+const MACHINE_LINE = largePattern(
+  /^\s*(?:[>$❯+@{}[\]<│┌└─━×✓✔✗]|\/\/|at \S+ ?[(:]|"[\w-]+":|\d{1,4}[-:/]\d\d[-:/]\d|\d+ ?[│|]|File "|Traceback|(?:\w*(?:Error|Exception)|ERROR|WARN\w*|INFO|DEBUG|FAIL\w*|PASS|error|warning|fatal|npm ERR!)(?::|\s+\S*[:/[.]|\s{2})|(?:GET|POST)\b|https?:\S+$|[\w./-]+\.\w+[:(]\d+|[A-Z_]{8,}$)|[{};]\s*$|\S {3,}\S|[━─]{4}|“https?:\S+”/,
+);
 // A lead-in that names somebody else's text.
 const HANDOVER =
   /\b(?:feedback|reviews?|reviewer|comments?|logs?|output|errors?|trace(?:back)?|report|e-?mail|ticket|thread|transcript|wrote|says?|said|sent|pasted?|pasting|got this|from (?:the )?(?:ci|slack|docs))\b[^\n:]{0,60}:(?:\s|$)|(?:日志|报错|输出|反馈|评审|邮件|ログ|エラー|出力|レビュー)[^\n：:]{0,20}[：:]/i;
-const OWN_VOICE =
-  /\?\s*$|？|^(?:please|pls|can you|could you|fix|also|anyway|so|ok|btw|don't|do not|just)\b|\b(?:I|I'm|I'd)\b|^[请請]|ください/i;
+const OWN_VOICE = largePattern(
+  /\?\s*$|？|^(?:please|pls|can you|could you|fix|also|anyway|so|ok|btw|don't|do not|just)\b|\b(?:I|I'm|I'd)\b|^[请請]|ください/i,
+);
 const SHORTEST_PASTE = 240;
 
 const isMachineLine = (line: string): boolean => MACHINE_LINE.test(line.slice(0, 400));

@@ -41,7 +41,7 @@ export const Message = lazySchema(() =>
     text: z.string(),
     /** A prompt has what came of it. */
     work: z.optional(Work),
-    /** The agent ended a turn with it. */
+    /** Whether the agent ended a turn with it. Where that is not known, a turn's last message is taken to have. */
     final: z.optional(z.boolean()),
     /** What it answered, or what a subagent was asked to do. */
     about: maybeText,

@@ -1,44 +1,46 @@
-import { choose } from '../selection/choose.ts';
-import { FLOOR } from '../selection/features.ts';
-import { gistOf, groupByMessage, listQuotes, passagesOf } from '../selection/quotes.ts';
+import { takeBest } from '../selection/choose.ts';
+import { agentFeatures, personWorth, WEIGHTS, weigh } from '../selection/features.ts';
 import { clip } from '../text/clip.ts';
-import type { Passage } from '../text/passages.ts';
-import { leadsOf } from '../text/passages.ts';
-import { GAP } from '../text/sentences.ts';
+import { withoutMiddle } from '../text/sentences.ts';
 import { splitEpisodes } from './episodes.ts';
 import type { Message } from './records.ts';
 import { findOpening } from './requests.ts';
 
-/** What a message costs in a snapshot, besides its text. */
-const OVERHEAD = 40;
+/** How much of an old reply is kept: its opening, which says what came of the request, and its end. */
+const OLD_REPLY = 700;
+const OLD_PASTE = 400;
+/** A reply can be worked out again from the code. What the person said cannot. */
+const PERSON_OVER_AGENT = 2;
 
-/** Passages as Markdown again, so that they are read back with their leads, and with a mark at each gap. */
-function toMarkdown(passages: Passage[]): string {
-  const lines = passages.map((passage, i) => {
-    const { kind, number, text, index, lead } = passage;
-    const gap = index === (passages[i - 1]?.index ?? -1) + 1 || passages[i - 1] === lead ? '' : `${GAP}\n`;
-    const indent = '  '.repeat(leadsOf(passage).filter((outer) => outer.kind === 'item').length);
-    return (
-      gap + (kind === 'heading' ? `## ${text}` : kind === 'item' && !number ? `${indent}- ${text}` : indent + text)
-    );
-  });
-  return lines.join('\n');
+export const messageSize = ({ text, paste }: Message): number => text.length + (paste?.length ?? 0) + 60;
+export const dialogueSize = (messages: Message[]): number =>
+  messages.reduce((sum, message) => sum + messageSize(message), 0);
+
+function worthOf({ who, via, text, about }: Message, isReply: boolean): number {
+  if (who === 'person')
+    return PERSON_OVER_AGENT * personWorth(text) * (via === 'prompt' && !about ? 1 : WEIGHTS.refusal);
+  const features = agentFeatures(text);
+  const isFinding = features.choice || features.deadEnd;
+  return weigh({ ...features, outcome: isReply, finishedTurnRemark: !isReply, noFinding: !isReply && !isFinding });
 }
 
-/** The dialogue reduced to about `budget` characters of its best passages. The opening request always stays. */
+/** The dialogue reduced to about `budget` characters of its best messages. The opening request always stays. */
 export function thinOut(messages: Message[], budget: number): Message[] {
+  if (dialogueSize(messages) <= budget) return messages;
   const opening = findOpening(messages);
-  const quotes = listQuotes(messages, { measure: (text) => text.length + OVERHEAD, isOpen: false });
-  const kept = groupByMessage(choose(quotes, { budget, floor: FLOOR / 4 }));
   const replies = new Set(splitEpisodes(messages, false).map(({ reply }) => reply));
-  return messages.flatMap((message) => {
-    const passages = kept.get(message);
-    const paste =
-      message.paste && (message === opening ? clip(message.paste, 400) : gistOf(message.paste) || undefined);
-    if (message === opening) return [{ ...message, paste }];
-    if (!passages) return [];
-    const isWhole = passages.length === passagesOf(message).length;
-    const final = replies.has(message) || undefined;
-    return [{ ...message, paste, final, text: isWhole ? message.text : toMarkdown(passages) }];
+  const candidates = messages.map((original) => {
+    const isPerson = original.who === 'person';
+    const message: Message = isPerson
+      ? { ...original, paste: original.paste && clip(original.paste, OLD_PASTE) }
+      : { ...original, text: withoutMiddle(original.text, OLD_REPLY), final: replies.has(original) };
+    const worth = original === opening ? Number.MAX_SAFE_INTEGER : worthOf(message, replies.has(original));
+    return {
+      message,
+      text: `${message.text} ${message.about ?? message.paste ?? ''}`,
+      worth,
+      cost: messageSize(message),
+    };
   });
+  return takeBest(candidates, budget).map(({ message }) => message);
 }

@@ -1,5 +1,6 @@
 import { clip } from './clip.ts';
 import { memo } from './memo.ts';
+import { largePattern } from './pattern.ts';
 import { isFragment, joinSentences, splitSentences, undecorated, unwrapped, wholeSentences } from './sentences.ts';
 import { weightedLength } from './words.ts';
 
@@ -29,11 +30,13 @@ const RULE = /^[\s\-=_*─━`★#]*$|─{5}/;
 /** "Perfect!" or "Done.", in any language: a word or two that say nothing of the work. */
 export const CHEER = /^\S{1,12}(?: \S{1,10})?[!！]$|^(?:done|good|great|ok|okay|right|sure)[.,]$/i;
 /** A lead that only says that a summary follows. */
-const EMPTY_LEAD =
-  /^(?:(?:done|all|good|ok|here'?s|here|is|are|a|the|my|of|what|was|i|we|did|summary|overview|changes?|changed|made|results?|complete|fix|fixes)\W+)+$/i;
+const EMPTY_LEAD = largePattern(
+  /^(?:(?:done|all|good|ok|here'?s|here|is|are|a|the|my|of|what|was|i|we|did|summary|overview|changes?|changed|made|results?|complete|fix|fixes)\W+)+$/i,
+);
 /** A sentence that leans on the one before it. */
-const LEANS =
-  /^(?:that|this|it|its|those|these|they|which|so|but|otherwise|because|same|however)\b|^(?:这样|那样|所以|但是|不然|それ|なので|でも)/i;
+const LEANS = largePattern(
+  /^(?:that|this|it|its|those|these|they|which|so|but|otherwise|because|same|however)\b|^(?:这样|那样|所以|但是|不然|それ|なので|でも)/i,
+);
 
 export const isEmptyLead = (passage: Passage): boolean =>
   (passage.kind === 'heading' || announces(passage)) && passage.text.length < 60 && EMPTY_LEAD.test(`${passage.text} `);

@@ -31,6 +31,7 @@ test.each([
   ['go test ./x/', GO_FAILURE, 'mise run test', 'ok  \texample.test/shop/x\t0.02s'],
   ['go test ./x/', GO_FAILURE, './ci', 'ok  \texample.test/shop/x\t(cached)'],
   ['./ci', GO_FAILURE, 'go test -run TestRound -v ./x/', '--- PASS: TestRound (0.00s)\nPASS'],
+  ['./ci', JS_FAILURE, 'npx jest test/refunds.test.ts', ''],
   ['./ci', JS_FAILURE, 'npx jest', 'PASS test/refunds.test.ts\nTests: 4 passed'],
 ])('a failure of `%s` is gone once another command passes what it named', (failed, output, passed, proof) => {
   expect(failing((log) => log.fails(failed, output))).toContain(failed);

@@ -72,7 +72,7 @@ test('a 16 MB line is read within a 32 MB heap, and keeps both its ends', () => 
 test("a catch-up that meets its deadline keeps its progress, and still sees the log's end", () => {
   const box = new Sandbox();
   const log = doWork(new ClaudeLog(box));
-  for (let i = 0; i < 30; i++) log.read('big.txt', 'x'.repeat(150_000));
+  for (let i = 0; i < 45; i++) log.read('big.txt', 'x'.repeat(150_000));
   log.prompt(LATER);
   const source = { reader: claudeCode.logs, log: log.path };
   const open = () => new Session(new Project(box.project), log.id, 'write').load();

@@ -86,7 +86,7 @@ function tagEvents(events: SessionEvent[], uuid: string): void {
   for (const [i, event] of events.entries()) {
     if (event.type === 'result' || event.type === 'mode') continue;
     const text = 'text' in event ? (event.text ?? '') : '';
-    event.row = shortHash(`${uuid} ${i} ${text.length} ${text.slice(0, 20)}`, 6) + uuid.slice(-4);
+    event.row = shortHash(`${uuid.slice(0, 8)}${i} ${text.length}${text.slice(0, 8)}`, 6) + uuid.slice(-5);
   }
 }
 

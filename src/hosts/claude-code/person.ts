@@ -1,11 +1,13 @@
 import type { SessionEvent } from '../../session/events.ts';
+import { largePattern } from '../../text/pattern.ts';
 import { invokesOwnSkill } from '../content.ts';
 import { inTag } from './notices.ts';
 
 const ADDED_BY_HOST =
   /<(system-reminder|ide_\w+|ide-\w+|local-command-caveat|user-prompt-submit-hook|session-start-hook)>[\s\S]*?<\/\1>|\[Image: (?:source:|original )[^\]\n]*\]/g;
-const NOT_TYPED =
-  /^(?:<(?:local-command-|bash-|task-notification|teammate-message|agent-message|cross-session|channel |tick>|system-|autonomous-loop)|Stop hook feedback|Caveat: The messages below|This session is being continued from|Base directory for this skill|Unknown (?:skill|slash command):)/;
+const NOT_TYPED = largePattern(
+  /^(?:<(?:local-command-|bash-|task-notification|teammate-message|agent-message|cross-session|channel |tick>|system-|autonomous-loop)|Stop hook feedback|Caveat: The messages below|This session is being continued from|Base directory for this skill|Unknown (?:skill|slash command):)/,
+);
 // These steer the client, not the work.
 const BUILT_IN = new Set(
   `add-dir agents autocompact branch btw bug cd clear color compact config context copy cost doctor effort exit export fast feedback fork help

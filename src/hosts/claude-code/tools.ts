@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { needsOutput } from '../../session/commands/outcome.ts';
+import { isAction, needsOutput } from '../../session/commands/outcome.ts';
 import type { EventOf, SessionEvent } from '../../session/events.ts';
 import { TaskStatus } from '../../session/records.ts';
 import { tryParse } from '../../system/json.ts';
@@ -15,14 +15,14 @@ const EDITORS = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
 const SUBAGENT_EDIT = 'subagent ';
 /** A call whose success says all: its result need not be parsed. */
 export const QUIET = 'quiet';
-const IN_BACKGROUND = /^Command (?:is )?running in (?:the )?background with ID: ([\w-]+)/;
+const IN_BACKGROUND = /(?:^|"content":")Command (?:is )?running in (?:the )?background with ID: ([\w-]+)/;
 // Errors that the host raised: the command itself never ran, or never finished.
 const NOT_RUN =
   /^(?:Exit code \d+\s+)?(?:<tool_use_error>|\[(?:Request|Tool call) interrupted|Interrupted by user|Sibling tool call|Cancelled)|requires? approval|requested permissions|(?:was|been) blocked|hook error|\bblocked by\b.{0,40}hook/i;
 
 const Id = lazySchema(() => lenient(z.union([z.string(), z.number()])));
 const FileInput = z.object({ file_path: someText, notebook_path: someText });
-const ShellInput = z.object({ command: someText });
+const ShellInput = z.object({ command: someText, run_in_background: flag });
 const FETCHED_OUTPUT = 'output ';
 const Input = lazySchema(() =>
   z.object({
@@ -82,9 +82,9 @@ export function callEvents(
     remember(carry, id, SUBAGENT_EDIT + path);
   }
   if (name === 'Bash' || name === 'PowerShell') {
-    const command = tryParse(ShellInput, input)?.command ?? '';
-    if (needsOutput(command)) return call('command', command, 'command');
-    return command && !subagent ? call('command', command, QUIET) : [];
+    const { command = '', run_in_background } = tryParse(ShellInput, input) ?? {};
+    if (needsOutput(command) || run_in_background) return call('command', command, 'command');
+    return command && (!subagent || isAction(command)) ? call('command', command, QUIET) : [];
   }
   if (subagent) return [];
   const given = tryParse(Input, input);
@@ -196,6 +196,7 @@ export const quietResult = (id: string, text: string): SessionEvent => ({
   at: 0,
   id,
   outcome: text.includes('running in background') ? 'unknown' : 'ok',
+  task: IN_BACKGROUND.exec(text)?.[1],
 });
 
 export function resultEvents(

@@ -2,6 +2,7 @@ import { relativePath } from '../files.ts';
 import type { FailedRun, Run } from '../records.ts';
 import type { State } from '../state.ts';
 import { covers } from './covers.ts';
+import { hashName } from './evidence.ts';
 import type { Step } from './steps.ts';
 import { isCheck, parseCommand } from './steps.ts';
 
@@ -11,12 +12,11 @@ import { isCheck, parseCommand } from './steps.ts';
 const TURNS_KEPT = { chore: 0, program: 3 };
 
 // Every run that stands is compared with every later one.
-const located = new WeakMap<Run, { roots: string[]; steps: Step[] }>();
+const located = new WeakMap<Run, { roots: string[]; steps: Step[]; suspects: Step[] }>();
 
-/** A run's steps, with folders from the project's root. A program whose output is a check's counts as that check. */
-export function stepsOfRun({ roots }: State, run: Run): Step[] {
+function locate({ roots }: State, run: Run): { steps: Step[]; suspects: Step[] } {
   const known = located.get(run);
-  if (known?.roots === roots) return known.steps;
+  if (known?.roots === roots) return known;
   const parsed = parseCommand(run.command, run.dir);
   const shown = parsed.some(isCheck) ? undefined : run.evidence?.kind;
   const steps = parsed.map((step) => ({
@@ -24,17 +24,20 @@ export function stepsOfRun({ roots }: State, run: Run): Step[] {
     dir: step.dir === '.' ? '.' : relativePath(roots, step.dir),
     kind: step.kind === 'program' ? (shown ?? step.kind) : step.kind,
   }));
-  located.set(run, { roots, steps });
-  return steps;
+  const checks = steps.filter(isCheck);
+  const tests = checks.filter(({ kind }) => kind === 'test' && run.evidence?.kind === 'test');
+  const blamed =
+    [tests, checks].find((found) => found.length) ?? steps.filter(({ kind }) => kind !== 'probe').slice(-1);
+  const result = { roots, steps, suspects: blamed };
+  located.set(run, result);
+  return result;
 }
 
+/** A run's steps, with folders from the project's root. A program whose output is a check's counts as that check. */
+export const stepsOfRun = (state: State, run: Run): Step[] => locate(state, run).steps;
+
 /** The steps that a failure of the whole line is about: its checks, or else the last step that does something. */
-export function suspects(state: State, run: Run): Step[] {
-  const steps = stepsOfRun(state, run);
-  const checks = steps.filter(isCheck);
-  const shown = checks.filter(({ kind }) => kind === 'test' && run.evidence?.kind === 'test');
-  return [shown, checks].find((found) => found.length) ?? steps.filter(({ kind }) => kind !== 'probe').slice(-1);
-}
+export const suspects = (state: State, run: Run): Step[] => locate(state, run).suspects;
 
 export const isFailedCheck = (state: State, run: Run): boolean =>
   run.by === 'hook' || suspects(state, run).some(isCheck);
@@ -52,8 +55,13 @@ export function isRepeatedBy(state: State, earlier: Run & { output?: string }, s
 
 /** Whether a later run has its own verdict on all the tests, or all the suites, that a failure named. */
 function isRetested(state: State, { evidence: was }: Run, later: Run): boolean {
+  if (!was?.tests && !was?.suites) return false;
   const { passed = [], tests = [], suites = [] } = later.evidence ?? {};
-  const seen = [...passed, ...tests, ...suites];
+  // A test run that passed unread has passed the files that it was given.
+  const given = later.evidence
+    ? []
+    : stepsOfRun(state, later).flatMap(({ kind, targets }) => (kind === 'test' ? targets : []));
+  const seen = [...passed, ...tests, ...suites, ...given.map(hashName)];
   const areSeen = (names?: string[]): boolean => names?.every((name) => seen.includes(name)) ?? false;
   return areSeen(was?.tests) || (areSeen(was?.suites) && !stepsOfRun(state, later).some((step) => step.isFiltered));
 }

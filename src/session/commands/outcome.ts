@@ -17,9 +17,22 @@ const MOST_COMMITS = 20;
 const TOLD_ELSEWHERE = /^(?:git (?:add|commit|fetch)|mkdir|touch|chmod)$/;
 const SUBJECT = /\bcommit\b.*? -\w*m ?["'](?:\$\(cat <<.*\n)?\s*([^\n"']+)/;
 
-/** Whether a command does more than look. Adapters skip the output of those that only look, unparsed. */
+/** Whether a command does more than look. */
+export const isAction = (command: string): boolean => parseCommand(command, '.').some(({ kind }) => kind !== 'probe');
+
+/** A check of named files has said all with its exit code. */
+const namesItsFiles = (step: Step): boolean =>
+  isCheck(step) &&
+  !step.masked &&
+  !step.isFiltered &&
+  step.targets.length > 0 &&
+  step.targets.every((target) => /\.\w+$/.test(target));
+
+/** Whether a command that succeeded still has output worth reading. Adapters skip the rest unparsed. */
 export const needsOutput = (command: string): boolean =>
-  parseCommand(command, '.').some(({ kind, tool }) => (kind !== 'probe' && kind !== 'chore') || tool === 'git commit');
+  parseCommand(command, '.').some(
+    (step) => step.tool === 'git commit' || (step.kind !== 'probe' && step.kind !== 'chore' && !namesItsFiles(step)),
+  );
 
 export const isOwnCommand = (command: string): boolean =>
   /(?:^|[\s/;&])(?:sc|(?:session|codex)-continuity)['"]? [a-z]/.test(command);

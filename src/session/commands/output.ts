@@ -1,13 +1,17 @@
 import { clip } from '../../text/clip.ts';
+import { largePattern } from '../../text/pattern.ts';
 import { showsFailure } from './evidence.ts';
 
 // These two are for lower-case text.
-const CAUSE =
-  /\b(?:expected|received|actual|assert\w*|left|right|got)\b|\w(?:error|exception)\b|\berror\b|\bfatal\b|panic|^e {2}/;
-const SIGN =
-  /fail|not ok|[✗✘×●]|cannot|can't|could not|not found|denied|refused|rejected|conflict|unused|missing|invalid|\w:\d+/;
-const NOISE =
-  /^(?:Exit code \d+|at |node:|> |npm (?:ERR!|error) (?:code|path|A complete)|ELIFECYCLE|(?:duration_ms|failureType|stack|operator|name|code):|# Subtest|ok \d|[✓✔])|node_modules|node:internal/;
+const CAUSE = largePattern(
+  /\b(?:expected|received|actual|assert\w*|left|right|got)\b|\w(?:error|exception)\b|\berror\b|\bfatal\b|panic|^e {2}/,
+);
+const SIGN = largePattern(
+  /fail|not ok|[✗✘×●]|cannot|can't|could not|not found|denied|refused|rejected|conflict|unused|missing|invalid|\w:\d+/,
+);
+const NOISE = largePattern(
+  /^(?:Exit code \d+|at |node:|> |npm (?:ERR!|error) (?:code|path|A complete)|ELIFECYCLE|(?:duration_ms|failureType|stack|operator|name|code):|# Subtest|ok \d|[✓✔])|node_modules|node:internal/,
+);
 export const COMMIT = /^\[[^\]\n]* ([0-9a-f]{7,40})\] (.+)$/m;
 const LINES = 4;
 

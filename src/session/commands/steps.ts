@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { memo } from '../../text/memo.ts';
+import { largePattern } from '../../text/pattern.ts';
 import { parseShell, type SimpleCommand } from './shell.ts';
 
 /** What a command's name suggests that it checks. Its output can overrule that. */
@@ -47,8 +48,9 @@ const WITH_VERBS = set(
 const INTERPRETERS = set('node python ruby perl php');
 const LOOKING_FLAGS = set('--version --help --collect-only --no-run --list --listTests --dry-run');
 const LOOKING_VERBS = set('show list ls view get describe status info search');
-const LOOKS =
-  /^(?:git (?:status|log|diff|show|branch|grep|ls-\w+|rev-\w+|remote|config|blame|check-ignore|describe|merge-base)|script (?:ls|list|view|why|info|outdated)|pip (?:show|list)|docker (?:ps|logs|images)|kubectl (?:get|logs|describe))$/;
+const LOOKS = largePattern(
+  /^(?:git (?:status|log|diff|show|branch|grep|ls-\w+|rev-\w+|remote|config|blame|check-ignore|describe|merge-base)|script (?:ls|list|view|why|info|outdated)|pip (?:show|list)|docker (?:ps|logs|images)|kubectl (?:get|logs|describe))$/,
+);
 const FILTERS = set(`-t -k -m -g -p -run -w --filter --grep --project --package --workspace --test --testNamePattern
   --test-name-pattern --testPathPattern --testPathPatterns`);
 const VALUED = set(
