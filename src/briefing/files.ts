@@ -13,8 +13,8 @@ const MOST_COMMITTED = 8;
 export const isAmong = (path: string, changes: { path: string }[]): boolean =>
   changes.some((change) => change.path === path || (change.path.endsWith('/') && path.startsWith(change.path)));
 
-export const fileLabel = ({ path, line, by }: EditedFile): string =>
-  `${inline(path, 200)}${line && line > 1 ? `:${line}` : ''}${by === 'subagent' ? ' (subagent)' : ''}`;
+export const fileLabel = ({ path, line, by, removed }: EditedFile): string =>
+  `${inline(path, 200)}${line && line > 1 ? `:${line}` : ''}${by === 'subagent' ? ' (subagent)' : ''}${removed ? ' (then removed)' : ''}`;
 
 export function filesSection({ state, git, drift, measure, command }: BriefingInput): Section {
   const files = state.files.filter(({ path }) => !drift?.gone.includes(path)).reverse();

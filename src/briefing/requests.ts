@@ -65,7 +65,10 @@ export function goalSection(input: BriefingInput): Section {
       ...(latest ? requestLines(label, latest, limit, isShort ? 0 : limit / 3) : []),
       ...(after ? requestLines('Then', after, limit / 2, isShort ? 0 : limit / 6) : []),
       ...(saved ? [`Latest request (saved): ${quote(saved.text, limit)}`] : []),
-      ...state.queue.map((text) => `Typed, but not yet delivered to the agent: ${quote(text, limit / 2)}`),
+      ...state.queue
+        .filter(Boolean)
+        .slice(-5)
+        .map((text) => `Typed, but not yet delivered to the agent: ${quote(text, limit / 2)}`),
     ];
     return lines.length ? ['## Goal and latest request', ...lines.map((line) => `- ${line}`)].join('\n') : '';
   };

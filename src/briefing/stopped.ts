@@ -50,9 +50,12 @@ export function stoppedSection({ state, measure, summary }: BriefingInput, trail
   const { account, recap } = state;
   const reply = lastWords(state);
   const isOpen = isMidTurn(state);
-  // A finished turn's reply says what was run. A long command means nothing when it is cut, and a piped one only looked.
+  // A finished turn's reply says what was run. A long command means nothing when it is cut, a piped one only looked,
+  // and one of git's misleads without the others.
   const actions = state.actions
-    .filter(({ turn, command }) => isOpen && turn === state.turn && command.length < 200 && !/[\n|]/.test(command))
+    .filter(
+      ({ turn, command }) => isOpen && turn === state.turn && command.length < 200 && !/[\n|]|\bgit /.test(command),
+    )
     .slice(-MOST_ACTIONS);
   const write = (limit: number): string => {
     const said = (text: string): string => quote(excerpt(text, limit, 'reply'));

@@ -44,6 +44,7 @@ export const WEIGHTS = {
   oldChoice: 1.6,
   firstRequest: 3,
   shipping: 0.4,
+  abandoned: 0.4,
   inconclusive: 0.6,
   inSummary: 0.15,
 

@@ -36,14 +36,16 @@ export interface Quote extends Candidate {
 
 /** A message of the person's is never split below the first length. Below the second, only its rules are quoted apart. */
 const UNSPLIT = 150;
-const WHOLE = 450;
+const WHOLE = 600;
 /** An outcome has at least this much. */
 const OUTCOME = 70;
 /** An outcome that opens with a list has the list's other items too, up to this length. */
 const OUTCOME_WITH_LIST = 380;
 /** Turns within which a change is taken to resolve a discussion before it. */
 const RESOLVED_WITHIN = 4;
-const LONG_AGO = 15;
+/** Past this many turns, whole episodes cannot all fit. Of those long ago, choices and rules are then quoted alone. */
+const LONG_SESSION = 32;
+const LONG_AGO = 10;
 const VIA = { prompt: 'prompt', aside: 'midTurnMessage', rejection: 'refusal', answer: 'answer' } as const;
 const PASTE_ONLY: Passage = { text: '', kind: 'prose', index: 0 };
 
@@ -77,11 +79,14 @@ const isOption = (passage: Passage): boolean =>
 interface Place {
   episode: Episode;
   turnsAgo: number;
+  isLongAgo: boolean;
+  /** It was cut short before anything came of it, and the person then said more. */
+  isAbandoned: boolean;
   measure: Measure;
   isOpening(message: Message): boolean;
 }
 
-function personQuotes(message: Message, { episode, turnsAgo, measure, isOpening }: Place): Quote[] {
+function personQuotes(message: Message, { episode, turnsAgo, isAbandoned, measure, isOpening }: Place): Quote[] {
   const passages = passagesOf(message);
   const isEmpty = !message.about && !message.paste && (isBare(message.text) || /^\/\S+$/.test(message.text));
   return passages.map((passage) => {
@@ -95,6 +100,7 @@ function personQuotes(message: Message, { episode, turnsAgo, measure, isOpening 
       ...wording,
       // A message that says several things often has a rule among them, in words that no cue knows.
       turnsAgo: lasts ? 0 : doublings(turnsAgo) / (passages.length > 1 && !wording.question ? 5 : 2),
+      abandoned: isAbandoned && !wording.rule,
       firstRequest: !passage.index && isOpening(message),
 
       shipping: !lasts && !wording.specific && onlyCommits(episode),
@@ -105,7 +111,7 @@ function personQuotes(message: Message, { episode, turnsAgo, measure, isOpening 
   });
 }
 
-function agentQuotes(message: Message, { episode, turnsAgo, measure }: Place, remarksAgo: number): Quote[] {
+function agentQuotes(message: Message, { episode, turnsAgo, isLongAgo, measure }: Place, remarksAgo: number): Quote[] {
   const isReply = message === episode.reply || message.final;
   const remark = episode.hasEnded || turnsAgo > 1 ? 'finishedTurnRemark' : 'openTurnRemark';
   const role = message.who === 'subagent' ? 'subagentReport' : isReply ? 'restOfReply' : remark;
@@ -114,7 +120,7 @@ function agentQuotes(message: Message, { episode, turnsAgo, measure }: Place, re
     const lasts =
       wording.choice ||
       wording.deadEnd ||
-      (isReply && (wording.reason || wording.contrast || (wording.ownAct && turnsAgo > LONG_AGO)));
+      (isReply && (wording.reason || wording.contrast || (wording.ownAct && isLongAgo)));
     const features: Features = {
       [role]: true,
       ...wording,
@@ -124,7 +130,7 @@ function agentQuotes(message: Message, { episode, turnsAgo, measure }: Place, re
       shipping: !lasts && onlyCommits(episode),
       inconclusive: turnsAgo > 1 && isInconclusive(episode),
       depth: lasts ? 0 : doublings(passage.index),
-      oldChoice: lasts && turnsAgo > LONG_AGO,
+      oldChoice: lasts && isLongAgo,
       recentReply: isReply && turnsAgo < 3,
       leftOpen: isReply && turnsAgo < 3 && (LEFT_OPEN.test(passage.text) || INTENDS.test(passage.text)),
     };
@@ -178,7 +184,7 @@ function episodeQuotes(place: Place, inSummary: (text: string) => number): Episo
     const passages = own.map(({ passage }) => passage);
     for (const quote of own) {
       quote.needs = withContext(quote.passage, passages).flatMap(({ index }) => own[index] ?? []);
-      if (message.who === 'person' && !isStanding(quote) && message.text.length <= WHOLE) quote.needs = own;
+      if (message.who === 'person' && message.text.length <= WHOLE) quote.needs = own;
       if (!isStanding(quote)) quote.features.inSummary = inSummary(quote.text);
       quote.worth = canStandAlone(quote, passages) ? weigh(quote.features) : 0;
     }
@@ -196,24 +202,28 @@ function episodeQuotes(place: Place, inSummary: (text: string) => number): Episo
 }
 
 /** Where a turn's matter was settled: in itself if it changed files, else in the next turn that did, or that took it back. */
-function findSequel(all: EpisodeQuotes[], i: number): EpisodeQuotes | undefined {
+function findSequels(all: EpisodeQuotes[], i: number): EpisodeQuotes[] {
   const [own, next] = [all[i], all[i + 1]];
-  if (!own || !next) return undefined;
-  if (!own.episode.hasEnded || CONCEDES.test(next.outcome[0]?.text ?? '')) return next;
-  if (changedFiles(own.episode)) return undefined;
-  return next.episode.prompt?.about
-    ? next
-    : all.slice(i + 1, i + 1 + RESOLVED_WITHIN).find(({ episode }) => changedFiles(episode));
+  if (!own || !next) return [];
+  if (!own.episode.hasEnded || concedes(next)) return [next];
+  if (changedFiles(own.episode)) return [];
+  if (next.episode.prompt?.about) return [next];
+  // A claim may be corrected in the very next turn, in words that no cue knows.
+  const change = all.slice(i + 1, i + 1 + RESOLVED_WITHIN).find(({ episode }) => changedFiles(episode));
+  return change ? [next, change] : [next];
 }
+
+const concedes = ({ outcome }: EpisodeQuotes): boolean => CONCEDES.test(outcome[0]?.text ?? '');
 
 /** A request needs its outcome, an outcome its request, and a diagnosis what came of it. */
 function linkEpisode(
   { episode, quotes, request, outcome }: EpisodeQuotes,
-  sequel: EpisodeQuotes | undefined,
-  turnsAgo: number,
+  sequels: EpisodeQuotes[],
+  isLongAgo: boolean,
 ): void {
-  const resolution = sequel ? [...sequel.request, ...(onlyCommits(sequel.episode) ? [] : sequel.outcome)] : [];
-  const isRetracted = CONCEDES.test(sequel?.outcome[0]?.text ?? '');
+  const resolution = sequels.flatMap((each) => [...each.request, ...(onlyCommits(each.episode) ? [] : each.outcome)]);
+  const isRetracted = sequels.some(concedes);
+  const ledToChange = sequels.some((each) => changedFiles(each.episode));
   const remarks = quotes.filter(({ message, worth }) => message.who === 'agent' && worth > 0);
   for (const quote of quotes) {
     const { message, features } = quote;
@@ -221,13 +231,13 @@ function linkEpisode(
       // A commit speaks for itself, and a discussion is told by what it led to.
       // Long after its turn, what the person stated is wanted for itself, and the turn's mark says that it was answered.
       const isStatement = !features.question && !features.firstRequest;
-      if (isStatement && turnsAgo > LONG_AGO) {
+      if (isStatement && isLongAgo) {
         quote.needs = withContext(quote.passage, passagesOf(message)).flatMap((part) =>
           quotes.filter(({ passage }) => passage === part),
         );
         continue;
       }
-      const isToldElsewhere = onlyCommits(episode) || (sequel && isInconclusive(episode) && isStatement);
+      const isToldElsewhere = onlyCommits(episode) || (ledToChange && isInconclusive(episode) && isStatement);
       if (!isStanding(quote))
         quote.needs = [
           ...quote.needs,
@@ -241,7 +251,7 @@ function linkEpisode(
       !features.diagnosis &&
       !pointsBack(quote.passage) &&
       (features.oldChoice ||
-        (features.leftOpen && !sequel) ||
+        (features.leftOpen && !ledToChange) ||
         ((features.choice || features.deadEnd) && !outcome.includes(quote)));
     const next =
       !episode.reply && features.diagnosis
@@ -268,10 +278,14 @@ export function listQuotes(messages: Message[], { measure, isOpen, inSummary = (
   const opening = findOpening(messages);
   const isOpening = (message: Message): boolean => message === opening;
   const episodes = splitEpisodes(messages, isOpen);
-  const all = episodes.map((episode, i) =>
-    episodeQuotes({ episode, turnsAgo: episodes.length - 1 - i, measure, isOpening }, inSummary),
-  );
-  for (const [i, each] of all.entries()) linkEpisode(each, findSequel(all, i), all.length - 1 - i);
+  const places = episodes.map((episode, i): Place => {
+    const turnsAgo = episodes.length - 1 - i;
+    const isLongAgo = episodes.length > LONG_SESSION && turnsAgo > LONG_AGO;
+    const isAbandoned = turnsAgo > 0 && !episode.hasEnded && episode.messages.length === 1 && !changedFiles(episode);
+    return { episode, turnsAgo, isLongAgo, isAbandoned, measure, isOpening };
+  });
+  const all = places.map((place) => episodeQuotes(place, inSummary));
+  for (const [i, each] of all.entries()) linkEpisode(each, findSequels(all, i), places[i]?.isLongAgo ?? false);
   return all.flatMap(({ quotes }) => quotes);
 }
 

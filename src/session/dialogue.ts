@@ -12,6 +12,7 @@ import { dialogueSize, messageSize, thinOut } from './thin.ts';
 const MOST_TEXT = 90_000;
 const THINNED_TEXT = 36_000;
 const RECENT_TEXT = 12_000;
+const MOST_QUEUED = 20;
 const LIMITS = { voice: 8000, paste: 5000, oldPaste: 600, reply: 5000, report: 2500 };
 
 export function addMessages(state: State, messages: Message[]): void {
@@ -94,10 +95,10 @@ export function noteReport(state: State, { text, at }: EventOf<'report'>, task: 
 
 /** Messages typed while the agent works wait in a queue, and older clients log them nowhere else. */
 export function noteQueue(state: State, { op, text, at }: EventOf<'queue'>): void {
-  if (op === 'add' && text) state.queue = [...state.queue.slice(-4), text];
+  if (op === 'add') state.queue = [...state.queue.slice(1 - MOST_QUEUED), text ?? ''];
   else if (op === 'withdraw') state.queue = [];
-  else if (op !== 'add') {
-    const index = text ? state.queue.indexOf(text) : 0;
+  else {
+    const index = text === undefined ? 0 : state.queue.indexOf(text);
     const [taken] = index < 0 ? [] : state.queue.splice(index, 1);
     if (taken && op === 'deliver') notePerson(state, { text: taken, via: 'aside', at });
   }

@@ -39,6 +39,13 @@ export function noteEdit(state: State, edit: EditedFile): void {
     .slice(-MOST_FILES);
 }
 
+/** `pattern` is what `rm` was given: a file, a folder, or a name with stars. */
+export function noteRemoval(state: State, pattern: string, at: number): void {
+  const escaped = relativePath(state.roots, pattern).replace(/[.+?^${}()|[\]\\]/g, '\\$&');
+  const removed = new RegExp(`^${escaped.replace(/\*+/g, '[^/]*')}(?:/|$)`);
+  for (const file of state.files) if (file.at <= at && removed.test(file.path)) file.removed = true;
+}
+
 /** Makes a spec the active one when a path, a prompt or a command refers to one. */
 export function noteSpec(state: State, text: string, at: number): void {
   if (!text.includes('spec')) return;

@@ -123,6 +123,8 @@ export function apply(state: State, event: SessionEvent): void {
       state.plan = { text: event.text, at: event.at, turn: state.turn };
       break;
     case 'summary':
+      // A compaction comes between two requests to the model, and each request takes up the queue.
+      while (state.queue.length) noteQueue(state, { type: 'queue', at: event.at, op: 'deliver' });
       noteBlock(state, event.text, event.at);
       break;
     case 'halt':

@@ -11,7 +11,7 @@ const MACHINE_LINE = largePattern(
 );
 // A lead-in that names somebody else's text.
 const HANDOVER =
-  /\b(?:feedback|reviews?|reviewer|comments?|logs?|output|errors?|trace(?:back)?|report|e-?mail|ticket|thread|transcript|wrote|says?|said|sent|pasted?|pasting|got this|from (?:the )?(?:ci|slack|docs))\b[^\n:]{0,60}:(?:\s|$)|(?:日志|报错|输出|反馈|评审|邮件|ログ|エラー|出力|レビュー)[^\n：:]{0,20}[：:]/i;
+  /\b(?:feedback|reviews?|reviewer|comments?|logs?|output|errors?|trace(?:back)?|report|e-?mail|ticket|thread|transcript|wrote|says?|said|sent|pasted?|pasting|got this|from (?:the )?(?:ci|slack|docs))\b(?:[^\n:]{0,60}:[ \t]*(?:\n|$)|[^\n:,]{0,30}: )|(?:日志|报错|输出|反馈|评审|邮件|ログ|エラー|出力|レビュー)[^\n：:]{0,20}[：:]/i;
 const OWN_VOICE = largePattern(
   /\?\s*$|？|^(?:please|pls|can you|could you|fix|also|anyway|so|ok|btw|don't|do not|just)\b|\b(?:I|I'm|I'd)\b|^[请請]|ください/i,
 );

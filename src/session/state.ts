@@ -24,6 +24,7 @@ export interface EditedFile {
   at: number;
   line?: number;
   by?: 'subagent' | 'shell';
+  removed?: boolean;
 }
 
 /** The fold of a session's events. Every list is bounded. */

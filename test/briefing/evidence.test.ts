@@ -153,3 +153,28 @@ test("the host's title and its latest recap are given", () => {
   expect(after(recap)).toMatch(/title: "Refund rounding"[\s\S]*host's model: "Next: the yen case\."/);
   expect(after((log) => recap(log).prompt('Now the dinar.'))).not.toContain('yen');
 });
+
+test('commits that were reset away are not listed, and a removed file is marked', () => {
+  const briefing = after((log) =>
+    log
+      .edit('a.ts')
+      .edit('old-1.json')
+      .passes('git commit -m A', '[main 1111111] Kept')
+      .passes('git commit -m B', '[main 2222222] Undone')
+      .passes('git reset --soft HEAD~1')
+      .edit('old-2.json')
+      .passes('rm old-2*.json'),
+  );
+  expect(briefing).toContain('latest first: 1111111 "Kept"\n');
+  expect(briefing).toContain('old-2.json (then removed)');
+});
+
+test("the host's own queued messages are not the person's, and do not take their places", () => {
+  const queue = (log, operation, content) => log.row({ type: 'queue-operation', operation, content });
+  const briefing = after((log) => {
+    queue(queue(log, 'enqueue', '{"task_id":"b1","description":"Build"}'), 'enqueue', 'Mind the VAT');
+    queue(log, 'remove');
+  });
+  expect(briefing).toContain('not yet delivered to the agent: "Mind the VAT"');
+  expect(briefing).not.toContain('task_id');
+});

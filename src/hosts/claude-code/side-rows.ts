@@ -1,3 +1,4 @@
+import type { SessionEvent } from '../../session/events.ts';
 import { parseJson, tryParse } from '../../system/json.ts';
 import { parseTime } from '../../text/time.ts';
 import { shortHash } from '../../text/words.ts';
@@ -59,9 +60,12 @@ function queueEvents(value: unknown): RowResult {
   if (isSidechain || !op) return 'ignored';
   // Some clients write the blocks of a queued message as a JSON string.
   const raw = textOf(content);
-  if (op === 'add' && raw.startsWith('<task-notification>')) return taskEvents(raw, parseTime(timestamp));
+
   const text = typedText(raw.startsWith('[{') ? textOf(tryParse(Content, parseJson(raw)) ?? raw) : raw);
-  return raw && !text ? 'ignored' : [{ type: 'queue', at: parseTime(timestamp), op, text }];
+  const at = parseTime(timestamp);
+  // The host's own messages wait in the same queue, and keep their places in it as empty texts.
+  const queued: SessionEvent = { type: 'queue', at, op, text: raw ? (text ?? '') : undefined };
+  return op === 'add' && raw.startsWith('<task-notification>') ? [queued, ...taskEvents(raw, at)] : [queued];
 }
 
 const BESIDE_MESSAGES = new Map<string, (value: unknown, carry: Carry) => RowResult>([

@@ -1,6 +1,6 @@
 import { HAZARD } from '../../selection/cues.ts';
 import type { EventOf } from '../events.ts';
-import { noteEdit } from '../files.ts';
+import { noteEdit, noteRemoval } from '../files.ts';
 import type { Run } from '../records.ts';
 import type { Call, State } from '../state.ts';
 import { turnAt, workAt } from '../turns.ts';
@@ -15,6 +15,8 @@ const MOST_COMMITS = 20;
 
 /** The lists of commits and files say what these did. */
 const TOLD_ELSEWHERE = /^(?:git (?:add|commit|fetch)|mkdir|touch|chmod)$/;
+/** A reset to some commit other than HEAD, which takes commits off the branch. */
+const RESET = /\bgit (?:-[Cc] \S+ )*reset (?:--(?:soft|mixed|hard) (?!HEAD(?![~^]))[\w@]|HEAD[~^])/;
 const SUBJECT = /\bcommit\b.*? -\w*m ?["'](?:\$\(cat <<.*\n)?\s*([^\n"']+)/;
 
 /** Whether a command does more than look. */
@@ -59,18 +61,22 @@ function judgeRun({ evidence, by }: Run, acting: Step[], outcome: EventOf<'resul
   return isQuietPass ? 'passed' : 'unknown';
 }
 
+function forgetCommits(state: State, count: number): void {
+  const gone = state.commits.splice(-count);
+  for (const { work } of state.messages)
+    if (work?.commits)
+      work.commits = work.commits.filter(
+        (commit) => !gone.some(({ sha, subject }) => sha === commit.sha && subject === commit.subject),
+      );
+}
+
 function noteCommit(state: State, call: Call, { outcome, output = '' }: EventOf<'result'>, isMasked: boolean): void {
   const [, sha = '', printed] = COMMIT.exec(output) ?? [];
   // `git commit -q` prints nothing.
   const subject = printed ?? (outcome === 'ok' && !isMasked ? SUBJECT.exec(call.text)?.[1] : undefined);
   if (!subject || state.commits.some(({ at }) => at === call.at)) return;
-  const amended = call.text.includes('--amend') ? state.commits.at(-1) : undefined;
-  const others = <T extends { sha: string; subject: string }>(commits: T[] = []): T[] =>
-    commits.filter((old) => old.sha !== amended?.sha || old.subject !== amended.subject);
-  state.commits = [...others(state.commits), { sha, subject, at: call.at }]
-    .sort((a, b) => a.at - b.at)
-    .slice(-MOST_COMMITS);
-  if (amended) for (const { work } of state.messages) if (work?.commits) work.commits = others(work.commits);
+  if (call.text.includes('--amend')) forgetCommits(state, 1);
+  state.commits = [...state.commits, { sha, subject, at: call.at }].sort((a, b) => a.at - b.at).slice(-MOST_COMMITS);
   const work = workAt(state, call.at);
   work.commits = [...(work.commits ?? []).slice(-4), { sha, subject }];
 }
@@ -103,6 +109,9 @@ export function noteOutcome(state: State, call: Call, result: EventOf<'result'>)
   const acting = steps.filter((step) => step.kind !== 'probe');
   if (outcome === 'ok')
     for (const path of steps.flatMap((step) => step.writes)) noteEdit(state, { path, at: call.at, by: 'shell' });
+  if (outcome === 'ok') for (const path of steps.flatMap((step) => step.removes)) noteRemoval(state, path, call.at);
+  if (outcome === 'ok' && RESET.test(call.text))
+    forgetCommits(state, Number(/HEAD~(\d+)/.exec(call.text)?.[1]) || (/HEAD[~^]/.test(call.text) ? 1 : MOST_COMMITS));
   const commit = acting.find((step) => step.tool === 'git commit');
   if (commit) noteCommit(state, call, result, commit.masked);
 

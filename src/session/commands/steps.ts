@@ -18,6 +18,7 @@ export interface Step {
   isFiltered: boolean;
   dir: string;
   writes: string[];
+  removes: string[];
   /** A pipe, `;` or `||` hides its exit code. */
   masked: boolean;
   /** Its output went through a filter that may have dropped its complaints, such as `grep`. */
@@ -183,11 +184,23 @@ function stepOf({ words, outputs }: SimpleCommand, dir: string, masked: boolean,
     PROBES.has(program) || POWERSHELL_PROBE.test(program)
       ? { tool: program, kind: 'probe' as const, targets: [] }
       : purposeOf(program, args);
-  const writes = writesOf(program, args, outputs).map((path) =>
-    posix.isAbsolute(path) ? path : posix.join(dir, path),
-  );
+  const locate = (path: string): string => (posix.isAbsolute(path) ? path : posix.join(dir, path));
+  const writes = writesOf(program, args, outputs).map(locate);
+  const removes = /^(?:git )?rm$/.test(tool) ? targets : /^(?:git )?mv$/.test(tool) ? targets.slice(0, -1) : [];
   const isFiltered = args.some((word) => NAME_FILTER.test(word) || word.includes('::'));
-  return { tool, kind, targets, isFiltered, dir, writes, masked, isSifted, silenced: outputs.length > 0, program };
+  return {
+    tool,
+    kind,
+    targets,
+    isFiltered,
+    dir,
+    writes,
+    removes: args.includes('--cached') ? [] : removes.map(locate),
+    masked,
+    isSifted,
+    silenced: outputs.length > 0,
+    program,
+  };
 }
 
 /** A pipe hides the exit code of what feeds it. A `;` or `||` further on hides that of everything before it. */
