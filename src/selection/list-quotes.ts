@@ -1,74 +1,34 @@
 import { isBare } from '../session/answers.ts';
-import { showsFailure } from '../session/commands/evidence.ts';
 import type { Episode } from '../session/episodes.ts';
 import { changedFiles, isInconclusive, onlyCommits, splitEpisodes } from '../session/episodes.ts';
 import { isOptionTitle } from '../session/proposals.ts';
 import type { Message } from '../session/records.ts';
 import { findOpening } from '../session/requests.ts';
-import { clip } from '../text/clip.ts';
 import type { Passage } from '../text/passages.ts';
-import {
-  announces,
-  joinPassages,
-  leadsOf,
-  pointsBack,
-  saysNothing,
-  splitPassages,
-  withContext,
-} from '../text/passages.ts';
-import { isQuestion, splitSentences } from '../text/sentences.ts';
+import { announces, leadsOf, saysNothing, splitPassages, withContext } from '../text/passages.ts';
+import { isQuestion } from '../text/sentences.ts';
 import { weightedLength } from '../text/words.ts';
-import type { Candidate } from './choose.ts';
-import { CONCEDES, INTENDS, LEFT_OPEN, OFFERS } from './cues.ts';
+import { INTENDS, LEFT_OPEN, OFFERS } from './cues.ts';
 import type { Features } from './features.ts';
 import { agentFeatures, personFeatures, weigh } from './features.ts';
+import type { EpisodeQuotes } from './links.ts';
+import { findSequels, linkEpisode } from './links.ts';
+import type { Measure, Quote } from './quote.ts';
+import { gistOf, isStanding, passagesOf } from './quote.ts';
 
 // Turns a dialogue into quotes that compete for room, each with its features and with what it may not be shown without.
 
-export type Measure = (text: string) => number;
-
-export interface Quote extends Candidate {
-  message: Message;
-  passage: Passage;
-  features: Features;
-  needs: Quote[];
-}
-
-/** A message of the person's is never split below the first length. Below the second, only its rules are quoted apart. */
-const UNSPLIT = 150;
+/** Of a message of the person's below this length, only the rules are quoted apart. */
 const WHOLE = 600;
 /** An outcome has at least this much. */
 const OUTCOME = 70;
 /** An outcome that opens with a list has the list's other items too, up to this length. */
 const OUTCOME_WITH_LIST = 380;
-/** Turns within which a change is taken to resolve a discussion before it. */
-const RESOLVED_WITHIN = 4;
 /** Past this many turns, whole episodes cannot all fit. Of those long ago, choices and rules are then quoted alone. */
 const LONG_SESSION = 32;
 const LONG_AGO = 10;
 const VIA = { prompt: 'prompt', aside: 'midTurnMessage', rejection: 'refusal', answer: 'answer' } as const;
-const PASTE_ONLY: Passage = { text: '', kind: 'prose', index: 0 };
-
 const doublings = (n: number): number => Math.log2(1 + n);
-
-export function passagesOf({ who, text }: Message): readonly Passage[] {
-  const passages = splitPassages(text);
-  if (who !== 'person' || (passages.length && weightedLength(text) > UNSPLIT)) return passages;
-  return [{ ...PASTE_ONLY, text: joinPassages([...passages], passages) }];
-}
-
-/** The line of a paste that says what it was: an error, or else the first that has several words. */
-export function gistOf(paste: string): string {
-  const wordy = splitSentences(paste.slice(0, 1000)).filter(
-    (line) => /\S+ \S+ \S+/.test(line) || weightedLength(line) > line.length,
-  );
-  return clip(wordy.find(showsFailure) ?? wordy[0] ?? '', 160);
-}
-
-/** The person's own words on how things must be. They hold whatever came of their turn. */
-export const isStanding = ({ message, features }: Quote): boolean =>
-  message.who === 'person' &&
-  (message.via !== 'prompt' || (Boolean(features.rule || features.choice) && !features.question && !features.chat));
 
 /** One of several ways that the agent offered. The one that was taken comes with the person's answer. */
 const isOption = (passage: Passage): boolean =>
@@ -166,14 +126,6 @@ function openingOf(quotes: Quote[]): Quote[] {
   return [...opening];
 }
 
-interface EpisodeQuotes {
-  episode: Episode;
-  quotes: Quote[];
-  /** The least that shows the turn: the heart of its request, and its outcome. */
-  request: Quote[];
-  outcome: Quote[];
-}
-
 function episodeQuotes(place: Place, inSummary: (text: string) => number): EpisodeQuotes {
   const { episode } = place;
   const quotes = episode.messages.flatMap((message, i) => {
@@ -201,71 +153,6 @@ function episodeQuotes(place: Place, inSummary: (text: string) => number): Episo
   return { episode, quotes, request: [...(asked[0]?.needs ?? []), ...(best?.needs ?? [])], outcome };
 }
 
-/** Where a turn's matter was settled: in itself if it changed files, else in the next turn that did, or that took it back. */
-function findSequels(all: EpisodeQuotes[], i: number): EpisodeQuotes[] {
-  const [own, next] = [all[i], all[i + 1]];
-  if (!own || !next) return [];
-  if (!own.episode.hasEnded || concedes(next)) return [next];
-  if (changedFiles(own.episode)) return [];
-  if (next.episode.prompt?.about) return [next];
-  // A claim may be corrected in the very next turn, in words that no cue knows.
-  const change = all.slice(i + 1, i + 1 + RESOLVED_WITHIN).find(({ episode }) => changedFiles(episode));
-  return change ? [next, change] : [next];
-}
-
-const concedes = ({ outcome }: EpisodeQuotes): boolean => CONCEDES.test(outcome[0]?.text ?? '');
-
-/** A request needs its outcome, an outcome its request, and a diagnosis what came of it. */
-function linkEpisode(
-  { episode, quotes, request, outcome }: EpisodeQuotes,
-  sequels: EpisodeQuotes[],
-  isLongAgo: boolean,
-): void {
-  const resolution = sequels.flatMap((each) => [...each.request, ...(onlyCommits(each.episode) ? [] : each.outcome)]);
-  const isRetracted = sequels.some(concedes);
-  const ledToChange = sequels.some((each) => changedFiles(each.episode));
-  const remarks = quotes.filter(({ message, worth }) => message.who === 'agent' && worth > 0);
-  for (const quote of quotes) {
-    const { message, features } = quote;
-    if (message.who === 'person') {
-      // A commit speaks for itself, and a discussion is told by what it led to.
-      // Long after its turn, what the person stated is wanted for itself, and the turn's mark says that it was answered.
-      const isStatement = !features.question && !features.firstRequest;
-      if (isStatement && isLongAgo) {
-        quote.needs = withContext(quote.passage, passagesOf(message)).flatMap((part) =>
-          quotes.filter(({ passage }) => passage === part),
-        );
-        continue;
-      }
-      const isToldElsewhere = onlyCommits(episode) || (ledToChange && isInconclusive(episode) && isStatement);
-      if (!isStanding(quote))
-        quote.needs = [
-          ...quote.needs,
-          ...(isToldElsewhere ? [] : outcome),
-          ...(features.firstRequest && episode.reply ? [] : resolution),
-        ];
-      continue;
-    }
-    // A choice or a dead end is settled in itself, unless a later turn takes it up.
-    const isSettled =
-      !features.diagnosis &&
-      !pointsBack(quote.passage) &&
-      (features.oldChoice ||
-        (features.leftOpen && !ledToChange) ||
-        ((features.choice || features.deadEnd) && !outcome.includes(quote)));
-    const next =
-      !episode.reply && features.diagnosis
-        ? remarks.find((later) => later.message.at > message.at && !later.features.looking)
-        : undefined;
-    quote.needs = [
-      ...quote.needs,
-      ...(next?.needs ?? []),
-      ...(isSettled ? [] : [...request, ...outcome]),
-      ...(isSettled && features.oldChoice && !isRetracted ? [] : resolution),
-    ];
-  }
-}
-
 export interface QuoteOptions {
   measure: Measure;
   /** The last turn has not ended. */
@@ -287,10 +174,4 @@ export function listQuotes(messages: Message[], { measure, isOpen, inSummary = (
   const all = places.map((place) => episodeQuotes(place, inSummary));
   for (const [i, each] of all.entries()) linkEpisode(each, findSequels(all, i), places[i]?.isLongAgo ?? false);
   return all.flatMap(({ quotes }) => quotes);
-}
-
-export function groupByMessage(quotes: Quote[]): Map<Message, Passage[]> {
-  const groups = new Map<Message, Passage[]>();
-  for (const { message, passage } of quotes) groups.set(message, [...(groups.get(message) ?? []), passage]);
-  return groups;
 }

@@ -1,0 +1,84 @@
+import type { Episode } from '../session/episodes.ts';
+import { changedFiles, isInconclusive, onlyCommits } from '../session/episodes.ts';
+import { pointsBack, withContext } from '../text/passages.ts';
+import { CONCEDES } from './cues.ts';
+import type { Quote } from './quote.ts';
+import { isStanding, passagesOf } from './quote.ts';
+
+// What a quote may not be shown without: a request needs its outcome, and a problem what resolved it.
+
+/** Turns within which a change is taken to resolve a discussion before it. */
+const RESOLVED_WITHIN = 4;
+
+export interface EpisodeQuotes {
+  episode: Episode;
+  quotes: Quote[];
+  /** The least that shows the turn: the heart of its request, and its outcome. */
+  request: Quote[];
+  outcome: Quote[];
+}
+
+/** Where a turn's matter was settled: in itself if it changed files, else in the next turn that did, or that took it back. */
+export function findSequels(all: EpisodeQuotes[], i: number): EpisodeQuotes[] {
+  const [own, next] = [all[i], all[i + 1]];
+  if (!own || !next) return [];
+  if (!own.episode.hasEnded || concedes(next)) return [next];
+  if (changedFiles(own.episode)) return [];
+  if (next.episode.prompt?.about) return [next];
+  // A claim may be corrected in the very next turn, in words that no cue knows.
+  const change = all.slice(i + 1, i + 1 + RESOLVED_WITHIN).find(({ episode }) => changedFiles(episode));
+  return change ? [next, change] : [next];
+}
+
+const concedes = ({ outcome }: EpisodeQuotes): boolean => CONCEDES.test(outcome[0]?.text ?? '');
+
+/** A request needs its outcome, an outcome its request, and a diagnosis what came of it. */
+export function linkEpisode(
+  { episode, quotes, request, outcome }: EpisodeQuotes,
+  sequels: EpisodeQuotes[],
+  isLongAgo: boolean,
+): void {
+  const resolution = sequels.flatMap((each) => [...each.request, ...(onlyCommits(each.episode) ? [] : each.outcome)]);
+  const isRetracted = sequels.some(concedes);
+  const ledToChange = sequels.some((each) => changedFiles(each.episode));
+  const remarks = quotes.filter(({ message, worth }) => message.who === 'agent' && worth > 0);
+  for (const quote of quotes) {
+    const { message, features } = quote;
+    if (message.who === 'person') {
+      // A commit speaks for itself, and a discussion is told by what it led to.
+      // Long after its turn, what the person stated is wanted for itself, and the turn's mark says that it was answered.
+      const isStatement = !features.question && !features.firstRequest;
+      if (isStatement && isLongAgo) {
+        quote.needs = withContext(quote.passage, passagesOf(message)).flatMap((part) =>
+          quotes.filter(({ passage }) => passage === part),
+        );
+        continue;
+      }
+      const isToldElsewhere = onlyCommits(episode) || (ledToChange && isInconclusive(episode) && isStatement);
+      if (!isStanding(quote))
+        quote.needs = [
+          ...quote.needs,
+          ...(isToldElsewhere ? [] : outcome),
+          ...(features.firstRequest && episode.reply ? [] : resolution),
+        ];
+      continue;
+    }
+    // A choice or a dead end is settled in itself, unless a later turn takes it up.
+    const isSettled =
+      !features.diagnosis &&
+      !pointsBack(quote.passage) &&
+      (features.oldChoice ||
+        (features.leftOpen && !ledToChange) ||
+        ((features.choice || features.deadEnd) && !outcome.includes(quote)));
+    const next =
+      !episode.reply && features.diagnosis
+        ? remarks.find((later) => later.message.at > message.at && !later.features.looking)
+        : undefined;
+    quote.needs = [
+      ...quote.needs,
+      ...(next?.needs ?? []),
+      ...(isSettled ? [] : [...request, ...outcome]),
+      ...(isSettled && features.oldChoice && !isRetracted ? [] : resolution),
+    ];
+  }
+}
