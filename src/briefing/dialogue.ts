@@ -1,8 +1,9 @@
 import type { Ranked } from '../selection/choose.ts';
 import { isTaken, rank } from '../selection/choose.ts';
 import { FLOOR, FLOOR_AFTER_SUMMARY, personFeatures, SHORT_DIALOGUE } from '../selection/features.ts';
-import type { Quote } from '../selection/quotes.ts';
-import { gistOf, groupByMessage, listQuotes, passagesOf } from '../selection/quotes.ts';
+import { listQuotes } from '../selection/list-quotes.ts';
+import type { Quote } from '../selection/quote.ts';
+import { gistOf, groupByMessage, passagesOf } from '../selection/quote.ts';
 import type { Episode } from '../session/episodes.ts';
 import { isMidTurn, splitEpisodes } from '../session/episodes.ts';
 import { summaryCoverage } from '../session/host-summary.ts';

@@ -1,7 +1,7 @@
 import type { Ranked } from '../selection/choose.ts';
 import { isTaken } from '../selection/choose.ts';
 import { listFactors } from '../selection/features.ts';
-import type { Quote } from '../selection/quotes.ts';
+import type { Quote } from '../selection/quote.ts';
 import { quote } from '../text/plain.ts';
 
 export interface Explanation {

@@ -1,6 +1,6 @@
 import type { Decision } from '../decisions/decision.ts';
 import type { Change, Commit } from '../git/git.ts';
-import type { Measure } from '../selection/quotes.ts';
+import type { Measure } from '../selection/quote.ts';
 import type { HostSummary } from '../session/host-summary.ts';
 import type { State } from '../session/state.ts';
 import type { SessionSummary } from '../session/summary.ts';

@@ -1,5 +1,5 @@
 import type { Ranked } from '../selection/choose.ts';
-import type { Quote } from '../selection/quotes.ts';
+import type { Quote } from '../selection/quote.ts';
 import { summaryCoverage } from '../session/host-summary.ts';
 import { itemKey } from '../session/ids.ts';
 import { noteObsolete } from '../session/notes.ts';

@@ -1,4 +1,4 @@
-import type { Measure } from '../selection/quotes.ts';
+import type { Measure } from '../selection/quote.ts';
 import type { BriefingInput } from './input.ts';
 
 export interface Section {

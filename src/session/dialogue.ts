@@ -98,7 +98,9 @@ export function noteQueue(state: State, { op, text, at }: EventOf<'queue'>): voi
   if (op === 'add') state.queue = [...state.queue.slice(1 - MOST_QUEUED), text ?? ''];
   else if (op === 'withdraw') state.queue = [];
   else {
-    const index = text === undefined ? 0 : state.queue.indexOf(text);
+    // The host's own notices wait in the same queue, without text. A delivery that names nothing is of a typed one.
+    const firstTyped = op === 'deliver' ? Math.max(0, state.queue.findIndex(Boolean)) : 0;
+    const index = text === undefined ? firstTyped : state.queue.indexOf(text);
     const [taken] = index < 0 ? [] : state.queue.splice(index, 1);
     if (taken && op === 'deliver') notePerson(state, { text: taken, via: 'aside', at });
   }

@@ -169,12 +169,12 @@ test('commits that were reset away are not listed, and a removed file is marked'
   expect(briefing).toContain('old-2.json (then removed)');
 });
 
-test("the host's own queued messages are not the person's, and do not take their places", () => {
+test("the host's own queued messages are not the person's, and do not hold theirs back", () => {
   const queue = (log, operation, content) => log.row({ type: 'queue-operation', operation, content });
-  const briefing = after((log) => {
+  const fill = (log) =>
     queue(queue(log, 'enqueue', '{"task_id":"b1","description":"Build"}'), 'enqueue', 'Mind the VAT');
-    queue(log, 'remove');
-  });
-  expect(briefing).toContain('not yet delivered to the agent: "Mind the VAT"');
-  expect(briefing).not.toContain('task_id');
+  expect(after(fill)).toContain('not yet delivered to the agent: "Mind the VAT"');
+  const briefing = after((log) => queue(fill(log), 'remove'));
+  expect(briefing).toContain('mid-turn): "Mind the VAT"');
+  expect(briefing).not.toMatch(/task_id|not yet delivered/);
 });
