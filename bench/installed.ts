@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { Agent, type Answer, answerOf } from '../test/support/agent.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
-import { dialogueOf } from './dialogue.ts';
+import { generateTurns } from './dialogue.ts';
 
 const Settings = z.object({
   hooks: z.record(
@@ -11,7 +11,7 @@ const Settings = z.object({
     z.tuple([z.object({ hooks: z.tuple([z.object({ command: z.string(), async: z.boolean().optional() })]) })]),
   ),
 });
-const TURNS = dialogueOf(1, 600).turns;
+const TURNS = generateTurns(600);
 const SOURCE = 'export const total = (items: Item[]) => items.reduce((sum, item) => sum + item.price, 0); // "x"\n';
 
 /** A session whose hooks run as the host runs them: the installed command, through a shell. */

@@ -1,5 +1,4 @@
-// Frames for generated sessions. Each `#` takes a fresh name, in filler and in planted sentences alike, so that a rare
-// word does not give a fact away. `§` takes the name that is looked for in the briefing.
+// Frames for generated sessions. Each `#` takes a fresh name, so that no sentence repeats.
 
 const list = (text: string): string[] => text.trim().split(/\s*\n\s*/);
 
@@ -58,43 +57,3 @@ export const AGENT_CHAT = list(`
 `);
 
 /** Things that a successor needs, said in passing. */
-export const PLANTED = {
-  rule: list(`
-    The § belongs to another team, who get paged whenever it changes.
-    Legal signed off the § exactly as it is, so work around it.
-    Customer addresses must not end up in the §.
-    Our oldest client still parses the § by column position.
-    Ask me first before the § gets any new dependency.
-    The § runs on a box with 256 MB, and it has been killed for less.
-    By the way, finance reads the § in cents and gets upset by decimals.
-    Nobody deploys the § on a Friday, after what happened in March.
-    I promised support that the § keeps its current wording.
-    The § is generated, and hand edits vanish at the next build.
-    Anything that touches the § goes in a commit of its own.
-    Tests for the § have to pass without a network.
-  `),
-  'choice by the person': list(`
-    I slept on it, and the § wins over the #.
-    The # was tempting, but ops already run the §, so that is what we build on.
-    Let's put the retries in the § and be done with it.
-    We talked it over at lunch and the § is where the totals will live.
-    Scrap the #; the § does the job.
-    Between the two I like the § better, mainly for its error messages.
-  `),
-  'choice by the agent': list(`
-    Locking the # would stall checkout, so the counter lives in the §.
-    I put the validation in the § rather than the #, because every path goes through it.
-    The totals now come from the §, the only place that sees cancelled orders.
-    Of the two candidates the § needs no migration, which settled it.
-    I'm keying the cache on the §; ids from the # are reused.
-    Duplicates are dropped in the §, as the # cannot see across batches.
-  `),
-  'dead end': list(`
-    I tried batching in the §, but it made no difference and I reverted it.
-    Caching the § looked promising until the stale prices showed up; that code is gone.
-    An index on the § left the query at four seconds.
-    My first idea was to reuse the §, which deadlocks under load.
-    Moving the work into the § only moved the timeout, so it is back where it was.
-    The § turned out not to support streaming at all.
-  `),
-};
