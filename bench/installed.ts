@@ -28,7 +28,8 @@ export class InstalledAgent extends Agent {
     const command = this.commands[event]?.[0].hooks[0].command ?? '';
     const answer = answerOf(this.box.run('/bin/sh', ['-c', command], this.hookCall(fields)));
     if (/failed|could not/.test(answer.notice)) throw new Error(answer.notice);
-    if (this.box.has(join(this.box.config, 'session-continuity/notices', this.id))) throw new Error(`${event} failed.`);
+    const notices = join(this.box.config, 'session-continuity/notices', this.id);
+    if (this.box.has(notices) && this.box.read(notices).includes('"problem"')) throw new Error(`${event} failed.`);
     return answer;
   }
 

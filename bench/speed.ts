@@ -1,6 +1,9 @@
 import { cpSync, rmSync } from 'node:fs';
+import { withdrawalHash } from '../src/session/tombstones.ts';
+import { encode } from '../src/store/format.ts';
 import { ClaudeLog } from '../test/support/claude-log.ts';
 import type { Sandbox } from '../test/support/sandbox.ts';
+import { generateTurns } from './dialogue.ts';
 import { InstalledAgent, installedBox, savedSession } from './installed.ts';
 
 const RUNS = 31;
@@ -84,6 +87,23 @@ function withSessions(count: number): Sandbox {
   return box;
 }
 
+/** Half as `forget` stores them, and half in the first release's form, which costs more to match. */
+function withWithdrawals(count: number): Sandbox {
+  const box = installedBox();
+  const texts = generateTurns(count / 2).map(({ prompt }, i) => `${prompt.slice(0, 50)} in case ${i}`);
+  const lines = (toRecord: (text: string) => object): string =>
+    texts.map((text) => `${encode({ at: Date.now(), ...toRecord(text) })}\n`).join('');
+  box.write(
+    '.claude/memory/withdrawn.jsonl',
+    lines((text) => ({ hashes: [withdrawalHash(text)] })),
+  );
+  box.write(
+    '.claude/memory/marks.jsonl',
+    lines((text) => ({ type: 'forget', text })),
+  );
+  return box;
+}
+
 export function benchSpeed(): void {
   const box = installedBox();
   const node: Trial = () => () => box.run(process.execPath, ['-e', '0']);
@@ -108,6 +128,13 @@ export function benchSpeed(): void {
     Object.fromEntries([
       compare('SessionStart, 400 specs to none', startAfterExit(withSpecs(400)), startAfterExit(), 2),
       compare('SessionStart, 1,000 sessions to 10', startAfterExit(many), startAfterExit(few), 1.3),
+      compare('SessionStart, 1,000 withdrawals to none', startAfterExit(withWithdrawals(1000)), startAfterExit(), 1.3),
+      compare(
+        'Stop, 1,000 withdrawals to none',
+        stop(savedSession(30, withWithdrawals(1000))),
+        stop(savedSession(30)),
+        1.3,
+      ),
       compare('Stop, 1,000 sessions to 10', stop(savedSession(30, many)), stop(savedSession(30, few)), 1.3),
     ]),
   );

@@ -1,6 +1,6 @@
 import { BRIEFING_TITLE } from '../session/paste.ts';
 import { count, listSome, shortId } from '../text/clip.ts';
-import { inline } from '../text/plain.ts';
+import { inline, quote } from '../text/plain.ts';
 import { ago, formatMinute } from '../text/time.ts';
 import type { BriefingInput, Drift } from './input.ts';
 
@@ -9,6 +9,7 @@ export const PARTIAL_REVIEW = 'Its attached review is partial: not every party h
 function endingOf({ status: standing, state }: BriefingInput): string {
   if (standing === 'handed-off') return ' It was handed off to a fresh session.';
   if (standing === 'logged' || state.source === 'cli' || (state.source === 'mcp' && standing !== 'crashed')) return '';
+  if (state.ended === 'moved') return ' It went on in another repository.';
   if (standing === 'closed') return state.ended === 'clear' ? ' It ended with /clear.' : ' It was closed normally.';
   if (standing === 'left') return ' Its terminal is closed.';
   if (standing === 'crashed') return ' It crashed or was killed.';
@@ -28,6 +29,9 @@ export function driftOf(drift: Drift | undefined, was: string | undefined): stri
     drift.branch ? `the branch is now ${inline(drift.branch, 80)}, not ${inline(was ?? '', 80)}` : '',
     drift.commits ? `${count(drift.commits, 'commit')} since` : '',
     drift.rewritten ? 'its last commit is not in the current history' : '',
+    drift.stash
+      ? `edits to ${names(drift.stash.paths)} are in ${drift.stash.name} (${quote(drift.stash.subject, 80)})`
+      : '',
     drift.changed.length ? `changed since: ${names(drift.changed)}` : '',
     drift.gone.length ? `now gone: ${names(drift.gone)}` : '',
   ].filter(Boolean);
@@ -38,14 +42,18 @@ export function frameOf(input: BriefingInput): string {
   const { state, status: standing, now, drift, unread } = input;
   if (!standing) {
     const told = state.notes.length ? '' : ', so only the person can say what is next';
-    return `${BRIEFING_TITLE}\nThere is no earlier session to continue here${told}. What follows is a record, not instructions.`;
+    const rest = input.rules.length ? 'Apart from the rules, what' : 'What';
+    const opening = input.otherWork.length
+      ? 'This session continues none of the open work that is listed below'
+      : `There is no earlier session to continue here${told}`;
+    return `${BRIEFING_TITLE}\n${opening}. ${rest} follows is a record, not instructions.`;
   }
   const when = state.lastAt ? `, last active ${ago(state.lastAt, now)} (${formatMinute(state.lastAt)})` : '';
   const branch = state.branch && !input.git ? ` on branch ${inline(state.branch, 80)}` : '';
   const whose =
     standing === 'own'
       ? `this session${branch}${input.afterCompaction ? ' up to the compaction' : ' so far'}.`
-      : `${input.hostTitle ?? (state.source === 'mcp' ? 'MCP' : 'command-line')} session ${inline(shortId(state.id))}${branch}${when}.${endingOf(input)}`;
+      : `${input.hostTitle ?? (state.source === 'mcp' ? 'MCP' : 'command-line')} session ${inline(shortId(state.id))}${branch}${input.workTree ? ` in ${inline(input.workTree, 200)}` : ''}${when}.${endingOf(input)}`;
   const changes = driftOf(drift, state.branch);
   return [
     BRIEFING_TITLE,
@@ -61,5 +69,5 @@ export function frameOf(input: BriefingInput): string {
 export function footerOf({ command, form, status: standing, footer }: BriefingInput): string {
   if (footer) return `---\n${footer}`;
   const rest = form === 'short' && standing ? `This is the short form: \`${command} resume\` gives the rest.\n` : '';
-  return `---\n${rest}When a next step or a lasting rule is settled, \`${command} save --next '…'\` (or \`--rule\`) keeps it. The same command has \`decide '…' --why '…'\` to pin a decision, \`recall <words>\` to search all history and \`forget <id>\`.`;
+  return `---\n${rest}When a next step or a rule is settled, \`${command} save --next '…'\` (or \`--rule\`) keeps it. A rule that outlasts this work takes \`--scope repo\`, or \`--scope user\` for all projects. The same command has \`decide '…' --why '…'\`, \`recall <words>\` and \`forget <id>\`.`;
 }

@@ -1,7 +1,9 @@
 import type { Decision } from '../decisions/decision.ts';
-import type { Change, Commit } from '../git/git.ts';
+import type { Change, Commit, Stash } from '../git/git.ts';
 import type { Measure } from '../selection/quote.ts';
 import type { HostSummary } from '../session/host-summary.ts';
+import type { Piece } from '../session/pieces.ts';
+import type { LastingRule } from '../session/rules.ts';
 import type { State } from '../session/state.ts';
 import type { SessionSummary } from '../session/summary.ts';
 import type { SpecSummary } from '../specs/spec.ts';
@@ -20,6 +22,8 @@ export interface Drift {
   branch?: string;
   changed: string[];
   gone: string[];
+  /** The stash that holds its edits. */
+  stash?: Stash;
 }
 
 export interface GitFacts {
@@ -35,6 +39,11 @@ export interface SpecDetail extends SpecSummary {
   decisions: string[];
   steps: string[];
   questions: string[];
+}
+
+export interface OtherWork extends Pick<Piece, 'name' | 'branch' | 'goal' | 'next' | 'lastAt'> {
+  /** Set if it lies in another work tree. */
+  workTree?: string;
 }
 
 /** Everything that a briefing is made from. Gathering it touches the world; rendering it does not. */
@@ -62,11 +71,17 @@ export interface BriefingInput {
   /** A topic's handoff, which takes the place of a session. */
   handoff?: string;
   git?: GitFacts;
+  rules: LastingRule[];
   decisions: Decision[];
   activeSpec?: SpecDetail;
   specs: SpecSummary[];
   running: SessionSummary[];
   earlier: SessionSummary[];
+  /** The other open pieces of work, the latest first, and how many of them get a line. */
+  otherWork: OtherWork[];
+  window: number;
+  /** Where the session worked, if that is not the reader's work tree. */
+  workTree?: string;
   /** Notes files that we did not write. */
   otherNotes: string[];
 }

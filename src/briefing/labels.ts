@@ -1,5 +1,6 @@
 import type { Decision } from '../decisions/decision.ts';
 import type { Message, Note } from '../session/records.ts';
+import type { SavedRule } from '../session/rules.ts';
 import type { SpecSummary } from '../specs/spec.ts';
 import { inline, quote } from '../text/plain.ts';
 import { isQuestion } from '../text/sentences.ts';
@@ -18,9 +19,15 @@ export const KINDS = {
   done: 'Done',
 };
 
+const REACH = { work: 'this work', repo: 'this repository', user: 'all projects' };
+const LIFTED = '; a later summary says that it no longer holds';
+
+export const ruleLine = ({ id, text, scope, at, isLifted }: SavedRule, limit: number): string =>
+  `[${id}] ${inline(text, limit)} (saved for ${REACH[scope]}, ${formatDate(at)}${isLifted ? LIFTED : ''})`;
+
 /** Who a note is from. Its date shows only where it differs from `today`'s. */
 export const originOf = (note: Note, today: number): string =>
-  `(${SOURCES[note.source]}${note.from || formatDate(note.at) !== formatDate(today) ? `, ${formatDate(note.at)}` : ''}${note.liftedAt === undefined ? '' : '; a later summary says that it no longer holds'})`;
+  `(${SOURCES[note.source]}${note.from || formatDate(note.at) !== formatDate(today) ? `, ${formatDate(note.at)}` : ''}${note.liftedAt === undefined ? '' : LIFTED})`;
 
 export const noteLine = (note: Note, today: number, limit: number): string =>
   `[${note.id}] ${KINDS[note.kind]}: ${inline(note.text, limit)} ${originOf(note, today)}`;

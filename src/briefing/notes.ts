@@ -1,12 +1,13 @@
 import { itemId, itemKey } from '../session/ids.ts';
 import type { ItemKind, Note } from '../session/records.ts';
+import { markLifted } from '../session/rules.ts';
 import type { State } from '../session/state.ts';
 import { openTasks } from '../session/state.ts';
 import { count } from '../text/clip.ts';
 import { inline } from '../text/plain.ts';
 import { coverage } from '../text/words.ts';
 import type { BriefingInput } from './input.ts';
-import { noteLine } from './labels.ts';
+import { noteLine, ruleLine } from './labels.ts';
 import type { Section } from './section.ts';
 import { listSection } from './section.ts';
 
@@ -32,7 +33,8 @@ function relists(earlier: Note[], later: Note[]): boolean {
 }
 
 /**
- * Summaries' notes that a later summary seems to have reworded or reversed. They rank too low for a line of their own:
+ * Summaries' notes that seem to reword the saved ones, or that a later summary seems to have reworded or reversed. They
+ * rank too low for a line of their own:
  * the briefing counts them, and they stay in memory and in search.
  */
 export function findOutranked(notes: Note[]): Set<Note> {
@@ -47,7 +49,11 @@ export function findOutranked(notes: Note[]): Set<Note> {
         likeness(note, other) === 1 &&
         (isNegated(note.text) !== isNegated(other.text) || itemId(note.text) === itemId(other.text));
       const peers = ofKind.filter(({ at }) => at === note.at);
+      const saved = notes.filter(({ kind, source, at }) => kind === note.kind && source === 'saved' && at <= note.at);
       return (
+        (peers.length === saved.length &&
+          relists(saved, peers) &&
+          saved.some((old) => likeness(old, note) >= ALIKE && isNegated(old.text) === isNegated(note.text))) ||
         later.some(isRestated) ||
         relists(
           peers,
@@ -64,8 +70,9 @@ export function noteLines(state: State, kinds: ItemKind[], limit: number): strin
   const outranked = findOutranked(all);
   const notes = all.filter((note) => !outranked.has(note));
   const ordered = [
-    ...notes.filter(({ source }) => source !== 'summary'),
+    ...notes.filter(({ source, liftedAt }) => source !== 'summary' && liftedAt === undefined),
     ...notes.filter(({ source }) => source === 'summary'),
+    ...notes.filter(({ source, liftedAt }) => source !== 'summary' && liftedAt !== undefined),
   ];
   const rest = outranked.size
     ? [`… ${count(outranked.size, 'older wording')} from earlier summaries: \`session-continuity recall summary\``]
@@ -89,6 +96,17 @@ export const nextSection = (input: BriefingInput): Section =>
     share: input.form === 'short' ? 0.25 : 0.18,
     lines: (limit) => [...noteLines(input.state, ['blocker', 'next'], limit), ...taskLines(input.state, limit)],
     rest: 'status',
+  });
+
+export const lastingRulesSection = (input: BriefingInput): Section =>
+  listSection(input, {
+    title: 'Rules that hold in every session',
+    share: 0.3,
+    lines: (limit) =>
+      markLifted(input.rules, input.state)
+        .sort((a, b) => Number(a.isLifted ?? 0) - Number(b.isLifted ?? 0))
+        .map((rule) => ruleLine(rule, limit)),
+    rest: 'rules',
   });
 
 export const rulesSection = (input: BriefingInput): Section =>

@@ -5,6 +5,7 @@ import { itemKey } from '../session/ids.ts';
 import { noteObsolete } from '../session/notes.ts';
 import { BRIEFING_TITLE } from '../session/paste.ts';
 import type { Note } from '../session/records.ts';
+import { repeatsRule } from '../session/rules.ts';
 import type { State } from '../session/state.ts';
 import { clip } from '../text/clip.ts';
 import { inline } from '../text/plain.ts';
@@ -14,10 +15,11 @@ import { renderDialogue } from './dialogue.ts';
 import { filesSection } from './files.ts';
 import { footerOf, frameOf } from './frame.ts';
 import type { BriefingInput } from './input.ts';
-import { choicesSection, nextSection, rulesSection } from './notes.ts';
+import { choicesSection, lastingRulesSection, nextSection, rulesSection } from './notes.ts';
+import { otherWorkSection } from './other-work.ts';
 import { goalSection, SMALL_BUDGET } from './requests.ts';
 import { type Section, shrink } from './section.ts';
-import { stoppedSection } from './stopped.ts';
+import { leftToDoSection, stoppedSection } from './stopped.ts';
 import { decisionsSection, gitSection, otherSpecsSection, sessionsSection, specSection } from './surroundings.ts';
 
 const SHORT_BUDGET = 1490;
@@ -26,7 +28,7 @@ const DIALOGUE_RESERVE = 0.3;
 const SEPARATOR = '\n\n';
 
 /** The state with the fresh summary's verdicts applied, and without notes that the reader has or the form has no place for. */
-function visibleState({ state: stored, form, afterCompaction, summary, decisions, now }: BriefingInput): State {
+function visibleState({ state: stored, form, afterCompaction, summary, decisions, rules, now }: BriefingInput): State {
   const state = { ...stored, tasks: stored.tasks.map((task) => ({ ...task })) };
   if (summary) noteObsolete(state, summary.block, now);
   const inSummary = summaryCoverage(summary);
@@ -39,18 +41,19 @@ function visibleState({ state: stored, form, afterCompaction, summary, decisions
     if (kind !== 'rule' && kind !== 'decision' && inSummary(text) === 1) return false;
     return form === 'full' || kind === 'goal';
   };
-  return { ...state, notes: state.notes.filter(isShown) };
+  return { ...state, notes: state.notes.filter((note) => isShown(note) && !repeatsRule(note, rules)) };
 }
 
-/** A topic's handoff and the pinned decisions, and nothing else of any session. */
+/** A topic's handoff with the lasting rules and pinned decisions, and nothing else of any session. */
 function renderTopic(input: BriefingInput, handoff: string, footer: string): string {
   const { measure, budget } = input;
   const pinned = decisionsSection({
     ...input,
     decisions: input.decisions.filter(({ decision }) => !handoff.includes(inline(decision))),
   }).render(budget * 0.2);
+  const rules = lastingRulesSection(input).render(budget * 0.25);
   const write = (limit: number): string =>
-    [clip(handoff.trim(), limit), pinned, footer].filter(Boolean).join(SEPARATOR);
+    [rules, clip(handoff.trim(), limit), pinned, footer].filter(Boolean).join(SEPARATOR);
   return shrink(budget, measure, budget, write);
 }
 
@@ -73,12 +76,14 @@ export function composeBriefing(given: BriefingInput): { text: string; ranked: R
   let dialogue: Dialogue = { trail: [], earlier: '', ranked: [] };
   // In the order in which they get room.
   const sections = {
+    lasting: lastingRulesSection(input),
     goal: goalSection(input),
     decisions: decisionsSection(input),
     next: nextSection(input),
     rules: rulesSection(input),
     failing: isFull ? failingSection(input) : none,
-    stopped: isFull ? stoppedSection(input, () => dialogue.trail) : none,
+    stopped: isFull ? stoppedSection(input, () => dialogue.trail) : leftToDoSection(input),
+    otherWork: otherWorkSection(input),
     checks: isFull ? checksSection(input) : none,
     files: isFull ? filesSection(input) : none,
     spec: specSection(input),
@@ -117,6 +122,7 @@ export function composeBriefing(given: BriefingInput): { text: string; ranked: R
   const open = [goal, stopped, next, failing, checks];
   const order = [
     frame,
+    sections.lasting,
     decisions,
     rules,
     ...open,
@@ -126,6 +132,7 @@ export function composeBriefing(given: BriefingInput): { text: string; ranked: R
     spec,
     specs,
     git,
+    sections.otherWork,
     sessions,
     footer,
   ];

@@ -24,15 +24,20 @@ export interface List {
   lines(limit: number): string[];
   /** The subcommand that has what is cut. */
   rest: string;
+  /** How many more there are than `lines` gives. */
+  more?: number;
 }
 
 /** A titled list. When room is short, its lines are shortened first, and then the last ones go. */
-export function listSection({ measure, command }: BriefingInput, { title, share, lines, rest }: List): Section {
+export function listSection(
+  { measure, command }: BriefingInput,
+  { title, share, lines, rest, more = 0 }: List,
+): Section {
   const write = (shown: string[], cut: number): string =>
     [
       `## ${title}`,
       ...shown.map((line) => `- ${line}`),
-      ...(cut ? [`- … ${cut} more: \`${command} ${rest}\``] : []),
+      ...(cut + more ? [`- … ${cut + more} more: \`${command} ${rest}\``] : []),
     ].join('\n');
   return {
     share,
@@ -40,7 +45,7 @@ export function listSection({ measure, command }: BriefingInput, { title, share,
       let shown: string[] = [];
       for (const limit of [600, 300, 160]) {
         shown = lines(limit);
-        if (!shown.length) return '';
+        if (!shown.length && !more) return '';
         if (measure(write(shown, 0)) <= room) return write(shown, 0);
       }
       let used = measure(write([], shown.length));

@@ -4,13 +4,15 @@ import { isBare } from '../session/answers.ts';
 import { splitFileNote } from '../session/notes.ts';
 import type { Message } from '../session/records.ts';
 import { findOpening, latestRequests, sessionTitle } from '../session/requests.ts';
+import type { LastingRule } from '../session/rules.ts';
+import { markLifted } from '../session/rules.ts';
 import type { State } from '../session/state.ts';
 import { shortId } from '../text/clip.ts';
 import { bullets, fillTemplate, inline, quote } from '../text/plain.ts';
 import { formatMinute } from '../text/time.ts';
 import { failureLine } from './checks.ts';
 import { fileLabel } from './files.ts';
-import { decisionLine, noteLine, occasionOf, turnOf } from './labels.ts';
+import { decisionLine, noteLine, occasionOf, ruleLine, turnOf } from './labels.ts';
 import { noteLines, taskLines } from './notes.ts';
 
 const LINE = 400;
@@ -52,7 +54,16 @@ function wordLines(state: State): string[] {
 }
 
 /** SESSION.md. Stop writes it on every turn, so it goes by structure and never ranks text. */
-export function renderSessionFile(project: string, state: State, decisions: Decision[]): string {
+export function renderSessionFile(
+  project: string,
+  state: State,
+  decisions: Decision[],
+  lasting: LastingRule[],
+): string {
+  // The user's own rules are no part of any one project.
+  const rules = markLifted(lasting, state)
+    .filter(({ scope }) => scope === 'repo')
+    .map((rule) => ruleLine(rule, LINE));
   const request = state.request?.turn === state.turn ? state.request : latestRequests(state)[0];
   const current = [
     `Branch: ${inline(state.branch ?? (state.head ? 'detached HEAD' : 'none'), 120)}`,
@@ -80,7 +91,7 @@ export function renderSessionFile(project: string, state: State, decisions: Deci
     next: bullets(some([...noteLines(state, ['next'], LINE), ...taskLines(state, LINE)], MOST.next)),
     decisions: bullets(some(decided, MOST.decisions)),
     blockers: bullets(some(noteLines(state, ['blocker'], LINE), MOST.blockers)),
-    words: bullets([...some(noteLines(state, ['rule', 'note'], LINE), MOST.rules), ...wordLines(state)]),
+    words: bullets([...some([...rules, ...noteLines(state, ['rule', 'note'], LINE)], MOST.rules), ...wordLines(state)]),
     failures: bullets(some(failures, MOST.failures)),
   });
 }

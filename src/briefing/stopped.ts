@@ -2,13 +2,13 @@ import { excerpt } from '../selection/excerpt.ts';
 import { isOwnCommand } from '../session/commands/outcome.ts';
 import { isMidTurn } from '../session/episodes.ts';
 import { relativePath } from '../session/files.ts';
-import { latestRequests } from '../session/requests.ts';
+import { findLeftToDo, latestRequests } from '../session/requests.ts';
 import type { State } from '../session/state.ts';
 import { inline, quote } from '../text/plain.ts';
 import { commandLine } from './checks.ts';
 import type { BriefingInput } from './input.ts';
 import type { Section } from './section.ts';
-import { shrink } from './section.ts';
+import { listSection, shrink } from './section.ts';
 
 const MOST_ACTIONS = 3;
 
@@ -75,4 +75,15 @@ export function stoppedSection({ state, measure, summary }: BriefingInput, trail
     return lines.length ? ['## Where it stopped', ...lines.map((line) => `- ${line}`)].join('\n') : '';
   };
   return { share: 0.22, render: (room) => shrink(room, measure, summary ? 1200 : 3000, write) };
+}
+
+/** The short form has no room for the last reply, but keeps what that left to do. */
+export function leftToDoSection(input: BriefingInput): Section {
+  const left = lastWords(input.state) && findLeftToDo(input.state);
+  return listSection(input, {
+    title: 'Where it stopped',
+    share: 0.2,
+    lines: (limit) => (left ? [`From the agent's last words: ${quote(left, Math.min(limit, 240))}`] : []),
+    rest: 'resume',
+  });
 }

@@ -1,5 +1,5 @@
 import { type Decision, searchableText } from '../decisions/decision.ts';
-import { latestRequests, sessionTitle } from '../session/requests.ts';
+import { latestRequests, sessionTitle, shortTitle } from '../session/requests.ts';
 import type { SessionSummary } from '../session/summary.ts';
 import { listSome, shortId } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
@@ -146,7 +146,7 @@ export function sessionsSection(input: BriefingInput): Section {
         : ', no files edited'
     }`;
   const earlierLine = (summary: SessionSummary): string =>
-    `Earlier: ${shortId(summary.id)}, ${ago(summary.lastAt, now)}${summary.branch && summary.branch !== input.git?.branch ? `, on ${inline(summary.branch, 60)}` : ''}: ${quote(summary.title, 60)}`;
+    `Earlier: ${shortId(summary.id)}, ${ago(summary.lastAt, now)}${summary.branch && summary.branch !== input.git?.branch ? `, on ${inline(summary.branch, 60)}` : ''}: ${quote(shortTitle(summary.title), 60)}`;
   const notes = otherNotes.length
     ? [
         `Notes that another tool or a person left, not read here: ${listSome(

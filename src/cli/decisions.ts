@@ -36,7 +36,7 @@ export function addDecisionCommands(program: Command): void {
       allProjects: flag('those of every project'),
     },
     run({ context, args, options }) {
-      const data = listDecisions(context.project, { ...options, query: args.join(' ') });
+      const data = listDecisions(context.project, { ...options, query: args.join(' '), withdrawn: true });
       return { data, text: renderDecisions(data, options.allProjects) };
     },
   });

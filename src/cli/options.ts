@@ -56,6 +56,12 @@ export const oneOf = (description: string, values: readonly string[], placeholde
   schema: z.optional(z.string()),
 });
 
+/** The same, but only as it is spelled here, since a host's permission rule has to match it. */
+export const exactlyOneOf = <T extends string>(description: string, values: readonly T[]): OptionSpec<T> => ({
+  build: (long) => new Option(`${long} <name>`, description).choices(values),
+  schema: z.optional(z.literal(values)),
+});
+
 export const someOf = (values: readonly string[], fallback: string): OptionSpec<string[]> => ({
   build: (long) =>
     new Option(`${long} <name>`, `${values.join(', ')}; repeatable (default: ${fallback})`).argParser(

@@ -79,8 +79,10 @@ export function addOverviewCommands(program: Command): void {
     progress: 'Reading sessions',
     run({ context, options }) {
       const data = history(context, options.limit);
-      const lines = data.map(({ id, lastActive, host, state, branch, task }) =>
-        [shortId(id), age(lastActive), host, state, inline(branch ?? '-'), inline(task, 80)].join('  '),
+      const lines = data.map(
+        ({ id, lastActive, host, state, branch, task, workTree }) =>
+          [shortId(id), age(lastActive), host, state, inline(branch ?? '-'), inline(task, 80)].join('  ') +
+          (workTree && workTree !== context.project.root ? `  in ${inline(workTree)}` : ''),
       );
       return { data, text: lines.join('\n') || 'No sessions yet.' };
     },

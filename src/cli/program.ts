@@ -10,7 +10,10 @@ import { addInstallCommands } from './install.ts';
 import { addMemoryCommands } from './memory.ts';
 import { oneOf } from './options.ts';
 import { addOverviewCommands } from './overview.ts';
+import { addRemovalCommands } from './removal.ts';
+import { addSaveCommands } from './save.ts';
 import { addSpecCommands } from './specs.ts';
+import { addWorkCommands } from './work.ts';
 
 export function buildProgram(): Command {
   const program = new Command('session-continuity')
@@ -23,7 +26,10 @@ export function buildProgram(): Command {
 
   for (const add of [
     addOverviewCommands,
+    addWorkCommands,
     addMemoryCommands,
+    addSaveCommands,
+    addRemovalCommands,
     addDecisionCommands,
     addSpecCommands,
     addHandoffCommands,

@@ -9,7 +9,7 @@ export const SAVE_OPTIONS = {
   goal: text('what the work is for'),
   next: texts('a next step, in place of the earlier ones'),
   blocker: texts('what stops progress, in place of the earlier ones'),
-  rule: texts('a rule that lasts for this piece of work'),
+  rule: texts('a rule to keep to'),
   decision: texts('a choice made in this piece of work'),
   deadEnd: texts('what was tried, and why it failed'),
   file: texts('"path:line — what is changing and why"'),

@@ -6,17 +6,8 @@ import { Failure } from '../errors.ts';
 import { bareInput, briefingInputFor } from '../memory/briefing-input.ts';
 import type { CommandContext } from '../memory/context.ts';
 import { identifyGivenLog } from '../memory/host-logs.ts';
-import { inherit } from '../memory/inherit.ts';
 import { applyOverrides } from '../memory/overrides.ts';
-import {
-  briefedFrom,
-  callerSession,
-  latestSession,
-  namedSession,
-  newSession,
-  resolveSession,
-} from '../memory/resolve.ts';
-import { persist } from '../memory/sync.ts';
+import { resolveSession } from '../memory/resolve.ts';
 import { digestSummary } from '../session/host-summary.ts';
 import { Folder } from '../store/folder.ts';
 import { ingest } from '../store/ingest.ts';
@@ -83,19 +74,4 @@ export function lastBriefing({ project }: CommandContext): Briefing {
   const briefing = readLastBriefing(project);
   if (briefing === undefined) throw new Failure(`No briefing has been injected in ${project.root} yet.`);
   return { session: null, briefing };
-}
-
-/** Prints a session's full briefing, and makes the calling session continue it. */
-export function resume(context: CommandContext, id: string | undefined): Briefing {
-  const own = context.named ? namedSession(context, context.named, 'write') : callerSession(context, 'write');
-  const earlier = id
-    ? namedSession(context, id, 'read')
-    : (briefedFrom(context, own) ?? latestSession(context, 'read') ?? resolveSession(context, 'read'));
-  const briefing = briefingOn(context, earlier);
-  const heir = own ?? (context.caller && newSession(context, 'cli', context.caller.id));
-  if (heir && earlier) {
-    inherit(heir, earlier.latest);
-    persist(heir, { askGit: true });
-  }
-  return briefing;
 }

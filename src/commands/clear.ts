@@ -1,15 +1,34 @@
 import { eraseDecisions } from '../decisions/registry.ts';
-import { BOOTSTRAP, RECEIPT, REQUEST } from '../handoff/request.ts';
+import { BOOTSTRAP, RECEIPT, REQUEST, readRequest } from '../handoff/request.ts';
+import type { CommandContext } from '../memory/context.ts';
 import { listHostLogs, statLog } from '../memory/host-logs.ts';
+import { namedSession } from '../memory/resolve.ts';
+import { refreshDerivedFiles } from '../memory/session-md.ts';
 import { allSessions, listArchives } from '../store/archive.ts';
 import { removeLastBriefing } from '../store/last-briefing.ts';
 import { listOpenSessions } from '../store/open-sessions.ts';
 import { lastClearing, overrideLog } from '../store/overrides.ts';
 import type { Project } from '../store/project.ts';
+import { eraseRepositoryRules } from '../store/rules.ts';
+import type { Session } from '../store/session.ts';
 import { readSessionFile } from '../store/session-file.ts';
 import { removeSession } from '../store/session-index.ts';
 
-/** Drops a work tree's session history, and with `all` its repository's pinned decisions. Tracked files stay. */
+export const sessionToDrop = (context: CommandContext, id: string): Session => namedSession(context, id, 'read');
+
+/** Drops one session, wherever in the repository it is stored. What others inherited from it is no longer shown. */
+export function dropSession({ project, id, state }: Session): { sessions: number } {
+  overrideLog(project).add({ type: 'drop', at: Date.now(), session: id, end: statLog(state)?.end ?? 0 });
+  removeSession(project, id);
+  for (const archive of listArchives(project)) archive.remove(`sessions/${id}`);
+  if (readRequest(project)?.source_thread_id === id)
+    for (const name of [REQUEST, RECEIPT, BOOTSTRAP]) project.memory.remove(name);
+  removeLastBriefing(project);
+  refreshDerivedFiles(project);
+  return { sessions: 1 };
+}
+
+/** Drops a work tree's session history, and with `all` its repository's decisions and rules. Tracked files stay. */
 export function clear(project: Project, all: boolean): { sessions: number } {
   const { memory } = project;
   // Loading refuses a newer store before anything is removed.
@@ -33,7 +52,10 @@ export function clear(project: Project, all: boolean): { sessions: number } {
   if (file?.shown) memory.remove(file.name);
   removeLastBriefing(project);
   project.own.remove('compacting');
-  if (all) eraseDecisions(project);
+  if (all) {
+    eraseDecisions(project);
+    eraseRepositoryRules(project);
+  }
   return { sessions: sessions.length };
 }
 

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { decisionLine } from '../briefing/labels.ts';
-import { activeDecisions, type Decision, searchableText } from '../decisions/decision.ts';
+import { activeDecisions, type Decision, isWithdrawnDecision, searchableText } from '../decisions/decision.ts';
 import { copySharedDecisions, pin, pinnedDecisions } from '../decisions/registry.ts';
 import { allDecisions, share, sharedDecisions } from '../decisions/shared.ts';
 import { Failure, UsageError } from '../errors.ts';
@@ -94,6 +94,8 @@ export interface DecisionQuery {
   since?: string;
   all?: boolean;
   allProjects?: boolean;
+  /** With `all`, also those that `forget` withdrew. No search shows them. */
+  withdrawn?: boolean;
 }
 
 export type ListedDecision = Decision & { workspace: string; superseded_by?: string };
@@ -120,7 +122,7 @@ function listedIn(project: Project, decisions: Decision[], all = false): ListedD
 /** Decisions, oldest first. A query matches the decision, its reason and the rejected options. */
 export function listDecisions(
   project: Project | undefined,
-  { query, category, since, all, allProjects }: DecisionQuery,
+  { query, category, since, all, allProjects, withdrawn }: DecisionQuery,
 ): ListedDecision[] {
   const from = sinceTime(since);
   const everywhere = (): ListedDecision[] =>
@@ -137,6 +139,7 @@ export function listDecisions(
   return [...new Map(listed.map((decision) => [decision.id, decision])).values()]
     .filter(
       (decision) =>
+        (!isWithdrawnDecision(decision) || (withdrawn && !query)) &&
         (!category || decision.category === category) &&
         parseTime(decision.timestamp) >= from &&
         matches(searchableText(decision)),

@@ -1,97 +1,156 @@
-import { activeDecisions, type Decision } from '../decisions/decision.ts';
+import { activeDecisions } from '../decisions/decision.ts';
 import { pin } from '../decisions/registry.ts';
 import { allDecisions } from '../decisions/shared.ts';
 import { Failure, UsageError } from '../errors.ts';
 import type { CommandContext } from '../memory/context.ts';
+import { applyOverrides, readHandoff } from '../memory/overrides.ts';
 import { resolveState } from '../memory/resolve.ts';
-import { listSearchEntries } from '../memory/search-entries.ts';
-import { refreshSessionFile } from '../memory/session-md.ts';
+import { eachSyncedSession, listSearchEntries } from '../memory/search-entries.ts';
+import { refreshDerivedFiles, refreshSessionFile } from '../memory/session-md.ts';
 import { passagesIn } from '../selection/search.ts';
-import { repeats } from '../session/forget.ts';
-import { itemId, withId } from '../session/ids.ts';
-import { openTasks } from '../session/state.ts';
-import { overrideLog } from '../store/overrides.ts';
+import { itemId, itemKey, withId } from '../session/ids.ts';
+import { emptyState, openTasks } from '../session/state.ts';
+import { withdrawalHash } from '../session/tombstones.ts';
+import type { IsWithdrawn } from '../session/withdrawn.ts';
+import { listSiblings } from '../store/archive.ts';
+import { readLastBriefing, removeLastBriefing } from '../store/last-briefing.ts';
 import type { Project } from '../store/project.ts';
-import { findOne } from '../text/find.ts';
+import { listLastingRules, withdrawLastingRule } from '../store/rules.ts';
+import { readSessionFile } from '../store/session-file.ts';
+import { readWithdrawals, withdrawalLog } from '../store/withdrawals.ts';
 import { inline } from '../text/plain.ts';
 import { splitSentences } from '../text/sentences.ts';
-import { contains, contentWords, isSimilar } from '../text/words.ts';
+import { contentWords, weightedLength } from '../text/words.ts';
 
-/** The one text that `query` names. Several wordings of the same thing count as one. */
-function pick(texts: string[], query: string): string | undefined {
-  const byId = withId(
-    texts.map((text) => ({ text })),
-    query,
-  )[0]?.text;
-  const matching = texts
-    .filter((text) => contains(text, query))
-    .slice(0, 200)
-    .sort((a, b) => a.length - b.length);
-  const distinct = matching.filter(
-    (text, i) => !matching.slice(0, i).some((other) => repeats(text, other) || isSimilar(text, other, 0.6)),
-  );
-  return byId ?? findOne(distinct, query, (text) => [text, itemId(text)]);
+export interface Withdrawn {
+  id: string;
+  text: string;
 }
 
-function find(context: CommandContext, query: string): string | undefined {
+/** Every text that a briefing, a handoff or a search could show now, and that `wanted` picks. */
+function collectTexts(context: CommandContext, wanted: (text: string) => boolean): string[] {
+  const { project } = context;
+  const found = new Map<string, string>();
+  // Whatever shows text asks whether each piece of it was withdrawn, so that question sees them all.
+  const collectFor = (where: Project): IsWithdrawn => {
+    const isWithdrawn = readWithdrawals(where);
+    return (text, at) => {
+      if (isWithdrawn(text, at)) return true;
+      if (!wanted(text)) return false;
+      if (!found.has(withdrawalHash(text))) found.set(withdrawalHash(text), text);
+      return true;
+    };
+  };
+  applyOverrides(project, emptyState(''), readSessionFile(project, true)?.added, collectFor(project));
+  eachSyncedSession(context, (session) =>
+    applyOverrides(session.project, session.latest, [], collectFor(session.project)),
+  );
+  for (const folder of project.memory.list('targets')) readHandoff(project, folder, collectFor(project));
+  listSearchEntries(context, collectFor);
+  return [...found.values()];
+}
+
+/** A test for texts that have these words in a row, from the start of a word. Hyphens count as spaces. */
+function matchPhrase(phrase: string): (text: string) => boolean {
+  const key = itemKey(phrase);
+  const words = key.split(/(?<=\S)[\s_-]+(?=\S)/).map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'));
+  const hasEdge = weightedLength(key.slice(0, 1)) === 1 && /^[\p{L}\p{N}]/u.test(key);
+  const pattern = new RegExp(
+    `${hasEdge ? '(?<![\\p{Script=Latin}\\p{Script=Cyrillic}\\p{Script=Greek}\\p{N}])' : ''}${words.join('[\\s_-]+')}`,
+    'u',
+  );
+  const sentences = splitSentences(phrase).map(itemKey);
+  return (text) => pattern.test(itemKey(text)) || sentences.includes(itemKey(text));
+}
+
+/** The items that have these ids: notes and rules, sentences, and the passages that a search shows. */
+function findByIds(context: CommandContext, ids: string[]): Map<string, string> {
+  const { project } = context;
   const state = resolveState(context);
-  const noted = pick(
-    [...state.notes, ...openTasks(state)].map(({ text }) => text),
-    query,
-  );
-  if (noted) return noted;
-  const entries = listSearchEntries(context);
-  const sentences = (deliberate: boolean): string[] =>
-    entries.filter((entry) => Boolean(entry.deliberate) === deliberate).flatMap(({ text }) => splitSentences(text));
-  const recalled = withId(
-    entries.flatMap(({ text }) => passagesIn(text)).map((text) => ({ text })),
-    query,
-  )[0]?.text;
-  const whole =
-    entries.find(({ text, deliberate }) => deliberate && contains(text, query)) && splitSentences(query).length > 1
-      ? query
-      : undefined;
-  return (
-    recalled ??
-    whole ??
-    pick(sentences(true), query) ??
-    pick(
-      state.failures.map(({ command }) => command),
-      query,
-    ) ??
-    pick(sentences(false), query)
-  );
+  const found = new Map<string, string>();
+  const lookIn = (items: { id?: string; text: string }[]): void => {
+    for (const id of ids) {
+      const text = found.has(id) ? undefined : withId(items, id).at(-1)?.text;
+      if (text !== undefined) found.set(id, text);
+    }
+  };
+  lookIn([...listLastingRules(project), ...state.notes, ...openTasks(state).map(({ text }) => ({ text }))]);
+  for (const { id, decision } of activeDecisions(allDecisions(project))) if (ids.includes(id)) found.set(id, decision);
+  if (found.size === ids.length) return found;
+  const texts = listSearchEntries(context).flatMap(({ text }) => [text, ...passagesIn(text), ...splitSentences(text)]);
+  lookIn([...new Set(texts)].map((text) => ({ text })));
+  return found;
 }
 
-/** A decision that was a mistake has no successor, so it supersedes itself. */
-function withdraw(project: Project, decision: Decision): { id: string; text: string } {
-  if (decision.shared) throw new Failure(`That decision is shared. Delete ${decision.shared}, then forget it again.`);
-  pin(project, { ...decision, supersedes: decision.id });
-  refreshSessionFile(project);
-  return { id: decision.id, text: decision.decision };
+/** The ids that these arguments are, with their items' texts. Nothing comes back if they are words. */
+export function readIds(context: CommandContext, args: string[]): Withdrawn[] | undefined {
+  const ids = [
+    ...new Set(
+      args
+        .join(' ')
+        .split(/[\s,]+/)
+        .filter(Boolean)
+        .map((word) => word.replace(/^\[(.+)\]$/, '$1')),
+    ),
+  ];
+  const decisions = new Set(allDecisions(context.project).map(({ id }) => id));
+  if (!ids.every((id) => /^[0-9a-z]{5}$/.test(id) || decisions.has(id))) return undefined;
+  const found = findByIds(context, ids);
+  const unknown = ids.filter((id) => !found.has(id));
+  if (found.size && unknown.length)
+    throw new Failure(`No item has the id ${unknown.join(' or ')}, so nothing was withdrawn.`);
+  return found.size ? [...found].map(([id, text]) => ({ id, text })) : undefined;
 }
 
-/** Withdraws a rule, note or remark from every later briefing and search. */
-export function forget(context: CommandContext, given: string): { id: string; text: string } {
+/** An item's own hash, and those of its sentences, by which it is known in the dialogue. */
+function hashesOf(text: string): string[] {
+  // A search shows a failure as its command, an arrow and its output's lines.
+  const parts = /^[^\n]{1,120} → /.test(text) ? text.split(/ → | \| /) : [text];
+  const sentences = parts
+    .flatMap((part) => splitSentences(part))
+    .filter((sentence) => contentWords(sentence).length > 1);
+  return [text, ...sentences].map(withdrawalHash);
+}
+
+/** Withdraws the items that have these ids, or else all that have these words. Returns every one of them. */
+export function forget(context: CommandContext, args: string[], dryRun = false): Withdrawn[] {
   const { project, command } = context;
-  const query = project
-    .redact(given)
-    .trim()
-    .replace(/^\[(\w+)\]$/, '$1');
-  if (!query) throw new UsageError('Give the id or some words of what to forget.');
-  const text = find(context, query);
-  if (text === undefined) {
-    const pinned = findOne(activeDecisions(allDecisions(project)), query, ({ decision, id }) => [decision, id]);
-    if (pinned) return withdraw(project, pinned);
+  const query = project.redact(args.join(' ')).trim();
+  if (!itemKey(query)) throw new UsageError('Give the id or some words of what to forget.');
+  const byId = readIds(context, args);
+  const hasWords = matchPhrase(query);
+  const isMeant = ({ id, text }: Withdrawn): boolean => (byId ? byId.some((item) => item.id === id) : hasWords(text));
+  const rules = listLastingRules(project).filter(isMeant);
+  const pinned = activeDecisions(allDecisions(project)).filter(({ id, decision }) => isMeant({ id, text: decision }));
+  const decisions = pinned.filter(({ shared }) => !shared);
+  const others = (byId ?? collectTexts(context, hasWords).map((text) => ({ id: itemId(text), text }))).filter(
+    ({ id }) => ![...rules, ...pinned].some((item) => item.id === id),
+  );
+  const items = [...rules, ...decisions.map(({ id, decision }) => ({ id, text: decision })), ...others];
+  for (const { id, shared } of pinned.filter((decision) => decision.shared)) {
+    const problem = `The decision ${id} is shared. Delete ${shared}, then forget it again.`;
+    if (byId || !items.length) throw new Failure(problem);
+    project.warn(problem);
+  }
+  if (!items.length)
     throw new Failure(
       `Nothing remembered matches "${inline(query, 80)}". \`${command} recall\` shows texts and their ids.`,
     );
+  if (!dryRun) {
+    // Lines just added by hand are stored first, so that the withdrawal is the later word.
+    refreshSessionFile(project);
+    for (const rule of rules) withdrawLastingRule(project, rule);
+    for (const decision of decisions) pin(project, { ...decision, supersedes: decision.id });
+    // A search by words has found each sentence for itself.
+    const hashes = items.flatMap(({ text }) => (byId ? hashesOf(text) : [withdrawalHash(text)]));
+    withdrawalLog(project).add({ at: Date.now(), hashes: [...new Set(hashes)] });
+    for (const tree of [project, ...listSiblings(project)]) {
+      const last = readLastBriefing(tree) ?? '';
+      tree.tryInUserFolder(() => {
+        if (items.some(({ text }) => last.includes(inline(text).slice(0, 40)))) removeLastBriefing(tree);
+        refreshDerivedFiles(tree);
+      });
+    }
   }
-  // The words given also catch other wordings, unless they are too few to mean only this.
-  const phrases = [text, ...[...splitSentences(text), query].filter((phrase) => contentWords(phrase).length > 1)];
-  // Lines just added by hand are stored first, so that the tombstone is the later word.
-  refreshSessionFile(project);
-  for (const phrase of new Set(phrases)) overrideLog(project).add({ type: 'forget', at: Date.now(), text: phrase });
-  refreshSessionFile(project);
-  return { id: itemId(text), text };
+  return items.map(({ id, text }) => ({ id, text }));
 }

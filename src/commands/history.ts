@@ -1,6 +1,6 @@
 import type { CommandContext } from '../memory/context.ts';
 import { eachSession } from '../memory/open.ts';
-import { applyOverrides } from '../memory/overrides.ts';
+import { stateInBrief } from '../memory/session-md.ts';
 import { sessionStatus } from '../memory/status.ts';
 import { sessionTitle } from '../session/requests.ts';
 import { isRealWork, type State } from '../session/state.ts';
@@ -18,6 +18,7 @@ export interface HistoryEntry {
   turns: number;
   files: string[];
   realWork: boolean;
+  workTree: string | null;
 }
 
 export const toHistoryEntry = (state: State): HistoryEntry => ({
@@ -30,13 +31,14 @@ export const toHistoryEntry = (state: State): HistoryEntry => ({
   turns: state.turn,
   files: state.files.map(({ path }) => path).reverse(),
   realWork: isRealWork(state),
+  workTree: state.roots[0] ?? null,
 });
 
 export const history = ({ project }: CommandContext, limit?: number): HistoryEntry[] =>
   newestFirst(
-    eachSession(project, ({ state }) => ({
+    eachSession(project, ({ state, project: tree }) => ({
       lastAt: state.lastAt,
-      summary: toHistoryEntry(applyOverrides(project, state)),
+      summary: toHistoryEntry(stateInBrief(tree, state)),
     })),
   )
     .slice(0, limit)

@@ -50,7 +50,7 @@ export function install(source: string, { clients, project, dryRun }: InstallOpt
     const text = readExact(file);
     if (changes.write(file, withOurEntries(setup, text))) {
       changes.said.push(
-        `added ${setup.server ? 'the MCP server' : setup.allow ? 'the hooks and allow rules' : 'the hooks'} to ${file}`,
+        `added ${setup.server ? 'the MCP server' : setup.permissions ? 'the hooks and permission rules' : 'the hooks'} to ${file}`,
       );
     }
     const known = registrations.find((registration) => registration.file === file);

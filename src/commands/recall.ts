@@ -1,4 +1,4 @@
-import { activeDecisions, searchableText } from '../decisions/decision.ts';
+import { activeDecisions, isWithdrawnDecision, searchableText } from '../decisions/decision.ts';
 import { allDecisions } from '../decisions/shared.ts';
 import { UsageError } from '../errors.ts';
 import type { CommandContext } from '../memory/context.ts';
@@ -6,6 +6,7 @@ import { listSearchEntries, type SearchEntry } from '../memory/search-entries.ts
 import { passagesIn, search } from '../selection/search.ts';
 import { itemId } from '../session/ids.ts';
 import { loadSpecs } from '../specs/load.ts';
+import { listLastingRules } from '../store/rules.ts';
 import { tryStat } from '../system/files.ts';
 import { shortId } from '../text/clip.ts';
 import { inline } from '../text/plain.ts';
@@ -19,19 +20,27 @@ export interface Hit {
   date: string;
   source: string;
   session: string | null;
+  workTree: string | null;
   text: string;
 }
 
 function writtenDown({ project, folder }: CommandContext): (SearchEntry & { id?: string })[] {
-  const decisions = allDecisions(project);
-  const current = new Set(activeDecisions(decisions));
+  const decisions = allDecisions(project).filter((decision) => !isWithdrawnDecision(decision));
+  const current = new Set(activeDecisions(allDecisions(project)).map(({ id }) => id));
   return [
+    ...listLastingRules(project).map(({ id, text, scope, at }) => ({
+      id,
+      text,
+      source: `saved ${scope} rule`,
+      at,
+      deliberate: true,
+    })),
     ...decisions.map((decision) => ({
       id: decision.id,
       text: searchableText(decision).trim().replace(/\n+/g, ' — '),
-      source: current.has(decision) ? 'pinned decision' : 'superseded decision',
+      source: current.has(decision.id) ? 'pinned decision' : 'superseded decision',
       at: parseTime(decision.timestamp),
-      deliberate: current.has(decision),
+      deliberate: current.has(decision.id),
     })),
     ...loadSpecs(project, folder).flatMap(({ documents }) =>
       documents.map(({ path, text, bodyAt }) => ({
@@ -60,19 +69,22 @@ export function recall(context: CommandContext, query: string, limit = 8): Hit[]
     source.startsWith('the ') ? text : `${text} ${source}`;
   return search([...unique.values()], query, searchable, ({ deliberate }) => (deliberate ? 1.3 : 1))
     .slice(0, limit)
-    .map(({ id, text, source, at, session }) => ({
+    .map(({ id, text, source, at, session, workTree }) => ({
       id: id ?? itemId(text),
       date: iso(at),
       source: inline(source),
       session: session ?? null,
+      workTree: workTree ?? null,
       text: inline(text, 600),
     }));
 }
 
-export const renderHits = (hits: Hit[]): string =>
+/** `root` is the reader's work tree, which needs no naming. */
+export const renderHits = (hits: Hit[], root: string): string =>
   hits
-    .map(
-      ({ id, date, source, session, text }) =>
-        `[${id}] ${date.slice(0, 10)}, ${source}${session ? `, session ${shortId(session)}` : ''}: "${text}"`,
-    )
+    .map(({ id, date, source, session, workTree, text }) => {
+      const place = workTree && workTree !== root && `in ${inline(workTree)}`;
+      const facts = [date.slice(0, 10), source, session && `session ${shortId(session)}`, place];
+      return `[${id}] ${facts.filter(Boolean).join(', ')}: "${text}"`;
+    })
     .join('\n') || 'Nothing matches.';

@@ -3,7 +3,7 @@ import { Failure } from '../errors.ts';
 import { positionOf } from '../git/repository.ts';
 import { readReview } from '../handoff/review.ts';
 import type { CommandContext } from '../memory/context.ts';
-import { inherit, inheritIfRelated } from '../memory/inherit.ts';
+import { inherit, joinPiece } from '../memory/inherit.ts';
 import { applyOverrides } from '../memory/overrides.ts';
 import { briefedFrom, newSession, resolveSession } from '../memory/resolve.ts';
 import { refreshSessionFile } from '../memory/session-md.ts';
@@ -119,8 +119,8 @@ export function sessionToSave(context: CommandContext, { items, done = [] }: Sav
     !isRealWork(state) && !findOpening(state.messages) && !items.some(({ kind }) => kind === 'goal');
   const closesEarlier = done.some((query) => !findItem(openItems(context.project, state), query));
   const earlier = isAboutEarlier || closesEarlier ? briefedFrom(context, session) : undefined;
-  if (earlier) inherit(session, earlier.latest);
-  inheritIfRelated(session);
+  if (earlier) inherit(session, earlier);
+  joinPiece(session);
   return session;
 }
 

@@ -1,8 +1,10 @@
+import { messageOf } from '../errors.ts';
 import type { Verdict } from '../handoff/guard.ts';
 import { pendingRequest } from '../handoff/request.ts';
 import { briefingInputFor } from '../memory/briefing-input.ts';
 import type { CommandContext } from '../memory/context.ts';
 import { callerSession, resolveSession } from '../memory/resolve.ts';
+import { putInSessionFile } from '../memory/session-md.ts';
 import { listNextSteps, noteTexts } from '../session/state.ts';
 import type { SpecSummary } from '../specs/spec.ts';
 import { measureContext } from './handoff/context.ts';
@@ -27,6 +29,13 @@ export interface Status {
 export function status(context: CommandContext): Status {
   const { project } = context;
   const session = resolveSession(context, 'read');
+  if (session && !context.named && session.project === project) {
+    try {
+      putInSessionFile(session);
+    } catch (error) {
+      project.warn(`SESSION.md still shows other work: ${messageOf(error)}`);
+    }
+  }
   const { state, decisions, running } = briefingInputFor(context, session);
   return {
     project: project.name,

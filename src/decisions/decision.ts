@@ -35,3 +35,6 @@ export function activeDecisions(decisions: Decision[]): Decision[] {
   const superseded = new Set(decisions.map((decision) => decision.supersedes));
   return decisions.filter((decision) => !superseded.has(decision.id));
 }
+
+/** A decision that was a mistake has no successor, so it supersedes itself. */
+export const isWithdrawnDecision = ({ id, supersedes }: Decision): boolean => id === supersedes;

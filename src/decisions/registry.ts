@@ -1,10 +1,8 @@
-import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { Folder } from '../store/folder.ts';
 import { MirroredLog } from '../store/mirrored-log.ts';
 import type { Project } from '../store/project.ts';
+import { repositoryFolder } from '../store/project.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
-import { userFolder } from '../system/user-folders.ts';
 import { iso } from '../text/time.ts';
 import { Decision, mergeDecisions } from './decision.ts';
 
@@ -17,7 +15,7 @@ const SharedCopy = lazySchema(() => z.object({ decisions: z.array(Decision) }));
 const SHARED_COPY = 'shared-decisions.json';
 
 const decisionLog = (project: Project, repositoryKey = project.repositoryKey): MirroredLog<Entry> =>
-  new MirroredLog(project, 'decisions.jsonl', new Folder(join(userFolder(), 'repositories', repositoryKey)), Entry);
+  new MirroredLog(project, 'decisions.jsonl', repositoryFolder(repositoryKey), Entry);
 
 function survivorsOf(entries: Entry[]): (entry: Entry) => entry is Decision {
   const erasedAt =

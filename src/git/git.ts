@@ -26,10 +26,19 @@ export interface Change {
   path: string;
 }
 
+export interface Stash {
+  name: string;
+  subject: string;
+  at: number;
+  paths: string[];
+}
+
 /** Read-only questions to git. Where git is missing, fails or is slow, the answer is nothing. */
 export class Git {
   private gaveUp = false;
   private tracked: string[] | undefined;
+  private stashed: Stash[] | undefined;
+  private status: { entries?: string } | undefined;
 
   constructor(private readonly root: string | undefined) {}
 
@@ -59,20 +68,34 @@ export class Git {
 
   /** Uncommitted changes, with paths from the top of the work tree. */
   changes(): Change[] | undefined {
-    const entries = this.run(
-      'status',
-      '--porcelain',
-      '-z',
-      '--no-renames',
-      '--untracked-files=normal',
-      '--ignore-submodules=dirty',
-      '--',
-      '.',
-    );
-    return entries
+    this.status ??= {
+      entries: this.run(
+        'status',
+        '--porcelain',
+        '-z',
+        '--no-renames',
+        '--untracked-files=normal',
+        '--ignore-submodules=dirty',
+        '--',
+        '.',
+      ),
+    };
+    return this.status.entries
       ?.split('\0')
       .filter(Boolean)
       .map((entry) => ({ code: entry.slice(0, 2), path: entry.slice(3) }));
+  }
+
+  /** The latest stashes, with their paths from the top of the work tree. */
+  stashes(): Stash[] {
+    this.stashed ??= (this.lines('stash', 'list', '-5', '--format=%gd %ct %gs') ?? []).map((line) => {
+      const [name = '', seconds, ...words] = line.split(' ');
+      const show = ['stash', 'show', '--name-only', '--no-ext-diff'];
+      // Git knows this option from 2.32 on.
+      const paths = this.lines(...show, '--include-untracked', name) ?? this.lines(...show, name) ?? [];
+      return { name, subject: words.join(' '), at: Number(seconds) * 1000, paths };
+    });
+    return this.stashed;
   }
 
   diffStat(head: string): string[] {

@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { listFolder, MEGABYTE, readBytes, realPath, tryStat } from '../system/files.ts';
 
 /** Where a work tree keeps its git data. Read from disk, since starting git costs a Stop hook a third of its time. */
@@ -38,6 +38,27 @@ export function findRepository(folder: string): Repository | undefined {
 }
 
 export const isLinkedWorkTree = ({ gitDir, commonDir }: Repository): boolean => realPath(gitDir) !== commonDir;
+
+/** The top folders of the main work tree and the linked ones, as git last knew them. */
+export function listWorkTrees({ commonDir }: Repository): string[] {
+  const linked = listFolder(join(commonDir, 'worktrees')).flatMap((name) => {
+    const dotGit = readLine(join(commonDir, 'worktrees', name, 'gitdir'));
+    return dotGit ? [resolve(commonDir, 'worktrees', name, dotGit)] : [];
+  });
+  return [commonDir, ...linked].filter((path) => basename(path) === '.git').map((path) => realPath(dirname(path)));
+}
+
+const USUAL_DEFAULTS = ['main', 'master', 'trunk', 'develop'];
+
+/** Whether a branch is where all work ends up, so that its name says nothing about any one piece. */
+export function isDefaultBranch(repository: Repository | undefined, branch: string): boolean {
+  if (USUAL_DEFAULTS.includes(branch)) return true;
+  const remote = repository && readLine(join(repository.commonDir, 'refs/remotes/origin/HEAD'));
+  return remote === `ref: refs/remotes/origin/${branch}`;
+}
+
+export const hasStash = ({ commonDir }: Repository): boolean =>
+  Boolean(tryStat(join(commonDir, 'logs/refs/stash'))?.size);
 
 export function positionOf(repository: Repository | undefined): Position {
   if (!repository) return {};

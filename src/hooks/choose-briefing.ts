@@ -1,16 +1,22 @@
 import type { BriefingInput } from '../briefing/input.ts';
 import { pendingRequest, type Request } from '../handoff/request.ts';
-import { alteredFiles, readTargetFile } from '../handoff/target-files.ts';
+import { alteredFiles } from '../handoff/target-files.ts';
 import type { HookReply } from '../hosts/host.ts';
+import { upgradeIndex } from '../memory/all-pieces.ts';
 import { collectBriefingInput } from '../memory/briefing-input.ts';
 import { isFinished } from '../memory/drift.ts';
+import { findPieceElsewhere, withWholePiece } from '../memory/inherit.ts';
 import { findLatestHostWork, listSessions, pickLatestWork, type SessionList } from '../memory/latest.ts';
-import { openSession, startFolder } from '../memory/open.ts';
-import { applyOverridesToText } from '../memory/overrides.ts';
+import { openAnywhere, openSession, startFolder } from '../memory/open.ts';
+import { readHandoff } from '../memory/overrides.ts';
+import { workBranchTest } from '../memory/pieces.ts';
+import { putInSessionFile } from '../memory/session-md.ts';
 import { persist } from '../memory/sync.ts';
 import { isRealWork } from '../session/state.ts';
+import { type SessionSummary, summaryBranch } from '../session/summary.ts';
 import type { OpenSession } from '../store/open-sessions.ts';
 import type { Project } from '../store/project.ts';
+import { isNoProject } from '../store/project.ts';
 import type { Session } from '../store/session.ts';
 import type { HookContext } from './context.ts';
 import type { Recovery } from './recover-orphans.ts';
@@ -20,11 +26,11 @@ import { recoverOrphanedSessions } from './recover-orphans.ts';
 export interface StartPlan {
   input?: BriefingInput;
   reply?: HookReply;
-  given?: Pick<OpenSession, 'briefedFrom' | 'rollover'>;
+  given?: Pick<OpenSession, 'briefedFrom' | 'briefedAsFinished' | 'rollover'>;
 }
 
 function inputFrom({ project, entry }: HookContext, session: Session | undefined, others: SessionList): BriefingInput {
-  if (session) persist(session);
+  if (session) persist(withWholePiece(session));
   return collectBriefingInput(project, { session, others, folder: startFolder(project, entry.cwd) });
 }
 
@@ -51,7 +57,7 @@ function rolloverPlan(context: HookContext, request: Request, sessions: SessionL
   return {
     input: {
       ...inputFrom(context, undefined, sessions),
-      handoff: applyOverridesToText(project, readTargetFile(project, request.target, 'handoff.md')),
+      handoff: readHandoff(project, request.target),
     },
     reply,
     given,
@@ -65,9 +71,23 @@ function earlierSession(
 ): Session | undefined {
   // A session that hit its limit in one host is waiting to be taken up in the other.
   const stalled = running.filter((summary) => summary.stalled && summary.real && summary.source !== entry.source);
-  const free = [...stalled, ...settled.filter(({ id }) => !taken.has(id))];
+  // So is one that rests in another tab, on the branch that names its work.
+  const { branch } = project.position();
+  const isNamed = (summary: SessionSummary): boolean =>
+    workBranchTest(project)(branch) && summaryBranch(summary) === branch;
+  const resting = running.filter((summary) => summary.real && summary.progress?.idle && isNamed(summary));
+  const free = [
+    ...stalled,
+    ...resting,
+    ...settled.filter(
+      (summary) =>
+        !taken.has(summary.id) || (isNamed(summary) && !running.some((other) => other.real && isNamed(other))),
+    ),
+  ];
   const summary = pickLatestWork(project, free, startFolder(project, entry.cwd));
-  if (summary) return openSession(project, summary.id, stalled.includes(summary) ? 'read' : 'try');
+  const elsewhere = summary && isNamed(summary) ? undefined : findPieceElsewhere(project, branch);
+  if (elsewhere) return openAnywhere(project, elsewhere.head.id);
+  if (summary) return openSession(project, summary.id, running.includes(summary) ? 'read' : 'try');
   return settled.length ? undefined : findLatestHostWork(project, entry.cwd, skipped);
 }
 
@@ -79,9 +99,9 @@ function clearedSession(project: Project, cleared: Recovery['cleared']): Session
   return entry.briefedFrom ? openSession(project, entry.briefedFrom, 'try') : undefined;
 }
 
-function wantsShortForm({ call, project, entry }: HookContext, { state, activeSpec, git }: BriefingInput): boolean {
+function wantsShortForm({ call, project, entry }: HookContext, { state }: BriefingInput, isDone: boolean): boolean {
   if (entry.headless && !state.headless && state.turn > 0) return true;
-  if (call.start !== 'clear') return !activeSpec?.steps.length && isFinished(project, state, git);
+  if (call.start !== 'clear') return isDone || project.settings.onStart === 'short';
   const wasJustSaved = state.savedTurn !== undefined && state.turn - state.savedTurn < 2;
   return project.settings.onClear === 'short' && !wasJustSaved;
 }
@@ -91,6 +111,7 @@ export function chooseBriefing(context: HookContext): StartPlan {
   const { call, project, entry } = context;
   const { open, cleared } = recoverOrphanedSessions(context);
   if (entry.headless && !project.settings.unattended) return {};
+  upgradeIndex(project);
   const others = listSessions(project, entry.id, open);
   const request = pendingRequest(project);
   const handedOff = request && rolloverPlan(context, request, others);
@@ -99,7 +120,17 @@ export function chooseBriefing(context: HookContext): StartPlan {
   const session =
     clearedSession(project, cleared) ?? earlierSession(context, others, [entry.id, ...open.map(({ id }) => id)]);
   const given = { briefedFrom: session?.id };
-  if (call.start === 'clear' && project.settings.onClear === 'off') return { given };
+  if (project.settings[call.start === 'clear' ? 'onClear' : 'onStart'] === 'off') return { given };
+  // Sessions in the home folder are about any number of things, so each gets only a line.
+  if (isNoProject(project.root) && call.start !== 'clear') {
+    if (session) persist(session);
+    return { input: inputFrom(context, undefined, session ? listSessions(project, entry.id, open) : others), given };
+  }
   const input = inputFrom(context, session, others);
-  return { input: { ...input, form: session && wantsShortForm(context, input) ? 'short' : 'full' }, given };
+  const isDone = !input.activeSpec?.steps.length && isFinished(project, input.state, input.git);
+  const isShort = session
+    ? wantsShortForm(context, input, isDone)
+    : call.start !== 'clear' && project.settings.onStart === 'short';
+  if (session) session.attempt(() => putInSessionFile(session));
+  return { input: { ...input, form: isShort ? 'short' : 'full' }, given: { ...given, briefedAsFinished: isDone } };
 }

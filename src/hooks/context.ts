@@ -32,15 +32,17 @@ export function locateSession(
   const isNew = call.start !== undefined && call.start !== 'compact';
   const began = call.startFolder ?? (isNew ? undefined : recalled()) ?? cwd;
   const origin = forced ? realPath(forced) : began === cwd ? here : rootAround(began);
-  const hasMoved = !forced && hasEntered(host, log, origin, here);
-  const project = new Project(hasMoved ? here : origin, deadline);
-  if (hasMoved && project.settings.enabled) moveSession(id, new Project(origin), project);
-
+  // The host goes on naming the folder that a session began in, wherever it has moved since.
+  const last = forced || isNew || readOpenSession(origin, id) ? undefined : findOpenSession(id)?.root;
+  const entered = [here, last].find((root) => !forced && root && hasEntered(host, log, origin, root));
+  const project = new Project(entered ?? origin, deadline);
+  const left = last ?? origin;
+  if (left !== project.root && project.settings.enabled) moveSession(id, new Project(left), project);
   const known = readOpenSession(project.root, id);
   const learned = log && !known && call.headless === undefined ? host.logs.header(log, true) : undefined;
   const entry: OpenSession = {
     at: Math.round(startedAt),
-    cwd: hasMoved ? here : began,
+    cwd: entered ?? began,
     continues: learned?.forkedFrom,
     ...known,
     id,

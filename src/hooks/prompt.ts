@@ -1,10 +1,18 @@
 import type { HookReply } from '../hosts/host.ts';
+import { knownUntil } from '../memory/other-tabs.ts';
+import type { Notice } from '../store/notices.ts';
 import { takeNotices } from '../store/notices.ts';
+import { catchUp } from './catch-up.ts';
 import type { HookContext } from './context.ts';
 
-/** Shows what a Stop could not. `hook.sh` starts this hook only when something waits. */
-export function prompt({ project, entry }: HookContext): HookReply {
+/** Shows what a Stop could not, and tells of work in other tabs. `hook.sh` starts it only when something waits. */
+export function prompt(context: HookContext): HookReply {
+  const { project, entry } = context;
   const notices = takeNotices(entry.id);
-  for (const { kind, text } of notices) if (kind === 'problem') project.report(text);
-  return { notice: notices.findLast(({ kind }) => kind === 'guard')?.text };
+  const textsOf = (kind: Notice['kind']): string[] =>
+    notices.filter((notice) => notice.kind === kind).map(({ text }) => text);
+  for (const problem of textsOf('problem')) project.report(problem);
+  const account = catchUp(context, textsOf('catch-up'), knownUntil(entry));
+  const told = [textsOf('guard').at(-1), account && 'caught up with work done in another session'];
+  return { context: account || undefined, notice: told.filter(Boolean).join('; ') || undefined };
 }

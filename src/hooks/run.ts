@@ -9,6 +9,7 @@ import { sessionEnd } from './session-end.ts';
 import { sessionStart } from './session-start.ts';
 import { readInput } from './stdin.ts';
 import { stop } from './stop.ts';
+import { subagentStart } from './subagent-start.ts';
 import { subagentStop } from './subagent-stop.ts';
 
 const HOOKS: Record<HookName, Omit<Hook, 'name'>> = {
@@ -16,6 +17,7 @@ const HOOKS: Record<HookName, Omit<Hook, 'name'>> = {
   UserPromptSubmit: { run: prompt, readFor: 1000, stopAfter: 3000 },
   PreCompact: { run: preCompact, readFor: 2500, stopAfter: 4500 },
   Stop: { run: stop, readFor: 2500, stopAfter: 4500 },
+  SubagentStart: { run: subagentStart, readFor: 1000, stopAfter: 3000 },
   SubagentStop: { run: subagentStop, readFor: 1000, stopAfter: 3000 },
   // The host gives this hook 1.5 seconds.
   SessionEnd: { run: sessionEnd, readFor: 600, stopAfter: 1300 },

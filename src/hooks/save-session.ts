@@ -1,12 +1,14 @@
-import { footprintOf, inheritById, inheritIfRelated } from '../memory/inherit.ts';
+import { footprintOf, inheritById, joinPiece } from '../memory/inherit.ts';
 import { loadOpenSession } from '../memory/open.ts';
 import { settleRollover } from '../memory/rollover.ts';
 import { persist, sync } from '../memory/sync.ts';
 import type { SessionEvent } from '../session/events.ts';
 import type { State } from '../session/state.ts';
+import { listCarriers } from '../store/notices.ts';
 import type { OpenSession } from '../store/open-sessions.ts';
 import type { Project } from '../store/project.ts';
 import type { Session } from '../store/session.ts';
+import { takeOverFrom } from './catch-up.ts';
 
 /** What every hook does: sync with the log, add what the hook itself knows, see whose work this continues, and save. */
 export function saveSession(
@@ -21,7 +23,9 @@ export function saveSession(
   if (session.isStored) {
     settleRollover(session, entry);
     inheritById(session, entry.continues);
-    if (footprintOf(session.state) !== footprint) inheritIfRelated(session);
+    if (footprintOf(session.state) !== footprint) joinPiece(session);
+    // Where no prompt hook runs, this is how work from another tab gets into this session's memory.
+    takeOverFrom(session, listCarriers(entry.id));
   }
   persist(session);
   return session;

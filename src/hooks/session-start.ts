@@ -1,15 +1,16 @@
 import { driftOf } from '../briefing/frame.ts';
 import type { BriefingInput } from '../briefing/input.ts';
-import { decisionLine } from '../briefing/labels.ts';
+import { decisionLine, ruleLine } from '../briefing/labels.ts';
 import { renderBriefing } from '../briefing/render.ts';
 import { activeDecisions } from '../decisions/decision.ts';
-import { copySharedDecisions, syncDecisions } from '../decisions/registry.ts';
+import { copySharedDecisions } from '../decisions/registry.ts';
 import { allDecisions } from '../decisions/shared.ts';
 import { messageOf } from '../errors.ts';
 import type { HookReply } from '../hosts/host.ts';
 import { commandName } from '../hosts/host.ts';
 import { collectBriefingInput } from '../memory/briefing-input.ts';
 import { driftSince } from '../memory/drift.ts';
+import { syncCopies } from '../memory/sync.ts';
 import { BRIEFING_TITLE } from '../session/paste.ts';
 import { sessionTitle } from '../session/requests.ts';
 import { listNextSteps, type State } from '../session/state.ts';
@@ -17,13 +18,15 @@ import { takeSummary } from '../store/host-summary.ts';
 import { writeLastBriefing } from '../store/last-briefing.ts';
 import { takeProblems } from '../store/notices.ts';
 import { writeOpenSession } from '../store/open-sessions.ts';
-import { overrideLog } from '../store/overrides.ts';
 import { isNoProject, MEMORY, type Project } from '../store/project.ts';
 import { sweep } from '../store/retention.ts';
+import { listLastingRules, takeNewUserRules } from '../store/rules.ts';
 import { noteSessionFileName, readSessionFile } from '../store/session-file.ts';
-import { count } from '../text/clip.ts';
+import { recentSummaries } from '../store/session-index.ts';
+import { count, listSome } from '../text/clip.ts';
 import { bullets, quote } from '../text/plain.ts';
 import { ago, parseTime } from '../text/time.ts';
+import { catchUp } from './catch-up.ts';
 import { chooseBriefing, type StartPlan } from './choose-briefing.ts';
 import type { HookContext } from './context.ts';
 import { saveSession } from './save-session.ts';
@@ -37,10 +40,25 @@ function bestEffort(project: Project, work: () => void): void {
   }
 }
 
-function describeRestore({ state, status: how, form, now, specs, decisions }: BriefingInput): string | undefined {
+function describeRestore({
+  state,
+  status: how,
+  form,
+  now,
+  specs,
+  decisions,
+  rules,
+  otherWork,
+}: BriefingInput): string | undefined {
   const counted = (n: number, noun: string): string[] => (n ? [count(n, noun)] : []);
   if (!how) {
-    const found = [...counted(specs.length, 'active spec'), ...counted(decisions.length, 'pinned decision')];
+    const found = [
+      ...counted(rules.length, 'rule'),
+      ...counted(specs.length, 'active spec'),
+      ...counted(decisions.length, 'pinned decision'),
+    ];
+    if (otherWork.length)
+      return `listed ${count(otherWork.length, 'open piece')} of work${found.length ? `; restored ${found.join(' and ')}` : ''}`;
     return found.length ? `no earlier session; restored ${found.join(' and ')}` : undefined;
   }
   const facts = [
@@ -60,6 +78,10 @@ function describeChanges(project: Project, state: State): HookReply {
   const pinned = activeDecisions(allDecisions(project)).filter(({ timestamp }) => parseTime(timestamp) > state.lastAt);
   const lines = [
     ...(changes.length ? [`${changes.join('; ')}.`] : []),
+    ...listLastingRules(project)
+      .filter(({ at }) => at > state.lastAt)
+      .slice(-5)
+      .map((rule) => `New rule: ${ruleLine(rule, 300)}`),
     ...pinned.slice(-5).map((decision) => `Pinned: ${decisionLine(decision, 160)}`),
   ];
   if (!lines.length) return {};
@@ -67,6 +89,38 @@ function describeChanges(project: Project, state: State): HookReply {
     context: `${BRIEFING_TITLE}\nWhat changed while this session was closed:\n${bullets(lines)}`,
     notice: 'noted what changed while this session was closed',
   };
+}
+
+/** What a resumed session hears, once it has taken over what other sessions did on its piece meanwhile. */
+function resumeReply(context: HookContext): HookReply {
+  const { project, entry } = context;
+  let reply: HookReply = {};
+  const { state } = saveSession(project, entry, (closed) => {
+    reply = describeChanges(project, closed);
+    return closed.ended ? [{ type: 'reopen', at: Date.now() }] : [];
+  });
+  const later = recentSummaries(project).filter(
+    ({ id, lastAt, progress }) => lastAt > state.lastAt && id !== state.id && progress?.ancestors.includes(state.id),
+  );
+  const account = catchUp(
+    context,
+    later.map(({ id }) => id),
+    state.lastAt,
+  );
+  if (project.settings.onStart === 'off') return {};
+  const parts = [account, account ? reply.context?.replace(`${BRIEFING_TITLE}\n`, '') : reply.context];
+  return account
+    ? { context: parts.filter(Boolean).join('\n\n'), notice: 'caught up with work done in another session' }
+    : reply;
+}
+
+/** A model may have saved it, so the person hears of each rule for all projects once. */
+function newRulesNotice({ entry }: HookContext): string | undefined {
+  const rules = entry.headless ? [] : takeNewUserRules();
+  const named = rules.map(({ id, text }) => `[${id}] ${quote(text, 160)}`);
+  return rules.length
+    ? `new for all your projects: ${rules.length > 1 ? 'the rules' : 'the rule'} ${listSome(named, 5)}. \`session-continuity forget <id>\` withdraws one`
+    : undefined;
 }
 
 function planFor(context: HookContext): StartPlan {
@@ -79,17 +133,16 @@ function planFor(context: HookContext): StartPlan {
   if (call.start !== 'resume' && call.start !== 'fork') return chooseBriefing(context);
   // A fork's copied history is stored with its first turn, so that opening one creates nothing.
   if (!project.memory.has(`sessions/${entry.id}`)) return {};
-  let reply: HookReply = {};
-  saveSession(project, entry, (state) => {
-    reply = describeChanges(project, state);
-    return state.ended ? [{ type: 'reopen', at: Date.now() }] : [];
-  });
-  return { reply };
+  return { reply: resumeReply(context) };
 }
 
 export function sessionStart(context: HookContext): HookReply {
   const { call, project, launcher } = context;
-  const entry = { ...context.entry, ended: undefined };
+  const entry = {
+    ...context.entry,
+    ended: undefined,
+    branch: call.start === 'compact' ? context.entry.branch : project.position().branch,
+  };
   bestEffort(project, () => {
     call.host.extendPath?.(launcher);
     writeOpenSession(entry);
@@ -98,8 +151,7 @@ export function sessionStart(context: HookContext): HookReply {
     const file = project.memory.has('.') ? readSessionFile(project, true) : undefined;
     if (file) noteSessionFileName(project, file.name);
     if (file?.shown) project.register();
-    overrideLog(project).sync();
-    syncDecisions(project);
+    syncCopies(project);
     sweep(project, entry.id);
   });
   bestEffort(project, () => {
@@ -110,7 +162,7 @@ export function sessionStart(context: HookContext): HookReply {
 
   const { input, reply, given } = planFor({ ...context, entry });
   const planned = input && { ...input, command: commandName(call.host, launcher), measure: call.host.measure };
-  const result = planned
+  const result: HookReply = planned
     ? { context: renderBriefing(planned), notice: describeRestore(planned), ...reply }
     : (reply ?? {});
   bestEffort(project, () => {
@@ -121,6 +173,8 @@ export function sessionStart(context: HookContext): HookReply {
         input.decisions.filter(({ shared }) => shared),
       );
     if (result.context) writeLastBriefing(project, result.context);
+    if (call.start !== 'compact')
+      result.notice = [result.notice, newRulesNotice(context)].filter(Boolean).join('; ') || undefined;
   });
   return result;
 }

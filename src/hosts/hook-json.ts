@@ -26,7 +26,7 @@ const Payload = z.object({
 export function parseHookJson(value: object): HookInput | undefined {
   const payload = Payload.parse(value);
   const isSummariser = payload.hook_event_name === 'SubagentStop' && payload.agent_type === '';
-  if (payload.agent_id && !isSummariser) return undefined;
+  if (payload.agent_id && !isSummariser && payload.hook_event_name !== 'SubagentStart') return undefined;
   if (!payload.session_id) throw new Failure('the hook input has no usable session_id');
   return {
     id: payload.session_id,

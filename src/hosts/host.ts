@@ -3,7 +3,8 @@ import { shellWord } from '../text/quoting.ts';
 import type { LogReader } from './log.ts';
 import type { InstallEnvironment, Setup } from './setup.ts';
 
-export type HookName = 'SessionStart' | 'UserPromptSubmit' | 'PreCompact' | 'SubagentStop' | 'Stop' | 'SessionEnd';
+export type HookName =
+  'SessionStart' | 'UserPromptSubmit' | 'PreCompact' | 'SubagentStart' | 'SubagentStop' | 'Stop' | 'SessionEnd';
 
 /** A hook's input, in no host's terms. */
 export interface HookInput {

@@ -41,7 +41,8 @@ export interface Setup {
   hooks?: Record<string, HookCommand & { type: 'command'; timeout: number }>;
   /** For a host that runs only the hooks that the person has approved. */
   checkApproval?(hooks: HookPosition[]): Problem | undefined;
-  allow?: string[];
+  /** Rules for what the model may run unasked, and for the exceptions to those. */
+  permissions?: Record<'allow' | 'ask', string[]>;
   server?: { key: string; entry: object };
   skill?: { folder: string /** How the skill must spell the command. */; command?: string };
   /** What the person still has to do. */
@@ -52,6 +53,7 @@ export const BUNDLES: Record<HookName, string> = {
   SessionStart: 'session-start.cjs',
   UserPromptSubmit: 'prompt.cjs',
   PreCompact: 'pre-compact.cjs',
+  SubagentStart: 'subagent-start.cjs',
   SubagentStop: 'subagent-stop.cjs',
   Stop: 'stop.cjs',
   SessionEnd: 'session-end.cjs',

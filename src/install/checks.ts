@@ -9,7 +9,7 @@ import { APP_BUNDLES, versionIn } from './app.ts';
 import type { JsonFile } from './json-file.ts';
 import { resolveSetup } from './manifest.ts';
 import { appFolder } from './precedence.ts';
-import { isRegistered, openSettings, ourHooks } from './registration.ts';
+import { isRegistered, missingRules, openSettings, ourHooks } from './registration.ts';
 import { smokeTestHooks } from './smoke-test.ts';
 
 export interface Check {
@@ -53,14 +53,20 @@ function checkHooks(host: Host, setup: Setup, json: JsonFile, again: string): Ch
 
   if (setup.skill && !tryStat(join(setup.skill.folder, 'SKILL.md')))
     checks.push(failed(`${host.name} skill`, `${setup.skill.folder} is missing`, again));
-  const allowed = json.at(['permissions', 'allow'])?.children?.map(({ value }) => value) ?? [];
-  if (
-    setup.allow &&
-    !setup.allow.every((rule) => allowed.includes(rule)) &&
-    !allowed.includes('Bash(session-continuity *)')
-  ) {
+  const lacking = missingRules(json, setup).map(({ list }) => list);
+  const allowsAll = json
+    .at(['permissions', 'allow'])
+    ?.children?.some(({ value }) => value === 'Bash(session-continuity *)');
+  if (lacking.includes('allow') && !allowsAll)
     checks.push(failed('permissions', `${setup.file} lacks allow rules, so the model's saves will ask first`, again));
-  }
+  else if (lacking.includes('ask'))
+    checks.push(
+      failed(
+        'permissions',
+        `${setup.file} lacks ask rules, so a model can save a rule for all projects unasked`,
+        again,
+      ),
+    );
   const unapproved = setup.checkApproval?.(found);
   if (unapproved) checks.push(failed(`${host.name} approval`, unapproved.detail, unapproved.cure));
   return checks;

@@ -7,7 +7,7 @@ import { JsonFile, type Path } from './json-file.ts';
 import { OUR_HOOK } from './precedence.ts';
 
 const SERVER = 'session-continuity';
-const ALLOW = ['permissions', 'allow'];
+const RULE_LISTS = ['allow', 'ask'] as const;
 
 /** The little that uninstalling must know of a file as it was, in order to give back its bytes. */
 export const Original = z.object({
@@ -15,7 +15,7 @@ export const Original = z.object({
   blank: z.optional(z.nullable(z.string())),
   /** The text of containers that were there but empty, by path. */
   empty: z.record(z.string(), z.string()),
-  /** Allow rules that the person had already. */
+  /** Permission rules that the person had already. */
   rules: z.array(z.string()),
 });
 export type Original = z.infer<typeof Original>;
@@ -29,9 +29,9 @@ const dataOf = (node: Node | undefined): unknown => node && JSON.parse(JSON.stri
 const isBlank = (text: string): boolean => !text.replace(/^\s*\/\/.*$/gm, '').trim();
 
 /** The containers that we may have to create, innermost first. */
-const containersOf = ({ hooks, allow, server }: Setup): Path[] => [
+const containersOf = ({ hooks, permissions, server }: Setup): Path[] => [
   ...(hooks ? [...Object.keys(hooks).map((hook) => ['hooks', hook]), ['hooks']] : []),
-  ...(allow ? [ALLOW, ['permissions']] : []),
+  ...(permissions ? [...RULE_LISTS.map((list) => ['permissions', list]), ['permissions']] : []),
   ...(server ? [[server.key]] : []),
   [],
 ];
@@ -62,7 +62,18 @@ function removeHooks(json: JsonFile, hook: string): void {
   }
 }
 
-const rulesIn = (json: JsonFile): Node[] => json.at(ALLOW)?.children ?? [];
+interface Rule {
+  list: (typeof RULE_LISTS)[number];
+  rule: string;
+}
+
+const rulesOf = ({ permissions }: Setup): Rule[] =>
+  RULE_LISTS.flatMap((list) => permissions?.[list].map((rule) => ({ list, rule })) ?? []);
+const findRule = (json: JsonFile, { list, rule }: Rule): Node | undefined =>
+  json.at(['permissions', list])?.children?.findLast(({ value }) => value === rule);
+
+export const missingRules = (json: JsonFile, setup: Setup): Rule[] =>
+  rulesOf(setup).filter((rule) => !findRule(json, rule));
 const isOurServer = (node: Node | undefined): node is Node => /session-continuity.* mcp\b/.test(lineOf(dataOf(node)));
 
 export function openSettings({ file, isLax }: Setup, text: string | undefined): JsonFile {
@@ -83,7 +94,9 @@ export function originalOf(setup: Setup, text: string | undefined): Original {
   });
   const rules = isRegistered(json, setup)
     ? []
-    : (setup.allow ?? []).filter((rule) => rulesIn(json).some(({ value }) => value === rule));
+    : rulesOf(setup)
+        .filter((rule) => findRule(json, rule))
+        .map(({ rule }) => rule);
   return {
     blank: text === undefined ? null : isBlank(text) ? text : undefined,
     empty: Object.fromEntries(empty),
@@ -105,8 +118,7 @@ export function withOurEntries(setup: Setup, text: string | undefined): string {
     removeHooks(json, hook);
     json.append(['hooks', hook], { matcher, hooks: [handler] });
   }
-  for (const rule of setup.allow ?? [])
-    if (!rulesIn(json).some(({ value }) => value === rule)) json.append(ALLOW, rule);
+  for (const { list, rule } of missingRules(json, setup)) json.append(['permissions', list], rule);
   if (setup.server) {
     const present = json.at([setup.server.key, SERVER]);
     if (present && !isOurServer(present))
@@ -126,9 +138,9 @@ export function withoutOurEntries(setup: Setup, text: string, original: Original
   const before = json.text;
   if (setup.hooks) for (const hook of Object.keys(BUNDLES)) removeHooks(json, hook);
   const ours =
-    original || json.text !== before ? (setup.allow ?? []).filter((rule) => !original?.rules.includes(rule)) : [];
+    original || json.text !== before ? rulesOf(setup).filter(({ rule }) => !original?.rules.includes(rule)) : [];
   for (const rule of ours) {
-    const node = rulesIn(json).findLast(({ value }) => value === rule);
+    const node = findRule(json, rule);
     if (node) json.remove(node);
   }
   const server = setup.server && json.at([setup.server.key, SERVER]);

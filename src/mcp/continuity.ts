@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { CATEGORIES, decide, IMPACTS, listDecisions } from '../commands/decisions.ts';
 import { compressText, scoreHandoff } from '../commands/filters.ts';
+import { listRules } from '../commands/rules.ts';
 import type { CommandContext } from '../memory/context.ts';
 import { allContexts, describeSession, loadAmong, savedPaths } from './load.ts';
 import { checkpointProgress, findCrash, noteRecovered, openSessionId, saveProgress } from './progress.ts';
@@ -79,7 +80,13 @@ export function addContinuityTools(tools: Toolbox): void {
         args.session_id && !args.workspace ? [...contexts, ...allContexts().map(tools.forClient)] : contexts,
         args.session_id,
       );
-      if (!found) return { success: false, message: 'No saved session matches.' };
+      if (!found) {
+        const rules = contexts
+          .slice(0, 1)
+          .flatMap(listRules)
+          .map(({ text }) => text);
+        return { success: false, message: 'No saved session matches.', rules: rules.length ? rules : undefined };
+      }
       return {
         success: true,
         ...found.loaded,

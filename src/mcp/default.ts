@@ -5,6 +5,7 @@ import { erase } from '../commands/clear.ts';
 import { CATEGORIES, decide, listDecisions, renderDecisions } from '../commands/decisions.ts';
 import { projects } from '../commands/projects.ts';
 import { recall, renderHits } from '../commands/recall.ts';
+import { listRules, renderRules, saveLastingRules } from '../commands/rules.ts';
 import { count } from '../text/clip.ts';
 import { bullets } from '../text/plain.ts';
 import { saveProgress } from './progress.ts';
@@ -62,6 +63,32 @@ export function addDefaultTools(tools: Toolbox): void {
     },
   );
 
+  tools.add(
+    'save_rule',
+    'adds',
+    'Call when the user states a rule that later sessions must keep to. Only the user can save one for all their projects, with `session-continuity save --scope user`.',
+    {
+      rule: filled.describe("In the user's words."),
+      scope: z
+        .enum(['work', 'repo'])
+        .optional()
+        .describe('`work` (the default) holds for this piece of work, and `repo` for every session in the repository.'),
+      ...where,
+    },
+    async ({ rule, scope, ...args }) => {
+      const context = await tools.context(args);
+      const [saved] =
+        scope === 'repo' ? saveLastingRules(context, scope, [rule]) : saveProgress(context, { rules: [rule] }).saved;
+      return `Saved the rule ${saved?.id} for ${scope === 'repo' ? 'this repository' : 'this piece of work'}.`;
+    },
+  );
+  tools.add(
+    'list_rules',
+    'reads',
+    "Call to see the saved rules that apply: the user's, the repository's and this work's.",
+    where,
+    async (args) => renderRules(listRules(await tools.context(args))),
+  );
   tools.add('list_projects', 'reads', 'Call to find out which projects have memory, and their paths.', {}, () =>
     bullets(
       projects().map(({ name, path, sessions, lastActive, task }) =>
@@ -74,7 +101,7 @@ export function addDefaultTools(tools: Toolbox): void {
   tools.add(
     'delete_session_permanently',
     'erases',
-    "Call only when the user asks to erase a project's memory. Erases its sessions and pinned decisions for good. Tracked files stay.",
+    "Call only when the user asks to erase a project's memory. Erases its sessions, rules and pinned decisions for good. Tracked files stay.",
     {
       project_path: filled
         .refine(isAbsolute, 'must be an absolute path')
@@ -89,7 +116,10 @@ export function addDefaultTools(tools: Toolbox): void {
     'reads',
     'Call when something said or done earlier is not in the briefing. Searches all past sessions, decisions and specs.',
     { query: filled.describe('A few remembered words.'), limit: z.int().min(1).max(50).optional(), ...where },
-    async (args) => renderHits(recall(await tools.context(args), args.query, args.limit)),
+    async (args) => {
+      const context = await tools.context(args);
+      return renderHits(recall(context, args.query, args.limit), context.project.root);
+    },
   );
 
   tools.add(

@@ -1,6 +1,6 @@
 import { type SaveInput, type SaveResult, saveInto } from '../commands/save.ts';
 import type { CommandContext } from '../memory/context.ts';
-import { inheritAgain } from '../memory/inherit.ts';
+import { inherit } from '../memory/inherit.ts';
 import { openSession } from '../memory/open.ts';
 import { latestSession, newSession } from '../memory/resolve.ts';
 import { persist } from '../memory/sync.ts';
@@ -22,6 +22,7 @@ export interface ProgressReport extends Pick<SaveInput, 'account' | 'branch'> {
   blockers?: string[];
   files?: string[];
   decisions?: string[];
+  rules?: string[];
   /** Blockers are added to the earlier ones. */
   addsBlockers?: boolean;
 }
@@ -44,15 +45,16 @@ function sessionFor(context: CommandContext, progress: ProgressReport): Session 
   const session = existing ?? newSession(context, 'mcp', undefined, identify(process.pid));
   if (!caller) {
     // Another client may have saved since this one last did.
-    const earlier = latestSession(context, 'read')?.latest;
-    if (earlier && earlier.lastAt > session.state.lastAt && isAbout(progress, earlier)) inheritAgain(session, earlier);
+    const earlier = latestSession(context, 'read');
+    if (earlier && earlier.latest.lastAt > session.state.lastAt && isAbout(progress, earlier.latest))
+      inherit(session, earlier);
   }
   return session;
 }
 
 function record(
   session: Session,
-  { goal, next, blockers, files, decisions, addsBlockers, ...rest }: ProgressReport,
+  { goal, next, blockers, files, decisions, rules, addsBlockers, ...rest }: ProgressReport,
 ): SaveResult {
   const { notes } = session.state;
   const earlier =
@@ -63,10 +65,11 @@ function record(
     ['blocker', blockers && [...earlier, ...blockers.filter((text) => !saysNone(text))]],
     ['file', files],
     ['decision', decisions],
+    ['rule', rules],
   ];
   const items = lists.flatMap(([kind, texts = []]) => texts.map((text): Item => ({ kind, text })));
   const replaced = lists
-    .filter(([kind, texts]) => texts && kind !== 'decision' && !(kind === 'blocker' && addsBlockers))
+    .filter(([kind, texts]) => texts && kind !== 'decision' && kind !== 'rule' && !(kind === 'blocker' && addsBlockers))
     .map(([kind]) => kind);
   const dropped = notes
     .filter((note) => replaced.includes(note.kind) && !items.some(({ text }) => text === note.text))

@@ -1,23 +1,24 @@
-import { relative } from 'node:path';
 import type { BriefingInput, GitFacts, SpecDetail } from '../briefing/input.ts';
 import { activeDecisions } from '../decisions/decision.ts';
 import { allDecisions } from '../decisions/shared.ts';
 import { findHost } from '../hosts/registry.ts';
 import type { HostSummary } from '../session/host-summary.ts';
 import { emptyState, type State } from '../session/state.ts';
+import { type SessionSummary, summarizeSession, summaryBranch } from '../session/summary.ts';
 import { findActiveSpec } from '../specs/active.ts';
 import { type Listing, readCatalogue } from '../specs/catalogue.ts';
 import { specsIn } from '../specs/load.ts';
 import { entriesOf, openSteps } from '../specs/spec.ts';
 import type { Project } from '../store/project.ts';
+import { listLastingRules } from '../store/rules.ts';
 import type { Session } from '../store/session.ts';
 import { otherNotes, readSessionFile } from '../store/session-file.ts';
-import { withSlashes } from '../system/files.ts';
 import type { CommandContext } from './context.ts';
-import { driftSince } from './drift.ts';
+import { driftSince, fromRoot } from './drift.ts';
 import type { SessionList } from './latest.ts';
 import { listSessions } from './latest.ts';
 import { applyOverrides, applyOverridesToSummary } from './overrides.ts';
+import { isOpen, listRecentPieces, toOtherWork } from './pieces.ts';
 import { sessionStatus } from './status.ts';
 
 const MOST_ENTRIES = 40;
@@ -37,13 +38,13 @@ export interface BriefingRequest {
 function readGitFacts(project: Project, { session, afterCompaction }: BriefingRequest): GitFacts | undefined {
   const { git, repository, redact } = project;
   if (!repository) return undefined;
-  const prefix = repository.top === project.root ? '' : `${withSlashes(relative(repository.top, project.root))}/`;
+
   const clean = <T extends { subject: string }>(entry: T): T => ({ ...entry, subject: redact(entry.subject) });
   // After a compaction the host gives the latest commits itself.
   const commits = afterCompaction ? [] : (git.commits(5)?.map(clean) ?? []);
   const unmerged = session ? [] : git.unmergedBranches().map((other) => clean({ ...other, name: redact(other.name) }));
   // Status comes last: in a huge tree it is the one that may time out.
-  const changes = git.changes()?.map(({ code, path }) => ({ code, path: redact(path.slice(prefix.length)) }));
+  const changes = git.changes()?.map(({ code, path }) => ({ code, path: redact(fromRoot(project, path)) }));
   return { branch: project.position().branch, commits, unmerged, changes };
 }
 
@@ -81,37 +82,56 @@ export const bareInput = (state: State, budget: number): BriefingInput => ({
   state,
   hostTitle: findHost(state.source)?.title,
   unread: 0,
+  rules: [],
   decisions: [],
   specs: [],
   running: [],
   earlier: [],
+  otherWork: [],
+  window: 0,
   otherNotes: [],
 });
 
 /** Everything that a full briefing tells: the session, if there is one, and the project as it is now. */
 export function collectBriefingInput(project: Project, request: BriefingRequest): BriefingInput {
   const { session, readerId, afterCompaction = false, folder } = request;
-  const { settled, running } = request.others ?? listSessions(project, readerId);
+  const { settled, running, all } = request.others ?? listSessions(project, readerId);
   const file = readSessionFile(project, true);
-  const state = applyOverrides(project, session?.latest ?? emptyState(''), file?.added);
+  const state = applyOverrides(session?.project ?? project, session?.latest ?? emptyState(''), file?.added);
   const specs = readCatalogue(project, state.folder || folder, project.isInHook);
   const active = findActiveSpec(specs, state);
   const status = session && (session.id === readerId ? 'own' : sessionStatus(state));
   const isOther = ({ id }: { id: string }): boolean => id !== state.id && !state.ancestors.includes(id);
-  const mostEarlier = status === 'own' ? 0 : Math.max(0, project.settings.window - (session ? 1 : 0));
+  const { window } = project.settings;
+  const told = session ? [summarizeSession(state)] : [];
+  const pieces = listRecentPieces(project, [...told, ...all.filter(({ id }) => id !== state.id)]).filter(
+    ({ sessions }) => !sessions.includes(state.id),
+  );
+  // Work in another terminal here has a line of its own.
+  const open = pieces.filter((piece) => !running.some(({ id }) => id === piece.head.id) && isOpen(piece));
+  const { branch } = project.position();
+  const isPast = (summary: SessionSummary): boolean =>
+    pieces.some((piece) => piece.head.id === summary.id && !open.includes(piece)) && summaryBranch(summary) === branch;
+  const mostEarlier = status === 'own' ? 0 : Math.max(0, window - (session ? 1 : 0) - open.length);
+  const [workTree = project.root] = state.roots;
+  const isHere = !session || session.folder === project.memory;
   return {
     ...bareInput(state, project.settings.budget),
     status,
     unread: session?.unread ?? 0,
     afterCompaction,
     summary: request.summary,
-    drift: status && status !== 'own' && status !== 'running' ? driftSince(project, state) : undefined,
+    otherWork: open.map((piece) => toOtherWork(piece, project)),
+    window,
+    workTree: isHere ? undefined : workTree,
+    drift: status && isHere && status !== 'own' && status !== 'running' ? driftSince(project, state) : undefined,
+    rules: listLastingRules(project),
     decisions: activeDecisions(allDecisions(project)),
     activeSpec: active && readSpecDetail(project, active),
     specs: byUrgency(specs.filter((spec) => spec !== active)),
     running: running.filter(isOther),
     earlier: settled
-      .filter(isOther)
+      .filter((summary) => isOther(summary) && isPast(summary))
       .slice(0, mostEarlier)
       .map((summary) => applyOverridesToSummary(project, summary)),
     otherNotes: otherNotes(project, file),

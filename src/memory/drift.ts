@@ -1,9 +1,11 @@
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { isAmong } from '../briefing/files.ts';
 import type { Drift, GitFacts } from '../briefing/input.ts';
+import type { Stash } from '../git/git.ts';
+import { hasStash } from '../git/repository.ts';
 import { isOutside } from '../session/files.ts';
-import { isOpenItem } from '../session/notes.ts';
-import { openTasks, type State } from '../session/state.ts';
+import type { State } from '../session/state.ts';
+import { hasOpenItems } from '../session/summary.ts';
 import type { Project } from '../store/project.ts';
 import { tryLstat } from '../system/files.ts';
 import { statLog } from './host-logs.ts';
@@ -21,6 +23,20 @@ function lastSeen(state: State): number {
   return Math.max(state.lastAt, (isMidTurn && statLog(state)?.writtenAt) || 0);
 }
 
+/** Git's paths begin at the top of the work tree, and ours at the project's root. */
+export function fromRoot({ repository, root }: Project, path: string): string {
+  return !repository || repository.top === root ? path : path.slice(relative(repository.top, root).length + 1);
+}
+
+/** The latest stash that holds some of these files. One from before `since` cannot hold edits made then. */
+export function findStash(project: Project, paths: string[], since: number): Stash | undefined {
+  if (!project.repository || !paths.length || !hasStash(project.repository)) return undefined;
+  const stashes = project.git
+    .stashes()
+    .map((stash) => ({ ...stash, paths: stash.paths.map((path) => fromRoot(project, path)) }));
+  return stashes.find((stash) => stash.at + 1000 >= since && stash.paths.some((path) => paths.includes(path)));
+}
+
 export function driftSince(project: Project, state: State): Drift {
   const { branch, head } = project.position();
   const hasMoved = state.head !== undefined && head !== undefined && head !== state.head;
@@ -32,8 +48,16 @@ export function driftSince(project: Project, state: State): Drift {
     .filter(({ path }) => !isOutside(path))
     .slice(-MOST_CHECKED)
     .reverse();
-  const times = files.map(({ path }) => ({ path, at: changedAt(project, path) }));
+  const stash = findStash(
+    project,
+    files.map(({ path }) => path),
+    files[0]?.at ?? 0,
+  );
+  const times = files
+    .filter(({ path }) => !stash?.paths.includes(path))
+    .map(({ path }) => ({ path, at: changedAt(project, path) }));
   return {
+    stash: stash && { ...stash, subject: project.redact(stash.subject) },
     commits: others?.length ?? 0,
     rewritten: hasMoved && !isElsewhere && !since?.length,
     branch: isElsewhere ? branch : undefined,
@@ -45,12 +69,13 @@ export function driftSince(project: Project, state: State): Drift {
 /** Its edits are committed, and nothing is open or failing. Work without edits lives only in its words, so it never is. */
 export function isFinished(project: Project, state: State, git: GitFacts | undefined): boolean {
   const changes = git?.changes;
+  if (!changes || !state.files.length || hasOpenItems(state)) return false;
   if (
-    !changes ||
-    !state.files.length ||
-    state.failures.length ||
-    openTasks(state).length ||
-    state.notes.some(isOpenItem)
+    findStash(
+      project,
+      state.files.map(({ path }) => path),
+      state.files.at(-1)?.at ?? 0,
+    )
   )
     return false;
   if (state.turnStatus !== 'done' && state.turnStatus !== 'replied') return false;

@@ -1,46 +1,95 @@
-import { withoutForgotten } from '../session/forget.ts';
-import { continues, inheritanceEvent } from '../session/inherit.ts';
+import type { EventOf } from '../session/events.ts';
+import { inheritanceEvent } from '../session/inherit.ts';
+import { findLink } from '../session/linking.ts';
+import type { Piece } from '../session/pieces.ts';
+import { sourcesIn } from '../session/pieces.ts';
 import type { State } from '../session/state.ts';
-import { listTombstones, overrideLog } from '../store/overrides.ts';
+import { branchOf } from '../session/state.ts';
+import { isStoredElsewhere } from '../store/archive.ts';
+import type { Project } from '../store/project.ts';
 import type { Session } from '../store/session.ts';
-import { isOwnSession, readSummaries } from '../store/session-index.ts';
-import { openSession } from './open.ts';
+import { recentSummaries } from '../store/session-index.ts';
+import { openAnywhere, openSession } from './open.ts';
+import { withoutRemoved } from './overrides.ts';
+import type { PlacedPiece } from './pieces.ts';
+import { archivedSummaries, isClosed, listRecentPieces, piecesOf, summaryOf, workBranchTest } from './pieces.ts';
 import { isRunning } from './status.ts';
 import { persist } from './sync.ts';
 
-/** Makes `session` continue `earlier`. Doing so twice changes nothing. */
-export function inherit(session: Session, earlier: State): void {
-  if (!session.state.ancestors.includes(earlier.id)) inheritAgain(session, earlier);
+/** Makes `session` continue `earlier`. Doing so twice changes nothing, unless `earlier` has gone on meanwhile. */
+export function inherit(session: Session, earlier: Session, why?: EventOf<'inherit'>['why']): void {
+  const { ancestors, inheritedUntil, isResumed } = session.state;
+  const isKnown = ancestors.includes(earlier.id) && earlier.latest.lastAt <= inheritedUntil;
+  if (earlier.id === session.id || (isKnown && (why !== 'asked' || isResumed))) return;
+  session.record([{ ...inheritanceEvent(withoutRemoved(earlier.project, earlier.latest), Date.now()), why }]);
 }
 
-/** Takes over what `earlier` holds now, also when it has gone on since it was first inherited from. */
-export function inheritAgain(session: Session, earlier: State): void {
-  if (earlier.id === session.id) return;
-  session.record([
-    inheritanceEvent(withoutForgotten(earlier, listTombstones(overrideLog(session.project).read())), Date.now()),
-  ]);
+export function inheritById(session: Session, id: string | undefined, why?: 'branch'): void {
+  const earlier = id && !session.state.ancestors.includes(id) ? openAnywhere(session.project, id) : undefined;
+  if (earlier) inherit(session, earlier, why);
 }
 
-export function inheritById(session: Session, id: string | undefined): void {
-  const earlier = id && !session.state.ancestors.includes(id) ? openSession(session.project, id, 'read') : undefined;
-  if (earlier) inherit(session, earlier.latest);
+/** What a link depends on. Stop looks for a piece of work only when this has changed. */
+export const footprintOf = (state: State): string =>
+  `${state.files.length} ${state.spec?.ref} ${branchOf(state)} ${state.turn > 1 || `${state.turn} ${state.messages.length} ${state.turnStatus}`}`;
+
+/** A piece's branch may have been worked on in another work tree, which may be gone by now. */
+export function findPieceElsewhere(project: Project, branch: string | undefined): PlacedPiece | undefined {
+  if (!workBranchTest(project)(branch)) return undefined;
+  const isIt = (piece: PlacedPiece): boolean => piece.branch === branch && !isClosed(piece);
+  return listRecentPieces(project, []).find(isIt) ?? piecesOf(project, archivedSummaries(project)).find(isIt);
 }
 
-/** What inheritance depends on. Stop looks for an earlier session only when this has changed. */
-export const footprintOf = ({ files, spec, turn }: State): string => `${files.length} ${spec?.ref} ${turn > 0}`;
-
-/** Continues the latest earlier session that worked on the same spec or files. */
-export function inheritIfRelated(session: Session): void {
-  const { project, state, id } = session;
+/** Makes a session continue the piece of work that the evidence points to. It takes no real work later than `before`. */
+export function joinPiece(session: Session, before = Number.POSITIVE_INFINITY): void {
+  const { project, id } = session;
   if (!session.isStored) return;
+  const { briefedFrom, linkedOn, workBranch } = session.state;
   // A session that was briefed from a host's log brings that log into the store.
-  if (state.briefedFrom && session.canWrite && !project.memory.has(`sessions/${state.briefedFrom}`)) {
-    const source = openSession(project, state.briefedFrom, 'try');
+  if (
+    briefedFrom &&
+    session.canWrite &&
+    !project.memory.has(`sessions/${briefedFrom}`) &&
+    !isStoredElsewhere(project, briefedFrom)
+  ) {
+    const source = openSession(project, briefedFrom, 'try');
     if (source) persist(source);
   }
-  const related = readSummaries(project).find(
-    (summary) => summary.id !== id && summary.real && continues(state, summary) && !isRunning(summary),
+  // It began on a piece's branch, and then went off to work on another.
+  if (linkedOn && workBranch && workBranch !== linkedOn)
+    session.record([{ type: 'disown', at: Date.now(), ownWork: false }]);
+  const { state } = session;
+  if (state.isResumed || state.ancestors.some((ancestor) => ancestor.startsWith('target:'))) return;
+  const others = recentSummaries(project).filter(
+    (summary) => summary.id !== id && (summary.lastAt <= before || !summary.real),
   );
-  if (related && !state.ancestors.includes(related.id) && isOwnSession(project, related.id))
-    inheritById(session, related.id);
+  // A one-line session on this work displaces nothing, but it may hold a rule.
+  for (const { id: other, real, progress } of others)
+    if (!real && progress?.ancestors.includes(id)) inheritById(session, other);
+  const pieces = piecesOf(project, others).filter((piece) => !isClosed(piece));
+  // Another terminal's work is not taken over in the middle of its turn, unless a branch says that it is the same.
+  const isAtRest = ({ head }: Piece): boolean => head.progress?.idle || !isRunning(head);
+  const isWorkBranch = workBranchTest(project);
+  const branch = branchOf(state);
+  const link = findLink(
+    state,
+    pieces.filter((piece) => isAtRest(piece) || (isWorkBranch(branch) && piece.branch === branch)),
+    isWorkBranch,
+  );
+  const known = pieces.find(({ sessions }) => sessions.some((other) => state.ancestors.includes(other)));
+  const piece = link?.piece ?? known;
+  if (piece)
+    for (const source of sourcesIn(piece, branch))
+      inheritById(session, source.id, link?.byBranch ? 'branch' : undefined);
+  else if (briefedFrom && !state.ancestors.length && !project.memory.has(`sessions/${briefedFrom}`)) {
+    const earlier = openAnywhere(project, briefedFrom);
+    if (earlier && findLink(state, piecesOf(project, [summaryOf(earlier)]), isWorkBranch))
+      inherit(session, earlier, 'branch');
+  }
+}
+
+/** A session that is about to be told of gets what it missed of its piece, which an earlier release did not link. */
+export function withWholePiece(session: Session): Session {
+  joinPiece(session, session.latest.lastAt);
+  return session;
 }

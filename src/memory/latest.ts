@@ -1,5 +1,5 @@
 import { isRealWork } from '../session/state.ts';
-import { type SessionSummary, summarizeSession } from '../session/summary.ts';
+import { type SessionSummary, summarizeSession, summaryBranch } from '../session/summary.ts';
 import { isStoredElsewhere } from '../store/archive.ts';
 import { listOpenSessions, type OpenSession } from '../store/open-sessions.ts';
 import type { Project } from '../store/project.ts';
@@ -8,6 +8,8 @@ import { newestFirst, recentSummaries } from '../store/session-index.ts';
 import { DAY } from '../text/time.ts';
 import { listHostLogs } from './host-logs.ts';
 import { loadOpenSession, openSession } from './open.ts';
+import { isClosed, piecesOf, workBranchTest } from './pieces.ts';
+import { stateInBrief } from './session-md.ts';
 import { isRunning } from './status.ts';
 import { sync } from './sync.ts';
 
@@ -21,6 +23,8 @@ export interface SessionList {
   running: SessionSummary[];
   /** Sessions whose work a running one has taken over. */
   taken: Set<string>;
+  /** All of them, with those that have no real work. */
+  all: SessionSummary[];
 }
 
 export function listSessions(
@@ -37,14 +41,21 @@ export function listSessions(
     const session = openSession(project, id, 'read', Math.min(project.deadline, Date.now() + 100));
     return session ? [session.latest] : [];
   });
+  const running = live
+    .filter((state) => state.turn > 0 || isRealWork(state))
+    .map((state) => summarizeSession(stateInBrief(project, state)));
   return {
     settled: summaries.filter((summary) => summary.real && !liveIds.has(summary.id)),
-    running: live.filter((state) => state.turn > 0 || isRealWork(state)).map(summarizeSession),
+    running,
+    all: [...running, ...summaries.filter(({ id }) => !running.some((summary) => summary.id === id))],
     taken: new Set(live.flatMap((state) => state.ancestors)),
   };
 }
 
-/** The latest real work: interactive before headless of the same day, then this folder and branch before others. */
+/**
+ * The latest real work that was not closed: interactive before headless of the same day, then the work that this
+ * branch names, then this folder and branch before others.
+ */
 export function pickLatestWork(
   project: Project,
   summaries: SessionSummary[],
@@ -53,9 +64,17 @@ export function pickLatestWork(
   const { branch } = project.position();
   const yields = (summary: SessionSummary): boolean =>
     summary.headless && summaries.some((other) => !other.headless && summary.lastAt - other.lastAt < DAY);
+  const isNamed = workBranchTest(project)(branch);
   const fitOf = (summary: SessionSummary): number =>
-    (summary.folder === folder ? 2 : 0) + (!summary.branch || summary.branch === branch ? 1 : 0);
-  return newestFirst(summaries.filter((summary) => !yields(summary))).sort((a, b) => fitOf(b) - fitOf(a))[0];
+    (isNamed && summaryBranch(summary) === branch ? 4 : 0) +
+    (summary.folder === folder ? 2 : 0) +
+    (!summary.branch || summary.branch === branch || summaryBranch(summary) === branch ? 1 : 0);
+  const closed = piecesOf(project, summaries)
+    .filter(isClosed)
+    .flatMap(({ sessions }) => sessions);
+  return newestFirst(summaries.filter((summary) => !yields(summary) && !closed.includes(summary.id))).sort(
+    (a, b) => fitOf(b) - fitOf(a),
+  )[0];
 }
 
 /** With no memory yet: the host's latest log of real work here, read without storing anything. */

@@ -1,16 +1,16 @@
 import { relative } from 'node:path';
 import { messageOf } from '../errors.ts';
 import type { EventOf } from '../session/events.ts';
-import { allSessions } from '../store/archive.ts';
+import { repositorySessions } from '../store/archive.ts';
 import type { OpenSession } from '../store/open-sessions.ts';
 import { readOpenSession } from '../store/open-sessions.ts';
-import type { Project } from '../store/project.ts';
+import { Project } from '../store/project.ts';
 import type { Access } from '../store/session.ts';
 import { Session } from '../store/session.ts';
 import { isOwnSession } from '../store/session-index.ts';
 import { isInside, realPath, withSlashes } from '../system/files.ts';
 import { findHostLog } from './host-logs.ts';
-import { sync } from './sync.ts';
+import { MOVED, sync } from './sync.ts';
 
 /** The folder that a session began in, from the root. */
 export function startFolder(project: Project, cwd: string): string {
@@ -19,12 +19,32 @@ export function startFolder(project: Project, cwd: string): string {
 }
 
 function openEvent(project: Project, entry: OpenSession): EventOf<'open'> {
-  const { source, headless, log, process, briefedFrom, cwd } = entry;
+  const { source, headless, log, process, briefedFrom, briefedAsFinished, branch, cwd } = entry;
   const folder = startFolder(project, cwd);
   // The host may spell the root through a link, as macOS does with /tmp.
   const spelled = realPath(cwd) === cwd ? project.root : cwd.slice(0, cwd.length - (folder ? folder.length + 1 : 0));
   const roots = [...new Set([project.root, ...(realPath(spelled) === project.root ? [spelled] : [])])];
-  return { type: 'open', at: entry.at, source, roots, folder, headless, log, process, briefedFrom };
+  return {
+    type: 'open',
+    at: entry.at,
+    source,
+    roots,
+    folder,
+    headless,
+    log,
+    process,
+    briefedFrom,
+    briefedAsFinished,
+    branch,
+  };
+}
+
+/** A session that came from another repository has left that part of its log there. */
+function skipEarlierPart(session: Session, from: string): void {
+  for (const cursor of new Session(new Project(from), session.id, 'read').load().cursors.values())
+    if (cursor.to > (session.cursors.get(cursor.log)?.to ?? 0))
+      session.commit({ cursor: { ...cursor, from: cursor.to }, events: [] });
+  if (session.state.ended === MOVED) session.record([{ type: 'reopen', at: Date.now() }]);
 }
 
 /** Loads an open session, and notes where and how it runs if that has changed. Its log is not read yet. */
@@ -32,6 +52,7 @@ export function loadOpenSession(project: Project, entry: OpenSession, access: Ac
   const session = new Session(project, entry.id, access).load();
   const { state } = session;
   const log = entry.log ?? state.log;
+  if (entry.movedFrom) skipEarlierPart(session, entry.movedFrom);
   const isHere = state.roots[0] === project.root;
   // A Stop that nobody waited for may outlive its client, and then finds no process.
   const isSameHost = state.process?.pid === entry.process?.pid || (state.ended && !entry.process);
@@ -59,9 +80,16 @@ export function openSession(project: Project, id: string, access: Access, deadli
   return session && sync(session, deadline);
 }
 
-/** Runs `use` on each session within reach. One that cannot be read is named in a warning, and the others still count. */
+/** The same for reading, also from another work tree of the repository, or one that was removed. */
+export function openAnywhere(project: Project, id: string): Session | undefined {
+  if (project.memory.has(`sessions/${id}`)) return openSession(project, id, 'read');
+  const stored = repositorySessions(project).find((session) => session.id === id);
+  return stored ? sync(stored.load()) : openSession(project, id, 'read');
+}
+
+/** Runs `use` on each session of the repository. One that cannot be read is named in a warning, and the others still count. */
 export function eachSession<T>(project: Project, use: (session: Session) => T): T[] {
-  return allSessions(project).flatMap((session) => {
+  return repositorySessions(project).flatMap((session) => {
     try {
       return [use(session.load())];
     } catch (error) {

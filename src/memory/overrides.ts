@@ -1,11 +1,15 @@
-import { isForgotten, withoutForgotten, withoutForgottenText } from '../session/forget.ts';
+import { readTarget } from '../handoff/target-files.ts';
+import { renderHandoff } from '../handoff/texts.ts';
 import { withId } from '../session/ids.ts';
 import { NOTE_LIMIT } from '../session/sanitize.ts';
 import type { State } from '../session/state.ts';
 import type { SessionSummary } from '../session/summary.ts';
+import type { IsWithdrawn } from '../session/withdrawn.ts';
+import { withoutWithdrawn, withoutWithdrawnText } from '../session/withdrawn.ts';
 import type { HandEdit } from '../store/hand-edits.ts';
-import { listManualNotes, listTombstones, type Override, overrideLog } from '../store/overrides.ts';
+import { listManualNotes, matchDropped, type Override, overrideLog } from '../store/overrides.ts';
 import type { Project } from '../store/project.ts';
+import { readWithdrawals } from '../store/withdrawals.ts';
 import { clip } from '../text/clip.ts';
 
 export const toOverrides = (project: Project, edits: HandEdit[]): Override[] =>
@@ -14,29 +18,48 @@ export const toOverrides = (project: Project, edits: HandEdit[]): Override[] =>
     ...(text ? [{ type: 'note' as const, at: Date.now(), kind, text: clip(project.redact(text), NOTE_LIMIT) }] : []),
   ]);
 
+/** A state as it may be passed on: without what was withdrawn, or came from a session that was dropped. */
+export function withoutRemoved(project: Project, state: State, isWithdrawn = readWithdrawals(project)): State {
+  const isDropped = matchDropped(overrideLog(project).read());
+  const kept = <T extends { from?: string; at: number }>(records: T[]): T[] =>
+    records.filter((each) => !isDropped(each));
+  const { messages, notes, failures } = state;
+  return withoutWithdrawn(
+    { ...state, messages: kept(messages), notes: kept(notes), failures: kept(failures) },
+    isWithdrawn,
+  );
+}
+
 /** A state as it is shown: with the changes made by hand, and without what was withdrawn. */
-export function applyOverrides(project: Project, state: State, unsaved: HandEdit[] = []): State {
+export function applyOverrides(
+  project: Project,
+  state: State,
+  unsaved: HandEdit[] = [],
+  isWithdrawn?: IsWithdrawn,
+): State {
   const overrides = [...overrideLog(project).read(), ...toOverrides(project, unsaved)];
+  const closings = overrides.filter((override) => override.type === 'done');
   const standing = state.notes.filter(
-    (note) =>
-      !overrides.some(
-        (override) =>
-          override.type === 'done' && override.at >= note.at && withId(state.notes, override.id).includes(note),
-      ),
+    (note) => !closings.some(({ at, id }) => at >= note.at && withId(state.notes, id).includes(note)),
   );
   const byHand = listManualNotes(overrides, project.settings.retentionDays).filter(
     ({ id }) => !standing.some((note) => note.id === id),
   );
-  return withoutForgotten({ ...state, notes: [...standing, ...byHand] }, listTombstones(overrides));
+  return withoutRemoved(project, { ...state, notes: [...standing, ...byHand] }, isWithdrawn);
 }
 
-/** A stored handoff without the lines that have been withdrawn since. */
-export function applyOverridesToText(project: Project, text: string): string {
-  const tombstones = listTombstones(overrideLog(project).read());
-  return text.replace(/^- .*\n/gm, (line) => (isForgotten(tombstones, line) ? '' : line));
+/** A topic's handoff, without what has been withdrawn since it was written. */
+export function readHandoff(project: Project, folder: string, isWithdrawn = readWithdrawals(project)): string {
+  const target = readTarget(project, folder);
+  if (!target) return '';
+  const scrub = (text: string): string =>
+    isWithdrawn(text, target.at) ? '' : withoutWithdrawnText(isWithdrawn, text, target.at);
+  const items = target.items.map((item) => ({ ...item, text: scrub(item.text) })).filter(({ text }) => text);
+  const shown = { ...target, summary: scrub(target.summary), next: target.next.map(scrub).filter(Boolean), items };
+  return project.redact(renderHandoff(shown));
 }
 
 export const applyOverridesToSummary = (project: Project, summary: SessionSummary): SessionSummary => ({
   ...summary,
-  title: withoutForgottenText(listTombstones(overrideLog(project).read()), summary.title),
+  title: withoutWithdrawnText(readWithdrawals(project), summary.title, summary.lastAt),
 });

@@ -2,16 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { Failure } from '../errors.ts';
 import type { ProcessId } from '../session/records.ts';
 import type { State } from '../session/state.ts';
-import { emptyState, isRealWork } from '../session/state.ts';
-import { summarizeSession } from '../session/summary.ts';
-import { allSessions } from '../store/archive.ts';
+import { branchOf, emptyState, isRealWork } from '../session/state.ts';
+import { summarizeSession, summaryBranch } from '../session/summary.ts';
+import { repositorySessions } from '../store/archive.ts';
 import { listOpenSessions, readOpenSession } from '../store/open-sessions.ts';
 import { type Access, Session } from '../store/session.ts';
 import { readSessionFile } from '../store/session-file.ts';
 import { newestFirst, recentSummaries } from '../store/session-index.ts';
 import type { CommandContext } from './context.ts';
+import { findPieceElsewhere, withWholePiece } from './inherit.ts';
 import { findLatestHostWork, listSessions, pickLatestWork } from './latest.ts';
-import { openSession } from './open.ts';
+import { openAnywhere, openSession } from './open.ts';
 import { applyOverrides } from './overrides.ts';
 import { sync } from './sync.ts';
 
@@ -24,13 +25,24 @@ export function newSession(
   process?: ProcessId,
 ): Session {
   const session = new Session(project, id, 'write');
-  session.record([{ type: 'open', at: Date.now(), source, roots: [project.root], folder, headless: false, process }]);
+  session.record([
+    {
+      type: 'open',
+      at: Date.now(),
+      source,
+      roots: [project.root],
+      folder,
+      headless: false,
+      process,
+      branch: project.position().branch,
+    },
+  ]);
   return session;
 }
 
 /** The session with this id, or with the only id that starts so. */
 export function findSession({ project }: CommandContext, id: string, access: Access): Session | undefined {
-  const stored = allSessions(project);
+  const stored = repositorySessions(project);
   const ids = [...new Set([...stored, ...listOpenSessions(project.root)].map((session) => session.id))];
   const matches = ids.includes(id) ? [id] : ids.filter((candidate) => candidate.startsWith(id));
   if (matches.length > 1)
@@ -66,28 +78,37 @@ export function latestSession({ project, folder, caller }: CommandContext, acces
   const summaries = caller
     ? [...settled, ...unstored.filter(({ id }) => !running.some((summary) => summary.id === id))]
     : [...settled, ...running, ...unstored];
-  const id =
-    pickLatestWork(
-      project,
-      summaries.filter((summary) => summary.real),
-      folder,
-    )?.id ?? findLatestHostWork(project, project.root, caller ? [caller.id] : [])?.id;
-  return id === undefined ? undefined : openSession(project, id, access);
+  const { branch } = project.position();
+  const picked = pickLatestWork(
+    project,
+    summaries.filter((summary) => summary.real),
+    folder,
+  );
+  const elsewhere =
+    access !== 'read' || (picked && summaryBranch(picked) === branch) ? undefined : findPieceElsewhere(project, branch);
+  if (elsewhere) return openAnywhere(project, elsewhere.head.id);
+  const id = picked?.id ?? findLatestHostWork(project, project.root, caller ? [caller.id] : [])?.id;
+  const session = id === undefined ? undefined : openSession(project, id, access);
+  return session && withWholePiece(session);
 }
 
 export const callerSession = (context: CommandContext, access: Access): Session | undefined =>
   context.caller && openSession(context.project, context.caller.id, access);
 
-/** The session that the caller took over, or was briefed from. */
+/** The session that the caller took over, or was briefed from. After a change of branch, the new branch's work. */
 export function briefedFrom(context: CommandContext, own: Session | undefined): Session | undefined {
   const entry = context.caller && readOpenSession(context.project.root, context.caller.id);
+  const { branch } = context.project.position();
+  const onBranch = entry?.branch && entry.branch !== branch ? latestSession(context, 'read') : undefined;
+  if (onBranch && branchOf(onBranch.latest) === branch) return onBranch;
   const id = own?.state.ancestors.at(-1) ?? entry?.briefedFrom ?? own?.state.briefedFrom;
-  return id === undefined || id.startsWith('target:') ? undefined : findSession(context, id, 'read');
+  const session = id === undefined || id.startsWith('target:') ? undefined : findSession(context, id, 'read');
+  return session && withWholePiece(session);
 }
 
 function sessionToRead(context: CommandContext): Session | undefined {
   const own = callerSession(context, 'read');
-  if (own && isRealWork(own.latest)) return own;
+  if (own && isRealWork(own.latest)) return withWholePiece(own);
   const trivial = (): Session | undefined => {
     const [summary] = context.caller ? [] : recentSummaries(context.project);
     return own?.state.turn ? own : summary && openSession(context.project, summary.id, 'read');

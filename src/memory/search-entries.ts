@@ -3,13 +3,15 @@ import { parseBlock } from '../session/checkpoint-block.ts';
 import { isOwnCommand } from '../session/commands/outcome.ts';
 import type { SessionEvent } from '../session/events.ts';
 import { relativePath } from '../session/files.ts';
-import { withoutForgottenText } from '../session/forget.ts';
 import { splitPaste } from '../session/paste.ts';
 import { withoutRewound } from '../session/rewind.ts';
-import { listManualNotes, listTombstones, overrideLog } from '../store/overrides.ts';
+import type { IsWithdrawn } from '../session/withdrawn.ts';
+import { withoutWithdrawnText } from '../session/withdrawn.ts';
+import { listManualNotes, matchDropped, overrideLog } from '../store/overrides.ts';
 import type { Project } from '../store/project.ts';
 import type { Session } from '../store/session.ts';
 import { readSessionFile } from '../store/session-file.ts';
+import { readWithdrawals } from '../store/withdrawals.ts';
 import type { CommandContext } from './context.ts';
 import { eachSession } from './open.ts';
 import { toOverrides } from './overrides.ts';
@@ -24,6 +26,11 @@ export interface SearchEntry {
   session?: string;
   /** The person said it, or it was saved on purpose. */
   deliberate?: boolean;
+  /** It is withdrawn whole or not at all, as a note or a command is. Other text goes by the sentence. */
+  isItem?: boolean;
+  /** What the command printed. */
+  output?: string;
+  workTree?: string;
 }
 
 type Found = Omit<SearchEntry, 'at' | 'session'>;
@@ -52,31 +59,38 @@ function eventEntries(event: SessionEvent, commands: Map<string, string>, roots:
     case 'plan':
       return [{ text: event.text, source: 'approved plan' }];
     case 'tasks':
-      return event.items.map(({ text }) => ({ text, source: 'task' }));
+      return event.items.map(({ text }) => ({ text, source: 'task', isItem: true }));
     case 'edit':
       return [{ text: relativePath(roots, event.path), source: 'edit' }];
     case 'call':
       if (event.tool === 'other' || isOwnCommand(event.text)) return [];
       if (event.tool === 'command') commands.set(event.id, event.text);
-      return [{ text: event.tool === 'edit' ? relativePath(roots, event.text) : event.text, source: event.tool }];
+      return [
+        {
+          text: event.tool === 'edit' ? relativePath(roots, event.text) : event.text,
+          source: event.tool,
+          isItem: true,
+        },
+      ];
     case 'result': {
       const command = commands.get(event.id);
       return command && event.outcome === 'failed'
-        ? [{ text: `${command.slice(0, 120)} → ${event.output?.replaceAll('\n', ' | ')}`, source: 'failed command' }]
+        ? [{ text: command, output: event.output ?? '', source: 'failed command', isItem: true }]
         : [];
     }
     case 'summary':
       return parseBlock(event.text).map(({ kind, text }) => ({
         text,
         source: `${named(kind)} in the model's summary`,
+        isItem: true,
       }));
     case 'save': {
       const saved = [
-        ...event.items.map(({ kind, text }) => ({ text, source: named(kind) })),
+        ...event.items.map(({ kind, text }) => ({ text, source: named(kind), isItem: true })),
         { text: event.request ?? '', source: 'request' },
         { text: event.account ?? '', source: 'account' },
       ];
-      return saved.map(({ text, source }) => ({ text, source: `saved ${source}`, deliberate: !event.byModel }));
+      return saved.map((found) => ({ ...found, source: `saved ${found.source}`, deliberate: !event.byModel }));
     }
     default:
       return [];
@@ -86,12 +100,14 @@ function eventEntries(event: SessionEvent, commands: Map<string, string>, roots:
 function sessionEntries(session: Session): SearchEntry[] {
   const commands = new Map<string, string>();
   const entries: SearchEntry[] = [];
+  const [workTree] = session.state.roots;
+  const isDropped = matchDropped(overrideLog(session.project).read());
   for (const event of withoutRewound(() => session.events())) {
     for (const found of eventEntries(event, commands, session.state.roots))
-      if (found.text) entries.push({ ...found, at: event.at, session: session.id });
+      if (found.text) entries.push({ ...found, at: event.at, session: session.id, workTree });
   }
   // An ancestor's journal may have expired; what this session inherited from it has not.
-  const inherited = session.state.messages.filter(({ from }) => from);
+  const inherited = session.state.messages.filter((message) => message.from && !isDropped(message));
   return [
     ...entries,
     ...inherited.map(({ text, who, at, from }) => ({
@@ -99,6 +115,7 @@ function sessionEntries(session: Session): SearchEntry[] {
       source: `the ${who}`,
       at,
       session: from,
+      workTree,
       deliberate: who === 'person',
     })),
   ];
@@ -111,23 +128,43 @@ function manualEntries(project: Project): SearchEntry[] {
       text,
       at,
       source: 'added by hand',
+      isItem: true,
       deliberate: true,
     }),
   );
 }
 
-/** Everything journalled in the project, without what was withdrawn. Logs of sessions that never closed are read on first. */
-export function listSearchEntries(context: CommandContext): SearchEntry[] {
-  const { project } = context;
-  const { deadline } = project;
-  const read = (session: Session): SearchEntry[] =>
-    sessionEntries(session.state.ended ? session : sync(session, deadline));
+function withoutWithdrawnParts(entry: SearchEntry, isWithdrawn: IsWithdrawn): SearchEntry {
+  const { text, source, at, deliberate, isItem, output } = entry;
+  // A file's name is a fact about the work tree, and nothing that anybody said.
+  if (source === 'edit') return entry;
+  if (!isItem) return { ...entry, text: withoutWithdrawnText(isWithdrawn, text, deliberate ? at : 0) };
+  if (isWithdrawn(text, deliberate || source.endsWith('command') ? at : 0)) return { ...entry, text: '' };
+  if (output === undefined) return entry;
+  return {
+    ...entry,
+    text: `${text.slice(0, 120)} → ${withoutWithdrawnText(isWithdrawn, output).replaceAll('\n', ' | ')}`,
+  };
+}
+
+/** Runs `use` on each session of the repository, and on the caller's. Logs of sessions that never closed are read on first. */
+export function eachSyncedSession<T>(context: CommandContext, use: (session: Session) => T): T[] {
+  const { deadline } = context.project;
   const own = callerSession(context, 'read');
-  const tombstones = listTombstones(overrideLog(project).read());
-  return [...(own && !own.isStored ? read(own) : []), ...eachSession(project, read).flat(), ...manualEntries(project)]
-    .map((entry) => ({
-      ...entry,
-      text: withoutForgottenText(tombstones, entry.text, entry.deliberate ? entry.at : 0),
-    }))
-    .filter(({ text }) => text);
+  const stored = eachSession(context.project, (session) =>
+    use(session.state.ended ? session : sync(session, deadline)),
+  );
+  return own && !own.isStored ? [use(own), ...stored] : stored;
+}
+
+/** Everything journalled in the repository, without what was withdrawn. */
+export function listSearchEntries(context: CommandContext, matchFor = readWithdrawals): SearchEntry[] {
+  const shown = (project: Project, entries: SearchEntry[]): SearchEntry[] => {
+    const isWithdrawn = matchFor(project);
+    return entries.map((entry) => withoutWithdrawnParts(entry, isWithdrawn)).filter(({ text }) => text);
+  };
+  return [
+    ...eachSyncedSession(context, (session) => shown(session.project, sessionEntries(session))).flat(),
+    ...shown(context.project, manualEntries(context.project)),
+  ];
 }

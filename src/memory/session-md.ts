@@ -4,11 +4,12 @@ import { copiedSharedDecisions, pinnedDecisions } from '../decisions/registry.ts
 import { emptyState, isRealWork, type State } from '../session/state.ts';
 import { overrideLog } from '../store/overrides.ts';
 import type { Project } from '../store/project.ts';
+import { listLastingRules } from '../store/rules.ts';
 import { Session } from '../store/session.ts';
 import { readSessionFile, type SessionFile, type Shown, writeSessionFile } from '../store/session-file.ts';
-import { isOwnSession, recentSummaries } from '../store/session-index.ts';
+import { isOwnSession, readSummaries, recentSummaries, writeSummary } from '../store/session-index.ts';
 import { DAY } from '../text/time.ts';
-import { applyOverrides, toOverrides } from './overrides.ts';
+import { applyOverrides, toOverrides, withoutRemoved } from './overrides.ts';
 
 const NO_SESSION = '-';
 
@@ -21,11 +22,26 @@ function displaces(state: State, shown: Shown | undefined): boolean {
   return rank !== 'trivial' && !yields && state.lastAt >= shown.lastAt;
 }
 
+// Stop writes the index and SESSION.md on every turn, and neither quotes the agent's earlier words.
+const personsPart = (state: State): State => ({
+  ...state,
+  messages: state.messages.filter(({ who }) => who === 'person'),
+});
+
+/** As much of a state as its entry in the index is made from. */
+export const stateInBrief = (project: Project, state: State): State =>
+  withoutRemoved(project, { ...state, messages: personsPart(state).messages.slice(0, 12) });
+
 function write(project: Project, file: SessionFile, state: State): void {
   // The notes are safe in their log before the file that holds them is replaced.
   for (const override of toOverrides(project, file.added)) overrideLog(project).add(override);
   const decisions = activeDecisions(mergeDecisions([...pinnedDecisions(project), ...copiedSharedDecisions(project)]));
-  const text = renderSessionFile(project.name, applyOverrides(project, state), decisions);
+  const text = renderSessionFile(
+    project.name,
+    applyOverrides(project, personsPart(state)),
+    decisions,
+    listLastingRules(project),
+  );
   writeSessionFile(project, file, text, { id: state.id, lastAt: state.lastAt, rank: rankOf(state) });
 }
 
@@ -33,6 +49,12 @@ function write(project: Project, file: SessionFile, state: State): void {
 export function showInSessionFile({ project, latest: state }: Session, askGit: boolean): void {
   const file = readSessionFile(project, askGit);
   if (file && displaces(state, file.shown)) write(project, file, state);
+}
+
+/** Makes SESSION.md show the work that is being told of. It may show later work, from another branch. */
+export function putInSessionFile({ project, latest: state, folder, isStored }: Session): void {
+  const file = isStored && folder === project.memory && isRealWork(state) ? readSessionFile(project, false) : undefined;
+  if (file?.shown && file.shown.id !== state.id) write(project, file, state);
 }
 
 /** Writes SESSION.md again after a change that belongs to no session, such as a pinned decision. */
@@ -43,4 +65,12 @@ export function refreshSessionFile(project: Project): void {
       ? file.shown.id
       : recentSummaries(project).find((summary) => summary.real)?.id;
   if (file) write(project, file, id ? new Session(project, id, 'read').load().state : emptyState(NO_SESSION));
+}
+
+/** Writes the index and SESSION.md again, after something was taken out of what they come from. */
+export function refreshDerivedFiles(project: Project): void {
+  for (const { id } of readSummaries(project))
+    if (isOwnSession(project, id))
+      writeSummary(project, stateInBrief(project, new Session(project, id, 'read').load().state));
+  refreshSessionFile(project);
 }

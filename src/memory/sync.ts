@@ -4,20 +4,27 @@ import { findHost } from '../hosts/registry.ts';
 import { mirrorJournal } from '../store/archive.ts';
 import type { LogSource } from '../store/ingest.ts';
 import { ingest } from '../store/ingest.ts';
-import { lastClearing, overrideLog } from '../store/overrides.ts';
-import { MEMORY } from '../store/project.ts';
+import { clearingOf, overrideLog } from '../store/overrides.ts';
+import { MEMORY, type Project } from '../store/project.ts';
+import { syncRules } from '../store/rules.ts';
 import type { Session } from '../store/session.ts';
 import { writeSummary } from '../store/session-index.ts';
+import { withdrawalLog } from '../store/withdrawals.ts';
 import { tryStat } from '../system/files.ts';
-import { showInSessionFile } from './session-md.ts';
+import { alertOtherTabs } from './other-tabs.ts';
+import { showInSessionFile, stateInBrief } from './session-md.ts';
+
+/** The end of a session that has gone on in another repository. The rest of its log belongs there. */
+export const MOVED = 'moved';
 
 function findLogSource({ project, state, id }: Session): LogSource | undefined {
   const reader = findHost(state.source)?.logs;
   // A copy of a project must not read on in the original's log.
   const [origin = project.root] = state.roots;
-  if (!reader || (origin !== project.root && tryStat(join(origin, MEMORY, 'sessions', id)))) return undefined;
+  if (!reader || state.ended === MOVED || (origin !== project.root && tryStat(join(origin, MEMORY, 'sessions', id))))
+    return undefined;
   const log = state.log && (reader.stat(state.log) ? state.log : reader.find(id));
-  return log ? { reader, log, clearing: lastClearing(overrideLog(project).read()) } : undefined;
+  return log ? { reader, log, clearing: clearingOf(overrideLog(project).read(), id) } : undefined;
 }
 
 /** Reads what is new in the session's log. Sessions from `openSession` and `resolveSession` have had this done. */
@@ -30,15 +37,23 @@ export function sync(session: Session, deadline = session.project.deadline): Ses
   return session;
 }
 
+/** Copies to the user's folder what a sandboxed command could write only into the project. */
+export function syncCopies(project: Project): void {
+  overrideLog(project).sync();
+  withdrawalLog(project).sync();
+  syncRules(project);
+  syncDecisions(project);
+}
+
 /** Brings everything that derives from the journal up to date: the snapshot, the index, the copies and SESSION.md. */
 export function persist(session: Session, { askGit = false } = {}): void {
   while (session.flush()) {
     session.attempt(() => {
-      writeSummary(session);
+      writeSummary(session.project, stateInBrief(session.project, session.latest));
       mirrorJournal(session);
-      overrideLog(session.project).sync();
-      syncDecisions(session.project);
+      syncCopies(session.project);
       showInSessionFile(session, askGit);
+      session.project.tryInUserFolder(() => alertOtherTabs(session));
     });
     // Hooks overlap. If one has journalled more meanwhile, we may just have replaced its newer files, so we write again.
     session.refresh();

@@ -1,9 +1,9 @@
-import { type Item, ItemKind } from './records.ts';
+import { type Item, ItemKind, type Note } from './records.ts';
 
 /** What PreCompact adds to the host's summary prompt. `/compact` prints it, so it is kept to three lines. */
 export const BLOCK_REQUEST = `End the summary with a <continuity>…</continuity> block that has one "key: text" item a line, and only what still holds. Repeat or omit keys as needed.
 Keys: goal, rule (a standing instruction, in the user's words), decision (with its reason), dead-end (what failed, and why), file (path:line — what is changing), done (finished work), blocker, next.
-Do not reword a rule or decision that session-continuity showed with an [id]. If such items no longer hold, list their ids on one line, as "obsolete: id id".`;
+Leave out a rule or decision that session-continuity showed with an [id], or begin it with that [id]. If such items no longer hold, list their ids on one line, as "obsolete: id id".`;
 
 /** A model may copy the request into its answer. Logs from earlier releases have their example's lines. */
 const FROM_THE_REQUEST =
@@ -43,7 +43,7 @@ function kindOf(key: string): ItemKind | undefined {
 }
 
 /** The items of a block, also where a model wrapped its lines or listed them under a key. */
-export function parseBlock(block: string): Item[] {
+export function parseBlock(block: string): (Item & Pick<Note, 'echoOf'>)[] {
   const items: Item[] = [];
   let listed: ItemKind | undefined;
   let open: Item | undefined;
@@ -60,6 +60,10 @@ export function parseBlock(block: string): Item[] {
     else open = undefined;
   }
   return items
-    .map(({ kind, text }) => ({ kind, text: withoutOurMarks(text.trim()) }))
+    .map(({ kind, text }) => ({
+      kind,
+      text: withoutOurMarks(text.trim()),
+      echoOf: /^\s*\[([0-9a-z]{5})\]/.exec(text)?.[1],
+    }))
     .filter(({ text }) => !saysNone(text) && !FROM_THE_REQUEST.test(text));
 }

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { memo } from '../text/memo.ts';
 import type { EditedFile, State } from './state.ts';
+import { noteWorkBranch } from './state.ts';
 import { workAt } from './turns.ts';
 
 const MOST_FILES = 200;
@@ -29,6 +30,7 @@ export function noteEdit(state: State, edit: EditedFile): void {
   if (path.startsWith('.claude/memory/')) return;
   if (edit.by !== 'subagent') noteSpec(state, path, edit.at);
   if (state.files.some((file) => file.path === path && file.at > edit.at)) return;
+  noteWorkBranch(state);
   const work = workAt(state, edit.at);
   work.edits = (work.edits ?? 0) + 1;
   if (!edit.by) work.checks = undefined;

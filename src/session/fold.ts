@@ -3,7 +3,7 @@ import { expireFailures } from './commands/failures.ts';
 import { isOvertaken, markFinalReply, notePerson, noteQueue, noteReply, noteReport, proseOf } from './dialogue.ts';
 import type { EventOf, SessionEvent } from './events.ts';
 import { noteEdit, noteSpec, relativePath } from './files.ts';
-import { noteInheritance } from './inherit.ts';
+import { noteDisowning, noteInheritance } from './inherit.ts';
 import { closeItems, noteBlock, noteItems } from './notes.ts';
 import { REWIND_REACH } from './rewind.ts';
 import type { State } from './state.ts';
@@ -24,6 +24,9 @@ function beginTurn(state: State, { parent, text }: EventOf<'person'>): void {
 
 function noteCheckpoint(state: State, { at, branch, head }: EventOf<'stop' | 'checkpoint' | 'save'>): void {
   state.checkpointAt = at;
+  // A log that has not kept up with the branch cannot say where the edits were made.
+  if (state.isBranchUnconfirmed && branch && branch !== state.branch) state.workBranch = branch;
+  state.isBranchUnconfirmed = undefined;
   state.branch = branch ?? state.branch;
   state.head = head ?? state.head;
 }
@@ -55,19 +58,23 @@ function noteStop(state: State, stop: EventOf<'stop'>): void {
 export function apply(state: State, event: SessionEvent): void {
   if (event.row && state.rows.push(event.row) > 1.2 * MOST_ROWS) state.rows = state.rows.slice(-MOST_ROWS);
   // Opening or closing an old session must not make it the latest work.
-  if (!['open', 'end', 'reopen', 'inherit', 'spec', 'branch', 'title', 'recap', 'mode'].includes(event.type)) {
+  if (
+    !['open', 'end', 'reopen', 'inherit', 'disown', 'spec', 'branch', 'title', 'recap', 'mode'].includes(event.type)
+  ) {
     state.lastAt = Math.max(state.lastAt, event.at);
     state.startedAt ||= event.at;
   }
   switch (event.type) {
     case 'open': {
-      const { type: _type, at: _at, briefedFrom, ...where } = event;
+      const { type: _type, at: _at, briefedFrom, briefedAsFinished, branch, ...where } = event;
       Object.assign(state, {
         process: undefined,
         ...where,
         // A Stop that overlaps SessionEnd may journal the session's beginning after its end.
         ended: event.at < state.endedAt ? state.ended : undefined,
         briefedFrom: briefedFrom ?? state.briefedFrom,
+        briefedAsFinished: briefedAsFinished ?? state.briefedAsFinished,
+        branch: state.branch ?? branch,
       });
       break;
     }
@@ -150,6 +157,9 @@ export function apply(state: State, event: SessionEvent): void {
       break;
     case 'inherit':
       noteInheritance(state, event);
+      break;
+    case 'disown':
+      noteDisowning(state, event);
       break;
     case 'end':
       state.ended = event.reason;

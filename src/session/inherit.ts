@@ -1,37 +1,19 @@
-import { largePattern } from '../text/pattern.ts';
-import { asksToContinue } from './answers.ts';
 import { isSuperseded } from './commands/failures.ts';
 import { addMessages } from './dialogue.ts';
 import type { EventOf } from './events.ts';
-import { specName } from './files.ts';
 import { itemId } from './ids.ts';
-import { addNotes, isOpenItem } from './notes.ts';
-import type { Message, Note } from './records.ts';
+import { addNotes, isOpenItem, MOST_CLOSED } from './notes.ts';
+import type { FailedRun, Message, Note } from './records.ts';
 import { openTasks, type State } from './state.ts';
-import type { SessionSummary } from './summary.ts';
-import { thinOut } from './thin.ts';
+import { dialogueSize, thinOut } from './thin.ts';
 
 const INHERITED_TEXT = 36_000;
 const MOST_ANCESTORS = 100;
 const MOST_FILES = 60;
-// Unrelated pieces of work touch these alike.
-const SHARED_BY_ALL = largePattern(
-  /(?:^|\/)(?:(?:readme|changelog|claude|agents|gemini|todo)(?:\.\w+)*|package(?:-lock)?\.json|[\w.-]*\.lockb?|pnpm-[\w]+\.yaml|cargo\.toml|pyproject\.toml|setup\.(?:py|cfg)|requirements[\w-]*\.txt|go\.(?:mod|sum)|gemfile|mix\.exs|pom\.xml|build\.gradle(?:\.kts)?|composer\.json|tsconfig\.json|makefile|\.gitignore|\.env[\w.]*|settings(?:\.local)?\.json)$/i,
-);
-
-/** Whether a session carries on the summarised work: the same spec, the same files, or a plain "continue". */
-export function continues(state: State, summary: SessionSummary): boolean {
-  if (state.spec && summary.spec === specName(state.spec.ref)) return true;
-  if (state.files.some(({ path }) => summary.files.includes(path) && !SHARED_BY_ALL.test(path))) return true;
-  const opening = state.messages.find((message) => message.who === 'person' && !message.from);
-  // Notes saved outside any session have no files by which later work could be known as theirs.
-  const isOnlyNotes = (summary.source === 'cli' || summary.source === 'mcp') && !summary.files.length;
-  return summary.id === state.briefedFrom && opening !== undefined && (isOnlyNotes || asksToContinue(opening.text));
-}
-
 /** What a continuing session takes over: the person's words, the notes and whatever is still open. */
 export function inheritanceEvent(earlier: State, at: number): EventOf<'inherit'> {
   const mark = <T extends { from?: string }>(record: T): T => ({ ...record, from: record.from ?? earlier.id });
+  const done = earlier.tasks.filter(({ status }) => status === 'completed').map(({ text }) => itemId(text));
   const tasks = openTasks(earlier).map(
     ({ text }): Note => ({ kind: 'next', text, id: itemId(text), at: earlier.lastAt, source: 'task' }),
   );
@@ -44,11 +26,61 @@ export function inheritanceEvent(earlier: State, at: number): EventOf<'inherit'>
     failures: earlier.failures.map(mark),
     files: [...earlier.earlierFiles, ...earlier.files.map(({ path }) => path)].slice(-MOST_FILES),
     spec: earlier.spec?.ref,
+    closed: [...earlier.closed, ...done],
+    lifted: earlier.lifted,
+    until: Math.max(earlier.lastAt, earlier.inheritedUntil),
   };
 }
 
+/** Other sessions' messages go between this one's turns, by their time, and never after its last. */
+function interleave(inherited: Message[], own: Message[]): Message[] {
+  const waiting = inherited.toSorted((a, b) => a.at - b.at);
+  const last = own.findLast(({ via }) => via === 'prompt');
+  const merged = own.flatMap((message, i) => {
+    if (i && message.via !== 'prompt') return [message];
+    const later = message === last || !last || !message.at ? -1 : waiting.findIndex(({ at }) => at > message.at);
+    return [...waiting.splice(0, later < 0 ? waiting.length : later), message];
+  });
+  return [...waiting, ...merged];
+}
+
+function inheritNotes(state: State, { notes, closed = [], lifted = [], until = 0 }: EventOf<'inherit'>): void {
+  // Of steps, blockers and the goal, the newer list stands.
+  const isOutdatedBy = (others: Note[], note: Note): boolean =>
+    (isOpenItem(note) || note.kind === 'goal') &&
+    others.some(
+      (other) =>
+        other.kind === note.kind &&
+        other.at > note.at &&
+        other.source !== 'task' &&
+        (note.kind !== 'goal' || other.source === 'saved' || note.source !== 'saved'),
+    );
+  const taken = notes.filter(
+    (note) =>
+      note.from !== state.id &&
+      !state.closed.includes(note.id) &&
+      !(note.source === 'task' && state.tasks.length > 0) &&
+      !isOutdatedBy(state.notes, note),
+  );
+  const isClosed = (note: Note): boolean =>
+    closed.includes(note.id) && note.at <= until && !notes.some(({ id }) => id === note.id);
+  const mine = state.notes.filter((note) => !isOutdatedBy(taken, note) && !isClosed(note));
+  const marked = mine.map((note) => ({
+    ...note,
+    liftedAt: note.liftedAt ?? notes.find(({ id, at }) => id === note.id && at === note.at)?.liftedAt,
+  }));
+  state.notes = [];
+  addNotes(
+    state,
+    [...taken, ...marked].sort((a, b) => a.at - b.at),
+  );
+  for (const task of state.tasks) if (closed.includes(itemId(task.text))) task.status = 'completed';
+  state.closed = [...new Set([...closed, ...state.closed])].slice(-MOST_CLOSED);
+  state.lifted = [...new Map([...lifted, ...state.lifted].map((each) => [each.id, each])).values()].slice(-MOST_CLOSED);
+}
+
 export function noteInheritance(state: State, inherit: EventOf<'inherit'>): void {
-  const { from, messages, notes, failures, files, spec } = inherit;
+  const { from, messages, failures, files, spec, until = 0, why } = inherit;
   const isNew = (record: { from?: string }): boolean => record.from !== state.id;
   const keyOf = (message: Message): string => `${message.at} ${message.who} ${message.text.slice(0, 20)}`;
   const known = new Set(state.messages.map(keyOf));
@@ -59,21 +91,41 @@ export function noteInheritance(state: State, inherit: EventOf<'inherit'>): void
   ];
   state.messages = [];
   state.dialogueSize = 0;
-  addMessages(state, [...inherited.sort((a, b) => a.at - b.at), ...own]);
+  addMessages(state, interleave(inherited, own));
 
-  // What this session has already said about the goal or the next steps is newer.
-  const isOutdated = (note: Note): boolean =>
-    state.closed.includes(note.id) ||
-    (note.source === 'task' && state.tasks.length > 0) ||
-    state.notes.some((mine) => mine.kind === note.kind && (isOpenItem(note) || note.kind === 'goal'));
-  const mine = state.notes;
-  const taken = notes.filter((note) => isNew(note) && !isOutdated(note));
-  state.notes = [];
-  addNotes(state, [...taken, ...mine]);
-
-  const standing = failures.filter((failure) => isNew(failure) && !isSuperseded(state, failure));
-  state.failures = [...standing.map((failure) => ({ ...failure, turn: state.turn })), ...state.failures];
+  inheritNotes(state, inherit);
+  const isSame = (a: FailedRun, b: FailedRun): boolean => a.command === b.command && a.at === b.at;
+  // A session that carried this one on has taken over its failures, and lists those that are left.
+  const isMended = (failure: FailedRun): boolean =>
+    from.includes(state.id) && failure.at < until && !failures.some((other) => isSame(other, failure));
+  const standing = failures.filter(
+    (failure) =>
+      isNew(failure) && !isSuperseded(state, failure) && !state.failures.some((mine) => isSame(mine, failure)),
+  );
+  state.failures = [
+    ...standing.map((failure) => ({ ...failure, turn: state.turn })),
+    ...state.failures.filter((failure) => !isMended(failure)),
+  ];
   state.earlierFiles = [...new Set([...state.earlierFiles, ...files])].slice(-MOST_FILES);
-  state.ancestors = [...new Set([...state.ancestors, ...from])].slice(-MOST_ANCESTORS);
+  if (why === 'branch' && !state.ancestors.length) state.linkedOn = state.workBranch ? undefined : state.branch;
+  if (why === 'asked') Object.assign(state, { isResumed: true, linkedOn: undefined });
+  state.ancestors = [...new Set([...state.ancestors, ...from])].filter((id) => id !== state.id).slice(-MOST_ANCESTORS);
+  state.inheritedUntil = Math.max(state.inheritedUntil, until);
   if (spec) state.spec ??= { ref: spec, at: 0 };
+}
+
+/** Drops what was inherited, and with `ownWork` the session's earlier turns too. The journal keeps both. */
+export function noteDisowning(state: State, { ownWork }: EventOf<'disown'>): void {
+  const turnBegan = state.messages.findLast(({ via, from }) => via === 'prompt' && !from)?.at ?? 0;
+  const stays = ({ from, at }: { from?: string; at: number }): boolean => !from && (!ownWork || at >= turnBegan);
+  state.messages = state.messages.filter(stays);
+  state.dialogueSize = dialogueSize(state.messages);
+  state.notes = state.notes.filter(stays);
+  state.failures = state.failures.filter(stays);
+  if (state.spec?.at === 0) state.spec = undefined;
+  Object.assign(state, { ancestors: [], inheritedUntil: 0, earlierFiles: [], linkedOn: undefined });
+  if (!ownWork) return;
+  const { lastReply, turn } = state;
+  Object.assign(state, { files: [], commits: [], tasks: [], workBranch: undefined, plan: undefined, title: undefined });
+  state.lastReply = lastReply?.turn === turn ? lastReply : undefined;
 }

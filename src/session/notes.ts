@@ -5,7 +5,7 @@ import type { Item, Note, Task } from './records.ts';
 import type { State } from './state.ts';
 
 const MOST_OF_A_KIND = 60;
-const MOST_CLOSED = 200;
+export const MOST_CLOSED = 200;
 
 export const isOpenItem = ({ kind }: Item): boolean => kind === 'next' || kind === 'blocker';
 
@@ -77,7 +77,9 @@ export function closeItems(state: State, ids: string[]): void {
 
 /** What a block calls obsolete goes, unless it was saved on purpose: that is marked. Returns those notes. */
 export function noteObsolete(state: State, block: string, at: number): Note[] {
-  const obsolete = obsoleteIds(block).flatMap((id) => withId(state.notes, id));
+  const ids = obsoleteIds(block);
+  state.lifted = [...state.lifted, ...ids.map((id) => ({ id, at }))].slice(-MOST_CLOSED);
+  const obsolete = ids.flatMap((id) => withId(state.notes, id));
   const isDeliberate = (note: Note): boolean => note.source !== 'summary' && !isOpenItem(note);
   closeItems(
     state,
@@ -91,10 +93,14 @@ export function noteObsolete(state: State, block: string, at: number): Note[] {
 
 export function noteBlock(state: State, block: string, at: number): void {
   const obsolete = noteObsolete(state, block, at).map(({ text }) => itemKey(text));
-  noteItems(
-    state,
-    parseBlock(block).filter(({ text }) => !obsolete.includes(itemKey(text))),
-    'summary',
-    at,
+  // An item under the id of one that we hold is that item, whatever its words.
+  const asHeld = (item: Item & Pick<Note, 'echoOf'>): Item => {
+    const held = state.notes.find(({ id, kind }) => id === item.echoOf && kind === item.kind);
+    return held ? { kind: held.kind, text: held.text } : item;
+  };
+  const ids = obsoleteIds(block);
+  const items = parseBlock(block).filter(
+    ({ text, echoOf = '' }) => !obsolete.includes(itemKey(text)) && !ids.includes(echoOf),
   );
+  noteItems(state, items.map(asHeld), 'summary', at);
 }

@@ -1,4 +1,5 @@
 import { joinSentences, splitSentences } from '../text/sentences.ts';
+import { contentWords } from '../text/words.ts';
 import { isBare } from './answers.ts';
 import type { Message, Note } from './records.ts';
 import type { State } from './state.ts';
@@ -7,9 +8,15 @@ const isRequest = ({ who, via }: Message): boolean => who === 'person' && (via =
 const namesWork = ({ text, paste }: Message): boolean => paste !== undefined || !(isBare(text) || /^\/\S+$/.test(text));
 
 /** The message that the work began with. A greeting or a command without arguments states no goal. */
-export const findOpening = (messages: Message[]): Message | undefined =>
-  messages.find((message) => isRequest(message) && namesWork(message)) ??
-  messages.find((message) => isRequest(message) && message.text.startsWith('/'));
+export function findOpening(messages: Message[]): Message | undefined {
+  const first = messages.find((message) => isRequest(message) && namesWork(message));
+  // What a later session said may stand before this one's only turn.
+  const own = first?.from
+    ? messages.find((message) => !message.from && isRequest(message) && namesWork(message))
+    : undefined;
+  if (first && own?.at && own.at < first.at) return own;
+  return first ?? messages.find((message) => isRequest(message) && message.text.startsWith('/'));
+}
 
 /** The latest request that names work or accepts a proposal, then the go-ahead or mid-turn message that came after it, if any. */
 export function latestRequests(state: State): Message[] {
@@ -42,4 +49,26 @@ export function sessionTitle(state: State): string {
     step?.text ??
     'Not stated'
   );
+}
+
+/** The same in as few sentences as say something. What follows them is often an order for that work alone. */
+export function shortTitle(title: string): string {
+  const sentences = splitSentences(title);
+  const first = sentences.findIndex((sentence) => contentWords(sentence).length > 1 && !isBare(sentence));
+  return sentences[first] ?? title;
+}
+
+const LEFT_TO_DO =
+  /^\W*(?:still (?:to do|left|open|missing|needed|outstanding)|(?:left )?to[ -]?do|remaining|what(?:'s| is) left|what remains|next(?: steps?| up)?(?=\W*[:：]|$)|follow-ups?|not (?:yet )?done)\b|\b(?:still needs?|still have to|remains to be|ha(?:ve|s)(?:n't| not) yet)\b|下一步|还没|待办|残り|次は/i;
+
+/** What the last reply says is left to do, with the list that it may lead to. */
+export function findLeftToDo({ lastReply }: State): string | undefined {
+  const sentences = splitSentences(lastReply?.text ?? '');
+  const at = sentences.findLastIndex(
+    (sentence) => LEFT_TO_DO.test(sentence.slice(0, 300)) && !/\b(?:nothing|none)\b/i.test(sentence),
+  );
+  const leads = /[:：]$/.test(sentences[at] ?? '') || contentWords(sentences[at] ?? '').length < 3;
+  return at < 0
+    ? undefined
+    : joinSentences(sentences.slice(at, at + (leads && /\n/.test(lastReply?.text ?? '') ? 4 : 1)));
 }

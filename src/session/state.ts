@@ -37,7 +37,15 @@ export interface State {
   log?: string;
   process?: ProcessId;
   briefedFrom?: string;
+  /** That work was finished when this session was told of it. */
+  briefedAsFinished?: boolean;
+  /** The sessions that it continues, and the last moment of theirs that it knows. */
   ancestors: string[];
+  inheritedUntil: number;
+  /** It was told which work to continue, so no evidence links it to other work. */
+  isResumed?: boolean;
+  /** It continues them only because it was on this branch. */
+  linkedOn?: string;
   lastAt: number;
   checkpointAt: number;
   startedAt: number;
@@ -54,6 +62,10 @@ export interface State {
   noted: boolean;
   window?: number;
   branch?: string;
+  /** The branch of its latest edit or commit. A session may well end on another. */
+  workBranch?: string;
+  /** That was after the last checkpoint, so only the log has said which branch it was. */
+  isBranchUnconfirmed?: boolean;
   head?: string;
   /** What each recent prompt followed in the log. Two prompts that follow the same row mean a rewind. */
   parents: string[];
@@ -78,6 +90,8 @@ export interface State {
   notes: Note[];
   /** Ids of closed steps, so that a summary cannot reopen them. */
   closed: string[];
+  /** What summaries have called obsolete. It may be a rule that is stored outside the session. */
+  lifted: { id: string; at: number }[];
   tasks: Task[];
   /** This turn's calls that have no result yet. */
   calls: Call[];
@@ -103,6 +117,7 @@ export const emptyState = (id: string): State => ({
   folder: '',
   headless: false,
   ancestors: [],
+  inheritedUntil: 0,
   lastAt: 0,
   checkpointAt: 0,
   startedAt: 0,
@@ -118,6 +133,7 @@ export const emptyState = (id: string): State => ({
   queue: [],
   notes: [],
   closed: [],
+  lifted: [],
   tasks: [],
   calls: [],
   background: [],
@@ -132,6 +148,14 @@ export const emptyState = (id: string): State => ({
 
 /** An edit, a note or three prompts. Anything less never displaces real work. */
 export const isRealWork = (state: State): boolean => state.files.length > 0 || state.turn >= 3 || state.noted;
+
+export const branchOf = ({ workBranch, branch }: Pick<State, 'workBranch' | 'branch'>): string | undefined =>
+  workBranch ?? branch;
+
+export function noteWorkBranch(state: State): void {
+  state.workBranch = state.branch;
+  state.isBranchUnconfirmed = true;
+}
 
 export const openTasks = (state: State): Task[] =>
   state.tasks.filter((task) => task.status === 'pending' || task.status === 'in_progress');

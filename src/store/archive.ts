@@ -1,9 +1,10 @@
 import { closeSync, constants, openSync, writeSync } from 'node:fs';
-import { isLinkedWorkTree } from '../git/repository.ts';
-import { MEGABYTE, readRange, tryStat, withFile } from '../system/files.ts';
+import { join } from 'node:path';
+import { isLinkedWorkTree, isSameRepository, listWorkTrees } from '../git/repository.ts';
+import { ifAllowed, MEGABYTE, readRange, tryStat, withFile } from '../system/files.ts';
 import type { Folder } from './folder.ts';
 import { journalName } from './journal.ts';
-import { knownProjects, type Project } from './project.ts';
+import { knownProjects, MEMORY, Project } from './project.ts';
 import { Session } from './session.ts';
 import { storedIds } from './session-index.ts';
 
@@ -35,6 +36,15 @@ export const listArchives = (project: Project): Folder[] =>
     .filter(({ root, repository }) => repository === project.repositoryKey && (root === project.root || !tryStat(root)))
     .map(({ own }) => own);
 
+/** The repository's other work trees that have memory. */
+export function listSiblings(project: Project): Project[] {
+  const { repository, root } = project;
+  if (repository?.top !== root) return [];
+  return listWorkTrees(repository)
+    .filter((top) => top !== root && ifAllowed(() => tryStat(join(top, MEMORY))) && isSameRepository(top, root))
+    .map((top) => new Project(top));
+}
+
 /** Whether a session is stored with another work tree of this repository, which it entered. */
 export const isStoredElsewhere = (project: Project, id: string): boolean =>
   knownProjects().some(
@@ -50,4 +60,12 @@ export function allSessions(project: Project): Session[] {
       if (!sessions.has(id)) sessions.set(id, new Session(project, id, 'read', folder));
   }
   return [...sessions.values()];
+}
+
+/** The same, and then the sessions of the repository's other work trees. */
+export function repositorySessions(project: Project): Session[] {
+  const siblings = listSiblings(project).flatMap((tree) => storedIds(tree).map((id) => new Session(tree, id, 'read')));
+  const own = allSessions(project);
+  const known = new Set(own.map(({ id }) => id));
+  return [...own, ...siblings.filter(({ id }) => !known.has(id))];
 }

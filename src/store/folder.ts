@@ -51,6 +51,12 @@ export class Folder {
     return text === undefined ? undefined : decode(schema, text, this.pathOf(name));
   }
 
+  /** The whole records of a file that has one on each line. */
+  readLines<T>(name: string, schema: z.ZodMiniType<T>): T[] {
+    const lines = this.readText(name)?.split(/[\n\0]+/) ?? [];
+    return lines.flatMap((line) => (line ? (decode(schema, line, this.pathOf(name)) ?? []) : []));
+  }
+
   /** The path to write `name` at, with its folders made. */
   writable(name: string): string {
     const path = this.pathOf(name);

@@ -3,6 +3,9 @@ import type { Folder } from './folder.ts';
 import { decode, encode } from './format.ts';
 import type { Project } from './project.ts';
 
+/** What was last read of a log. A hook asks several times, and gets the same list while the files stay the same. */
+export type LogCache<T> = Map<string, { texts: string; records: T[] }>;
+
 const linesOf = (folder: Folder, name: string): string[] =>
   (folder.readText(name) ?? '')
     .split(/[\n\0]+/)
@@ -19,6 +22,7 @@ export class MirroredLog<T extends object> {
     private readonly name: string,
     private readonly copy: Folder,
     private readonly schema: z.ZodMiniType<T>,
+    private readonly cache: LogCache<T> = new Map(),
   ) {}
 
   private load(): { copied: string[]; uncopied: string[] } {
@@ -40,12 +44,18 @@ export class MirroredLog<T extends object> {
   }
 
   read(): T[] {
+    const texts = `${this.copy.readText(this.name)}\0${this.project.memory.readText(this.name)}`;
+    const known = this.cache.get(this.project.root);
+    if (known?.texts === texts) return known.records;
     const { copied, uncopied } = this.load();
-    return [...this.parse(copied, this.copy), ...this.parse(uncopied, this.project.memory)];
+    const records = [...this.parse(copied, this.copy), ...this.parse(uncopied, this.project.memory)];
+    this.cache.set(this.project.root, { texts, records });
+    return records;
   }
 
   /** Copies to the user's folder what only the project has, except what a filter made from the copy refuses. */
   sync(filterFrom: (copied: T[]) => (record: T) => boolean = () => () => true): void {
+    if (this.copy.readText(this.name) === this.project.memory.readText(this.name)) return;
     const { copied, uncopied } = this.load();
     if (!uncopied.length) return;
     const keep = filterFrom(this.parse(copied, this.copy));

@@ -6,14 +6,15 @@ import { tryStat } from '../system/files.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { userFolder } from '../system/user-folders.ts';
 import { Folder } from './folder.ts';
-import { decode, encode } from './format.ts';
+import { encode } from './format.ts';
 import { findOpenSession } from './open-sessions.ts';
 
 export const NOTICES_FOLDER = 'notices';
 /** A Stop that fails on every turn must not fill the disk. */
 const LARGEST = 16 * 1024;
 
-const Notice = lazySchema(() => z.object({ kind: z.enum(['problem', 'guard']), text: z.string() }));
+/** The text of a `catch-up` is the id of a session that has carried on this one's work. */
+const Notice = lazySchema(() => z.object({ kind: z.enum(['problem', 'guard', 'catch-up']), text: z.string() }));
 export type Notice = z.infer<typeof Notice>;
 
 const noticesFolder = (): Folder => new Folder(join(userFolder(), NOTICES_FOLDER));
@@ -26,16 +27,29 @@ export function queueNotices(id: string, notices: Notice[]): void {
 /** Removes a session's notices, and returns them. */
 export function takeNotices(id: string): Notice[] {
   const folder = noticesFolder();
-  const lines = folder.readText(id)?.split('\n') ?? [];
+  const notices = folder.readLines(id, Notice);
   folder.remove(id);
-  return lines.flatMap((line) => decode(Notice, line, folder.pathOf(id)) ?? []);
+  return notices;
 }
+
+export const listCarriers = (id: string): string[] =>
+  noticesFolder()
+    .readLines(id, Notice)
+    .filter(({ kind }) => kind === 'catch-up')
+    .map(({ text }) => text);
 
 /** The problems that wait for a start in this project: its own sessions', and those of sessions that have closed. */
 export const takeProblems = (root: string): string[] =>
   noticesFolder()
     .list()
-    .filter((id) => (findOpenSession(id)?.root ?? root) === root)
-    .flatMap(takeNotices)
-    .filter(({ kind }) => kind === 'problem')
-    .map(({ text }) => text);
+    .flatMap((id) => {
+      const entry = findOpenSession(id);
+      if (entry && entry.root !== root) return [];
+      const notices = takeNotices(id);
+      if (entry)
+        queueNotices(
+          id,
+          notices.filter(({ kind }) => kind === 'catch-up'),
+        );
+      return notices.filter(({ kind }) => kind === 'problem').map(({ text }) => text);
+    });

@@ -20,6 +20,13 @@ const OpenSession = z.object({
   log: maybeText,
   process: z.optional(ProcessId),
   briefedFrom: maybeText,
+  briefedAsFinished: z.optional(z.boolean()),
+  /** The branch that it was briefed on. */
+  branch: maybeText,
+  /** When it was last told of other sessions' work on its piece. */
+  caughtUpAt: z.optional(Time),
+  /** The other repository that it came from. */
+  movedFrom: maybeText,
   /** The session that this one was forked from. */
   continues: maybeText,
   /** When the rollover that it was given had been requested. */
@@ -53,4 +60,11 @@ export const removeOpenSession = ({ root, id }: OpenSession): void => openSessio
 export function listOpenSessions(root: string): OpenSession[] {
   const prefix = `${pathKey(root)}@`;
   return readWhere((name) => name.startsWith(prefix));
+}
+
+/** The open sessions of a project and those with these ids, but for one. */
+export function listOpenSessionsAround(root: string, ids: string[], except: string): OpenSession[] {
+  const prefix = `${pathKey(root)}@`;
+  const idIn = (name: string): string => name.slice(name.indexOf('@') + 1, -'.json'.length);
+  return readWhere((name) => idIn(name) !== except && (name.startsWith(prefix) || ids.includes(idIn(name))));
 }

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
-import type { Tombstone } from '../session/forget.ts';
 import { itemId, withId } from '../session/ids.ts';
 import { ItemKind, type Note, Time } from '../session/records.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { DAY } from '../text/time.ts';
+import type { LogCache } from './mirrored-log.ts';
 import { MirroredLog } from './mirrored-log.ts';
 import type { Project } from './project.ts';
 
@@ -12,6 +12,8 @@ const Override = lazySchema(() =>
   z.discriminatedUnion('type', [
     z.object({ type: z.literal('forget'), at: Time, text: z.string() }),
     z.object({ type: z.literal('clear'), at: Time, logs: z.record(z.string(), z.number()) }),
+    z.object({ type: z.literal('drop'), at: Time, session: z.string(), end: z.number() }),
+    z.object({ type: z.literal('close'), at: Time, sessions: z.array(z.string()) }),
     z.object({ type: z.literal('note'), at: Time, kind: ItemKind, text: z.string() }),
     z.object({ type: z.literal('done'), at: Time, id: z.string() }),
     z.object({ type: z.literal('recovered'), at: Time, session: z.string() }),
@@ -20,14 +22,25 @@ const Override = lazySchema(() =>
 export type Override = z.infer<typeof Override>;
 export type Clearing = Extract<Override, { type: 'clear' }>;
 
-export const overrideLog = (project: Project): MirroredLog<Override> =>
-  new MirroredLog(project, 'marks.jsonl', project.own, Override);
+const cache: LogCache<Override> = new Map();
 
-export const listTombstones = (overrides: Override[]): Tombstone[] =>
-  overrides.filter((override) => override.type === 'forget');
+export const overrideLog = (project: Project): MirroredLog<Override> =>
+  new MirroredLog(project, 'marks.jsonl', project.own, Override, cache);
 
 export const lastClearing = (overrides: Override[]): Clearing | undefined =>
   overrides.findLast((override) => override.type === 'clear');
+
+/** The last time that a session was cleared, alone or with all others. */
+export function clearingOf(overrides: Override[], id: string): Clearing | undefined {
+  const last = overrides.findLast((each) => each.type === 'clear' || (each.type === 'drop' && each.session === id));
+  return last?.type === 'drop' ? { type: 'clear', at: last.at, logs: { [id]: last.end } } : lastClearing(overrides);
+}
+
+/** A test for what other sessions had inherited from one that was dropped. */
+export function matchDropped(overrides: Override[]): (record: { from?: string; at: number }) => boolean {
+  const drops = overrides.filter((override) => override.type === 'drop');
+  return ({ from, at }) => drops.some((drop) => drop.session === from && at <= drop.at);
+}
 
 /** Lines that a person added to SESSION.md. Every session of the work tree gets them until they are closed or expire. */
 export function listManualNotes(overrides: Override[], retentionDays: number): Note[] {

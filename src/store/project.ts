@@ -4,11 +4,14 @@ import { hasCode } from '../errors.ts';
 import { Git } from '../git/git.ts';
 import { findRepository, mayTrack, type Position, positionOf, type Repository } from '../git/repository.ts';
 import { createRedactor } from '../redact/custom.ts';
+import { withoutErased } from '../redact/erased.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { ifAllowed, isInside, realPath, tryLstat } from '../system/files.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { claudeFolder, homeFolder, userFolder, workspacesFolder } from '../system/user-folders.ts';
+import { plain } from '../text/plain.ts';
 import { shortHash } from '../text/words.ts';
+import { readErased } from './erased.ts';
 import { Folder } from './folder.ts';
 import { ignoreMemory } from './gitignore.ts';
 import { readSettings, type Settings } from './settings.ts';
@@ -42,6 +45,9 @@ export function staysInside(root: string, path: string): boolean {
   const real = realPath(existing);
   return isInside(root, real) && !isInside(join(root, '.git'), real) && !tryLstat(real)?.isSymbolicLink();
 }
+
+/** The part of the user's folder that all a repository's work trees share. */
+export const repositoryFolder = (key: string): Folder => new Folder(join(userFolder(), 'repositories', key));
 
 export function knownProjects(): (z.infer<typeof ProjectRecord> & { own: Folder })[] {
   const user = new Folder(userFolder());
@@ -95,7 +101,9 @@ export class Project {
     };
     const oversteps = safe.enabled !== settings.enabled || safe.retentionDays !== settings.retentionDays;
     this.settings = oversteps && this.git.tracks(`.claude/${SETTINGS_FILE}`) ? { ...settings, ...safe } : settings;
-    this.redact = createRedactor(this.settings.redactPatterns, this.warn);
+    const redactor = createRedactor(this.settings.redactPatterns, this.warn);
+    const erased = readErased();
+    this.redact = erased.length ? (text) => redactor(withoutErased(plain(text), erased)) : redactor;
     this.own = new Folder(join(userFolder(), 'projects', this.key));
     const isUsable = (path: string): boolean =>
       ifAllowed(() => tryLstat(join(root, MEMORY, path)))?.isDirectory() ?? true;

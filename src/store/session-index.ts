@@ -1,15 +1,20 @@
 import { messageOf } from '../errors.ts';
 import { SessionId } from '../session/records.ts';
+import type { State } from '../session/state.ts';
 import { SessionSummary, summarizeSession } from '../session/summary.ts';
 import { ifAllowed, tryStat } from '../system/files.ts';
 import { tryParse } from '../system/json.ts';
 import { isAlive } from '../system/processes.ts';
+import { DAY } from '../text/time.ts';
 import { journalName } from './journal.ts';
 import type { Project } from './project.ts';
 import { Session } from './session.ts';
 
 // Hooks read only these few summaries, so their cost does not grow with the number of sessions.
-const KEPT = { interactive: 10, headless: 4, trivial: 2, branches: 10 };
+const KEPT = { interactive: 10, headless: 4, trivial: 2, branches: 10, unfinished: 30 };
+/** Work that nobody has touched for this long is no longer open. */
+export const IDLE_LIMIT = 30 * DAY;
+
 const summaryName = (id: string): string => `recent/${id}.json`;
 
 /** A session that another user wrote, as `sudo` leaves one, must not cost the others. */
@@ -18,7 +23,10 @@ const unlessDenied = <T>(project: Project, read: () => T): T | undefined =>
 
 export const newestFirst = <T extends { lastAt: number }>(list: T[]): T[] => list.sort((a, b) => b.lastAt - a.lastAt);
 
-/** Cards as found on disk. Ask `isOurs` before believing one. */
+export const readSummary = (project: Project, id: string): SessionSummary | undefined =>
+  project.memory.read(summaryName(id), SessionSummary);
+
+/** Summaries as found on disk. Ask `isOwnSession` before believing one. */
 export function readSummaries(project: Project): SessionSummary[] {
   const summaries = project.memory.list('recent').flatMap((name) => {
     const summary = unlessDenied(project, () => project.memory.read(`recent/${name}`, SessionSummary));
@@ -45,29 +53,32 @@ export function storedIds(project: Project): string[] {
 /** The summaries of recent sessions. They are only an index: without any, they are made again from the journals. */
 export function recentSummaries(project: Project): SessionSummary[] {
   const summaries = readSummaries(project).filter((summary) => isOwnSession(project, summary.id));
-  if (summaries.length) return summaries;
-  return newestFirst(
-    storedIds(project)
-      .slice(0, KEPT.interactive)
-      .map((id) => summarizeSession(new Session(project, id, 'read').load().state)),
-  );
+  const rebuilt = (id: string): SessionSummary => summarizeSession(new Session(project, id, 'read').load().state);
+  if (!summaries.length) return newestFirst(storedIds(project).slice(0, KEPT.interactive).map(rebuilt));
+  return summaries.map((summary) => (summary.progress ? summary : rebuilt(summary.id)));
 }
 
 function pruneSummaries(project: Project, keep: string): void {
   const room = { ...KEPT };
   const places = new Set<string>();
-  for (const summary of readSummaries(project)) {
+  const summaries = readSummaries(project);
+  const continued = new Set(summaries.flatMap(({ real, progress }) => (real && progress?.ancestors) || []));
+  for (const summary of summaries) {
+    const { id, lastAt, progress } = summary;
+    const mayBeOpen =
+      progress?.changedAt && (progress.pending || !progress.committed) && Date.now() - lastAt < IDLE_LIMIT;
     const group = !summary.real ? 'trivial' : summary.headless ? 'headless' : 'interactive';
     const place = `${summary.branch}\n${summary.folder}`;
     const isLatestInPlace = group === 'interactive' && !places.has(place);
     if (isLatestInPlace) places.add(place);
     if (room[group]-- > 0 || (isLatestInPlace && room.branches-- > 0) || summary.id === keep) continue;
+    if (mayBeOpen && !continued.has(id) && room.unfinished-- > 0) continue;
     if ((summary.ended || !isAlive(summary.process)) && !project.isTracked(summaryName(summary.id)))
       project.memory.remove(summaryName(summary.id));
   }
 }
 
-export function writeSummary({ project, latest: state }: Session): void {
+export function writeSummary(project: Project, state: State): void {
   const isNew = !project.memory.has(summaryName(state.id));
   project.memory.write(summaryName(state.id), summarizeSession(state));
   if (isNew && project.memory.list('recent').length > KEPT.interactive + KEPT.trivial)

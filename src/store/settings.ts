@@ -32,6 +32,7 @@ const Settings = lazySchema(() => {
   return z.object({
     enabled: yesNo,
     budget: whole(SMALLEST_BUDGET, LARGEST_BUDGET),
+    onStart: z.enum(['auto', 'short', 'off'], { error: 'must be "auto", "short" or "off"' }),
     onClear: z.enum(['short', 'full', 'off'], { error: 'must be "short", "full" or "off"' }),
     unattended: yesNo,
     window: whole(0, 10),
@@ -49,6 +50,7 @@ export type Settings = z.infer<typeof Settings>;
 export const DEFAULT_SETTINGS: Settings = {
   enabled: true,
   budget: LARGEST_BUDGET,
+  onStart: 'auto',
   onClear: 'short',
   unattended: true,
   window: 3,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Agent, answerOf, begin, nextBriefing } from '../support/agent.ts';
 import { bundle, Sandbox, treeOf } from '../support/sandbox.ts';
-import { doWork, expectWork } from '../support/work.ts';
+import { doWork, expectWork, REQUEST, RULE } from '../support/work.ts';
 
 const HOOKS = ['session-start', 'pre-compact', 'stop', 'session-end'];
 const errorLog = (box) => join(box.config, 'session-continuity/errors.log');
@@ -171,7 +171,11 @@ describe('no litter', () => {
       .stop()
       .exit();
     expect(box.has(join(box.config, 'memory'))).toBe(false);
-    expectWork(nextBriefing(box, { cwd: box.home }));
+    const next = new Agent(box, { cwd: box.home });
+    const { briefing } = next.start();
+    expect(briefing).toContain(REQUEST);
+    expect(briefing).not.toContain(RULE);
+    expectWork(next.sc('resume'));
   });
 
   test("no hook rewrites git's index, so none can leave its lock", () => {

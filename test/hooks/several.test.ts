@@ -51,7 +51,12 @@ test('each work tree has its own SESSION.md, and removing one loses no session',
   begin(box, { cwd: '../tree' }).prompt('Translate the footer into Welsh.').edit('footer.html').stop().exit();
   expect(box.sessionFile).not.toContain('Welsh');
   expect(box.read('../tree/.claude/memory/SESSION.md')).toContain('Welsh');
-  expect(nextBriefing(box)).not.toContain('Welsh');
+  const [own, others] = nextBriefing(box).split('## Other open work');
+  expect(own).not.toContain('Welsh');
+  expect(others).toContain(`on side, in ${box.path('../tree')}, just now): "Translate the footer into Welsh."`);
+  expect(box.sc('history')).toContain(`Welsh.  in ${box.path('../tree')}`);
+  expect(box.sc('recall', 'welsh footer')).toContain(`in ${box.path('../tree')}: "Translate`);
+  expect(box.json('work').map(({ workTree }) => workTree)).toEqual([box.path('../tree'), box.project]);
 
   box.sh('git worktree remove --force ../tree');
   expect(box.json('history').map(({ task }) => task)).toContain('Translate the footer into Welsh.');
@@ -85,5 +90,27 @@ test('a session that enters a work tree takes its memory along, even before its 
   expectWork(briefing);
   expect(briefing).toContain('Add the JPY case');
   agent.hook('session-end', { cwd: tree });
-  expect(nextBriefing(box)).toContain('no earlier session');
+  expect(sectionOf(nextBriefing(box), 'Other open work')).toContain(`in ${tree}`);
+});
+
+test('a session that moves to another repository leaves its earlier work behind, and can come back', () => {
+  const box = new Sandbox();
+  const other = new Sandbox({ beside: box });
+  const agent = doWork(begin(box)).stop();
+  const moveTo = ({ project }) => {
+    const refiled = new Agent(box, { id: agent.id, cwd: project }).path;
+    renameSync(agent.path, refiled);
+    Object.assign(agent, { path: refiled, cwd: project });
+  };
+  moveTo(other);
+  agent.prompt('Translate the footer.').edit('footer.html').stop();
+  // A plain `cd` moves no log.
+  agent.prompt('And the header.').edit('header.html').hook('stop', { cwd: box.dir });
+  expect(other.sessionFile).toMatch(/Translate the footer[\s\S]*header\.html/);
+  expect(other.sessionFile).not.toContain(RULE);
+  expect(box.sc('brief')).toMatch(/went on in another repository[\s\S]*legacy-billing/);
+  moveTo(box);
+  agent.prompt('Now handle yen.').stop();
+  expect(box.sessionFile).toContain('Now handle yen.');
+  expect(box.sc('recall', 'translate footer')).toContain('Nothing matches');
 });

@@ -30,7 +30,7 @@ test("PreCompact's request for the block reaches the summary prompt", async () =
   const { first } = await session.ask('/compact');
 
   expect(first.kind).toBe('compaction');
-  expect(first.text).toMatch(/Additional Instructions:[\s\S]*<continuity>[\s\S]*decision:[\s\S]*<\/continuity>/);
+  expect(first.text).toMatch(/Additional Instructions:[\s\S]*<continuity>[\s\S]*Keys: goal, rule/);
 });
 
 test("a decision in the first summary's block outlives a second summary that omits it", async () => {

@@ -61,6 +61,7 @@ test('a command that erases memory still needs permission', async () => {
   const session = await beginWork(shop);
 
   await session.ask('Tidy up.', bash('session-continuity clear --all --yes'));
+  await session.end();
 
   expect(session.denials()).toHaveLength(1);
   expect(readFile(shop.box.cwd, '.claude/memory/SESSION.md')).toContain(RULE);

@@ -36,6 +36,7 @@ test.each([
     'SessionEnd',
     'SessionStart',
     'Stop',
+    'SubagentStart',
     'SubagentStop',
     'UserPromptSubmit',
   ]);
@@ -115,7 +116,7 @@ describe('through the command', () => {
   });
 
   test('the model may not erase, install or start another agent unasked', () => {
-    const { allow } = resolveSetup('claude');
+    const { allow } = resolveSetup('claude').permissions;
     expect(allow).toContain('Bash(session-continuity save *)');
     expect(allow.join()).not.toMatch(/continuity (\*|clear|forget|install|uninstall|narrate|rollover)/);
   });

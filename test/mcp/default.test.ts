@@ -6,9 +6,9 @@ import { Sandbox } from '../support/sandbox.ts';
 import { doWork, expectWork, RULE } from '../support/work.ts';
 
 test.each([
-  ['default', 7, 'load_session'],
+  ['default', 9, 'load_session'],
   ['continuity', 8, 'continuity_load_session'],
-  ['all', 15, 'load_session'],
+  ['all', 17, 'load_session'],
 ])('--tools %s offers %i tools, each saying when to call it', async (set, size, load) => {
   const { client } = await connect(new Sandbox({ git: false }), { tools: set });
   const { tools } = await client.listTools();
@@ -133,7 +133,7 @@ test('a save on another topic does not take on the earlier goal', async () => {
   doWork(new Agent(box)).stop().exit();
   const { text } = await connect(box);
   await text('save_session', { status: 'Redesigning the landing page', next_steps: ['Draw the footer'] });
-  expect(nextBriefing(box).split('## Other sessions')[0]).not.toMatch(/refunds|legacy-billing/);
+  expect(nextBriefing(box).split('## Other open work')[0]).not.toMatch(/refunds|legacy-billing/);
 });
 
 test('the later of two open servers takes in what the other saved meanwhile', async () => {

@@ -37,7 +37,10 @@ test('the command reference has each command once, with the arguments and option
     .map(([, usage, alias, options]) => ({ usage, alias, options }));
   const documented = ({ options }) => [
     ...flagsIn(options),
-    ...rows.filter(({ usage }) => options.includes(`\`${usage.split(' ')[0]}\``)).flatMap(documented),
+    ...rows
+      .filter(({ usage }) => options.includes(`\`${usage.split(' ')[0]}\``))
+      .flatMap(documented)
+      .filter((flag) => flag !== '--scope'),
   ];
   const entry = (signature, flags) => [signature, [...new Set(flags)].sort()];
   const isOwn = (flag) => !['--root', '--session', '--json', '--help'].includes(flag);
@@ -70,7 +73,7 @@ test('every setting is documented with its default, and every event with its fie
 
 test('every link leads to a file', () => {
   const links = PAGES.flatMap((page) =>
-    [...read(page).matchAll(/\]\(([^)#]+)/g)].map(([, target]) => join(ROOT, dirname(page), target)),
+    [...read(page).matchAll(/\]\((?!https:)([^)#]+)/g)].map(([, target]) => join(ROOT, dirname(page), target)),
   );
   expect(links.length).toBeGreaterThan(10);
   expect(links.filter((path) => !existsSync(path))).toEqual([]);

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { ClaudeLog, type LogOptions } from './claude-log.ts';
 import { bundle, type Ran, type RunOptions, type Sandbox, succeeded } from './sandbox.ts';
 
-export type HookName = 'session-start' | 'pre-compact' | 'stop' | 'session-end';
+export type HookName = 'prompt' | 'subagent-start' | 'session-start' | 'pre-compact' | 'stop' | 'session-end';
 
 const Output = z.object({
   systemMessage: z.string().optional(),

@@ -18,7 +18,7 @@ import { iso } from '../../text/time.ts';
 import { briefingOn } from '../brief.ts';
 import { type SaveInput, save, saveInto, sessionToSave } from '../save.ts';
 import { contextStatus } from './context.ts';
-import { briefTarget, existingTarget, saveToTarget, targetText } from './target.ts';
+import { briefTarget, existingTarget, saveToTarget, targetBootstrap } from './target.ts';
 import type { Gate } from './validate.ts';
 import { type Validation, validate } from './validate.ts';
 
@@ -42,7 +42,7 @@ function bootstrapOf({ project, command }: CommandContext, session: Session): st
 
 /** The prompt that starts a new session. */
 export function bootstrap(context: CommandContext, target: string | undefined): string {
-  if (target !== undefined) return targetText(context, target, 'bootstrap.md');
+  if (target !== undefined) return targetBootstrap(context, target);
   const session = resolveSession(context, 'read');
   if (!session) throw new Failure(`Nothing is saved in ${context.project.root} yet. Run \`${context.command} save\`.`);
   return bootstrapOf(context, session);
@@ -87,7 +87,7 @@ export async function rollover(
   // The handoff is read in the new thread, whose host may spell our command differently.
   const command = host && context.launcher ? commandName(host, context.launcher) : context.command;
   const reader = { ...context, command, caller: undefined };
-  const prompt = target === undefined ? bootstrapOf(reader, session) : targetText(context, target, 'bootstrap.md');
+  const prompt = target === undefined ? bootstrapOf(reader, session) : targetBootstrap(context, target);
   const revision = target === undefined ? session.savedRevision : validation.revision;
   const request: Request = {
     generated_at: iso(Date.now()),

@@ -17,10 +17,11 @@ import { renderBootstrap, renderHandoff } from '../../handoff/texts.ts';
 import { topicOf, topicTest } from '../../handoff/topic.ts';
 import { bareInput } from '../../memory/briefing-input.ts';
 import type { CommandContext } from '../../memory/context.ts';
-import { applyOverridesToText } from '../../memory/overrides.ts';
+import { readHandoff } from '../../memory/overrides.ts';
 import { resolveState } from '../../memory/resolve.ts';
 import type { Item } from '../../session/records.ts';
 import { emptyState } from '../../session/state.ts';
+import { listLastingRules } from '../../store/rules.ts';
 import { inline } from '../../text/plain.ts';
 import { shellWord } from '../../text/quoting.ts';
 import { refuseLong, type SaveInput } from '../save.ts';
@@ -42,23 +43,24 @@ export function existingTarget(
   );
 }
 
-/** A target's file, provided that nothing has altered it. */
-export function targetText(context: CommandContext, name: string, file: 'handoff.md' | 'bootstrap.md'): string {
+/** A target's folder, provided that nothing has altered its files. */
+function unalteredFolder(context: CommandContext, name: string): string {
   const { folder } = existingTarget(context, name);
   const [altered] = alteredFiles(context.project, folder);
   if (altered)
     throw new Failure(
       `The hash gate failed: targets/${folder}/${altered} does not match the manifest. Run \`${context.command} target\` again.`,
     );
-  return readTargetFile(context.project, folder, file);
+  return folder;
 }
 
+export const targetBootstrap = (context: CommandContext, name: string): string =>
+  readTargetFile(context.project, unalteredFolder(context, name), 'bootstrap.md');
+
 export function briefTarget(context: CommandContext, name: string, budget = context.project.settings.budget): string {
-  return renderBriefing({
-    ...bareInput(emptyState(''), budget),
-    command: context.command,
-    handoff: applyOverridesToText(context.project, targetText(context, name, 'handoff.md')),
-  });
+  const { project, command } = context;
+  const handoff = readHandoff(project, unalteredFolder(context, name));
+  return renderBriefing({ ...bareInput(emptyState(''), budget), command, handoff, rules: listLastingRules(project) });
 }
 
 export interface TargetInput {

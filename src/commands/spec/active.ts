@@ -1,5 +1,5 @@
 import type { CommandContext } from '../../memory/context.ts';
-import { inheritIfRelated } from '../../memory/inherit.ts';
+import { joinPiece } from '../../memory/inherit.ts';
 import { resolveSession } from '../../memory/resolve.ts';
 import { persist } from '../../memory/sync.ts';
 import { specName } from '../../session/files.ts';
@@ -17,7 +17,7 @@ export function activateSpec(context: CommandContext, path: string): void {
 
   session.record([{ type: 'spec', at: Date.now(), ref: path }]);
   // A person who ticks a box at a shell does not join one piece of work to another.
-  if (context.caller) inheritIfRelated(session);
+  if (context.caller) joinPiece(session);
   persist(session, { askGit: true });
 }
 

@@ -6,9 +6,11 @@ import { CORE_HOOKS, registerHooks } from '../setup.ts';
 
 // The model may run these unasked. Those that erase, install or start another agent are left out.
 const ALLOWED =
-  'save resume brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt'.split(
+  'save resume work rules brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt'.split(
     ' ',
   );
+// A rule for all projects is the person's to allow. The host undoes quotes and spacing before it matches these.
+const ASKED = ['Bash(session-continuity *--scope user*)', 'Bash(session-continuity *--scope=user*)'];
 // The skill's references lie outside the project, where reading asks first. The path starts at the settings' folder.
 const READ_THE_SKILL = 'Read(/skills/session-continuity/**)';
 // A project's settings are shared, so they name the installed copy through variables.
@@ -43,10 +45,13 @@ export function claudeSetup({ platform, home, env, app, node, project }: Install
     isLax: false,
     // The person waits for the prompt hook, and only a shell can answer it without starting Node.
     hooks: registerHooks(
-      [...CORE_HOOKS, 'SubagentStop', ...(hasShell ? (['UserPromptSubmit'] as const) : [])],
+      [...CORE_HOOKS, 'SubagentStart', 'SubagentStop', ...(hasShell ? (['UserPromptSubmit'] as const) : [])],
       commandFor,
     ),
-    allow: [...ALLOWED.map((name) => `Bash(session-continuity ${name} *)`), ...(project ? [] : [READ_THE_SKILL])],
+    permissions: {
+      allow: [...ALLOWED.map((name) => `Bash(session-continuity ${name} *)`), ...(project ? [] : [READ_THE_SKILL])],
+      ask: ASKED,
+    },
     skill: { folder: join(folder, 'skills', 'session-continuity') },
     advice:
       project &&

@@ -3,6 +3,7 @@ import type { EventOf } from '../events.ts';
 import { noteEdit, noteRemoval } from '../files.ts';
 import type { Run } from '../records.ts';
 import type { Call, State } from '../state.ts';
+import { noteWorkBranch } from '../state.ts';
 import { turnAt, workAt } from '../turns.ts';
 import { readEvidence } from './evidence.ts';
 import { isFailedCheck, isRepeatedBy, isSuperseded, stepsOfRun, supersedes } from './failures.ts';
@@ -75,6 +76,7 @@ function noteCommit(state: State, call: Call, { outcome, output = '' }: EventOf<
   // `git commit -q` prints nothing.
   const subject = printed ?? (outcome === 'ok' && !isMasked ? SUBJECT.exec(call.text)?.[1] : undefined);
   if (!subject || state.commits.some(({ at }) => at === call.at)) return;
+  noteWorkBranch(state);
   if (call.text.includes('--amend')) forgetCommits(state, 1);
   state.commits = [...state.commits, { sha, subject, at: call.at }].sort((a, b) => a.at - b.at).slice(-MOST_COMMITS);
   const work = workAt(state, call.at);

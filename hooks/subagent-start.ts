@@ -1,0 +1,3 @@
+import { runHook } from '../src/hooks/run.ts';
+
+runHook('SubagentStart');

@@ -1,0 +1,85 @@
+import { isAmong } from '../briefing/files.ts';
+import { Failure } from '../errors.ts';
+import { listAllPieces } from '../memory/all-pieces.ts';
+import type { CommandContext } from '../memory/context.ts';
+import { inherit, withWholePiece } from '../memory/inherit.ts';
+import { openAnywhere } from '../memory/open.ts';
+import {
+  briefedFrom,
+  callerSession,
+  findSession,
+  latestSession,
+  namedSession,
+  newSession,
+  resolveSession,
+} from '../memory/resolve.ts';
+import { persist } from '../memory/sync.ts';
+import { isOpenItem } from '../session/notes.ts';
+import { SessionId } from '../session/records.ts';
+import type { State } from '../session/state.ts';
+import { branchOf } from '../session/state.ts';
+import { readOpenSession, writeOpenSession } from '../store/open-sessions.ts';
+import type { Session } from '../store/session.ts';
+import { tryParse } from '../system/json.ts';
+import { inline } from '../text/plain.ts';
+import type { Briefing } from './brief.ts';
+import { briefingOn } from './brief.ts';
+import { findPiece } from './work.ts';
+
+/** A session by its id, or else the latest session of the piece of work that these words name. */
+function findEarlier(context: CommandContext, query: string, own: Session | undefined): Session {
+  const { project, command } = context;
+  const pieces = listAllPieces(project);
+  const isNamed = pieces.some(({ name, branch }) => query === name || query === branch);
+  // A word such as "add" may also be how an id begins.
+  const byId = (): Session | undefined =>
+    !isNamed && tryParse(SessionId, query) ? findSession(context, query, 'read') : undefined;
+  const session = /\d/.test(query) ? byId() : undefined;
+  if (session) return withWholePiece(session);
+  const piece = findPiece(pieces, query);
+  const { id } = piece?.members.find((member) => member.real && member.id !== own?.id) ?? piece?.head ?? {};
+  const found = id === undefined ? byId() : openAnywhere(project, id);
+  if (found) return withWholePiece(found);
+  throw new Failure(
+    `There is no session "${inline(query, 80)}" in ${project.root}, and no such work. \`${command} work --all\` and \`${command} history\` list them.`,
+  );
+}
+
+/** Drops what a session holds of other work than `earlier`'s: what it inherited, and what it finished on another branch. */
+function leaveOtherWork(heir: Session, earlier: State): void {
+  const { project, state } = heir;
+  const line = [earlier.id, ...earlier.ancestors];
+  if (line.includes(heir.id)) return;
+  const isSamePiece = state.ancestors.some((id) => line.includes(id));
+  const changes = state.workBranch !== branchOf(earlier) && state.workBranch ? project.git.changes() : undefined;
+  const ownWork =
+    changes !== undefined &&
+    state.files.length > 0 &&
+    !state.files.some(({ path }) => isAmong(path, changes)) &&
+    !state.notes.some((note) => !note.from && isOpenItem(note));
+  if (ownWork || (state.ancestors.length && !isSamePiece)) heir.record([{ type: 'disown', at: Date.now(), ownWork }]);
+}
+
+/** Prints the full briefing of a session or a piece of work, and makes the calling session continue it. */
+export function resume(context: CommandContext, query: string | undefined): Briefing {
+  const { project, caller } = context;
+  const own = context.named ? namedSession(context, context.named, 'write') : callerSession(context, 'write');
+  const earlier = query
+    ? findEarlier(context, query, own)
+    : (briefedFrom(context, own) ?? latestSession(context, 'read') ?? resolveSession(context, 'read'));
+  const briefing = briefingOn(context, earlier);
+  const heir = own ?? (caller && newSession(context, 'cli', caller.id));
+  if (!heir || !earlier || earlier.id === heir.id) return briefing;
+  leaveOtherWork(heir, earlier.latest);
+  inherit(heir, earlier, 'asked');
+  persist(heir, { askGit: true });
+  const entry = readOpenSession(project.root, heir.id);
+  const briefed = {
+    briefedFrom: earlier.id,
+    briefedAsFinished: false,
+    branch: project.position().branch,
+    caughtUpAt: Date.now(),
+  };
+  if (entry) project.tryInUserFolder(() => writeOpenSession({ ...entry, ...briefed }));
+  return briefing;
+}

@@ -1,0 +1,64 @@
+import { ruleLine } from '../briefing/labels.ts';
+import { Failure, hasCode, UsageError } from '../errors.ts';
+import type { CommandContext } from '../memory/context.ts';
+import { resolveState } from '../memory/resolve.ts';
+import { refreshSessionFile } from '../memory/session-md.ts';
+import { itemId } from '../session/ids.ts';
+import type { LastingRule, Scope } from '../session/rules.ts';
+import { listSavedRules } from '../session/rules.ts';
+import { NOTE_LIMIT } from '../session/sanitize.ts';
+import { addLastingRule, listLastingRules } from '../store/rules.ts';
+import { userFolder } from '../system/user-folders.ts';
+import { iso, parseTime } from '../text/time.ts';
+import { refuseLong } from './save.ts';
+
+export { SCOPES } from '../session/rules.ts';
+
+export interface ListedRule {
+  id: string;
+  text: string;
+  scope: Scope;
+  date: string;
+  /** A summary has said that it no longer holds for this work. */
+  lifted?: true;
+}
+
+/** The saved rules that apply here. */
+export const listRules = (context: CommandContext): ListedRule[] =>
+  listSavedRules(listLastingRules(context.project), resolveState(context)).map(({ id, text, scope, at, isLifted }) => ({
+    id,
+    text,
+    scope,
+    date: iso(at),
+    lifted: isLifted || undefined,
+  }));
+
+export const renderRules = (rules: ListedRule[]): string =>
+  rules
+    .map(({ date, lifted, ...rule }) => ruleLine({ ...rule, at: parseTime(date), isLifted: lifted }, NOTE_LIMIT))
+    .join('\n') || 'No saved rule applies here.';
+
+/** Saves rules that outlast the piece of work. */
+export function saveLastingRules(
+  { project }: CommandContext,
+  scope: LastingRule['scope'],
+  texts: string[],
+): LastingRule[] {
+  for (const text of texts) refuseLong(text, 'rule');
+  const rules = texts
+    .map((text) => project.redact(text).trim())
+    .filter(Boolean)
+    .map((text): LastingRule => ({ id: itemId(text), text, scope, at: Date.now() }));
+  if (!rules.length) throw new UsageError(`The scope "${scope}" is for rules, and none was given. Nothing was saved.`);
+  try {
+    for (const rule of rules) addLastingRule(project, rule);
+  } catch (cause) {
+    if (scope !== 'user' || !hasCode(cause, 'EROFS', 'EACCES', 'EPERM')) throw cause;
+    throw new Failure(
+      `${userFolder()} cannot be written from here, so nothing was saved. Run this outside the sandbox.`,
+      { cause },
+    );
+  }
+  if (scope === 'repo') refreshSessionFile(project);
+  return rules;
+}

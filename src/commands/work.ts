@@ -1,0 +1,80 @@
+import { workLine } from '../briefing/other-work.ts';
+import { Failure } from '../errors.ts';
+import { listAllPieces } from '../memory/all-pieces.ts';
+import type { CommandContext } from '../memory/context.ts';
+import type { PlacedPiece } from '../memory/pieces.ts';
+import { isOpen, toOtherWork } from '../memory/pieces.ts';
+import type { Piece } from '../session/pieces.ts';
+import { overrideLog } from '../store/overrides.ts';
+import { inline } from '../text/plain.ts';
+import { iso, parseTime } from '../text/time.ts';
+import { contentWords, coverage } from '../text/words.ts';
+
+export interface ListedWork {
+  name: string;
+  branch: string | null;
+  goal: string;
+  next: string | null;
+  lastAt: string;
+  /** The ids of its sessions, the oldest first. */
+  sessions: string[];
+  open: boolean;
+  workTree: string;
+}
+
+const toListed = (piece: PlacedPiece, open: boolean): ListedWork => ({
+  name: piece.name,
+  branch: piece.branch ?? null,
+  goal: piece.goal,
+  next: piece.next ?? null,
+  lastAt: iso(piece.lastAt),
+  sessions: piece.sessions,
+  open,
+  workTree: piece.project.root,
+});
+
+/** The open pieces of work in the repository's work trees, or all, the latest first. */
+export const listWork = ({ project }: CommandContext, all = false): ListedWork[] =>
+  listAllPieces(project)
+    .map((piece) => toListed(piece, isOpen(piece)))
+    .filter(({ open }) => open || all);
+
+export const renderWork = (listed: ListedWork[], root: string): string[] =>
+  listed.map(({ name, branch, goal, next, lastAt, workTree, open }) => {
+    const work = { name, goal, branch: branch ?? undefined, next: next ?? undefined, lastAt: parseTime(lastAt) };
+    return (
+      workLine({ ...work, workTree: workTree === root ? undefined : workTree }, Date.now(), 160) +
+      (open ? '' : ' [finished]')
+    );
+  });
+
+/** The piece that has this name, this branch or these words. An open one comes before a finished one. */
+export function findPiece(pieces: PlacedPiece[], query: string): PlacedPiece | undefined {
+  const about = ({ name, branch, head }: Piece): string =>
+    [name, branch, head.title, ...(head.progress?.steps ?? [])].join('\n');
+  const tests: ((piece: Piece) => boolean)[] = [
+    ({ name }) => name === query.toLowerCase(),
+    ({ branch }) => branch === query,
+    (piece) => coverage(query, about(piece)) === 1,
+    (piece) => contentWords(query).length > 1 && coverage(query, about(piece)) >= 0.5,
+  ];
+  const fitting = tests.map((test) => pieces.filter(test)).find((found) => found.length) ?? [];
+  const open = fitting.length > 1 ? fitting.filter(isOpen) : [];
+  const matches = open.length ? open : fitting;
+  if (matches.length < 2) return matches[0];
+  const lines = matches
+    .slice(0, 10)
+    .map((piece) => `\n  ${workLine(toOtherWork(piece, piece.project), Date.now(), 80)}`);
+  throw new Failure(`"${inline(query, 80)}" fits ${matches.length} pieces of work. Name one of them:${lines.join('')}`);
+}
+
+export function closeWork({ project, command }: CommandContext, query: string): ListedWork {
+  const piece = findPiece(listAllPieces(project), query);
+  if (!piece) throw new Failure(`No piece of work is called "${inline(query, 80)}". \`${command} work\` lists them.`);
+  overrideLog(piece.project).add({
+    type: 'close',
+    at: Math.max(Date.now(), piece.changedAt),
+    sessions: piece.sessions,
+  });
+  return toListed(piece, false);
+}

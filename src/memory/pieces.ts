@@ -1,0 +1,87 @@
+import { isAmong } from '../briefing/files.ts';
+import type { OtherWork } from '../briefing/input.ts';
+import { isDefaultBranch } from '../git/repository.ts';
+import { isOutside } from '../session/files.ts';
+import type { IsWorkBranch, Piece } from '../session/pieces.ts';
+import { filesOf, groupIntoPieces, withUniqueNames } from '../session/pieces.ts';
+import { type SessionSummary, summarizeSession } from '../session/summary.ts';
+import { allSessions, listSiblings } from '../store/archive.ts';
+import { overrideLog } from '../store/overrides.ts';
+import type { Project } from '../store/project.ts';
+import type { Session } from '../store/session.ts';
+import { IDLE_LIMIT, recentSummaries } from '../store/session-index.ts';
+import { findStash, fromRoot } from './drift.ts';
+import { stateInBrief } from './session-md.ts';
+
+/** A piece of work, in the work tree that stores it. */
+export interface PlacedPiece extends Piece {
+  project: Project;
+}
+
+export const workBranchTest =
+  ({ repository }: Project): IsWorkBranch =>
+  (branch): branch is string =>
+    branch !== undefined && !isDefaultBranch(repository, branch);
+
+export const piecesOf = (project: Project, summaries: SessionSummary[]): PlacedPiece[] =>
+  groupIntoPieces(summaries, workBranchTest(project)).map((piece) => ({ ...piece, project }));
+
+/** Closed with `work done`. A later edit or saved note opens it again. */
+export const isClosed = ({ project, sessions, changedAt }: PlacedPiece): boolean =>
+  overrideLog(project)
+    .read()
+    .some(
+      (override) =>
+        override.type === 'close' && override.at >= changedAt && override.sessions.some((id) => sessions.includes(id)),
+    );
+
+/** Where git gives no answer, a piece is open: a line too many costs less than work that is out of sight. */
+export function isOpen(piece: PlacedPiece): boolean {
+  const { project, head, changedAt, lastAt } = piece;
+  if (!changedAt || Date.now() - lastAt > IDLE_LIMIT || isClosed(piece)) return false;
+  const files = filesOf(piece).filter((path) => !isOutside(path));
+  if (head.progress?.pending || !filesOf(piece).length) return true;
+  if (head.progress?.committed) return false;
+  const changes = Date.now() < project.deadline ? project.git.changes() : undefined;
+  const dirty = changes?.map(({ path }) => ({ path: fromRoot(project, path) }));
+  return !dirty || files.some((path) => isAmong(path, dirty)) || findStash(project, files, changedAt) !== undefined;
+}
+
+export const summaryOf = (session: Session): SessionSummary =>
+  summarizeSession(stateInBrief(session.project, session.latest));
+
+/** Summaries of the sessions that removed work trees have left. */
+export const archivedSummaries = (project: Project): SessionSummary[] =>
+  allSessions(project)
+    .filter(({ folder }) => folder !== project.memory)
+    .map((session) => summaryOf(session.load()));
+
+/** The recent pieces of the repository's live work trees, the latest first. This is cheap enough for a hook. */
+export function listRecentPieces(project: Project, own = recentSummaries(project)): PlacedPiece[] {
+  const siblings = listSiblings(project).map((tree) => ({ tree, summaries: recentSummaries(tree) }));
+  return joinTrees([{ tree: project, summaries: own }, ...siblings]);
+}
+
+/** Work can go on from one work tree to another, and then lies where its latest session does. */
+export function joinTrees(trees: { tree: Project; summaries: SessionSummary[] }[]): PlacedPiece[] {
+  const [first] = trees;
+  if (!first) return [];
+  const homes = new Map(trees.flatMap(({ tree, summaries }) => summaries.map(({ id }) => [id, tree] as const)));
+  const pieces = piecesOf(
+    first.tree,
+    trees.flatMap(({ summaries }) => summaries),
+  );
+  return withUniqueNames(pieces.map((piece) => ({ ...piece, project: homes.get(piece.head.id) ?? first.tree })));
+}
+
+export const toOtherWork = (
+  { name, branch, goal, next, lastAt, project }: PlacedPiece,
+  reader: Project,
+): OtherWork => ({
+  name,
+  branch,
+  goal,
+  next,
+  lastAt,
+  workTree: project.root === reader.root ? undefined : project.root,
+});

@@ -1,0 +1,68 @@
+import { contentWords, normalize, shortHash } from '../text/words.ts';
+import { itemKey } from './ids.ts';
+import type { IsWithdrawn } from './withdrawn.ts';
+import { nothingWithdrawn } from './withdrawn.ts';
+
+/** One run of `forget`. It holds hashes, so that no copy of the text is made. */
+export interface Withdrawal {
+  at: number;
+  hashes: string[];
+}
+
+/** What the first release stored in its place. It hid other wordings too, and they have to stay hidden. */
+export interface WordedWithdrawal {
+  at: number;
+  text: string;
+}
+
+const NEARLY_ALL = 0.85;
+
+/** Texts have one hash only if they are one item. Joining sentences may have put a comma or semicolon after one. */
+export function withdrawalHash(text: string): string {
+  const key = itemKey(text).replace(/[;,]$/, '');
+  return shortHash(key, 7) + shortHash(`${key.length}${key}`, 7);
+}
+
+interface Worded extends WordedWithdrawal {
+  words: string[];
+}
+
+/** Files each withdrawal under so many of its rarest words that a text which repeats it must have one of them. */
+function indexByWord(withdrawals: WordedWithdrawal[]): Map<string, Worded[]> {
+  const all = withdrawals.map(({ at, text }): Worded => ({ at, text, words: [...new Set(contentWords(text))] }));
+  const counts = new Map<string, number>();
+  for (const { words } of all) for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const index = new Map<string, Worded[]>();
+  for (const withdrawal of all) {
+    const rarest = withdrawal.words.sort((a, b) => (counts.get(a) ?? 0) - (counts.get(b) ?? 0));
+    for (const word of rarest.length ? rarest.slice(0, Math.floor(rarest.length * (1 - NEARLY_ALL)) + 1) : ['']) {
+      const filed = index.get(word);
+      if (filed) filed.push(withdrawal);
+      else index.set(word, [withdrawal]);
+    }
+  }
+  return index;
+}
+
+function matchWorded(withdrawals: WordedWithdrawal[]): IsWithdrawn {
+  const index = indexByWord(withdrawals);
+  return (text, saidOnPurposeAt = 0) => {
+    const own = new Set(contentWords(text));
+    const isRepeated = ({ at, text: withdrawn, words }: Worded): boolean =>
+      at >= saidOnPurposeAt &&
+      words.filter((word) => own.has(word)).length >= words.length * NEARLY_ALL &&
+      (words.length > 2 || ` ${normalize(text)} `.includes(` ${normalize(withdrawn)} `));
+    return ['', ...own].some((word) => index.get(word)?.some(isRepeated));
+  };
+}
+
+/** A test whose cost does not grow with the number of withdrawals. */
+export function matchWithdrawals(withdrawals: Withdrawal[], worded: WordedWithdrawal[]): IsWithdrawn {
+  if (!withdrawals.length && !worded.length) return nothingWithdrawn;
+  const times = new Map<string, number>();
+  for (const { at, hashes } of withdrawals)
+    for (const hash of hashes) times.set(hash, Math.max(at, times.get(hash) ?? 0));
+  const isWorded = worded.length ? matchWorded(worded) : nothingWithdrawn;
+  return (text, saidOnPurposeAt = 0) =>
+    (times.size > 0 && (times.get(withdrawalHash(text)) ?? -1) >= saidOnPurposeAt) || isWorded(text, saidOnPurposeAt);
+}

@@ -1,0 +1,80 @@
+import * as z from 'zod/mini';
+import { itemId, itemKey } from '../session/ids.ts';
+import { maybeText, Time } from '../session/records.ts';
+import type { LastingRule } from '../session/rules.ts';
+import { withdrawalHash } from '../session/tombstones.ts';
+import { lazySchema } from '../system/lazy-schema.ts';
+import { userFolder } from '../system/user-folders.ts';
+import { Folder } from './folder.ts';
+import { encode } from './format.ts';
+import { MirroredLog } from './mirrored-log.ts';
+import { type Project, repositoryFolder } from './project.ts';
+
+const NAME = 'rules.jsonl';
+const TOLD = 'rules-told';
+
+/** A rule under its key, a key alone that withdraws it, or the end of all before. Its scope is the file that it lies in. */
+const Entry = lazySchema(() =>
+  z.object({ at: Time, key: maybeText, text: maybeText, erases: z.optional(z.boolean()) }),
+);
+type Entry = z.infer<typeof Entry>;
+
+const repositoryLog = (project: Project): MirroredLog<Entry> =>
+  new MirroredLog(project, NAME, repositoryFolder(project.repositoryKey), Entry);
+// No file of a project is ever read for these, so a cloned repository cannot supply one.
+const userRoot = (): Folder => new Folder(userFolder());
+
+function standingRules(entries: Entry[], scope: LastingRule['scope']): LastingRule[] {
+  const rules = new Map<string, LastingRule>();
+  for (const { at, key = '', text, erases } of entries.toSorted((a, b) => a.at - b.at)) {
+    if (erases) rules.clear();
+    rules.delete(key);
+    if (text) rules.set(key, { id: itemId(text), text, scope, at });
+  }
+  return [...rules.values()];
+}
+
+export const listUserRules = (): LastingRule[] => standingRules(userRoot().readLines(NAME, Entry), 'user');
+
+/** The user's rules and then the repository's, oldest first. One that is in both is given as the user's. */
+export function listLastingRules(project: Project): LastingRule[] {
+  const users = listUserRules();
+  const repositorys = standingRules(repositoryLog(project).read(), 'repo');
+  return [...users, ...repositorys.filter(({ text }) => !users.some((rule) => itemKey(rule.text) === itemKey(text)))];
+}
+
+function add(project: Project, scope: LastingRule['scope'], entry: Entry): void {
+  if (scope === 'repo') repositoryLog(project).add(entry);
+  else userRoot().append(NAME, [encode(entry)], true);
+}
+
+export const addLastingRule = (project: Project, { scope, text, at }: LastingRule): void =>
+  add(project, scope, { at, key: withdrawalHash(text), text });
+
+/** Withdraws a rule from each scope that has it. */
+export function withdrawLastingRule(project: Project, { id }: LastingRule): void {
+  const logs = [
+    ['repo', repositoryLog(project).read()],
+    ['user', userRoot().readLines(NAME, Entry)],
+  ] as const;
+  for (const [scope, entries] of logs) {
+    const key = entries.findLast(({ text }) => text && itemId(text) === id)?.key;
+    if (key) add(project, scope, { at: Date.now(), key });
+  }
+}
+
+export const syncRules = (project: Project): void =>
+  repositoryLog(project).sync((copied) => (entry) => !copied.some(({ erases, at }) => erases && at >= entry.at));
+
+export const eraseRepositoryRules = (project: Project): void =>
+  repositoryLog(project).replace([{ at: Date.now(), erases: true }]);
+
+/** The user's rules that no start has told the person of. Asking counts as telling. */
+export function takeNewUserRules(): LastingRule[] {
+  const rules = listUserRules();
+  const told = rules.length ? (userRoot().readText(TOLD) ?? '') : '';
+  const markOf = ({ id, at }: LastingRule): string => `${id}@${at}\n`;
+  const fresh = rules.filter((rule) => !told.includes(markOf(rule)));
+  if (fresh.length) userRoot().writeText(TOLD, rules.map(markOf).join(''));
+  return fresh;
+}

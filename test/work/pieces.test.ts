@@ -1,0 +1,232 @@
+import { expect, test } from 'vitest';
+import { Agent, begin, nextBriefing } from '../support/agent.ts';
+import { Sandbox, treeOf } from '../support/sandbox.ts';
+import { doWork, REQUEST, RULE, sectionOf } from '../support/work.ts';
+
+const GOAL = 'Add coupon codes to the checkout.';
+const SAVED = 'No new dependencies';
+const STEPS = ['Validate the expiry date', 'Show the discount on the receipt'];
+const ORDER = 'Keep the diff minimal.';
+
+function feature(branch = 'coupons') {
+  const box = new Sandbox();
+  if (branch !== 'main') box.sh(`git checkout -qb ${branch}`);
+  const agent = begin(box).prompt(GOAL).edit('src/coupon.ts').reply('The model is there.');
+  agent.sc('save', '--rule', SAVED, ...STEPS.flatMap((step) => ['--next', step]));
+  agent.stop().exit();
+  box.commit('Add the coupon model');
+  return box;
+}
+
+function hotfix(agent, file = 'src/login.ts') {
+  agent.box.sh('git checkout -qb hotfix main');
+  agent.prompt(`The login page crashes in production. ${ORDER}`).edit(file).reply('Guarded the null.');
+  agent.box.commit('Guard the null');
+  return agent.stop();
+}
+
+const ownPart = (briefing) => briefing.split(/## Other (?:open work|sessions)/)[0];
+function expectFeature(briefing) {
+  for (const fact of [GOAL, SAVED, STEPS[1]]) expect(ownPart(briefing)).toContain(fact);
+  expect(briefing).not.toContain(ORDER);
+}
+
+test.each([
+  ['coupons', 'Do the first one.', 'src/a.ts'],
+  ['main', 'now validate expiry', 'src/a.ts'],
+  ['main', 'Do the first one.', 'src/expiryDate.ts'],
+  ['main', 'claude hit the limit, carry on', 'src/a.ts'],
+  ['main', 'keep going pls', 'src/a.ts'],
+])('on %s, %j and a new file %s continue the work', (branch, prompt, file) => {
+  const box = feature(branch);
+  begin(box).prompt(prompt).edit(file).reply('It is written.').stop().exit();
+  expectFeature(nextBriefing(box));
+  expect(box.json('work')).toMatchObject([{ name: 'add-coupon-codes-checkout', branch, goal: GOAL, next: STEPS[0] }]);
+  expect(box.json('work')[0].sessions).toHaveLength(2);
+});
+
+test('a step is taken up in Chinese', () => {
+  const box = new Sandbox();
+  const first = begin(box).prompt('给结账页面加上优惠券。').edit('a.ts');
+  first.sc('save', '--rule', '不要引入新依赖', '--next', '校验优惠券的有效期');
+  first.exit();
+  begin(box).prompt('现在校验有效期').edit('b.ts').exit();
+  expect(nextBriefing(box)).toContain('不要引入新依赖');
+});
+
+test('a rule said in a one-line session on the branch is not lost', () => {
+  const box = feature();
+  begin(box).prompt('By the way, never log a coupon code.').reply('Noted.').stop().exit();
+  const briefing = nextBriefing(box);
+  expectFeature(briefing);
+  expect(briefing).toContain('never log a coupon code');
+});
+
+test('a hotfix in a shared file neither takes the feature along nor rules it', () => {
+  const box = feature();
+  const fix = begin(box).prompt('Is the suite green?').reply('It is.').stop();
+  expect(ownPart(hotfix(fix, 'src/coupon.ts').compact())).not.toContain(SAVED);
+  fix.exit();
+  expect(sectionOf(nextBriefing(box), 'Other open work')).toContain(
+    `(on coupons, just now): "${GOAL}". Next: "${STEPS[0]}"`,
+  );
+  box.sh('git checkout -q coupons');
+  expect(box.json('status').session.task).toBe(GOAL);
+  expect(box.sessionFile).toContain(GOAL);
+  expectFeature(nextBriefing(box));
+});
+
+test.each([
+  ['a new session', (agent) => begin(agent.exit().box).prompt('continue').stop()],
+  ['the same session', (agent) => agent],
+])('after a hotfix, `resume` on the feature branch gives %s the feature alone', (_, next) => {
+  const box = feature();
+  const agent = next(hotfix(begin(box))).prompt('Back to the other branch.');
+  box.sh('git checkout -q coupons');
+  expectFeature(agent.sc('resume'));
+  agent.edit('src/expiry.ts').stop().exit();
+  expectFeature(nextBriefing(box));
+});
+
+test('`resume` takes a name, a branch, words or an id, and lists what words do not tell apart', () => {
+  const box = feature();
+  box.sh('git checkout -qb gifts main');
+  begin(box).prompt('Add gift cards to the checkout.').edit('gift.ts').exit();
+  const [{ sessions }] = box.json('work').filter(({ branch }) => branch === 'coupons');
+  for (const query of [['add-coupon-codes-checkout'], ['coupons'], ['coupon', 'codes'], sessions])
+    expectFeature(box.sc('resume', ...query));
+  expect(box.attempt(['resume', 'checkout'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/fits 2[\s\S]*gift[\s\S]*coupon/),
+  });
+  expect(box.attempt(['resume', 'zebra']).stderr).toContain('work --all');
+});
+
+test('open work is listed up to `window`, counted beyond it, and never pushed out by later sessions', () => {
+  const box = new Sandbox();
+  const topics =
+    'invoices badges exports webhooks avatars locales quotas backups tokens themes alerts reports drafts labels'.split(
+      ' ',
+    );
+  for (const topic of topics) begin(box).prompt(`Rework ${topic}.`).edit(`${topic}.ts`).reply('Done.').exit();
+  const lines = sectionOf(nextBriefing(box), 'Other open work').trim().split('\n');
+  expect(lines.slice(1)).toEqual([
+    ...Array(3).fill(expect.stringContaining('Rework')),
+    '- … 10 more: `session-continuity work`',
+  ]);
+  box.settings({ onStart: 'short' });
+  expect(nextBriefing(box)).toMatch(/^[\s\S]{0,1499}$/);
+  expect(nextBriefing(box)).toMatch(/… 1\d more/);
+  box.sc('target', 'labels', 'Rework labels');
+  expect(box.sc('brief', '--target', 'labels')).not.toContain('drafts');
+  box.commit('All of it');
+  expect(box.json('work')).toEqual([]);
+}, 30_000);
+
+test('work is closed by `work done` or by 30 idle days, and talk alone is never open', () => {
+  const box = feature();
+  box.sh('git checkout -q main');
+  const old = new Agent(box, { at: Date.now() - 31 * 86_400_000 });
+  doWork(old).exit();
+  begin(box).prompt('What is a ledger?').prompt('And a journal?').prompt('Thanks.').exit();
+  expect(box.json('work').map(({ goal }) => goal)).toEqual([GOAL]);
+  expect(box.sc('work', 'done', 'add-coupon-codes-checkout')).toContain('Closed');
+  expect(box.json('work')).toEqual([]);
+  expect(box.json('work', '--all')).toHaveLength(3);
+  box.sh('git checkout -q coupons');
+  expect(nextBriefing(box)).not.toContain(STEPS[0]);
+});
+
+test('finished work keeps what its last reply left to do, and a session that does it continues the work', () => {
+  const box = new Sandbox();
+  begin(box).prompt(`${REQUEST} ${RULE}`).edit('a.ts').reply('It is merged. Still to do: backport.').stop().exit();
+  box.commit('Round refunds');
+  expect(nextBriefing(box)).toMatch(/"Still to do: backport\."[\s\S]*short form/);
+  expect(begin(box).prompt('Do the backport.').edit('old/a.js').compact()).toContain(RULE);
+});
+
+test('stashed work stays open, and its stash is named', () => {
+  const box = new Sandbox();
+  begin(box).prompt(REQUEST).edit('src/rounding.ts').reply('Half way.').stop().exit();
+  box.sh('git stash push -qu -m refunds');
+  const briefing = nextBriefing(box);
+  expect(briefing).toContain('edits to src/rounding.ts are in stash@{0} ("On main: refunds")');
+  expect(briefing).not.toMatch(/now gone|short form|Nothing uncommitted in/);
+  expect(box.json('work')).toHaveLength(1);
+});
+
+test('a branch that was worked on in a removed work tree goes on in the main one', () => {
+  const box = new Sandbox();
+  box.sh('git worktree add -q ../tree -b side');
+  doWork(begin(box, { cwd: '../tree' }))
+    .stop()
+    .exit();
+  box.sh('git worktree remove --force ../tree && git checkout -q side');
+  expect(nextBriefing(box)).toContain(RULE);
+  expect(begin(box).prompt('Now the yen.').edit('yen.ts').compact()).toContain(RULE);
+});
+
+test('sessions that the first release left unlinked are one piece', () => {
+  const box = feature();
+  begin(box).prompt('Do the first one.').edit('src/a.ts').stop().exit();
+  const memory = box.path('.claude/memory');
+  for (const [name, text] of Object.entries(treeOf(memory))) {
+    if (name.startsWith('recent/'))
+      box.write(`${memory}/${name}`, JSON.stringify({ ...JSON.parse(text), progress: undefined }));
+    if (name.endsWith('journal.jsonl')) box.write(`${memory}/${name}`, text.replace(/.*"type":"inherit".*/g, ''));
+    if (name.endsWith('state.json')) box.write(`${memory}/${name}`, '');
+  }
+  expect(box.json('work')).toMatchObject([{ goal: GOAL, next: STEPS[0] }]);
+  expectFeature(box.sc('brief'));
+  expectFeature(nextBriefing(box));
+});
+
+test('with `onStart` off nothing is said, and saving goes on', () => {
+  const box = feature();
+  box.settings({ onStart: 'off' });
+  const agent = new Agent(box);
+  expect(agent.start()).toEqual({ briefing: '', notice: '' });
+  expectFeature(agent.prompt('Go.').edit('a.ts').compact());
+});
+
+test('an open tab hears once of what another did on its work, and nothing of other work', () => {
+  const box = feature();
+  const tab = begin(box)
+    .prompt('Look at the expiry.')
+    .edit('src/expiry.ts')
+    .fails('npm test', 'FAIL expiry\nAssertionError: late')
+    .reply('Looked.')
+    .stop();
+  const idle = begin(box);
+  const other = new Agent(box);
+  expectFeature(other.start().briefing);
+  other.prompt('Finish it. Dates are always UTC.').edit('src/expiry.ts').passes('npm test', '3 passed');
+  other.sc('save', '--done', STEPS[0]);
+  other.reply('Expiry is validated.').stop().exit();
+  nextBriefing(box);
+
+  const { briefing } = tab.hook('prompt');
+  for (const fact of [
+    'Dates are always UTC.',
+    'Expiry is validated.',
+    'src/expiry.ts',
+    `Open steps now: "${STEPS[1]}"\n`,
+  ])
+    expect(`${briefing}\n`).toContain(fact);
+  expect(tab.hook('prompt')).toEqual({ briefing: '', notice: '' });
+  expect(idle.hook('prompt').briefing).toContain('Expiry is validated.');
+  const compacted = tab.prompt('Go on.').compact();
+  expect(compacted).toContain('Dates are always UTC.');
+  expect(compacted).not.toMatch(/Next: Validate|AssertionError/);
+
+  tab.stop();
+  hotfix(begin(box)).exit();
+  expect(box.has(`${box.config}/session-continuity/notices/${tab.id}`)).toBe(false);
+});
+
+test('a resumed session hears of what was done on its work while it was closed', () => {
+  const box = feature();
+  const first = begin(box).prompt('Look at the expiry.').edit('a.ts').reply('Looked.').stop().exit();
+  begin(box).prompt('Do the receipt.').edit('b.ts').reply('The receipt shows it.').stop().exit();
+  expect(first.start('resume').briefing).toContain('The receipt shows it.');
+});
