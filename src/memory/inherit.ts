@@ -60,9 +60,7 @@ export function joinPiece(session: Session, before = Number.POSITIVE_INFINITY): 
     session.record([{ type: 'disown', at: Date.now(), ownWork: false }]);
   const { state } = session;
   if (state.isResumed || state.ancestors.some((ancestor) => ancestor.startsWith('target:'))) return;
-  const others = recentSummaries(project).filter(
-    (summary) => summary.id !== id && (summary.lastAt <= before || !summary.real),
-  );
+  const others = recentSummaries(project, id).filter((summary) => summary.lastAt <= before || !summary.real);
   // A one-line session on this work displaces nothing, but it may hold a rule.
   for (const { id: other, real, progress } of others)
     if (!real && progress?.ancestors.includes(id)) inheritById(session, other);

@@ -32,7 +32,7 @@ export function listSessions(
   ownId: string | undefined,
   entries: OpenSession[] = listOpenSessions(project.root),
 ): SessionList {
-  const summaries = recentSummaries(project).filter((summary) => summary.id !== ownId);
+  const summaries = recentSummaries(project, ownId);
   const liveIds = new Set(
     [...entries, ...summaries].filter((entry) => entry.id !== ownId && isRunning(entry)).map(({ id }) => id),
   );

@@ -51,11 +51,15 @@ export function storedIds(project: Project): string[] {
 }
 
 /** The summaries of recent sessions. They are only an index: without any, they are made again from the journals. */
-export function recentSummaries(project: Project): SessionSummary[] {
+export function recentSummaries(project: Project, except?: string): SessionSummary[] {
   const summaries = readSummaries(project).filter((summary) => isOwnSession(project, summary.id));
+  const isWanted = (id: string): boolean => id !== except;
   const rebuilt = (id: string): SessionSummary => summarizeSession(new Session(project, id, 'read').load().state);
-  if (!summaries.length) return newestFirst(storedIds(project).slice(0, KEPT.interactive).map(rebuilt));
-  return summaries.map((summary) => (summary.progress ? summary : rebuilt(summary.id)));
+  if (!summaries.length)
+    return newestFirst(storedIds(project).filter(isWanted).slice(0, KEPT.interactive).map(rebuilt));
+  return summaries
+    .filter(({ id }) => isWanted(id))
+    .map((summary) => (summary.progress ? summary : rebuilt(summary.id)));
 }
 
 function pruneSummaries(project: Project, keep: string): void {
