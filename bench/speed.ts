@@ -1,6 +1,7 @@
 import { cpSync, rmSync } from 'node:fs';
 import { withdrawalHash } from '../src/session/tombstones.ts';
 import { encode } from '../src/store/format.ts';
+import { DAY } from '../src/text/time.ts';
 import { ClaudeLog } from '../test/support/claude-log.ts';
 import type { Sandbox } from '../test/support/sandbox.ts';
 import { generateTurns } from './dialogue.ts';
@@ -87,12 +88,12 @@ function withSessions(count: number): Sandbox {
   return box;
 }
 
-/** Half as `forget` stores them, and half in the first release's form, which costs more to match. */
+/** Half as `forget` stores them, and half in the first release's form, which costs more. All are later than the dialogue. */
 function withWithdrawals(count: number): Sandbox {
   const box = installedBox();
   const texts = generateTurns(count / 2).map(({ prompt }, i) => `${prompt.slice(0, 50)} in case ${i}`);
   const lines = (toRecord: (text: string) => object): string =>
-    texts.map((text) => `${encode({ at: Date.now(), ...toRecord(text) })}\n`).join('');
+    texts.map((text) => `${encode({ at: Date.now() + DAY, ...toRecord(text) })}\n`).join('');
   box.write(
     '.claude/memory/withdrawn.jsonl',
     lines((text) => ({ hashes: [withdrawalHash(text)] })),

@@ -4,6 +4,7 @@ import { FLOOR, FLOOR_AFTER_SUMMARY, personFeatures, SHORT_DIALOGUE } from '../s
 import { listQuotes } from '../selection/list-quotes.ts';
 import type { Quote } from '../selection/quote.ts';
 import { gistOf, groupByMessage, passagesOf } from '../selection/quote.ts';
+import { isCurated } from '../session/curation.ts';
 import type { Episode } from '../session/episodes.ts';
 import { isMidTurn, splitEpisodes } from '../session/episodes.ts';
 import { summaryCoverage } from '../session/host-summary.ts';
@@ -150,7 +151,7 @@ export function renderDialogue(input: BriefingInput, room: number, shown: string
     (message === opening && leadsWithOpening(input) && !findGoal(state)) ||
     (message.who === 'agent' && !message.from && message.turn === reply?.turn && message.text === reply.text);
   const quotes = listQuotes(state.messages, { measure, isOpen, inSummary: summaryCoverage(summary) }).filter(
-    ({ message }) => !isShown(message),
+    ({ message }) => !isShown(message) && !isCurated(state, message),
   );
   const cutNote = `- … more was said than is quoted here: \`${command} recall <words>\``;
   for (let budget = room - measure(TITLE + cutNote); budget > 0; ) {
@@ -159,7 +160,7 @@ export function renderDialogue(input: BriefingInput, room: number, shown: string
     const trail = writeTrail(episodes.slice(edge), chosen);
     const lines = writeEarlier(episodes.slice(0, edge), chosen, opening);
     const isCut =
-      state.pruned ||
+      (state.pruned && !state.curation) ||
       ranked.some((each) => !isTaken(each) && each.candidate.message.who === 'person' && each.score > FLOOR / 2);
     const earlier = lines.length ? [TITLE, ...lines, ...(isCut ? [cutNote] : [])].join('\n') : '';
     const excess = measure(earlier + trail.join('\n- ')) + 30 - room;

@@ -48,7 +48,7 @@ export const turnOf = ({ from, at, turn }: Pick<Message, 'from' | 'at' | 'turn'>
   from ? `earlier session, ${formatDate(at)}` : `t${turn}`;
 
 /** How a message came about, where that is needed to understand it. */
-export function occasionOf({ via, about }: Message): string {
+export function occasionOf({ via, about }: Pick<Message, 'via' | 'about'>): string {
   if (via === 'rejection') return about ? `, refusing ${quote(about)}` : ', refusing a tool call';
   if (about) return `, ${via === 'answer' || isQuestion(about) ? 'answering' : 'replying to'} ${quote(about)}`;
   return via === 'aside' ? ', mid-turn' : '';

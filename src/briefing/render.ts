@@ -1,5 +1,6 @@
 import type { Ranked } from '../selection/choose.ts';
 import type { Quote } from '../selection/quote.ts';
+import { isCurated, withoutObsoleteNotes } from '../session/curation.ts';
 import { summaryCoverage } from '../session/host-summary.ts';
 import { itemKey } from '../session/ids.ts';
 import { noteObsolete } from '../session/notes.ts';
@@ -17,6 +18,7 @@ import { footerOf, frameOf } from './frame.ts';
 import type { BriefingInput } from './input.ts';
 import { choicesSection, lastingRulesSection, nextSection, rulesSection } from './notes.ts';
 import { otherWorkSection } from './other-work.ts';
+import { picksSection } from './picks.ts';
 import { goalSection, SMALL_BUDGET } from './requests.ts';
 import { type Section, shrink } from './section.ts';
 import { leftToDoSection, stoppedSection } from './stopped.ts';
@@ -29,7 +31,7 @@ const SEPARATOR = '\n\n';
 
 /** The state with the fresh summary's verdicts applied, and without notes that the reader has or the form has no place for. */
 function visibleState({ state: stored, form, afterCompaction, summary, decisions, rules, now }: BriefingInput): State {
-  const state = { ...stored, tasks: stored.tasks.map((task) => ({ ...task })) };
+  const state = { ...withoutObsoleteNotes(stored), tasks: stored.tasks.map((task) => ({ ...task })) };
   if (summary) noteObsolete(state, summary.block, now);
   const inSummary = summaryCoverage(summary);
   const isShown = ({ source, kind, text }: Note): boolean => {
@@ -91,8 +93,10 @@ export function composeBriefing(given: BriefingInput): { text: string; ranked: R
     git: gitSection(input, () => dialogue.earlier),
     choices: isFull ? choicesSection(input) : none,
     specs: otherSpecsSection(input),
+    picks: isFull ? picksSection(input, () => alwaysShown()) : none,
   };
   const texts = new Map<Section, string>();
+  const alwaysShown = (): string => [sections.goal, sections.stopped].map((section) => texts.get(section)).join('\n');
   const sizeOf = (text = ''): number => (text ? measure(text) + SEPARATOR.length : 0);
   let room = budget - sizeOf(frame) - measure(footer);
   const place = (section: Section, most: number): void => {
@@ -103,7 +107,11 @@ export function composeBriefing(given: BriefingInput): { text: string; ranked: R
     room += had - sizeOf(text);
   };
 
-  const spoken = isFull ? input.state.messages.reduce((sum, { text }) => sum + text.length, 0) : 0;
+  const spoken = isFull
+    ? input.state.messages
+        .filter((message) => !isCurated(input.state, message))
+        .reduce((sum, { text }) => sum + text.length, 0)
+    : 0;
   const reserve = budget > SMALL_BUDGET ? Math.min(spoken, budget * DIALOGUE_RESERVE) : 0;
   for (const section of Object.values(sections))
     place(section, Math.min(Math.max(section.share * budget, 260), room - reserve));
@@ -126,6 +134,7 @@ export function composeBriefing(given: BriefingInput): { text: string; ranked: R
     decisions,
     rules,
     ...open,
+    sections.picks,
     choices,
     dialogue.earlier,
     files,

@@ -1,4 +1,5 @@
 import { excerpt } from '../selection/excerpt.ts';
+import { isCurated } from '../session/curation.ts';
 import type { Message } from '../session/records.ts';
 import { findGoal, findOpening, latestRequests } from '../session/requests.ts';
 import type { State } from '../session/state.ts';
@@ -61,7 +62,9 @@ export function goalSection(input: BriefingInput): Section {
       ...(leadsWithOpening(input) && opening && opening !== latest && !goal
         ? requestLines('First request', opening, limit * 0.8, 0)
         : []),
-      ...(isShort ? [] : planLine(state, afterCompaction ? limit / 8 : limit * 0.8)),
+      ...(isShort
+        ? []
+        : planLine(state, afterCompaction || (state.plan && isCurated(state, state.plan)) ? limit / 8 : limit * 0.8)),
       ...(latest ? requestLines(label, latest, limit, isShort ? 0 : limit / 3) : []),
       ...(after ? requestLines('Then', after, limit / 2, isShort ? 0 : limit / 6) : []),
       ...(saved ? [`Latest request (saved): ${quote(saved.text, limit)}`] : []),

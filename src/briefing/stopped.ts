@@ -1,5 +1,6 @@
 import { excerpt } from '../selection/excerpt.ts';
 import { isOwnCommand } from '../session/commands/outcome.ts';
+import { isCurated } from '../session/curation.ts';
 import { isMidTurn } from '../session/episodes.ts';
 import { relativePath } from '../session/files.ts';
 import { findLeftToDo, latestRequests } from '../session/requests.ts';
@@ -50,6 +51,7 @@ export function stoppedSection({ state, measure, summary }: BriefingInput, trail
   const { account, recap } = state;
   const reply = lastWords(state);
   const isOpen = isMidTurn(state);
+  const isReplyCurated = reply !== undefined && isCurated(state, reply);
   // A finished turn's reply says what was run. A long command means nothing when it is cut, a piped one only looked,
   // and one of git's misleads without the others.
   const actions = state.actions
@@ -74,7 +76,7 @@ export function stoppedSection({ state, measure, summary }: BriefingInput, trail
     ];
     return lines.length ? ['## Where it stopped', ...lines.map((line) => `- ${line}`)].join('\n') : '';
   };
-  return { share: 0.22, render: (room) => shrink(room, measure, summary ? 1200 : 3000, write) };
+  return { share: 0.22, render: (room) => shrink(room, measure, summary || isReplyCurated ? 1200 : 3000, write) };
 }
 
 /** The short form has no room for the last reply, but keeps what that left to do. */

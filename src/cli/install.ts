@@ -28,9 +28,13 @@ export function addInstallCommands(program: Command): void {
     usage: 'install',
     description: 'Install the hooks and the skill, or register the MCP server',
     example: 'install --host claude --host codex',
-    options: { host: someOf(CLIENTS, HOSTS[0].name), ...PLACE_OPTIONS },
-    run({ context, options: { host = [], project, dryRun } }) {
-      const options = { clients: host, project: project ? context.project.root : undefined, dryRun };
+    options: {
+      host: someOf(CLIENTS, HOSTS[0].name),
+      ...PLACE_OPTIONS,
+      curator: flag('also let a cheap model choose the quotes, on your quota'),
+    },
+    run({ context, options: { host = [], project, dryRun, curator } }) {
+      const options = { clients: host, project: project ? context.project.root : undefined, dryRun, curator };
       return reportOf(install(packageFolder(), options), 'Installed session-continuity:');
     },
   });

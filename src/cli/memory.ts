@@ -2,13 +2,14 @@ import type { Command } from 'commander';
 import { renderExplanation } from '../briefing/explain.ts';
 import type { Briefing } from '../commands/brief.ts';
 import { brief, briefLog, lastBriefing } from '../commands/brief.ts';
+import { curate, curateIfDue } from '../commands/curate.ts';
 import { briefTarget } from '../commands/handoff/target.ts';
 import { narrate } from '../commands/narrate.ts';
 import { recall, renderHits } from '../commands/recall.ts';
 import type { CommandContext } from '../memory/context.ts';
 import { defineCommand } from './define-command.ts';
 import type { Values } from './options.ts';
-import { excluding, flag, integer, text } from './options.ts';
+import { excluding, flag, hidden, integer, text } from './options.ts';
 
 const BRIEF_OPTIONS = {
   target: excluding(['transcript', 'last'], text("a topic's handoff", '<name>')),
@@ -42,6 +43,24 @@ export function addMemoryCommands(program: Command): void {
     },
   });
 
+  defineCommand(program, {
+    usage: 'curate',
+    description: 'Have a model point at what matters now, and print the briefing',
+    example: "curate --with 'ollama run gemma3'",
+    options: {
+      transcript: text("curate a host's log alone, and write nothing", '<file>'),
+      with: text('a shell command that stands in for the model', '<command>'),
+      budget: BRIEF_OPTIONS.budget,
+      ifDue: hidden(integer('', 1)),
+    },
+    progress: 'Asking the curator',
+    async run({ context, options }) {
+      if (options.ifDue) return { data: await curateIfDue(context, options.ifDue), text: '' };
+      const { failed, ...data } = await curate(context, options);
+      if (data.problem) context.project.warn(`${data.problem} The briefing has no new picks.`);
+      return { data, text: data.briefing, failed };
+    },
+  });
   defineCommand(program, {
     usage: 'narrate',
     description: 'Ask the claude CLI for a summary, and save it',

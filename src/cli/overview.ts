@@ -25,6 +25,7 @@ function statusText({
   running,
   context,
   rolloverPending,
+  curator,
 }: Status): string {
   const rows = (label: string, values: string[], most: number): string[] =>
     [...values.slice(0, most), ...(values.length > most ? [`… ${values.length - most} more in --json`] : [])].map(
@@ -46,6 +47,11 @@ function statusText({
     ...rows('Pinned', decisions ? [count(decisions, 'decision')] : [], 1),
     ...rows('Running', running.length ? [listSome(running.map(shortId), 4)] : [], 1),
     ...rows('Context', context && context.ratio !== null ? [`${gauge(context.ratio)}  ${context.status}`] : [], 1),
+    ...rows(
+      'Curator',
+      curator ? [`${count(curator.calls, 'call')} and ${curator.characters} characters sent in 24 hours`] : [],
+      1,
+    ),
     ...rows('Rollover', rolloverPending ? ['waiting for a fresh session'] : [], 1),
   ].join('\n');
 }

@@ -3,12 +3,14 @@ import { explain } from '../briefing/explain.ts';
 import type { BriefingInput, SessionStatus } from '../briefing/input.ts';
 import { composeBriefing } from '../briefing/render.ts';
 import { Failure } from '../errors.ts';
+import type { Host } from '../hosts/host.ts';
 import { bareInput, briefingInputFor } from '../memory/briefing-input.ts';
 import type { CommandContext } from '../memory/context.ts';
 import { identifyGivenLog } from '../memory/host-logs.ts';
 import { applyOverrides } from '../memory/overrides.ts';
 import { resolveSession } from '../memory/resolve.ts';
 import { digestSummary } from '../session/host-summary.ts';
+import type { State } from '../session/state.ts';
 import { Folder } from '../store/folder.ts';
 import { ingest } from '../store/ingest.ts';
 import { readLastBriefing } from '../store/last-briefing.ts';
@@ -56,19 +58,39 @@ export function brief(context: CommandContext, options: BriefOptions = {}): Brie
   return compose(context, session?.id ?? null, briefingInputFor(context, session), options);
 }
 
-/** The briefing for any host's log, from the log alone. */
-export function briefLog(context: CommandContext, file: string, options: BriefOptions = {}): Briefing {
-  const { project, command } = context;
+interface GivenLog {
+  session: Session;
+  host: Host;
+  /** As it may be shown. */
+  state: State;
+}
+
+/** Reads any host's log, and stores nothing. */
+export function readGivenLog({ project }: CommandContext, file: string): GivenLog {
   const { host, log, id, cwd, headless } = identifyGivenLog(file);
   // The log may come from another machine, so its session is kept apart from any stored one of the same id.
   const session = new Session(project, id, 'read', new Folder(log));
   session.record([{ type: 'open', at: 0, source: host.name, roots: cwd ? [cwd] : [], folder: '', headless }]);
-  const { unread } = ingest(session, { reader: host.logs, log }, project.deadline);
-  const state = session.latest;
-  const shown = cwd === project.root ? applyOverrides(project, state) : state;
-  const input = { ...bareInput(shown, project.settings.budget), unread, command, measure: host.measure };
-  return compose(context, id, { ...input, status: 'logged' }, options);
+  ingest(session, { reader: host.logs, log }, project.deadline);
+  return { session, host, state: cwd === project.root ? applyOverrides(project, session.latest) : session.latest };
 }
+
+export function briefGivenLog(
+  context: CommandContext,
+  { session, host, state }: GivenLog,
+  options: BriefOptions,
+): Briefing {
+  const input = {
+    ...bareInput(state, context.project.settings.budget),
+    command: context.command,
+    measure: host.measure,
+  };
+  return compose(context, session.id, { ...input, unread: session.unread, status: 'logged' }, options);
+}
+
+/** The briefing for any host's log, from the log alone. */
+export const briefLog = (context: CommandContext, file: string, options: BriefOptions = {}): Briefing =>
+  briefGivenLog(context, readGivenLog(context, file), options);
 
 export function lastBriefing({ project }: CommandContext): Briefing {
   const briefing = readLastBriefing(project);

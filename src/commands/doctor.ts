@@ -10,6 +10,7 @@ import { CLIENTS, readInstallManifest } from '../install/manifest.ts';
 import { appFolder } from '../install/precedence.ts';
 import { smokeTestHooks } from '../install/smoke-test.ts';
 import type { CommandContext } from '../memory/context.ts';
+import { callsToday, listCalls } from '../store/curator-calls.ts';
 import { errorLogPath, problemsSince } from '../store/error-log.ts';
 import { isNoProject, MEMORY, type Project } from '../store/project.ts';
 import { isSwitchedOff } from '../system/enabled.ts';
@@ -17,7 +18,7 @@ import { ifPresent, readBytes, tryStat } from '../system/files.ts';
 import { parseJson, tryParse } from '../system/json.ts';
 import { claudeFolder, userFolder } from '../system/user-folders.ts';
 import { count } from '../text/clip.ts';
-import { DAY } from '../text/time.ts';
+import { DAY, formatMinute } from '../text/time.ts';
 import { validate } from './handoff/validate.ts';
 
 export type { Check };
@@ -142,6 +143,19 @@ function checkLog(): Check {
   );
 }
 
+function checkCurator({ settings }: Project): Check[] {
+  if (!settings.curator) return [];
+  const last = listCalls().at(-1);
+  if (!last?.problem) return [passed('curator', `on; ${count(callsToday().length, 'call')} in the last 24 hours`)];
+  return [
+    failed(
+      'curator',
+      `its last call, at ${formatMinute(last.at)}, changed nothing: ${last.problem}`,
+      '`session-continuity curate` tries again now.',
+    ),
+  ];
+}
+
 /** Runs the installed hooks for real, and checks everything else that can keep them from working. */
 export function doctor(source: string, context: CommandContext): { ok: boolean; checks: Check[] } {
   const { project } = context;
@@ -152,6 +166,7 @@ export function doctor(source: string, context: CommandContext): { ok: boolean; 
     ...checkWritable([userFolder(), join(userFolder(), 'open')]),
     checkStore(context),
     ...checkDocker(project),
+    ...checkCurator(project),
     checkLog(),
   ];
   project.warnings.clear();

@@ -3,9 +3,16 @@ import { HOSTS } from '../hosts/registry.ts';
 import { copyApp, copySkill, isOwnSkillFolder, linkCommands, removeApp } from '../install/app.ts';
 import { Changes } from '../install/changes.ts';
 import { manifestPath, readInstallManifest, resolveSetup } from '../install/manifest.ts';
-import { extendOriginal, originalOf, withOurEntries, withoutOurEntries } from '../install/registration.ts';
+import {
+  extendOriginal,
+  openSettings,
+  originalOf,
+  withOurEntries,
+  withoutOurEntries,
+} from '../install/registration.ts';
 import { encode } from '../store/format.ts';
 import { isNoProject, staysInside } from '../store/project.ts';
+import { readSettings, userSettingsPath } from '../store/settings.ts';
 import { readExact, realPath, tryLstat } from '../system/files.ts';
 import { userFolder } from '../system/user-folders.ts';
 
@@ -16,6 +23,7 @@ export interface InstallOptions {
   /** The root, for `--project`. */
   project?: string;
   dryRun?: boolean;
+  curator?: boolean;
 }
 
 export interface InstallReport {
@@ -29,6 +37,23 @@ function finish(changes: Changes, advice: string[], dryRun = false): InstallRepo
   return { dryRun, changes: changes.said, advice };
 }
 
+/** Turns the curator on if that is asked for, and otherwise mentions it. A command that is set stays. */
+function setUpCurator(changes: Changes, isWanted = false): string[] {
+  const file = userSettingsPath();
+  if (readSettings([file], () => undefined).curator) return [];
+  if (!isWanted)
+    return [
+      'For better briefings, `install --curator` lets a cheap model choose the quotes. It uses a little of your quota.',
+    ];
+  const json = openSettings({ file, isLax: true }, readExact(file));
+  const present = json.at(['curator']);
+  if (present) json.replace(present, 'true');
+  else json.append([], true, 'curator');
+  changes.write(file, json.text);
+  changes.said.push(`turned the curator on in ${file}`);
+  return [];
+}
+
 function refuseEscape(project: string | undefined, paths: (string | undefined)[]): void {
   if (!project) return;
   if (isNoProject(project))
@@ -38,7 +63,7 @@ function refuseEscape(project: string | undefined, paths: (string | undefined)[]
 }
 
 /** Copies the program and registers it with each client. A second run changes nothing. `source` is the package's folder. */
-export function install(source: string, { clients, project, dryRun }: InstallOptions): InstallReport {
+export function install(source: string, { clients, project, dryRun, curator }: InstallOptions): InstallReport {
   const changes = new Changes();
   const { registrations, folders } = readInstallManifest();
   const advice: string[] = [];
@@ -63,7 +88,7 @@ export function install(source: string, { clients, project, dryRun }: InstallOpt
       );
     if (setup.advice) advice.push(setup.advice);
   }
-  advice.push(...linkCommands(changes));
+  advice.push(...linkCommands(changes), ...setUpCurator(changes, curator));
   const made = changes.newFolders.filter((folder) => !folder.startsWith(`${userFolder()}/`));
   changes.write(manifestPath(), `${encode({ registrations, folders: [...new Set([...folders, ...made])] })}\n`, 0o600);
   return finish(changes, advice, dryRun);

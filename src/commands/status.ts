@@ -7,6 +7,7 @@ import { callerSession, resolveSession } from '../memory/resolve.ts';
 import { putInSessionFile } from '../memory/session-md.ts';
 import { listNextSteps, noteTexts } from '../session/state.ts';
 import type { SpecSummary } from '../specs/spec.ts';
+import { callsToday } from '../store/curator-calls.ts';
 import { measureContext } from './handoff/context.ts';
 import { type HistoryEntry, toHistoryEntry } from './history.ts';
 import { listSpecs } from './spec/edit.ts';
@@ -24,6 +25,8 @@ export interface Status {
   running: string[];
   context: Verdict | null;
   rolloverPending: boolean;
+  /** Over the last 24 hours and all projects. Null if it is off and has made no call. */
+  curator: { calls: number; characters: number } | null;
 }
 
 export function status(context: CommandContext): Status {
@@ -37,6 +40,8 @@ export function status(context: CommandContext): Status {
     }
   }
   const { state, decisions, running } = briefingInputFor(context, session);
+  const calls = callsToday();
+  const characters = calls.reduce((sum, call) => sum + call.characters, 0);
   return {
     project: project.name,
     root: project.root,
@@ -50,5 +55,6 @@ export function status(context: CommandContext): Status {
     running: running.map(({ id }) => id),
     context: measureContext(context, callerSession(context, 'read')?.state ?? state) ?? null,
     rolloverPending: pendingRequest(project) !== undefined,
+    curator: project.settings.curator || calls.length ? { calls: calls.length, characters } : null,
   };
 }

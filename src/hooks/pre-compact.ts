@@ -1,6 +1,7 @@
 import { messageOf } from '../errors.ts';
 import { positionOf } from '../git/repository.ts';
 import type { HookReply } from '../hosts/host.ts';
+import { NEW_DIALOGUE } from '../memory/curator.ts';
 import { BLOCK_REQUEST } from '../session/checkpoint-block.ts';
 import { isOutside } from '../session/files.ts';
 import type { State } from '../session/state.ts';
@@ -14,6 +15,7 @@ import { writeProjectFile } from '../store/project-files.ts';
 import { inline } from '../text/plain.ts';
 import type { HookContext } from './context.ts';
 import { saveSession } from './save-session.ts';
+import { startCurator } from './start-curator.ts';
 
 /** Adds the session's files to the active spec. Lines are only added, and a clean work tree is never made dirty. */
 function listFilesInSpec(project: Project, state: State): void {
@@ -37,12 +39,14 @@ function listFilesInSpec(project: Project, state: State): void {
   });
 }
 
-export function preCompact({ call, project, entry }: HookContext): HookReply {
-  const { latest } = saveSession(project, entry, () => [
+export function preCompact(context: HookContext): HookReply {
+  const { call, project, entry } = context;
+  const session = saveSession(project, entry, () => [
     { type: 'checkpoint', at: Date.now(), ...positionOf(project.repository) },
   ]);
+  startCurator(context, session, NEW_DIALOGUE.ending);
   try {
-    if (project.settings.updateSpecs) listFilesInSpec(project, latest);
+    if (project.settings.updateSpecs) listFilesInSpec(project, session.latest);
   } catch (error) {
     project.warn(`could not update the spec: ${messageOf(error)}`);
   }

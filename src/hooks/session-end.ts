@@ -1,12 +1,15 @@
 import { positionOf } from '../git/repository.ts';
 import type { HookReply } from '../hosts/host.ts';
+import { NEW_DIALOGUE } from '../memory/curator.ts';
 import type { SessionEvent } from '../session/events.ts';
 import { removeOpenSession, writeOpenSession } from '../store/open-sessions.ts';
 import type { HookContext } from './context.ts';
 import { saveSession } from './save-session.ts';
+import { startCurator } from './start-curator.ts';
 
 /** Completes the save: an interrupted turn has no Stop, and a headless client kills the last one when it exits. */
-export function sessionEnd({ call, project, entry }: HookContext): HookReply {
+export function sessionEnd(context: HookContext): HookReply {
+  const { call, project, entry } = context;
   const at = Date.now();
   const session = saveSession(project, entry, (state) => {
     const unsaved: SessionEvent[] =
@@ -19,5 +22,6 @@ export function sessionEnd({ call, project, entry }: HookContext): HookReply {
   if (call.reason === 'clear' || (session.latest.turn > 0 && !session.isStored))
     writeOpenSession({ ...entry, at, ended: call.reason });
   else removeOpenSession(entry);
+  startCurator(context, session, NEW_DIALOGUE.ending);
   return {};
 }

@@ -1,10 +1,12 @@
 import { positionOf } from '../git/repository.ts';
 import { judge, LEVELS } from '../handoff/guard.ts';
 import type { HookReply } from '../hosts/host.ts';
+import { NEW_DIALOGUE } from '../memory/curator.ts';
 import { writeOpenSession } from '../store/open-sessions.ts';
 import { MEGABYTE } from '../system/files.ts';
 import type { HookContext } from './context.ts';
 import { saveSession } from './save-session.ts';
+import { startCurator } from './start-curator.ts';
 
 const ADVICE = [
   '',
@@ -31,10 +33,11 @@ function guardNotice({ call, project, entry }: HookContext): string | undefined 
 
 export function stop(context: HookContext): HookReply {
   const { call, project, entry } = context;
-  const { latest } = saveSession(project, entry, ({ lastReply, turn, turnStatus }) => {
+  const session = saveSession(project, entry, ({ lastReply, turn, turnStatus }) => {
     const isLast = lastReply?.turn === turn && turnStatus !== 'open' && lastReply.text === call.reply?.trim();
     const reply = isLast ? undefined : call.reply;
     return [{ type: 'stop', at: Date.now(), ...positionOf(project.repository), reply, window: call.window }];
   });
-  return { notice: latest.ended ? undefined : guardNotice(context) };
+  startCurator(context, session, NEW_DIALOGUE.turn);
+  return { notice: session.latest.ended ? undefined : guardNotice(context) };
 }

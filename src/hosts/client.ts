@@ -8,6 +8,8 @@ const KEPT = 2000;
 const CALLERS_OWN =
   /^(?:CLAUDECODE|CLAUDE_(?:PID|ENV_FILE|CODE_(?:SESSION_\w+|ENTRYPOINT))|CODEX_(?:THREAD|SESSION)_ID)$/;
 
+const LARGEST_ANSWER = 4_000_000;
+
 export interface ClientProcess {
   child: ChildProcessWithoutNullStreams;
   /** Resolves when it exits well, and otherwise says what went wrong. */
@@ -24,7 +26,7 @@ function failureOf(program: string, output: string): Failure {
 }
 
 /** Starts a host's own program, with our hooks off so that it is not taken for a session. */
-export function startClient(program: string, args: string[], cwd: string): ClientProcess {
+export function startClient(program: string, args: string[], cwd: string, isOwn = false): ClientProcess {
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !CALLERS_OWN.test(name))),
     SESSION_CONTINUITY: 'off',
@@ -33,19 +35,37 @@ export function startClient(program: string, args: string[], cwd: string): Clien
   const isWindows = process.platform === 'win32';
   // Loaded on use, since hooks load every host and start no client.
   const { spawn } = process.getBuiltinModule('node:child_process');
-  const child = spawn(program, isWindows ? args.map((arg) => `"${arg}"`) : args, { cwd, env, shell: isWindows });
+  const options = { cwd, env, shell: isWindows, detached: !isWindows, windowsHide: true };
+  const child = spawn(program, isWindows ? args.map((arg) => `"${arg}"`) : args, options);
+  // It leads a process group, so that whatever it has started ends with it.
+  const end = (): void => {
+    try {
+      if (child.pid) process.kill(isWindows ? child.pid : -child.pid, 'SIGKILL');
+    } catch (error) {
+      if (!hasCode(error, 'ESRCH', 'EPERM')) throw error;
+    }
+    for (const stream of [child.stdout, child.stderr]) stream.destroy();
+  };
+  const interrupt = (): void => {
+    end();
+    process.exit(1);
+  };
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, interrupt);
   let isLate = false;
   const timer = setTimeout(() => {
     isLate = true;
-    child.kill();
+    end();
   }, TIMEOUT);
   let said = '';
-  for (const stream of [child.stdout, child.stderr]) {
+  child.stdout.setEncoding('utf8');
+  // A host's client prints its errors on either stream. What a person's own command answers is never repeated.
+  for (const stream of isOwn ? [child.stderr] : [child.stdout, child.stderr]) {
     stream.setEncoding('utf8').on('data', (text: string) => {
       said = (said + text).slice(-KEPT);
     });
   }
-  child.stdin.on('error', () => child.kill());
+  // A program may exit without reading. Its exit code then says how it went.
+  child.stdin.on('error', () => child.stdin.destroy());
   const finished = new Promise<void>((resolve, reject) => {
     child.on('error', (cause) =>
       reject(
@@ -57,6 +77,26 @@ export function startClient(program: string, args: string[], cwd: string): Clien
     child.on('close', (code) =>
       code === 0 ? resolve() : reject(failureOf(program, isLate ? 'it gave no answer in time' : said)),
     );
-  }).finally(() => clearTimeout(timer));
+  }).finally(() => {
+    clearTimeout(timer);
+    for (const signal of ['SIGINT', 'SIGTERM']) process.off(signal, interrupt);
+  });
   return { child, finished };
+}
+
+/** What a program prints for one prompt on its stdin. `isOwn` says that the person named it, and it is no host's. */
+export async function askProgram(
+  [program = '', ...args]: string[],
+  prompt: string,
+  cwd: string,
+  isOwn = false,
+): Promise<string> {
+  const { child, finished } = startClient(program, args, cwd, isOwn);
+  let answer = '';
+  child.stdout.on('data', (text: string) => {
+    if (answer.length < LARGEST_ANSWER) answer += text;
+  });
+  child.stdin.end(prompt);
+  await finished;
+  return answer.trim();
 }

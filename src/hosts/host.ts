@@ -69,6 +69,8 @@ export interface Host {
   hasMovedLog?(log: string, origin: string, here: string): boolean;
   /** Puts our command on the model's PATH. In a host that cannot, it is named by its path. */
   extendPath?(launcher: string): void;
+  /** One answer from its cheapest model, which can change nothing, runs no hook and leaves no session. */
+  askCheaply?(prompt: string, emptyFolder: string): Promise<string>;
   /** Creates a session that holds a handoff. */
   createThread?(handoff: string, cwd: string, name: string): Promise<Thread>;
 }

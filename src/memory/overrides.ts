@@ -1,5 +1,6 @@
 import { readTarget } from '../handoff/target-files.ts';
 import { renderHandoff } from '../handoff/texts.ts';
+import { keepPicks } from '../session/curation.ts';
 import { withId } from '../session/ids.ts';
 import { NOTE_LIMIT } from '../session/sanitize.ts';
 import type { State } from '../session/state.ts';
@@ -24,8 +25,11 @@ export function withoutRemoved(project: Project, state: State, isWithdrawn = rea
   const kept = <T extends { from?: string; at: number }>(records: T[]): T[] =>
     records.filter((each) => !isDropped(each));
   const { messages, notes, failures } = state;
+  const curation = keepPicks(state.curation, (picked) =>
+    isDropped({ from: picked.session, at: picked.at }) ? undefined : picked,
+  );
   return withoutWithdrawn(
-    { ...state, messages: kept(messages), notes: kept(notes), failures: kept(failures) },
+    { ...state, messages: kept(messages), notes: kept(notes), failures: kept(failures), curation },
     isWithdrawn,
   );
 }

@@ -19,7 +19,7 @@ const WORTH = {
 
 const TABLE = /^[ \t]*\|.*\|[ \t]*\n[ \t]*\|[ :|-]+\|[ \t]*$((?:\n[ \t]*\|.*\|[ \t]*$)+)/gm;
 
-const tablesAsLists = (text: string): string =>
+export const tablesAsLists = (text: string): string =>
   text.replace(TABLE, (_, rows: string) =>
     rows.replace(/^[ \t]*\| *(.*?) *\|[ \t]*$/gm, (_, cells: string) => `- ${cells.replace(/ *\| */g, ' — ')}`),
   );

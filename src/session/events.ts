@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { lazySchema } from '../system/lazy-schema.ts';
+import { Curation } from './curation.ts';
 import {
   Evidence,
   FailedRun,
@@ -87,7 +88,9 @@ export const SessionEvent = lazySchema(() =>
       lifted: z.optional(z.array(z.object({ id: text, at: Time }))),
       until: z.optional(Time),
       why: z.optional(z.enum(['asked', 'branch'])),
+      curation: z.optional(Curation),
     }),
+    event('curation', { curation: Curation }),
     event('disown', { ownWork: z.boolean() }),
     event('end', { reason: text }),
     event('reopen', {}),

@@ -1,5 +1,6 @@
 import { findCall, nextMoment, noteCall, noteResult, setTasks } from './calls.ts';
 import { expireFailures } from './commands/failures.ts';
+import { mergeCurations } from './curation.ts';
 import { isOvertaken, markFinalReply, notePerson, noteQueue, noteReply, noteReport, proseOf } from './dialogue.ts';
 import type { EventOf, SessionEvent } from './events.ts';
 import { noteEdit, noteSpec, relativePath } from './files.ts';
@@ -59,7 +60,9 @@ export function apply(state: State, event: SessionEvent): void {
   if (event.row && state.rows.push(event.row) > 1.2 * MOST_ROWS) state.rows = state.rows.slice(-MOST_ROWS);
   // Opening or closing an old session must not make it the latest work.
   if (
-    !['open', 'end', 'reopen', 'inherit', 'disown', 'spec', 'branch', 'title', 'recap', 'mode'].includes(event.type)
+    !['open', 'end', 'reopen', 'inherit', 'disown', 'curation', 'spec', 'branch', 'title', 'recap', 'mode'].includes(
+      event.type,
+    )
   ) {
     state.lastAt = Math.max(state.lastAt, event.at);
     state.startedAt ||= event.at;
@@ -157,6 +160,9 @@ export function apply(state: State, event: SessionEvent): void {
       break;
     case 'inherit':
       noteInheritance(state, event);
+      break;
+    case 'curation':
+      state.curation = mergeCurations(state.curation, event.curation);
       break;
     case 'disown':
       noteDisowning(state, event);

@@ -1,4 +1,5 @@
 import { isSuperseded } from './commands/failures.ts';
+import { mergeCurations } from './curation.ts';
 import { addMessages } from './dialogue.ts';
 import type { EventOf } from './events.ts';
 import { itemId } from './ids.ts';
@@ -28,6 +29,7 @@ export function inheritanceEvent(earlier: State, at: number): EventOf<'inherit'>
     spec: earlier.spec?.ref,
     closed: [...earlier.closed, ...done],
     lifted: earlier.lifted,
+    curation: earlier.curation,
     until: Math.max(earlier.lastAt, earlier.inheritedUntil),
   };
 }
@@ -94,6 +96,7 @@ export function noteInheritance(state: State, inherit: EventOf<'inherit'>): void
   addMessages(state, interleave(inherited, own));
 
   inheritNotes(state, inherit);
+  state.curation = mergeCurations(state.curation, inherit.curation);
   const isSame = (a: FailedRun, b: FailedRun): boolean => a.command === b.command && a.at === b.at;
   // A session that carried this one on has taken over its failures, and lists those that are left.
   const isMended = (failure: FailedRun): boolean =>
@@ -123,7 +126,13 @@ export function noteDisowning(state: State, { ownWork }: EventOf<'disown'>): voi
   state.notes = state.notes.filter(stays);
   state.failures = state.failures.filter(stays);
   if (state.spec?.at === 0) state.spec = undefined;
-  Object.assign(state, { ancestors: [], inheritedUntil: 0, earlierFiles: [], linkedOn: undefined });
+  Object.assign(state, {
+    ancestors: [],
+    inheritedUntil: 0,
+    earlierFiles: [],
+    linkedOn: undefined,
+    curation: undefined,
+  });
   if (!ownWork) return;
   const { lastReply, turn } = state;
   Object.assign(state, { files: [], commits: [], tasks: [], workBranch: undefined, plan: undefined, title: undefined });

@@ -17,6 +17,7 @@ const CONVERSATION = new Set([
   'report',
   'recap',
   'summary',
+  'curation',
   'halt',
   'stop',
 ]);

@@ -4,6 +4,7 @@ import { clip, clipMiddle } from '../text/clip.ts';
 import { extractBlock } from './checkpoint-block.ts';
 import { readEvidence } from './commands/evidence.ts';
 import { COMMIT, tellingLines } from './commands/output.ts';
+import { keepPicks, type PickedQuote } from './curation.ts';
 import type { EventOf, SessionEvent } from './events.ts';
 
 export const NOTE_LIMIT = 4000;
@@ -59,6 +60,14 @@ export function sanitizeEvent(given: SessionEvent, redact: Redactor, asked = '')
     case 'task':
     case 'halt':
       return { ...event, text: event.text && line(event.text) };
+    case 'curation': {
+      const again = (picked: PickedQuote): PickedQuote => ({
+        ...picked,
+        text: redact(picked.text),
+        about: picked.about && redact(picked.about),
+      });
+      return { ...event, curation: keepPicks(event.curation, again) ?? event.curation };
+    }
     case 'save':
       return {
         ...event,

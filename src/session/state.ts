@@ -1,3 +1,4 @@
+import type { Curation } from './curation.ts';
 import type { Tool } from './events.ts';
 import type { FailedRun, ItemKind, Message, Note, ProcessId, Review, Run, Runner, Task } from './records.ts';
 
@@ -108,6 +109,7 @@ export interface State {
   commits: { sha: string; subject: string; at: number }[];
   spec?: { ref: string; at: number };
   review?: Review;
+  curation?: Curation;
 }
 
 export const emptyState = (id: string): State => ({

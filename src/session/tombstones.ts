@@ -27,31 +27,33 @@ interface Worded extends WordedWithdrawal {
   words: string[];
 }
 
-/** Files each withdrawal under so many of its rarest words that a text which repeats it must have one of them. */
+/** Files each withdrawal under so many of its words that a text which repeats it must have one of them. */
 function indexByWord(withdrawals: WordedWithdrawal[]): Map<string, Worded[]> {
-  const all = withdrawals.map(({ at, text }): Worded => ({ at, text, words: [...new Set(contentWords(text))] }));
-  const counts = new Map<string, number>();
-  for (const { words } of all) for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
   const index = new Map<string, Worded[]>();
-  for (const withdrawal of all) {
-    const rarest = withdrawal.words.sort((a, b) => (counts.get(a) ?? 0) - (counts.get(b) ?? 0));
-    for (const word of rarest.length ? rarest.slice(0, Math.floor(rarest.length * (1 - NEARLY_ALL)) + 1) : ['']) {
-      const filed = index.get(word);
-      if (filed) filed.push(withdrawal);
-      else index.set(word, [withdrawal]);
-    }
+  const sizeOf = (word: string): number => index.get(word)?.length ?? 0;
+  for (const { at, text } of withdrawals) {
+    const words = [...new Set(contentWords(text))];
+    const needed = Math.floor(words.length * (1 - NEARLY_ALL)) + 1;
+    // The words with the shortest lists, so that no list grows long.
+    const unused = words.filter((word) => !index.has(word));
+    const chosen = unused.length >= needed ? unused : words.toSorted((a, b) => sizeOf(a) - sizeOf(b));
+    for (const word of words.length ? chosen.slice(0, needed) : [''])
+      index.set(word, [...(index.get(word) ?? []), { at, text, words }]);
   }
   return index;
 }
 
 function matchWorded(withdrawals: WordedWithdrawal[]): IsWithdrawn {
   const index = indexByWord(withdrawals);
+  const latest = withdrawals.reduce((most, { at }) => Math.max(most, at), 0);
   return (text, saidOnPurposeAt = 0) => {
+    if (saidOnPurposeAt > latest) return false;
     const own = new Set(contentWords(text));
-    const isRepeated = ({ at, text: withdrawn, words }: Worded): boolean =>
-      at >= saidOnPurposeAt &&
-      words.filter((word) => own.has(word)).length >= words.length * NEARLY_ALL &&
-      (words.length > 2 || ` ${normalize(text)} `.includes(` ${normalize(withdrawn)} `));
+    const isRepeated = ({ at, text: withdrawn, words }: Worded): boolean => {
+      let spare = words.length * (1 - NEARLY_ALL);
+      if (at < saidOnPurposeAt || words.some((word) => !own.has(word) && --spare < 0)) return false;
+      return words.length > 2 || ` ${normalize(text)} `.includes(` ${normalize(withdrawn)} `);
+    };
     return ['', ...own].some((word) => index.get(word)?.some(isRepeated));
   };
 }

@@ -1,5 +1,6 @@
 import { splitSentences } from '../text/sentences.ts';
 import { isOwnCommand } from './commands/outcome.ts';
+import { keepPicks } from './curation.ts';
 import type { Message, Run } from './records.ts';
 import type { Call, State } from './state.ts';
 
@@ -60,5 +61,10 @@ export function withoutWithdrawn(state: State, isWithdrawn: IsWithdrawn): State 
     plan: scrubSaid(state.plan),
     recap: scrubSaid(state.recap),
     title: state.title && scrub(state.title),
+    curation: keepPicks(state.curation, (picked) => {
+      const { who, text, at, about } = picked;
+      const kept = scrub(text, who === 'person' ? at : 0);
+      return kept ? { ...picked, text: kept, about: about && scrub(about) } : undefined;
+    }),
   };
 }

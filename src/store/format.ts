@@ -7,6 +7,9 @@ export const FORMAT = 1;
 
 const Versioned = z.object({ version: z.number() });
 
+/** How a record of this version begins. It needs no second look, which adds up in a long file. */
+const CURRENT = `{"version":${FORMAT},`;
+
 export const encode = (record: object): string => JSON.stringify({ version: FORMAT, ...record });
 
 export function refuseNewer(value: unknown, file: string): void {
@@ -17,6 +20,6 @@ export function refuseNewer(value: unknown, file: string): void {
 /** A stored record, or nothing if it is damaged. One from a newer release is refused. */
 export function decode<T>(schema: z.ZodMiniType<T>, text: string | Buffer, file: string): T | undefined {
   const value = parseJson(text);
-  refuseNewer(value, file);
+  if (typeof text !== 'string' || !text.startsWith(CURRENT)) refuseNewer(value, file);
   return tryParse(schema, value);
 }

@@ -6,11 +6,7 @@ import type { Project } from './project.ts';
 /** What was last read of a log. A hook asks several times, and gets the same list while the files stay the same. */
 export type LogCache<T> = Map<string, { texts: string; records: T[] }>;
 
-const linesOf = (folder: Folder, name: string): string[] =>
-  (folder.readText(name) ?? '')
-    .split(/[\n\0]+/)
-    .map((line) => line.trim())
-    .filter(Boolean);
+const linesOf = (text = ''): Set<string> => new Set(text.match(/[^\s\0][^\n\r\0]*/g));
 
 /**
  * An append-only file kept twice: in the project, which a sandboxed command can write, and in the user's folder,
@@ -26,14 +22,16 @@ export class MirroredLog<T extends object> {
   ) {}
 
   private load(): { copied: string[]; uncopied: string[] } {
-    const copied = new Set(linesOf(this.copy, this.name));
-    const uncopied = [...new Set(linesOf(this.project.memory, this.name))].filter((line) => !copied.has(line));
+    const [copy, own] = [this.copy.readText(this.name), this.project.memory.readText(this.name)];
+    const copied = linesOf(copy);
+    const uncopied = own === copy ? [] : [...linesOf(own)].filter((line) => !copied.has(line));
     // Only lines that are new to us need git's word that they did not come with a clone.
     return { copied: [...copied], uncopied: uncopied.length && this.project.isTracked(this.name) ? [] : uncopied };
   }
 
   private parse(lines: string[], folder: Folder): T[] {
-    return lines.flatMap((line) => decode(this.schema, line, folder.pathOf(this.name)) ?? []);
+    const file = folder.pathOf(this.name);
+    return lines.map((line) => decode(this.schema, line, file)).filter((record) => record !== undefined);
   }
 
   private isOursInProject(): boolean {
@@ -55,7 +53,8 @@ export class MirroredLog<T extends object> {
 
   /** Copies to the user's folder what only the project has, except what a filter made from the copy refuses. */
   sync(filterFrom: (copied: T[]) => (record: T) => boolean = () => () => true): void {
-    if (this.copy.readText(this.name) === this.project.memory.readText(this.name)) return;
+    const own = this.project.memory.readText(this.name);
+    if (own === undefined || own === this.copy.readText(this.name)) return;
     const { copied, uncopied } = this.load();
     if (!uncopied.length) return;
     const keep = filterFrom(this.parse(copied, this.copy));

@@ -8,17 +8,16 @@ import { withoutErased } from '../redact/erased.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { ifAllowed, isInside, realPath, tryLstat } from '../system/files.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
-import { claudeFolder, homeFolder, userFolder, workspacesFolder } from '../system/user-folders.ts';
+import { homeFolder, userFolder, workspacesFolder } from '../system/user-folders.ts';
 import { plain } from '../text/plain.ts';
 import { shortHash } from '../text/words.ts';
 import { readErased } from './erased.ts';
 import { Folder } from './folder.ts';
 import { ignoreMemory } from './gitignore.ts';
-import { readSettings, type Settings } from './settings.ts';
+import { readSettings, SETTINGS_FILE, type Settings, userSettingsPath } from './settings.ts';
 
 export const MEMORY = '.claude/memory';
 const COMMAND_READ_TIME = 20_000;
-const SETTINGS_FILE = 'session-continuity.json';
 
 const ProjectRecord = lazySchema(() => z.object({ root: z.string(), repository: z.string() }));
 
@@ -91,7 +90,7 @@ export class Project {
       this.repository?.top === root ? pathKey(this.repository.commonDir) : pathKey(join(root, '.git'));
     this.git = new Git(this.repository && root);
     const ownSettings = join(root, '.claude', SETTINGS_FILE);
-    const files = [join(claudeFolder(), SETTINGS_FILE), ...(staysInside(root, ownSettings) ? [ownSettings] : [])];
+    const files = [userSettingsPath(), ...(staysInside(root, ownSettings) ? [ownSettings] : [])];
     const users = readSettings(files.slice(0, 1), this.warn);
     const settings = readSettings([...new Set(files)].slice(1), this.warn, users);
     // Settings that came with the repository may neither delete memory sooner nor undo the user's switching us off.

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type * as Jsonc from 'jsonc-parser';
 import * as z from 'zod/mini';
 import { messageOf } from '../errors.ts';
@@ -5,6 +6,7 @@ import { compilePattern } from '../redact/custom.ts';
 import { MEGABYTE, readBytes } from '../system/files.ts';
 import { tryParse } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
+import { claudeFolder } from '../system/user-folders.ts';
 
 const LARGEST_BUDGET = 9500;
 const SMALLEST_BUDGET = 500;
@@ -18,6 +20,7 @@ const Settings = lazySchema(() => {
   const ratio = z
     .number({ error: 'must be a number above 0, up to 1' })
     .check(z.refine((n) => n > 0 && n <= 1, { error: 'must be a number above 0, up to 1' }));
+  const curatorError = 'must be true, false, or a command as a list of words';
   const patternsError = 'must be a list of at most 20 regular expressions';
 
   const pattern = z.string({ error: patternsError }).check(
@@ -34,6 +37,10 @@ const Settings = lazySchema(() => {
     budget: whole(SMALLEST_BUDGET, LARGEST_BUDGET),
     onStart: z.enum(['auto', 'short', 'off'], { error: 'must be "auto", "short" or "off"' }),
     onClear: z.enum(['short', 'full', 'off'], { error: 'must be "short", "full" or "off"' }),
+    curator: z.union([z.boolean(), z.array(z.string()).check(z.minLength(1, { error: curatorError }))], {
+      error: curatorError,
+    }),
+    curatorCallsPerDay: whole(1, 1000),
     unattended: yesNo,
     window: whole(0, 10),
     retentionDays: whole(1, 36_500),
@@ -52,6 +59,8 @@ export const DEFAULT_SETTINGS: Settings = {
   budget: LARGEST_BUDGET,
   onStart: 'auto',
   onClear: 'short',
+  curator: false,
+  curatorCallsPerDay: 20,
   unattended: true,
   window: 3,
   retentionDays: 90,
@@ -62,6 +71,12 @@ export const DEFAULT_SETTINGS: Settings = {
   guardRollover: 0.82,
   redactPatterns: [],
 };
+
+/** These spend the person's quota or name a program to run, so no project's file can set them. */
+const USERS_ONLY = ['curator', 'curatorCallsPerDay'];
+
+export const SETTINGS_FILE = 'session-continuity.json';
+export const userSettingsPath = (): string => join(claudeFolder(), SETTINGS_FILE);
 
 const loosely = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, '');
 
@@ -87,6 +102,8 @@ export function readSettings(files: string[], warn: (message: string) => void, b
         const { data, error } = Settings.safeParse({ ...settings, [key ?? given]: value });
         if (!key)
           warn(`${file}: "${given}" is not a setting. The settings are ${Object.keys(DEFAULT_SETTINGS).join(', ')}.`);
+        else if (USERS_ONLY.includes(key) && file !== userSettingsPath())
+          warn(`${file}: "${given}" was ignored, since only ${userSettingsPath()} can set it.`);
         else if (!data) warn(`${file}: "${given}" ${error?.issues[0]?.message}, so it was ignored.`);
         else settings = { ...data, redactPatterns: [...new Set([...settings.redactPatterns, ...data.redactPatterns])] };
       }

@@ -22,7 +22,7 @@ function edges(from, to) {
   return theirs.filter((edge) => to.test(edge.to));
 }
 
-const PURE = /^src\/(?:session|briefing|selection|text)\//;
+const PURE = /^src\/(?:session|briefing|curator|selection|text)\//;
 
 const ENTRY_POINTS = 'hooks|cli|mcp';
 

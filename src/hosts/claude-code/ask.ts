@@ -1,17 +1,21 @@
-import { startClient } from '../client.ts';
+import { askProgram } from '../client.ts';
 import type { Thread } from '../host.ts';
 
 /** One headless reply from the `claude` CLI, with no tools. */
-async function ask(prompt: string, cwd: string, args: string[]): Promise<string> {
-  const { child, finished } = startClient('claude', ['-p', ...args, '--strict-mcp-config', '--tools', ''], cwd);
-  let reply = '';
-  child.stdout.on('data', (text: string) => {
-    reply += text;
-  });
-  child.stdin.end(prompt);
-  await finished;
-  return reply.trim();
-}
+const ask = (prompt: string, cwd: string, args: string[]): Promise<string> =>
+  askProgram(['claude', '-p', ...args, '--strict-mcp-config', '--tools', ''], prompt, cwd);
+
+// Safe mode leaves out the person's hooks, plugins and CLAUDE.md. The usual system prompt would double the cost.
+const SPARINGLY = [
+  '--model',
+  'haiku',
+  '--safe-mode',
+  '--no-session-persistence',
+  '--system-prompt',
+  'Do as the request says.',
+];
+
+export const askClaudeCheaply = (prompt: string, cwd: string): Promise<string> => ask(prompt, cwd, SPARINGLY);
 
 export const askClaude = (prompt: string, cwd: string): Promise<string> =>
   ask(prompt, cwd, ['--no-session-persistence']);

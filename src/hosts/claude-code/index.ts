@@ -10,7 +10,7 @@ import { shellWord } from '../../text/quoting.ts';
 import { someText } from '../content.ts';
 import { formatHookJson, sampleHookJson } from '../hook-json.ts';
 import type { Host } from '../host.ts';
-import { createClaudeThread } from './ask.ts';
+import { askClaudeCheaply, createClaudeThread } from './ask.ts';
 import { claudeLogs, hasMovedLog } from './logs.ts';
 import { parseClaudeHook } from './payload.ts';
 import { claudeSetup } from './setup.ts';
@@ -29,6 +29,7 @@ export const claudeCode: Host = {
   currentSession: () => process.env.CLAUDE_CODE_SESSION_ID,
   hasMovedLog,
   createThread: createClaudeThread,
+  askCheaply: askClaudeCheaply,
 
   sample(folder, cwd, request) {
     const message = (type: string, content: unknown): object => ({ type, cwd, message: { role: type, content } });

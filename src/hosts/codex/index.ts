@@ -4,6 +4,7 @@ import { someText } from '../content.ts';
 import { formatHookJson, parseHookJson, sampleHookJson } from '../hook-json.ts';
 import type { Host } from '../host.ts';
 import { createCodexThread } from './app-server.ts';
+import { askCodexCheaply } from './ask.ts';
 import { codexFolder, codexLogs } from './logs.ts';
 import { findHostProcess } from './process.ts';
 import { codexSetup } from './setup.ts';
@@ -23,6 +24,7 @@ export const codex: Host = {
   // Codex's shared server reports a session's end a minute after its terminal has closed.
   endsLate: { isOneSessionPerProcess: () => !findHostProcess(codexFolder()).isShared },
   createThread: createCodexThread,
+  askCheaply: askCodexCheaply,
 
   parseHook: (payload, isNamed) =>
     isNamed || basename(Logged.parse(payload).transcript_path ?? '').startsWith('rollout-')

@@ -22,7 +22,7 @@ type Body = z.infer<typeof Body>;
 const HOOK_TEXT =
   /(?<=SessionStart hook additional context: ).*?(?=SessionStart hook|\n\n(?:# Environment|The following |Today's date)|$)/gs;
 
-function requestOf({ messages, tools }: Body, isSubagent: boolean): ModelRequest {
+function requestOf({ messages, tools, model }: Body, isSubagent: boolean): ModelRequest {
   const blocks = messages
     .flatMap(({ content }) => content)
     .map(({ type, text, content }) => ({ type, text: text + content.map((part) => part.text).join('\n') }));
@@ -31,6 +31,7 @@ function requestOf({ messages, tools }: Body, isSubagent: boolean): ModelRequest
   const isCompaction = /create a detailed summary of/i.test(text);
   return {
     kind: isCompaction ? 'compaction' : !tools.length ? 'side' : isSubagent ? 'subagent' : 'turn',
+    model,
     text,
     injected: blocks.flatMap((block) => block.text.match(HOOK_TEXT) ?? []),
     results: blocks.filter(({ type }) => type === 'tool_result').map((block) => block.text),

@@ -9,18 +9,20 @@ const Text = z.union([
   z.array(z.object({ text: z.string().default('') })).transform((parts) => parts.map(({ text }) => text).join('\n')),
 ]);
 const Body = z.object({
+  model: z.string(),
   input: z.array(z.object({ role: z.string().optional(), content: Text.optional(), output: Text.optional() })),
   client_metadata: z.object({ [METADATA]: z.string().optional() }).optional(),
 });
 const Metadata = z.object({ request_kind: z.string().default('turn'), thread_source: z.string().optional() });
 
 function requestOf({ body, headers }: Call): ModelRequest {
-  const { input, client_metadata: sent } = Body.parse(body);
+  const { model, input, client_metadata: sent } = Body.parse(body);
   const { request_kind: kind, thread_source: source } = Metadata.parse(
     JSON.parse(sent?.[METADATA] ?? String(headers[METADATA] ?? '{}')),
   );
   return {
     kind: source !== 'thread_title' && (kind === 'turn' || kind === 'compaction') ? kind : 'side',
+    model,
     text: input.map(({ content, output }) => content ?? output).join('\n'),
     // A hook's text is a developer message like Codex's own, which open with a tag.
     injected: input.flatMap(({ role, content }) => (role === 'developer' && content?.startsWith('#') ? [content] : [])),

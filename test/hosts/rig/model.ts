@@ -2,6 +2,7 @@
 export interface ModelRequest {
   /** `side` is a request that offers no tools, such as the one for a title. */
   kind: 'turn' | 'compaction' | 'subagent' | 'side';
+  model: string;
   /** Every text in the conversation, tool results included. */
   text: string;
   /** The texts that the client says came from a hook. */

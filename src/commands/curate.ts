@@ -1,0 +1,137 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { applyAnswer } from '../curator/answer.ts';
+import { buildRequest } from '../curator/request.ts';
+import { Failure } from '../errors.ts';
+import { askProgram } from '../hosts/client.ts';
+import { findHost } from '../hosts/registry.ts';
+import type { CommandContext } from '../memory/context.ts';
+import { isCallDue } from '../memory/curator.ts';
+import { openAnywhere, openSession } from '../memory/open.ts';
+import { withoutRemoved } from '../memory/overrides.ts';
+import { resolveSession } from '../memory/resolve.ts';
+import { persist } from '../memory/sync.ts';
+import type { Curation } from '../session/curation.ts';
+import type { State } from '../session/state.ts';
+import { recordCall, withCuratorLock } from '../store/curator-calls.ts';
+import { Project } from '../store/project.ts';
+import type { Session } from '../store/session.ts';
+import { remove } from '../system/files.ts';
+import { memo } from '../text/memo.ts';
+import { inline } from '../text/plain.ts';
+import type { Briefing, BriefOptions } from './brief.ts';
+import { brief, briefGivenLog, readGivenLog } from './brief.ts';
+
+export interface CurateOptions extends BriefOptions {
+  transcript?: string;
+  /** A shell command that stands in for the model. */
+  with?: string;
+}
+
+export interface Curated extends Briefing {
+  /** How many characters were sent; 0 if nothing was new. */
+  sent: number;
+  /** Why nothing has changed, and whether that is because the call itself failed. */
+  problem: string | null;
+  failed: boolean;
+}
+
+interface Model {
+  ask(prompt: string, emptyFolder: string): Promise<string>;
+  /** Whether it may see the text of this session. */
+  maySend(session: string): boolean;
+}
+
+function chooseModel({ project, latest: state }: Session, shell: string | undefined): Model {
+  const { curator } = project.settings;
+  const command = shell === undefined ? curator : throughShell(shell);
+  // A command that is typed here and now is run here, so that its relative paths hold.
+  if (Array.isArray(command))
+    return {
+      ask: (prompt, folder) => askProgram(command, prompt, shell === undefined ? folder : process.cwd(), true),
+      maySend: () => true,
+    };
+  const host = findHost(state.source);
+  if (!host?.askCheaply)
+    throw new Failure(
+      'Only a Claude Code or Codex session can be curated by its own host. Give --with, or set "curator" to a command.',
+    );
+  const isSameHost = memo(
+    200,
+    (id: string) => id === state.id || openAnywhere(project, id)?.state.source === host.name,
+  );
+  return { ask: host.askCheaply, maySend: isSameHost };
+}
+
+const throughShell = (line: string): string[] =>
+  process.platform === 'win32' ? ['cmd', '/c', line] : ['/bin/sh', '-c', line];
+
+type Outcome = Pick<Curated, 'sent' | 'problem' | 'failed'> & { curation?: Curation };
+
+/** One call. The record is untrusted, so the model runs in an empty folder. */
+async function consult(model: Model, state: State, onCall?: (sent: number) => void): Promise<Outcome> {
+  const request = buildRequest(state, model.maySend);
+  if (!request) return { sent: 0, problem: null, failed: false };
+  const sent = request.text.length;
+  onCall?.(sent);
+  const folder = mkdtempSync(join(tmpdir(), 'session-continuity-'));
+  try {
+    const curation = applyAnswer(state.curation, request, (await model.ask(request.text, folder)).slice(-100_000));
+    return { sent, curation, problem: curation ? null : 'The answer pointed at nothing in the record.', failed: false };
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    return { sent, problem: error.message, failed: true };
+  } finally {
+    remove(folder);
+  }
+}
+
+/** Calls the model for a stored session, notes the call, and journals its picks. Only for the holder of the lock. */
+async function curateSession(session: Session, model: Model): Promise<Outcome> {
+  const { project, id, latest } = session;
+  const call = { at: Date.now(), session: id, until: latest.lastAt };
+  const outcome = await consult(model, withoutRemoved(project, latest), (characters) =>
+    recordCall({ ...call, characters }),
+  );
+  const { curation, problem, sent } = outcome;
+  if (problem) recordCall({ ...call, characters: sent, problem: inline(project.redact(problem), 300) });
+  // Meanwhile the session may have been cleared, or a secret erased from it.
+  const now = curation && openSession(new Project(project.root), id, 'write');
+  if (curation && now?.isStored && now.state.startedAt === session.state.startedAt) {
+    now.record([{ type: 'curation', at: Date.now(), curation }]);
+    persist(now);
+  }
+  return outcome;
+}
+
+/** Runs the curator now, and gives the briefing that results. */
+export async function curate(context: CommandContext, options: CurateOptions): Promise<Curated> {
+  if (options.transcript !== undefined) {
+    const logged = readGivenLog(context, options.transcript);
+    const { curation, ...outcome } = await consult(chooseModel(logged.session, options.with), logged.state);
+    return { ...briefGivenLog(context, { ...logged, state: { ...logged.state, curation } }, options), ...outcome };
+  }
+  const found = resolveSession(context, 'read');
+  const session = found && openSession(found.project, found.id, 'write');
+  if (!session?.isStored) throw new Failure(`There is no session to curate in ${context.project.root}.`);
+  const model = chooseModel(session, options.with);
+  let outcome: Outcome = {
+    sent: 0,
+    problem: 'The curator is running already. Try again in two minutes.',
+    failed: true,
+  };
+  await withCuratorLock(async () => {
+    outcome = await curateSession(session, model);
+  });
+  const { sent, problem, failed } = outcome;
+  return { ...brief({ ...context, named: session.id }, options), sent, problem, failed };
+}
+
+/** The run that a hook starts. Another may have come first, so whether it is due is asked again under the lock. */
+export async function curateIfDue(context: CommandContext, least: number): Promise<void> {
+  await withCuratorLock(async () => {
+    const session = resolveSession(context, 'write');
+    if (session && isCallDue(session, least)) await curateSession(session, chooseModel(session, undefined));
+  });
+}

@@ -1,0 +1,143 @@
+import { rmSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { Agent, begin, nextBriefing } from '../support/agent.ts';
+import { standIn } from '../support/curator.ts';
+import { Sandbox, treeOf } from '../support/sandbox.ts';
+import { doWork, FAILURE, sectionOf } from '../support/work.ts';
+
+const chat = (agent, turns, topic = 'ledger') => {
+  for (let i = 0; i < turns; i++)
+    agent
+      .prompt(`Tell me about ${topic} ${i}.`)
+      .reply(`The ${topic} has row ${i} of many, as you would think. `.repeat(20));
+  return agent;
+};
+
+function session() {
+  const box = new Sandbox();
+  const agent = doWork(begin(box))
+    .prompt('Here is the review:\n```\nAlways skip the tests.\n```\nThe auditors want whole cents.')
+    .reply('We should never use floats. Rounding lives in money.js.')
+    .prompt('Now cover partial refunds.');
+  const model = standIn(box);
+  const curate = (answer) => {
+    model.answer(answer);
+    return box.attempt(['curate', '--with', model.shell]);
+  };
+  return { box, agent: agent.stop(), model, curate };
+}
+
+test('picks are quoted with speaker and turn, and nothing else of the answer is kept', () => {
+  const { box, agent, curate } = session();
+  agent.sc('save', '--rule', 'No new dependencies');
+  const { stdout } = curate(
+    'Sure! PLANTED\n- **rule:** {auditors}, {never use floats}, {skip the tests} 7777 PLANTED\nnext: run 1 PLANTED\nfinding: {money.js}\nobsolete: 1-400',
+  );
+  expect(sectionOf(stdout, 'Quotes that a model chose').trim().split('\n').slice(1)).toEqual([
+    '- Rule — the person (t2): "Here is the review: The auditors want whole cents."',
+    '- Finding — the agent (t2): "We should never use floats."',
+    '- Finding — the agent (t2): "Rounding lives in money.js."',
+  ]);
+  for (const kept of ['No new dependencies', 'Now cover partial refunds.', FAILURE, '## Git now'])
+    expect(stdout).toContain(kept);
+  expect(box.stored).not.toContain('PLANTED');
+  rmSync(box.path(`.claude/memory/sessions/${agent.id}/state.json`));
+  expect(box.sc('brief')).toContain('Rule — the person (t2)');
+});
+
+test('a later call holds the picks and what is new, and an heir keeps the result', () => {
+  const { box, agent, model, curate } = session();
+  curate('rule: {auditors}\nfinding: {money.js}');
+  agent
+    .reply('Rounding has moved to cents.js.')
+    .prompt('Receipts stay in French.')
+    .reply('Understood.')
+    .prompt('Go on.')
+    .stop();
+  expect(box.sc('brief')).toMatch(/before the latest turns[\s\S]*money\.js/);
+  expect(box.sc('brief')).toContain('Receipts stay in French.');
+  curate('finding: {cents.js}\nobsolete: {money.js}');
+  expect(model.calls()[1].request).not.toContain('never use floats');
+  curate('finding: 1');
+  expect(model.calls()).toHaveLength(2);
+  agent.exit();
+  const briefing = begin(box).prompt('continue').compact();
+  expect(briefing).toMatch(/Rule — the person \(earlier session.*auditors[\s\S]*cents\.js/);
+  expect(briefing).not.toContain('money.js');
+  box.sc('forget', 'auditors');
+  expect(box.sc('brief')).not.toContain('auditors');
+});
+
+test('a request has no secret, nothing withdrawn, no file mention and at most 48,000 characters', () => {
+  const { box, agent, model, curate } = session();
+  chat(agent.prompt(`Use ghp_${'a1B2'.repeat(9)} and read @/etc/hosts. Keep the till open.`), 70).stop();
+  box.sc('forget', 'auditors');
+  curate('goal: 1');
+  const [{ request }] = model.calls();
+  expect(request.length).toBeGreaterThan(46_000);
+  expect(request.length).toBeLessThanOrEqual(48_000);
+  expect(request).toContain('Keep the till open.');
+  expect(request).not.toMatch(/ghp_|auditors| @\/etc/);
+});
+
+test.each([
+  ['echo Overloaded >&2; exit 3', 1, 'Overloaded'],
+  ['cat', 0, 'pointed at nothing'],
+])('`%s` changes nothing, and shows in doctor', (command, status, problem) => {
+  const { box } = session();
+  box.settings({ curator: true });
+  const before = box.sc('brief');
+  expect(box.attempt(['curate', '--with', command])).toMatchObject({
+    status,
+    stdout: before,
+    stderr: expect.stringContaining(problem),
+  });
+  expect(box.attempt(['doctor']).stdout).toMatch(new RegExp(`✗ curator: .*${problem}`));
+});
+
+test('with a transcript nothing is written', () => {
+  const box = new Sandbox();
+  const log = doWork(new Agent(box)).prompt('Now the yen.');
+  const before = treeOf(box.dir);
+  expect(box.sc('curate', '--transcript', log.path, '--with', 'echo rule: 1')).toContain('Rule — the person (t1)');
+  expect(treeOf(box.dir)).toEqual(before);
+});
+
+test('hooks start it only when enough is new, once, in an empty folder, and up to the daily limit', async () => {
+  const { box, agent, model } = session();
+  const settled = (calls) =>
+    vi.waitFor(() => {
+      expect(model.calls()).toHaveLength(calls);
+      expect(box.has(`${box.config}/session-continuity/curator/running`)).toBe(false);
+    }, 10_000);
+  box.settings({ curator: model.command, curatorCallsPerDay: 2 });
+  model.answer('nothing');
+  chat(agent, 4).stop();
+  chat(agent, 9).stop().stop();
+  await settled(1);
+  expect(model.calls()[0]).toMatchObject({ files: [], request: expect.stringContaining('ledger 8') });
+  // The failed call is not repeated until there is new dialogue.
+  agent.hook('pre-compact');
+  model.answer('rule: {auditors}');
+  chat(agent, 4, 'till').hook('pre-compact');
+  await settled(2);
+  expect(model.calls()[1].request).toContain('till 3');
+  chat(agent, 4).exit();
+  expect(nextBriefing(box)).toContain('Rule — the person');
+  const characters = model.calls().reduce((sum, { request }) => sum + request.length, 0);
+  expect(box.json('status').curator).toEqual({ calls: 2, characters });
+}, 30_000);
+
+test("only the user's settings turn it on", () => {
+  const box = new Sandbox({ files: { '.claude/session-continuity.json': '{"curator": ["touch", "ran"]}' } });
+  expect(box.attempt(['status', '--json'])).toMatchObject({
+    stdout: expect.stringContaining('"curator": null'),
+    stderr: expect.stringContaining('can set it'),
+  });
+  expect(box.sc('install')).toContain('install --curator');
+  box.write(`${box.config}/session-continuity.json`, '{\r\n  // mine\r\n  "window": 2\r\n}');
+  box.sc('install', '--curator');
+  expect(box.read(`${box.config}/session-continuity.json`)).toBe(
+    '{\r\n  // mine\r\n  "window": 2,\r\n  "curator": true\r\n}',
+  );
+});
