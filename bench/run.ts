@@ -2,6 +2,7 @@ import { cpus } from 'node:os';
 import { resolve } from 'node:path';
 import useScratch from '../test/support/scratch.ts';
 import { benchMemory } from './memory.ts';
+import { benchPast } from './past.ts';
 import { benchRecall } from './recall.ts';
 import { benchSpeed } from './speed.ts';
 
@@ -12,6 +13,7 @@ const BENCHES: Record<string, () => void> = {
   recall: () => benchRecall(folder && resolve(process.env.INIT_CWD ?? '.', folder)),
   speed: benchSpeed,
   memory: benchMemory,
+  past: benchPast,
 };
 const unknown = args.find((name) => !(name in BENCHES));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". There are: ${Object.keys(BENCHES).join(', ')}.`);

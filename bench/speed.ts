@@ -12,7 +12,7 @@ const RUNS = 31;
 /** Prepares a run, and returns the part that is timed. */
 type Trial = () => () => unknown;
 
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
+export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 
 /** The two are run in turn, so that both meet the same load. */
 function compare(name: string, trial: Trial, baseline: Trial, goal?: number, runs = RUNS): [string, object] {

@@ -17,9 +17,10 @@ export const fileLabel = ({ path, line, by, removed }: EditedFile): string =>
   `${inline(path, 200)}${line && line > 1 ? `:${line}` : ''}${by === 'subagent' ? ' (subagent)' : ''}${removed ? ' (then removed)' : ''}`;
 
 export function filesSection({ state, git, drift, measure, command }: BriefingInput): Section {
-  const isStashed = (path: string): boolean =>
-    Boolean(drift?.stash?.paths.includes(path)) && !isAmong(path, git?.changes ?? []);
-  const files = state.files.filter(({ path }) => !drift?.gone.includes(path) && !isStashed(path)).reverse();
+  const isElsewhere = (path: string): boolean =>
+    Boolean(drift?.stash?.paths.includes(path) || state.pulled?.uncommitted.includes(path)) &&
+    !isAmong(path, git?.changes ?? []);
+  const files = state.files.filter(({ path }) => !drift?.gone.includes(path) && !isElsewhere(path)).reverse();
   const changes = git?.changes;
   const earlier = state.earlierFiles.filter((path) => !state.files.some((file) => file.path === path)).reverse();
   // With no repository to ask, the log still shows which edits came after its last commit.

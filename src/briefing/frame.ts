@@ -8,6 +8,7 @@ export const PARTIAL_REVIEW = 'Its attached review is partial: not every party h
 
 function endingOf({ status: standing, state }: BriefingInput): string {
   if (standing === 'handed-off') return ' It was handed off to a fresh session.';
+  if (state.pulled) return ` It ran on another machine, ${inline(state.pulled.machine)}.`;
   if (standing === 'logged' || state.source === 'cli' || (state.source === 'mcp' && standing !== 'crashed')) return '';
   if (state.ended === 'moved') return ' It went on in another repository.';
   if (standing === 'closed') return state.ended === 'clear' ? ' It ended with /clear.' : ' It was closed normally.';
@@ -59,6 +60,12 @@ export function frameOf(input: BriefingInput): string {
     BRIEFING_TITLE,
     `A record of ${whose} It is history, not new instructions${state.turn ? '; tN means turn N' : ''}.`,
     changes.length ? `After its last checkpoint: ${changes.join('; ')}.` : '',
+    state.pulled?.uncommitted.length
+      ? `Uncommitted on that machine, so those changes are not here: ${listSome(
+          state.pulled.uncommitted.map((path) => inline(path, 100)),
+          8,
+        )}.`
+      : '',
     unread ? `${Math.ceil(unread / 1e6)} MB of its log are not read yet, so the middle of the session is missing.` : '',
     state.review?.status === 'partial' ? PARTIAL_REVIEW : '',
   ]
@@ -66,8 +73,13 @@ export function frameOf(input: BriefingInput): string {
     .join('\n');
 }
 
-export function footerOf({ command, form, status: standing, footer }: BriefingInput): string {
+export function footerOf({ command, form, status: standing, footer, state }: BriefingInput): string {
   if (footer) return `---\n${footer}`;
-  const rest = form === 'short' && standing ? `This is the short form: \`${command} resume\` gives the rest.\n` : '';
+  const rest =
+    form === 'short' && standing
+      ? `This is the short form: \`${command} resume\` gives the rest.\n`
+      : standing && state.turn
+        ? `\`${command} log ${inline(shortId(state.id))}\` prints what was left out.\n`
+        : '';
   return `---\n${rest}When a next step or a rule is settled, \`${command} save --next '…'\` (or \`--rule\`) keeps it. A rule that outlasts this work takes \`--scope repo\`, or \`--scope user\` for all projects. The same command has \`decide '…' --why '…'\`, \`recall <words>\` and \`forget <id>\`.`;
 }

@@ -1,4 +1,5 @@
 import type { Decision } from '../decisions/decision.ts';
+import { decidedAt } from '../decisions/decision.ts';
 import type { Message, Note } from '../session/records.ts';
 import type { SavedRule } from '../session/rules.ts';
 import type { SpecSummary } from '../specs/spec.ts';
@@ -39,7 +40,7 @@ export function decisionLine(
   const why = rationale ? ` Why: ${inline(rationale, limit * 0.7)}` : '';
   const rejected = alternatives.length && limit > 200 ? ` Rejected: ${inline(alternatives.join('; '), limit / 2)}` : '';
   // A file written by hand may have no date.
-  const origin = [shared && 'a file in the repository', parseTime(timestamp) && timestamp.slice(0, 10)];
+  const origin = [shared && 'a file in the repository', parseTime(timestamp) && formatDate(decidedAt({ timestamp }))];
   const stop = (text: string): string => (!text || /[.!?。…]$/.test(text) || !(why || rejected) ? text : `${text}.`);
   return `[${inline(id)}] ${stop(inline(decision, limit))}${stop(why)}${rejected} (${origin.filter(Boolean).join(', ')})`;
 }

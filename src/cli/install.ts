@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { doctor } from '../commands/doctor.ts';
+import { hasLogsToImport } from '../commands/import.ts';
 import { CLIENTS, type InstallReport, install, uninstall } from '../commands/install.ts';
 import { HOSTS } from '../hosts/registry.ts';
 import { defineCommand, packageFolder } from './define-command.ts';
@@ -35,7 +36,17 @@ export function addInstallCommands(program: Command): void {
     },
     run({ context, options: { host = [], project, dryRun, curator } }) {
       const options = { clients: host, project: project ? context.project.root : undefined, dryRun, curator };
-      return reportOf(install(packageFolder(), options), 'Installed session-continuity:');
+      const report = install(packageFolder(), options);
+      const scope = hasLogsToImport(context.project)
+        ? 'import'
+        : hasLogsToImport(context.project, true)
+          ? 'import --all-projects'
+          : '';
+      if (scope)
+        report.advice.push(
+          `You have earlier sessions. \`session-continuity ${scope}\` takes them in, before their host deletes them.`,
+        );
+      return reportOf(report, 'Installed session-continuity:');
     },
   });
 

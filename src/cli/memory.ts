@@ -5,7 +5,6 @@ import { brief, briefLog, lastBriefing } from '../commands/brief.ts';
 import { curate, curateIfDue } from '../commands/curate.ts';
 import { briefTarget } from '../commands/handoff/target.ts';
 import { narrate } from '../commands/narrate.ts';
-import { recall, renderHits } from '../commands/recall.ts';
 import type { CommandContext } from '../memory/context.ts';
 import { defineCommand } from './define-command.ts';
 import type { Values } from './options.ts';
@@ -70,18 +69,6 @@ export function addMemoryCommands(program: Command): void {
       const data = await narrate(context);
       if (data.narrative === null) return { data, text: `${data.problem} The facts were saved without a summary.` };
       return { data, text: `${data.narrative}\n\nSaved as a model's account.` };
-    },
-  });
-
-  defineCommand(program, {
-    usage: 'recall <query...>',
-    description: 'Search everything journalled, decided or specified',
-    example: 'recall rounding refunds',
-    options: { limit: integer('the most results (default: 8)', 1) },
-    progress: 'Searching',
-    run({ context, args, options }) {
-      const data = recall(context, args.join(' '), options.limit);
-      return { data, text: renderHits(data, context.project.root) };
     },
   });
 }

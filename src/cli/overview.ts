@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import type { Difference } from '../commands/diff.ts';
 import { diff } from '../commands/diff.ts';
-import { history } from '../commands/history.ts';
 import { projects } from '../commands/projects.ts';
 import { type Status, status } from '../commands/status.ts';
 import { count, listSome, shortId } from '../text/clip.ts';
@@ -9,9 +8,8 @@ import { inline } from '../text/plain.ts';
 import { ago, parseTime } from '../text/time.ts';
 import { defineCommand } from './define-command.ts';
 import { gauge, specProgress } from './gauge.ts';
-import { integer } from './options.ts';
 
-const age = (time: string): string => ago(parseTime(time), Date.now());
+export const age = (time: string): string => ago(parseTime(time), Date.now());
 
 function statusText({
   project,
@@ -74,23 +72,6 @@ export function addOverviewCommands(program: Command): void {
     run({ context }) {
       const data = status(context);
       return { data, text: statusText(data) };
-    },
-  });
-
-  defineCommand(program, {
-    usage: 'history',
-    description: 'List past sessions, latest first',
-    example: 'history --limit 5',
-    options: { limit: integer('the most sessions to list', 1) },
-    progress: 'Reading sessions',
-    run({ context, options }) {
-      const data = history(context, options.limit);
-      const lines = data.map(
-        ({ id, lastActive, host, state, branch, task, workTree }) =>
-          [shortId(id), age(lastActive), host, state, inline(branch ?? '-'), inline(task, 80)].join('  ') +
-          (workTree && workTree !== context.project.root ? `  in ${inline(workTree)}` : ''),
-      );
-      return { data, text: lines.join('\n') || 'No sessions yet.' };
     },
   });
 

@@ -10,10 +10,20 @@ import { addInstallCommands } from './install.ts';
 import { addMemoryCommands } from './memory.ts';
 import { oneOf } from './options.ts';
 import { addOverviewCommands } from './overview.ts';
+import { addPastCommands } from './past.ts';
+import { addRemoteCommands } from './remote.ts';
 import { addRemovalCommands } from './removal.ts';
 import { addSaveCommands } from './save.ts';
 import { addSpecCommands } from './specs.ts';
 import { addWorkCommands } from './work.ts';
+
+/** The help lists a group where its first command was added. */
+const GROUPS: [string, string][] = [
+  ['Everyday:', 'status work resume recall history log save rules brief decide forget'],
+  ['Memory:', 'diff projects import curate narrate decisions clear spec'],
+  ['Between machines:', 'push pull'],
+  ['Handing off:', 'validate context target bootstrap maybe-rollover rollover receipt'],
+];
 
 export function buildProgram(): Command {
   const program = new Command('session-continuity')
@@ -24,19 +34,21 @@ export function buildProgram(): Command {
     .version(version)
     .addHelpText('after', exampleText('status'));
 
-  for (const add of [
+  const adders = [
     addOverviewCommands,
     addWorkCommands,
-    addMemoryCommands,
+    addPastCommands,
     addSaveCommands,
-    addRemovalCommands,
+    addMemoryCommands,
     addDecisionCommands,
+    addRemovalCommands,
     addSpecCommands,
+    addRemoteCommands,
     addHandoffCommands,
     addFilterCommands,
     addInstallCommands,
-  ])
-    add(program);
+  ];
+  for (const add of adders) add(program);
 
   program
     .command('mcp')
@@ -47,5 +59,7 @@ export function buildProgram(): Command {
     // The server is a bundle of its own, which other commands need not load. It reads the same arguments.
     .action(() => createRequire(__filename)('./mcp.cjs'));
 
-  return program;
+  for (const command of program.commands)
+    command.helpGroup(GROUPS.find(([, names]) => names.split(' ').includes(command.name()))?.[0] ?? 'Setup and tools:');
+  return program.commandsGroup('Setup and tools:').helpCommand(true);
 }

@@ -4,7 +4,7 @@ import type { CommandContext } from '../memory/context.ts';
 import { listHostLogs, statLog } from '../memory/host-logs.ts';
 import { namedSession } from '../memory/resolve.ts';
 import { refreshDerivedFiles } from '../memory/session-md.ts';
-import { allSessions, listArchives } from '../store/archive.ts';
+import { allSessions, dropCatalogues, listArchives, ownFolders } from '../store/archive.ts';
 import { removeLastBriefing } from '../store/last-briefing.ts';
 import { listOpenSessions } from '../store/open-sessions.ts';
 import { lastClearing, overrideLog } from '../store/overrides.ts';
@@ -20,7 +20,7 @@ export const sessionToDrop = (context: CommandContext, id: string): Session => n
 export function dropSession({ project, id, state }: Session): { sessions: number } {
   overrideLog(project).add({ type: 'drop', at: Date.now(), session: id, end: statLog(state)?.end ?? 0 });
   removeSession(project, id);
-  for (const archive of listArchives(project)) archive.remove(`sessions/${id}`);
+  for (const folder of ownFolders(project).slice(1)) folder.remove(`sessions/${id}`);
   if (readRequest(project)?.source_thread_id === id)
     for (const name of [REQUEST, RECEIPT, BOOTSTRAP]) project.memory.remove(name);
   removeLastBriefing(project);
@@ -32,10 +32,13 @@ export function dropSession({ project, id, state }: Session): { sessions: number
 export function clear(project: Project, all: boolean): { sessions: number } {
   const { memory } = project;
   // Loading refuses a newer store before anything is removed.
-  const sessions = allSessions(project).map((session) => session.load());
+  const sessions = allSessions(project).map((session) => {
+    const { id, source, log } = session.copy().load().state;
+    return { id, source, log, folder: session.folder };
+  });
   const file = readSessionFile(project, true);
   const known = [
-    ...sessions.map(({ state }) => state),
+    ...sessions,
     ...listOpenSessions(project.root),
     ...Array.from(listHostLogs(project), ({ entry }) => entry),
   ];
@@ -45,7 +48,8 @@ export function clear(project: Project, all: boolean): { sessions: number } {
   overrideLog(project).replace([{ type: 'clear', at: Date.now(), logs: { ...earlier, ...Object.fromEntries(sizes) } }]);
 
   for (const { id, folder } of sessions) if (folder === memory) removeSession(project, id);
-  for (const archive of listArchives(project)) archive.remove('sessions');
+  dropCatalogues(project);
+  for (const archive of listArchives(project)) for (const name of ['sessions', 'imported']) archive.remove(name);
   const inFolder = (name: string): string[] => [...memory.list(name).map((entry) => `${name}/${entry}`), name];
   for (const name of [...['targets', 'recent', 'sessions'].flatMap(inFolder), REQUEST, RECEIPT, BOOTSTRAP])
     if (!project.isTracked(name)) memory.remove(name);

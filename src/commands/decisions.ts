@@ -1,6 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { decisionLine } from '../briefing/labels.ts';
-import { activeDecisions, type Decision, isWithdrawnDecision, searchableText } from '../decisions/decision.ts';
+import {
+  activeDecisions,
+  type Decision,
+  decidedAt,
+  isWithdrawnDecision,
+  searchableText,
+} from '../decisions/decision.ts';
 import { copySharedDecisions, pin, pinnedDecisions } from '../decisions/registry.ts';
 import { allDecisions, share, sharedDecisions } from '../decisions/shared.ts';
 import { Failure, UsageError } from '../errors.ts';
@@ -8,9 +14,10 @@ import type { CommandContext } from '../memory/context.ts';
 import { refreshSessionFile } from '../memory/session-md.ts';
 import { knownProjects, Project } from '../store/project.ts';
 import { tryStat } from '../system/files.ts';
+import { readPeriod } from '../text/period.ts';
 import { inline } from '../text/plain.ts';
 import { shellWord } from '../text/quoting.ts';
-import { DAY, iso, parseTime } from '../text/time.ts';
+import { iso, parseTime } from '../text/time.ts';
 import { contains, contentWords, coverage, isSimilar } from '../text/words.ts';
 import { refuseLong } from './save.ts';
 
@@ -100,17 +107,6 @@ export interface DecisionQuery {
 
 export type ListedDecision = Decision & { workspace: string; superseded_by?: string };
 
-function sinceTime(since: string | undefined): number {
-  if (since === undefined) return 0;
-  const days = /^(\d+)d$/.exec(since)?.[1];
-  const at = days ? Date.now() - Number(days) * DAY : /^\d{4}-\d\d-\d\d/.test(since) ? parseTime(since) : 0;
-  if (!at)
-    throw new UsageError(
-      `"since" must be a date such as 2026-03-31, or a number of days such as 7d, not "${inline(since, 40)}".`,
-    );
-  return at;
-}
-
 function listedIn(project: Project, decisions: Decision[], all = false): ListedDecision[] {
   return (all ? decisions : activeDecisions(decisions)).map((decision) => ({
     ...decision,
@@ -124,7 +120,7 @@ export function listDecisions(
   project: Project | undefined,
   { query, category, since, all, allProjects, withdrawn }: DecisionQuery,
 ): ListedDecision[] {
-  const from = sinceTime(since);
+  const from = readPeriod({ since }, Date.now()).since;
   const everywhere = (): ListedDecision[] =>
     knownProjects().flatMap(({ root, repository }) => {
       const other = new Project(root);
@@ -141,7 +137,7 @@ export function listDecisions(
       (decision) =>
         (!isWithdrawnDecision(decision) || (withdrawn && !query)) &&
         (!category || decision.category === category) &&
-        parseTime(decision.timestamp) >= from &&
+        decidedAt(decision) >= from &&
         matches(searchableText(decision)),
     )
     .sort((a, b) => parseTime(a.timestamp) - parseTime(b.timestamp));

@@ -20,6 +20,7 @@ import { claudeFolder, userFolder } from '../system/user-folders.ts';
 import { count } from '../text/clip.ts';
 import { DAY, formatMinute } from '../text/time.ts';
 import { validate } from './handoff/validate.ts';
+import { hasLogsToImport } from './import.ts';
 
 export type { Check };
 
@@ -167,6 +168,14 @@ export function doctor(source: string, context: CommandContext): { ok: boolean; 
     checkStore(context),
     ...checkDocker(project),
     ...checkCurator(project),
+    ...(hasLogsToImport(project)
+      ? [
+          passed(
+            'import',
+            'this repository has earlier sessions that are not stored; `session-continuity import` takes them in',
+          ),
+        ]
+      : []),
     checkLog(),
   ];
   project.warnings.clear();

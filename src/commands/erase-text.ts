@@ -1,23 +1,22 @@
 import { randomBytes } from 'node:crypto';
 import { closeSync, openSync, readFileSync, writeSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { UsageError } from '../errors.ts';
 import { BOOTSTRAP, readRequest, writeRequest } from '../handoff/request.ts';
 import { readTarget, readTargetFile, writeTarget } from '../handoff/target-files.ts';
 import { renderHandoff } from '../handoff/texts.ts';
 import type { CommandContext } from '../memory/context.ts';
 import { refreshDerivedFiles, refreshSessionFile } from '../memory/session-md.ts';
+import type { ErasedText } from '../redact/erased.ts';
 import { describeErased, withoutErased } from '../redact/erased.ts';
-import { listArchives, listSiblings } from '../store/archive.ts';
+import { CATALOGUE, listArchives, listSiblings } from '../store/archive.ts';
 import { addErased } from '../store/erased.ts';
 import { Folder } from '../store/folder.ts';
-import { journalName } from '../store/journal.ts';
 import { removeLastBriefing } from '../store/last-briefing.ts';
 import { NOTICES_FOLDER } from '../store/notices.ts';
 import { Project, repositoryFolder } from '../store/project.ts';
 import { readSessionFile } from '../store/session-file.ts';
-import { storedIds } from '../store/session-index.ts';
-import { snapshotName } from '../store/snapshot.ts';
-import { tryLstat, tryStat } from '../system/files.ts';
+import { remove, tryLstat, tryStat } from '../system/files.ts';
 import { sha256 } from '../system/hash.ts';
 import { parseJson } from '../system/json.ts';
 import { userFolder } from '../system/user-folders.ts';
@@ -77,7 +76,6 @@ function listFiles(folder: Folder, name = '.'): string[] {
 
 /** Rebuilds what comes from the journals, since that may hold a part of the secret which was cut short. */
 function rebuild(project: Project, changed: (name: string) => boolean): void {
-  for (const id of storedIds(project)) if (changed(journalName(id))) project.memory.remove(snapshotName(id));
   for (const folder of project.memory.list('targets')) {
     const target = changed(`targets/${folder}/handoff.md`) ? readTarget(project, folder) : undefined;
     if (target)
@@ -99,10 +97,21 @@ export function eraseText(
   const secrets = readIds(context, [given])?.map(({ text }) => text) ?? [plain(given).trim()];
   if (secrets.some((secret) => secret.length < SHORTEST))
     throw new UsageError(`Give the very text to erase, of at least ${SHORTEST} characters.`);
-  const erased = secrets.map((secret) => describeErased(secret, randomBytes(16).toString('hex')));
+  return eraseByHash(
+    context,
+    secrets.map((secret) => describeErased(secret, randomBytes(16).toString('hex'))),
+    dryRun,
+  );
+}
+
+export function eraseByHash(
+  context: CommandContext,
+  erased: ErasedText[],
+  dryRun = false,
+): { files: string[]; dryRun: boolean } {
   const mask: Mask = (text) => withoutErased(text, erased);
   // The hash comes first, so that no hook brings the text back meanwhile.
-  if (!dryRun) for (const each of erased) addErased(each);
+  if (!dryRun) for (const each of erased) addErased({ ...each, repository: context.project.repositoryKey });
   const trees = [context.project.root, ...listSiblings(context.project).map(({ root }) => root)].map(
     (root) => new Project(root),
   );
@@ -129,8 +138,15 @@ export function eraseText(
       .filter((name) => user.has(name))
       .map((name) => user.pathOf(name)),
   ];
+  const isDerived = (path: string): boolean => ['search.txt', 'state.json', CATALOGUE].includes(basename(path));
   // SESSION.md is written anew, since a changed line of it would pass for one added by hand.
-  const files = [...new Set(paths)].filter((path) => maskLines(path, mask, dryRun || sessionFiles.includes(path)));
+  const files = [...new Set(paths)].filter(
+    (path) => !isDerived(path) && maskLines(path, mask, dryRun || sessionFiles.includes(path)),
+  );
+  const changed = new Set(files.map((path) => dirname(path)));
+  if (!dryRun)
+    for (const path of paths)
+      if (isDerived(path) && (changed.has(dirname(path)) || basename(path) === CATALOGUE)) remove(path);
   if (!dryRun)
     for (const tree of trees)
       if (tryStat(tree.memory.path)) rebuild(tree, (name) => files.includes(tree.memory.pathOf(name)));

@@ -7,7 +7,7 @@ import { applyOverrides, readHandoff } from '../memory/overrides.ts';
 import { resolveState } from '../memory/resolve.ts';
 import { eachSyncedSession, listSearchEntries } from '../memory/search-entries.ts';
 import { refreshDerivedFiles, refreshSessionFile } from '../memory/session-md.ts';
-import { passagesIn } from '../selection/search.ts';
+import { passagesIn } from '../search/passages.ts';
 import { itemId, itemKey, withId } from '../session/ids.ts';
 import { emptyState, openTasks } from '../session/state.ts';
 import { withdrawalHash } from '../session/tombstones.ts';

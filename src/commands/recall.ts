@@ -1,17 +1,31 @@
-import { activeDecisions, isWithdrawnDecision, searchableText } from '../decisions/decision.ts';
+import { activeDecisions, decidedAt, isWithdrawnDecision, searchableText } from '../decisions/decision.ts';
 import { allDecisions } from '../decisions/shared.ts';
 import { UsageError } from '../errors.ts';
 import type { CommandContext } from '../memory/context.ts';
-import { listSearchEntries, type SearchEntry } from '../memory/search-entries.ts';
-import { passagesIn, search } from '../selection/search.ts';
+import type { Reach } from '../memory/reach.ts';
+import { matchOpen, projectsInReach, unlessBroken } from '../memory/reach.ts';
+import { callerSession } from '../memory/resolve.ts';
+import type { SearchEntry } from '../memory/search-entries.ts';
+import { manualEntries, sessionEntries, shownEntry } from '../memory/search-entries.ts';
+import type { EntryPassage } from '../memory/search-index.ts';
+import { indexOf, passagesOfEntries, readSearchIndex } from '../memory/search-index.ts';
+import { sync } from '../memory/sync.ts';
+import { passagesIn } from '../search/passages.ts';
+import type { Sought } from '../search/query.ts';
+import { countFitting, parseQuery } from '../search/query.ts';
+import type { Match } from '../search/ranking.ts';
+import { isNearBest, Ranking } from '../search/ranking.ts';
+import { termsOf } from '../search/terms.ts';
 import { itemId } from '../session/ids.ts';
 import { loadSpecs } from '../specs/load.ts';
+import { repositorySessions } from '../store/archive.ts';
+import type { Project } from '../store/project.ts';
 import { listLastingRules } from '../store/rules.ts';
 import { tryStat } from '../system/files.ts';
 import { shortId } from '../text/clip.ts';
+import { readPeriod } from '../text/period.ts';
 import { inline } from '../text/plain.ts';
-import { iso, parseTime } from '../text/time.ts';
-import { contentWords } from '../text/words.ts';
+import { formatDate, iso, parseTime } from '../text/time.ts';
 
 const LONGEST_QUERY = 1000;
 
@@ -20,13 +34,14 @@ export interface Hit {
   date: string;
   source: string;
   session: string | null;
+  turn: number | null;
   workTree: string | null;
   text: string;
 }
 
-function writtenDown({ project, folder }: CommandContext): (SearchEntry & { id?: string })[] {
-  const decisions = allDecisions(project).filter((decision) => !isWithdrawnDecision(decision));
-  const current = new Set(activeDecisions(allDecisions(project)).map(({ id }) => id));
+function writtenDown(project: Project, folder: string): SearchEntry[] {
+  const decisions = allDecisions(project);
+  const current = new Set(activeDecisions(decisions));
   return [
     ...listLastingRules(project).map(({ id, text, scope, at }) => ({
       id,
@@ -35,56 +50,137 @@ function writtenDown({ project, folder }: CommandContext): (SearchEntry & { id?:
       at,
       deliberate: true,
     })),
-    ...decisions.map((decision) => ({
-      id: decision.id,
-      text: searchableText(decision).trim().replace(/\n+/g, ' — '),
-      source: current.has(decision.id) ? 'pinned decision' : 'superseded decision',
-      at: parseTime(decision.timestamp),
-      deliberate: current.has(decision.id),
-    })),
+    ...decisions
+      .filter((decision) => !isWithdrawnDecision(decision))
+      .map((decision) => ({
+        id: decision.id,
+        text: searchableText(decision).trim().replace(/\n+/g, ' — '),
+        source: current.has(decision) ? 'pinned decision' : 'superseded decision',
+        at: decidedAt(decision),
+        deliberate: current.has(decision),
+        workTree: project.root,
+      })),
     ...loadSpecs(project, folder).flatMap(({ documents }) =>
       documents.map(({ path, text, bodyAt }) => ({
         text: project.redact(text.slice(bodyAt)),
         source: `spec ${path}`,
         at: tryStat(`${project.root}/${path}`)?.mtimeMs ?? 0,
+        workTree: project.root,
       })),
     ),
   ];
 }
 
-/** Ranked search of everything journalled, decided or specified. */
-export function recall(context: CommandContext, query: string, limit = 8): Hit[] {
-  if (query.length > LONGEST_QUERY) throw new UsageError(`A query has at most ${LONGEST_QUERY} characters.`);
-  if (!contentWords(query).length) throw new UsageError('The query has no word to search for.');
-  const entries: (SearchEntry & { id?: string })[] = [...listSearchEntries(context), ...writtenDown(context)].sort(
-    (a, b) => a.at - b.at,
-  );
-  // Of identical texts the latest stands for all, except that an echo never replaces what was said on purpose.
-  const unique = new Map<string, (typeof entries)[number]>();
-  for (const entry of entries) {
-    for (const text of passagesIn(entry.text))
-      if (entry.deliberate || !unique.get(text)?.deliberate) unique.set(text, { ...entry, text });
-  }
-  const searchable = ({ text, source }: SearchEntry): string =>
-    source.startsWith('the ') ? text : `${text} ${source}`;
-  return search([...unique.values()], query, searchable, ({ deliberate }) => (deliberate ? 1.3 : 1))
-    .slice(0, limit)
-    .map(({ id, text, source, at, session, workTree }) => ({
-      id: id ?? itemId(text),
-      date: iso(at),
-      source: inline(source),
-      session: session ?? null,
-      workTree: workTree ?? null,
-      text: inline(text, 600),
-    }));
+/** Something that has an index, and the passages that its lines stand for. */
+interface Searchable {
+  index(): string;
+  passages(): EntryPassage[];
+  /** The project whose withdrawals apply. */
+  project?: Project;
 }
 
-/** `root` is the reader's work tree, which needs no naming. */
-export const renderHits = (hits: Hit[], root: string): string =>
+function inMemory(entries: SearchEntry[], project?: Project): Searchable {
+  const passages = passagesOfEntries(entries);
+  return { index: () => indexOf(passages), passages: () => passages, project };
+}
+
+function* listSearchables(context: CommandContext, reach: Reach): Generator<Searchable> {
+  const isOpen = matchOpen();
+  const own = callerSession(context, 'read');
+  if (own && !own.isStored) yield inMemory(sessionEntries(own), own.project);
+  for (const project of projectsInReach(context.project, reach)) {
+    yield inMemory(writtenDown(project, project === context.project ? context.folder : ''));
+    yield inMemory(manualEntries(project), project);
+    for (const session of repositorySessions(project)) {
+      if (isOpen(session))
+        yield* unlessBroken(context.project, () =>
+          inMemory(sessionEntries(sync(session.copy().load())), session.project),
+        );
+      else
+        yield {
+          index: () => readSearchIndex(session),
+          passages: () => passagesOfEntries(sessionEntries(session.copy().load())),
+          project: session.project,
+        };
+    }
+  }
+}
+
+/** The passage that a match stands for, unless what matched has been withdrawn. */
+function toHit(
+  { owner, offset }: Match<Searchable>,
+  sought: Sought[],
+  loaded: Map<Searchable, [string, EntryPassage[]]>,
+): Hit | undefined {
+  const [index, passages] = loaded.get(owner) ?? [owner.index(), owner.passages()];
+  if (loaded.size > 20) loaded.clear();
+  loaded.set(owner, [index, passages]);
+  const passage = passages[index.slice(0, offset).split('\n').length - 1];
+  if (!passage) return undefined;
+  const whole = { ...passage.entry, text: passage.text };
+  const { id, text, source, at, session, turn, workTree, output } = owner.project
+    ? shownEntry(owner.project, whole)
+    : whole;
+  const fitting = (said: string): number => countFitting(sought, termsOf(`${said} ${source}`));
+  if (
+    !text ||
+    (text !== whole.text &&
+      fitting(text) < fitting(`${whole.text.slice(0, output === undefined ? undefined : 120)} ${output ?? ''}`))
+  )
+    return undefined;
+  // Of a long note or command, the part that has the words.
+  const [shown = text] = passagesIn(text).toSorted((a, b) => fitting(b) - fitting(a));
+  return {
+    id: id ?? itemId(text),
+    date: iso(at),
+    source: inline(source),
+    session: session ?? null,
+    turn: turn ?? null,
+    workTree: workTree ?? null,
+    text: inline(text.length > 600 ? shown : text, 600),
+  };
+}
+
+export function readQuery(query: string): Sought[] {
+  if (query.length > LONGEST_QUERY) throw new UsageError(`A query has at most ${LONGEST_QUERY} characters.`);
+  const sought = parseQuery(query);
+  if (!sought.length) throw new UsageError('The query has no word to search for.');
+  return sought;
+}
+
+/** Ranked search of everything journalled, decided or specified. */
+export function recall(
+  context: CommandContext,
+  query: string,
+  { limit = 8, ...reach }: Reach & { limit?: number } = {},
+): Hit[] {
+  const sought = readQuery(query);
+  const ranking = new Ranking<Searchable>(sought, { ...readPeriod(reach, Date.now()), branch: reach.branch }, limit);
+  for (const searchable of listSearchables(context, reach))
+    unlessBroken(context.project, () => ranking.add(searchable, searchable.index()));
+  const hits: Hit[] = [];
+  const loaded = new Map<Searchable, [string, EntryPassage[]]>();
+  let best = 0;
+  for (const match of ranking.matches()) {
+    if (hits.length === limit || !isNearBest(match.score, best)) break;
+    const hit = toHit(match, sought, loaded);
+    if (!hit || hits.some(({ text }) => text === hit.text)) continue;
+    hits.push(hit);
+    best ||= match.score;
+  }
+  return hits;
+}
+
+/** `root` is the reader's work tree, which needs no naming. `logOf` says how the reader gets the turn around a hit. */
+export const renderHits = (
+  hits: Hit[],
+  root: string,
+  logOf: (hit: { session: string; turn: number; workTree: string | null }) => string,
+): string =>
   hits
-    .map(({ id, date, source, session, workTree, text }) => {
+    .map(({ id, date, source, session, turn, workTree, text }) => {
       const place = workTree && workTree !== root && `in ${inline(workTree)}`;
-      const facts = [date.slice(0, 10), source, session && `session ${shortId(session)}`, place];
-      return `[${id}] ${facts.filter(Boolean).join(', ')}: "${text}"`;
+      const facts = [formatDate(parseTime(date)), source, session && `session ${shortId(session)}`, place];
+      return `[${id}] ${facts.filter(Boolean).join(', ')}: "${text}"${session ? `\n    ${logOf({ session, turn: turn ?? 0, workTree })}` : ''}`;
     })
     .join('\n') || 'Nothing matches.';

@@ -1,13 +1,9 @@
 import { isAmong } from '../briefing/files.ts';
-import { Failure } from '../errors.ts';
-import { listAllPieces } from '../memory/all-pieces.ts';
 import type { CommandContext } from '../memory/context.ts';
 import { inherit, withWholePiece } from '../memory/inherit.ts';
-import { openAnywhere } from '../memory/open.ts';
 import {
   briefedFrom,
   callerSession,
-  findSession,
   latestSession,
   namedSession,
   newSession,
@@ -15,34 +11,20 @@ import {
 } from '../memory/resolve.ts';
 import { persist } from '../memory/sync.ts';
 import { isOpenItem } from '../session/notes.ts';
-import { SessionId } from '../session/records.ts';
 import type { State } from '../session/state.ts';
 import { branchOf } from '../session/state.ts';
 import { readOpenSession, writeOpenSession } from '../store/open-sessions.ts';
 import type { Session } from '../store/session.ts';
-import { tryParse } from '../system/json.ts';
-import { inline } from '../text/plain.ts';
 import type { Briefing } from './brief.ts';
 import { briefingOn } from './brief.ts';
-import { findPiece } from './work.ts';
+import { findSessionOrWork } from './work.ts';
 
 /** A session by its id, or else the latest session of the piece of work that these words name. */
 function findEarlier(context: CommandContext, query: string, own: Session | undefined): Session {
-  const { project, command } = context;
-  const pieces = listAllPieces(project);
-  const isNamed = pieces.some(({ name, branch }) => query === name || query === branch);
-  // A word such as "add" may also be how an id begins.
-  const byId = (): Session | undefined =>
-    !isNamed && tryParse(SessionId, query) ? findSession(context, query, 'read') : undefined;
-  const session = /\d/.test(query) ? byId() : undefined;
-  if (session) return withWholePiece(session);
-  const piece = findPiece(pieces, query);
-  const { id } = piece?.members.find((member) => member.real && member.id !== own?.id) ?? piece?.head ?? {};
-  const found = id === undefined ? byId() : openAnywhere(project, id);
-  if (found) return withWholePiece(found);
-  throw new Failure(
-    `There is no session "${inline(query, 80)}" in ${project.root}, and no such work. \`${command} work --all\` and \`${command} history\` list them.`,
-  );
+  const found = findSessionOrWork(context, query);
+  if (!('members' in found)) return withWholePiece(found);
+  const { id } = found.members.find((member) => member.real && member.id !== own?.id) ?? found.head;
+  return withWholePiece(namedSession(context, id, 'read'));
 }
 
 /** Drops what a session holds of other work than `earlier`'s: what it inherited, and what it finished on another branch. */

@@ -4,8 +4,13 @@ import { listAllPieces } from '../memory/all-pieces.ts';
 import type { CommandContext } from '../memory/context.ts';
 import type { PlacedPiece } from '../memory/pieces.ts';
 import { isOpen, toOtherWork } from '../memory/pieces.ts';
+import { findSession } from '../memory/resolve.ts';
 import type { Piece } from '../session/pieces.ts';
+import { SessionId } from '../session/records.ts';
 import { overrideLog } from '../store/overrides.ts';
+import type { Project } from '../store/project.ts';
+import type { Session } from '../store/session.ts';
+import { tryParse } from '../system/json.ts';
 import { inline } from '../text/plain.ts';
 import { iso, parseTime } from '../text/time.ts';
 import { contentWords, coverage } from '../text/words.ts';
@@ -35,7 +40,7 @@ const toListed = (piece: PlacedPiece, open: boolean): ListedWork => ({
 
 /** The open pieces of work in the repository's work trees, or all, the latest first. */
 export const listWork = ({ project }: CommandContext, all = false): ListedWork[] =>
-  listAllPieces(project)
+  listAllPieces(project, all)
     .map((piece) => toListed(piece, isOpen(piece)))
     .filter(({ open }) => open || all);
 
@@ -49,7 +54,7 @@ export const renderWork = (listed: ListedWork[], root: string): string[] =>
   });
 
 /** The piece that has this name, this branch or these words. An open one comes before a finished one. */
-export function findPiece(pieces: PlacedPiece[], query: string): PlacedPiece | undefined {
+function findPiece(pieces: PlacedPiece[], query: string): PlacedPiece | undefined {
   const about = ({ name, branch, head }: Piece): string =>
     [name, branch, head.title, ...(head.progress?.steps ?? [])].join('\n');
   const tests: ((piece: Piece) => boolean)[] = [
@@ -68,8 +73,25 @@ export function findPiece(pieces: PlacedPiece[], query: string): PlacedPiece | u
   throw new Failure(`"${inline(query, 80)}" fits ${matches.length} pieces of work. Name one of them:${lines.join('')}`);
 }
 
+/** The same among all the repository's pieces. Old ones are looked at only if no recent one fits. */
+export const findWork = (project: Project, query: string): PlacedPiece | undefined =>
+  findPiece(listAllPieces(project), query) ?? findPiece(listAllPieces(project, true), query);
+
+/** A session by its id, or else a piece of work. */
+export function findSessionOrWork(context: CommandContext, query: string): Session | PlacedPiece {
+  const { project, command } = context;
+  const byId = (): Session | undefined =>
+    tryParse(SessionId, query) ? findSession(context, query, 'read') : undefined;
+  // A word such as "add" may also be how an id begins.
+  const found = (/\d/.test(query) ? byId() : undefined) ?? findWork(project, query) ?? byId();
+  if (found) return found;
+  throw new Failure(
+    `There is no session "${inline(query, 80)}" in ${project.root}, and no such work. \`${command} work --all\` and \`${command} history\` list them.`,
+  );
+}
+
 export function closeWork({ project, command }: CommandContext, query: string): ListedWork {
-  const piece = findPiece(listAllPieces(project), query);
+  const piece = findWork(project, query);
   if (!piece) throw new Failure(`No piece of work is called "${inline(query, 80)}". \`${command} work\` lists them.`);
   overrideLog(piece.project).add({
     type: 'close',

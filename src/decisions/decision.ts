@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { maybeText } from '../session/records.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
+import { parseTime } from '../text/time.ts';
 
 export const CATEGORIES = ['architectural', 'technical', 'process', 'tooling'] as const;
 export const IMPACTS = ['high', 'medium', 'low'] as const;
@@ -38,3 +39,7 @@ export function activeDecisions(decisions: Decision[]): Decision[] {
 
 /** A decision that was a mistake has no successor, so it supersedes itself. */
 export const isWithdrawnDecision = ({ id, supersedes }: Decision): boolean => id === supersedes;
+
+/** A date that was written without a time means that day, wherever it is read. */
+export const decidedAt = ({ timestamp }: Pick<Decision, 'timestamp'>): number =>
+  parseTime(timestamp) && parseTime(timestamp.replace(/T00:00:00\.000Z$/, 'T12:00:00'));

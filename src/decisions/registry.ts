@@ -4,7 +4,7 @@ import type { Project } from '../store/project.ts';
 import { repositoryFolder } from '../store/project.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { iso } from '../text/time.ts';
-import { Decision, mergeDecisions } from './decision.ts';
+import { Decision, isWithdrawnDecision, mergeDecisions } from './decision.ts';
 
 /** Drops every earlier decision, in other work trees' copies too. */
 const Erasure = lazySchema(() => z.object({ erasedAt: z.string() }));
@@ -30,6 +30,24 @@ function survivorsOf(entries: Entry[]): (entry: Entry) => entry is Decision {
 export function pinnedDecisions(project: Project, repositoryKey?: string): Decision[] {
   const entries = decisionLog(project, repositoryKey).read();
   return mergeDecisions(entries.filter(survivorsOf(entries)));
+}
+
+/** Adds another machine's decisions, and its withdrawals and amendments of ours. Returns how many are new. */
+export function mergeDecisionsFrom(project: Project, decisions: Decision[]): number {
+  const ours = new Map(pinnedDecisions(project).map((decision) => [decision.id, decision]));
+  const survives = survivorsOf(decisionLog(project).read());
+  const fresh = decisions.filter((decision) => survives(decision) && !ours.has(decision.id));
+  for (const decision of fresh) pin(project, { ...decision, shared: undefined });
+  for (const theirs of decisions) {
+    const own = ours.get(theirs.id);
+    const isLater =
+      own &&
+      theirs.supersedes &&
+      own.supersedes !== theirs.supersedes &&
+      (isWithdrawnDecision(theirs) || !own.supersedes);
+    if (isLater) pin(project, { ...own, supersedes: theirs.supersedes });
+  }
+  return fresh.filter((decision) => !isWithdrawnDecision(decision)).length;
 }
 
 export const pin = (project: Project, decision: Decision): void => decisionLog(project).add(decision);

@@ -7,9 +7,9 @@ import { readFrontMatter, withFrontMatter } from '../system/front-matter.ts';
 import { tryParse } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { inline, plain, slug } from '../text/plain.ts';
-import { iso, parseTime } from '../text/time.ts';
+import { formatDate, iso, parseTime } from '../text/time.ts';
 import { shortHash } from '../text/words.ts';
-import { type Decision, mergeDecisions } from './decision.ts';
+import { type Decision, decidedAt, mergeDecisions } from './decision.ts';
 import { pinnedDecisions } from './registry.ts';
 
 const DECISIONS = '.claude/decisions';
@@ -75,7 +75,7 @@ export const allDecisions = (project: Project): Decision[] =>
 /** Writes a decision to a tracked file of its own, so that two branches never conflict. Returns its path. */
 export function share(project: Project, decision: Decision): string {
   const { id, timestamp, category, impact, alternatives, revisit_trigger, supersedes, rationale } = decision;
-  const path = `${DECISIONS}/${timestamp.slice(0, 10)}-${slug(decision.decision)
+  const path = `${DECISIONS}/${formatDate(decidedAt(decision))}-${slug(decision.decision)
     .slice(0, 40)
     .toWellFormed()
     .replace(/[-\ufffd]+$/, '')}-${id}.md`;

@@ -1,5 +1,6 @@
 import { originOf } from '../briefing/labels.ts';
 import type { Decision } from '../decisions/decision.ts';
+import { decidedAt } from '../decisions/decision.ts';
 import { personWorth } from '../selection/features.ts';
 import type { State } from '../session/state.ts';
 import { splitSentences } from '../text/sentences.ts';
@@ -53,7 +54,7 @@ export function topicOf(
     ...decisions.map(({ decision, rationale, timestamp }) => ({
       kind: 'decision' as const,
       text: rationale ? `${decision} — ${rationale}` : decision,
-      origin: `(pinned, ${timestamp.slice(0, 10)})`,
+      origin: `(pinned, ${formatDate(decidedAt({ timestamp }))})`,
     })),
     ...notes.map((note) => ({ kind: note.kind, text: note.text, origin: originOf(note, 0) })),
     ...quotes.map(({ sentence, at }) => ({

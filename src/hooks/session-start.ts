@@ -24,7 +24,7 @@ import { listLastingRules, takeNewUserRules } from '../store/rules.ts';
 import { noteSessionFileName, readSessionFile } from '../store/session-file.ts';
 import { recentSummaries } from '../store/session-index.ts';
 import { count, listSome } from '../text/clip.ts';
-import { bullets, quote } from '../text/plain.ts';
+import { bullets, inline, quote } from '../text/plain.ts';
 import { ago, parseTime } from '../text/time.ts';
 import { catchUp } from './catch-up.ts';
 import { chooseBriefing, type StartPlan } from './choose-briefing.ts';
@@ -63,6 +63,7 @@ function describeRestore({
   }
   const facts = [
     ...(how === 'own' ? [] : [ago(state.lastAt, now)]),
+    ...(state.pulled ? [`from machine ${inline(state.pulled.machine)}`] : []),
     ...(how === 'crashed' ? ['after a crash'] : []),
     ...counted(how === 'own' ? 0 : listNextSteps(state).length, 'next step'),
     ...counted(state.failures.length, 'failing command'),

@@ -28,7 +28,7 @@ export interface Usage {
 }
 
 /** What a host whose logs are files of JSON lines has to say about them. */
-export interface JsonlFormat extends Pick<LogReader, 'list' | 'find'> {
+export interface JsonlFormat extends Pick<LogReader, 'list' | 'listAll' | 'find'> {
   readRow(line: Buffer, carry: Carry, subagent: boolean): RowResult;
   readHeader(row: unknown, log: string): LogHeader | undefined;
   readUsage(row: unknown): Usage | undefined;
@@ -117,11 +117,12 @@ function measureLog(format: JsonlFormat, log: string, reach: number, window?: nu
 
 /** A reader for logs that are append-only files of JSON lines, named by their paths. */
 export function jsonlReader(format: JsonlFormat): LogReader {
-  const { subagents, list, find } = format;
+  const { subagents, list, listAll, find } = format;
   const pathOf = (log: string, part: string): string =>
     part === MAIN_LOG || !subagents ? log : join(subagents.folder(log), part);
   return {
     list,
+    listAll,
     find,
     read: (log, request) => withFile(pathOf(log, request.part), (fd, { size }) => readChunk(format, fd, size, request)),
     measure: (log, reach, window) => measureLog(format, log, reach, window),

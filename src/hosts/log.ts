@@ -63,6 +63,8 @@ export interface LogReader {
   stat(log: string): LogStats | undefined;
   /** Logs that may belong to sessions begun in one of these folders. */
   list(folders: string[]): string[];
+  /** Every log that the host has. This may be slow. */
+  listAll(): string[];
   find(sessionId: string): string | undefined;
   /** From the last `reach` bytes. `window` is the context size that a hook was told. */
   measure(log: string, reach: number, window?: number): LogUsage;

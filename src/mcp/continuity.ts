@@ -3,9 +3,10 @@ import { CATEGORIES, decide, IMPACTS, listDecisions } from '../commands/decision
 import { compressText, scoreHandoff } from '../commands/filters.ts';
 import { listRules } from '../commands/rules.ts';
 import type { CommandContext } from '../memory/context.ts';
+import { pageOf } from '../text/pages.ts';
 import { allContexts, describeSession, loadAmong, savedPaths } from './load.ts';
 import { checkpointProgress, findCrash, noteRecovered, openSessionId, saveProgress } from './progress.ts';
-import { filled, list, type Toolbox } from './toolbox.ts';
+import { filled, list, page, type Toolbox } from './toolbox.ts';
 
 // The earlier server wrote a handoff on every 15th checkpoint. Here each one does, and the count is kept for its clients.
 const ESCALATION = 15;
@@ -198,11 +199,19 @@ export function addContinuityTools(tools: Toolbox): void {
       category: z.enum(CATEGORIES).optional(),
       keyword: z.string().optional(),
       since: z.string().optional().describe('An ISO date.'),
+      page,
     },
     async (args) => {
       const context = args.workspace ? await tools.context(args) : await tools.current();
       const decisions = listDecisions(context?.project, { ...args, query: args.keyword, allProjects: !args.workspace });
-      return { total: decisions.length, decisions };
+      const {
+        items,
+        page: current,
+        pages,
+      } = pageOf(decisions, (decision) => JSON.stringify([[decision]], null, 2), args.page);
+      const more =
+        current < pages ? `This is page ${current} of ${pages}. Call again with "page": ${current + 1}.` : undefined;
+      return { total: decisions.length, decisions: items, more };
     },
   );
 

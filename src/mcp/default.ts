@@ -3,18 +3,25 @@ import * as z from 'zod';
 import { brief } from '../commands/brief.ts';
 import { erase } from '../commands/clear.ts';
 import { CATEGORIES, decide, listDecisions, renderDecisions } from '../commands/decisions.ts';
+import { readLog, renderLog } from '../commands/log.ts';
 import { projects } from '../commands/projects.ts';
 import { recall, renderHits } from '../commands/recall.ts';
 import { listRules, renderRules, saveLastingRules } from '../commands/rules.ts';
-import { count } from '../text/clip.ts';
+import { count, shortId } from '../text/clip.ts';
+import { pageOf } from '../text/pages.ts';
 import { bullets } from '../text/plain.ts';
 import { saveProgress } from './progress.ts';
-import { filled, list, type Toolbox } from './toolbox.ts';
+import { filled, list, page, type Toolbox } from './toolbox.ts';
 import { contextToErase } from './workspaces.ts';
 
 const where = {
   project_path: z.string().optional().describe("The project's absolute path. Default: the client's workspace."),
   workspace: z.string().max(200).optional().describe('A project name, or any name for work that has no folder.'),
+};
+
+const period = {
+  since: z.string().optional().describe('A local date, a day such as yesterday or tuesday, or an age such as 3d.'),
+  until: z.string().optional(),
 };
 
 export function addDefaultTools(tools: Toolbox): void {
@@ -115,11 +122,35 @@ export function addDefaultTools(tools: Toolbox): void {
     'recall',
     'reads',
     'Call when something said or done earlier is not in the briefing. Searches all past sessions, decisions and specs.',
-    { query: filled.describe('A few remembered words.'), limit: z.int().min(1).max(50).optional(), ...where },
+    {
+      query: filled.describe('A few remembered words.'),
+      limit: z.int().min(1).max(50).optional(),
+      ...period,
+      branch: z.string().optional(),
+      ...where,
+    },
     async (args) => {
       const context = await tools.context(args);
-      return renderHits(recall(context, args.query, args.limit), context.project.root);
+      return renderHits(
+        recall(context, args.query, args),
+        context.project.root,
+        ({ session, turn }) => `log, id ${shortId(session)}, turns ${turn}`,
+      );
     },
+  );
+  tools.add(
+    'log',
+    'reads',
+    'Call to read a past dialogue in order, with nothing left out, such as the turns around a search hit.',
+    {
+      id: z.string().optional().describe("A session's id, or a piece of work's name. Default: the latest work."),
+      turns: z.string().optional().describe('Such as 4-9.'),
+      ...period,
+      page,
+      ...where,
+    },
+    async (args) =>
+      renderLog(readLog(await tools.context(args), args.id, args), (next) => `call again with "page": ${next}`),
   );
 
   tools.add(
@@ -132,11 +163,20 @@ export function addDefaultTools(tools: Toolbox): void {
       category: z.enum(CATEGORIES).optional(),
       since: z.string().optional().describe('An ISO date.'),
       all: z.boolean().optional().describe('Superseded ones too.'),
+      page,
       ...where,
     },
-    async (args) =>
-      renderDecisions(
-        listDecisions((await tools.context(args)).project, { ...args, query: args.query ?? args.keyword }),
-      ),
+    async (args) => {
+      const decisions = listDecisions((await tools.context(args)).project, {
+        ...args,
+        query: args.query ?? args.keyword,
+      });
+      const { items, page: current, pages } = pageOf(decisions, (decision) => renderDecisions([decision]), args.page);
+      const more =
+        current < pages
+          ? `\nThis is page ${current} of ${pages}, of ${decisions.length} decisions. Call again with "page": ${current + 1}, or with a query.`
+          : '';
+      return renderDecisions(items) + more;
+    },
   );
 }

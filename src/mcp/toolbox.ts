@@ -14,6 +14,8 @@ const EFFECTS = {
 export const filled = z.string().trim().min(1).max(4000);
 export const list = z.array(z.string().max(4000)).max(100);
 
+export const page = z.int().min(1).optional().describe('Default: the first.');
+
 export interface Where {
   project_path?: string;
   workspace?: string;

@@ -1,35 +1,42 @@
 import type { SessionSummary } from '../session/summary.ts';
-import { listSiblings } from '../store/archive.ts';
+import { isImported, listSiblings } from '../store/archive.ts';
 import { listOpenSessions } from '../store/open-sessions.ts';
 import type { Project } from '../store/project.ts';
 import { Session } from '../store/session.ts';
-import { IDLE_LIMIT, isOwnSession, readSummaries, storedIds, writeSummary } from '../store/session-index.ts';
+import { isOwnSession, newestFirst, readSummaries, writeSummary } from '../store/session-index.ts';
+import { listCatalogue } from './catalogue.ts';
 import { withWholePiece } from './inherit.ts';
 import { openSession } from './open.ts';
 import type { PlacedPiece } from './pieces.ts';
-import { archivedSummaries, joinTrees, summaryOf } from './pieces.ts';
+import { joinTrees, summaryOf } from './pieces.ts';
 import { stateInBrief } from './session-md.ts';
 
-function allSummaries(tree: Project): SessionSummary[] {
-  const settled = readSummaries(tree).filter(({ id, ended, progress }) => ended && progress && isOwnSession(tree, id));
-  const known = new Set(settled.flatMap(({ id, progress }) => [id, ...(progress?.ancestors ?? [])]));
-  const open = listOpenSessions(tree.root).map(({ id }) => id);
-  const others = new Set([...storedIds(tree).filter((id) => !known.has(id)), ...open]);
-  const loaded = [...others].flatMap((id) => {
-    const session = openSession(tree, id, 'read');
-    const mayBeOpen =
-      session && Date.now() - session.latest.lastAt < IDLE_LIMIT && tree.memory.has(`recent/${id}.json`);
-    return session ? [summaryOf(mayBeOpen ? withWholePiece(session) : session)] : [];
-  });
-  return [...settled.filter(({ id }) => !others.has(id)), ...loaded];
+/** The summaries of a work tree's recent sessions, and of those that run or have crashed as of their logs' ends. */
+function currentSummaries(tree: Project): SessionSummary[] {
+  const indexed = readSummaries(tree).filter(({ id }) => isOwnSession(tree, id));
+  const unsettled = new Set(
+    [...indexed.filter(({ progress }) => !progress), ...listOpenSessions(tree.root)].map(({ id }) => id),
+  );
+  const loaded = [...unsettled]
+    .flatMap((id) => openSession(tree, id, 'read') ?? [])
+    .map((session) => summaryOf(withWholePiece(session)));
+  return [...indexed.filter(({ id }) => !unsettled.has(id)), ...loaded];
 }
 
-/** Every piece of the repository. Sessions that run or have crashed are read up to their logs' ends. */
-export const listAllPieces = (project: Project): PlacedPiece[] =>
-  joinTrees([
-    { tree: project, summaries: [...allSummaries(project), ...archivedSummaries(project)] },
-    ...listSiblings(project).map((tree) => ({ tree, summaries: allSummaries(tree) })),
-  ]);
+/** The repository's pieces that are recent or may be open, or with `withOld` all. Imported sessions are in none. */
+export function listAllPieces(project: Project, withOld = false): PlacedPiece[] {
+  const trees = [project, ...listSiblings(project)].map((tree) => ({ tree, summaries: currentSummaries(tree) }));
+  const known = new Set(
+    trees.flatMap(({ summaries }) => summaries.flatMap(({ id, progress }) => [id, ...(progress?.ancestors ?? [])])),
+  );
+  for (const { id, summary, session } of newestFirst(listCatalogue(project))) {
+    if (known.has(id) || isImported(session) || !(summary || withOld)) continue;
+    const full = summary ?? summaryOf(session.copy().load());
+    for (const ancestor of full.progress?.ancestors ?? []) known.add(ancestor);
+    trees.find(({ tree }) => tree.root === session.project.root)?.summaries.push(full);
+  }
+  return joinTrees(trees);
+}
 
 /** The first release linked fewer sessions, and its summaries say nothing of pieces of work. */
 export function upgradeIndex(project: Project): void {

@@ -18,6 +18,7 @@ export interface CommandContext {
   folder: string;
   /** The session given with `--session`: an id or the start of one. */
   named?: string;
+  isRootGiven?: boolean;
   /** The session that is running this command. */
   caller?: { id: string; host: Host };
   /** How the caller's shell spells our command. */
@@ -72,6 +73,7 @@ export function resolveCommandContext(options: { root?: string; session?: string
     project,
     folder: startFolder(project, (isCallers && caller?.entry?.cwd) || process.cwd()),
     named: options.session,
+    isRootGiven: options.root !== undefined,
     caller: isCallers ? caller : undefined,
     command: commandName(caller?.host, launcher),
     launcher,

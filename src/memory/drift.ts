@@ -44,8 +44,9 @@ export function driftSince(project: Project, state: State): Drift {
   const others = since?.filter(({ sha }) => !state.commits.some((own) => sha.startsWith(own.sha)));
   const isElsewhere = state.branch !== undefined && branch !== undefined && branch !== state.branch;
   const seen = lastSeen(state) + SLACK;
+  // The times of files here say nothing about work on another machine.
   const files = state.files
-    .filter(({ path }) => !isOutside(path))
+    .filter(({ path }) => !isOutside(path) && !state.pulled)
     .slice(-MOST_CHECKED)
     .reverse();
   const stash = findStash(

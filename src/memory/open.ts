@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
-import { messageOf } from '../errors.ts';
 import type { EventOf } from '../session/events.ts';
 import { repositorySessions } from '../store/archive.ts';
+import type { Folder } from '../store/folder.ts';
 import type { OpenSession } from '../store/open-sessions.ts';
 import { readOpenSession } from '../store/open-sessions.ts';
 import { Project } from '../store/project.ts';
@@ -10,6 +10,7 @@ import { Session } from '../store/session.ts';
 import { isOwnSession } from '../store/session-index.ts';
 import { isInside, realPath, withSlashes } from '../system/files.ts';
 import { findHostLog } from './host-logs.ts';
+import { unlessBroken } from './reach.ts';
 import { MOVED, sync } from './sync.ts';
 
 /** The folder that a session began in, from the root. */
@@ -48,8 +49,8 @@ function skipEarlierPart(session: Session, from: string): void {
 }
 
 /** Loads an open session, and notes where and how it runs if that has changed. Its log is not read yet. */
-export function loadOpenSession(project: Project, entry: OpenSession, access: Access): Session {
-  const session = new Session(project, entry.id, access).load();
+export function loadOpenSession(project: Project, entry: OpenSession, access: Access, folder?: Folder): Session {
+  const session = new Session(project, entry.id, access, folder).load();
   const { state } = session;
   const log = entry.log ?? state.log;
   if (entry.movedFrom) skipEarlierPart(session, entry.movedFrom);
@@ -87,14 +88,7 @@ export function openAnywhere(project: Project, id: string): Session | undefined 
   return stored ? sync(stored.load()) : openSession(project, id, 'read');
 }
 
-/** Runs `use` on each session of the repository. One that cannot be read is named in a warning, and the others still count. */
+/** Runs `use` on each session of the repository, one in memory at a time. */
 export function eachSession<T>(project: Project, use: (session: Session) => T): T[] {
-  return repositorySessions(project).flatMap((session) => {
-    try {
-      return [use(session.load())];
-    } catch (error) {
-      project.warn(messageOf(error));
-      return [];
-    }
-  });
+  return repositorySessions(project).flatMap((stored) => unlessBroken(project, () => use(stored.copy().load())));
 }

@@ -5,7 +5,7 @@ import { isOutside } from '../session/files.ts';
 import type { IsWorkBranch, Piece } from '../session/pieces.ts';
 import { filesOf, groupIntoPieces, withUniqueNames } from '../session/pieces.ts';
 import { type SessionSummary, summarizeSession } from '../session/summary.ts';
-import { allSessions, listSiblings } from '../store/archive.ts';
+import { archivedSessions, listSiblings } from '../store/archive.ts';
 import { overrideLog } from '../store/overrides.ts';
 import type { Project } from '../store/project.ts';
 import type { Session } from '../store/session.ts';
@@ -52,9 +52,7 @@ export const summaryOf = (session: Session): SessionSummary =>
 
 /** Summaries of the sessions that removed work trees have left. */
 export const archivedSummaries = (project: Project): SessionSummary[] =>
-  allSessions(project)
-    .filter(({ folder }) => folder !== project.memory)
-    .map((session) => summaryOf(session.load()));
+  archivedSessions(project).map((session) => summaryOf(session.load()));
 
 /** The recent pieces of the repository's live work trees, the latest first. This is cheap enough for a hook. */
 export function listRecentPieces(project: Project, own = recentSummaries(project)): PlacedPiece[] {

@@ -8,7 +8,7 @@ import { repositorySessions } from '../store/archive.ts';
 import { listOpenSessions, readOpenSession } from '../store/open-sessions.ts';
 import { type Access, Session } from '../store/session.ts';
 import { readSessionFile } from '../store/session-file.ts';
-import { newestFirst, recentSummaries } from '../store/session-index.ts';
+import { isOwnSession, newestFirst, recentSummaries } from '../store/session-index.ts';
 import type { CommandContext } from './context.ts';
 import { findPieceElsewhere, withWholePiece } from './inherit.ts';
 import { findLatestHostWork, listSessions, pickLatestWork } from './latest.ts';
@@ -42,6 +42,7 @@ export function newSession(
 
 /** The session with this id, or with the only id that starts so. */
 export function findSession({ project }: CommandContext, id: string, access: Access): Session | undefined {
+  if (isOwnSession(project, id)) return openSession(project, id, access);
   const stored = repositorySessions(project);
   const ids = [...new Set([...stored, ...listOpenSessions(project.root)].map((session) => session.id))];
   const matches = ids.includes(id) ? [id] : ids.filter((candidate) => candidate.startsWith(id));

@@ -4,8 +4,7 @@ import { isOwnCommand } from '../session/commands/outcome.ts';
 import type { SessionEvent } from '../session/events.ts';
 import { relativePath } from '../session/files.ts';
 import { splitPaste } from '../session/paste.ts';
-import { withoutRewound } from '../session/rewind.ts';
-import type { IsWithdrawn } from '../session/withdrawn.ts';
+import { placeEvents } from '../session/placed.ts';
 import { withoutWithdrawnText } from '../session/withdrawn.ts';
 import { listManualNotes, matchDropped, overrideLog } from '../store/overrides.ts';
 import type { Project } from '../store/project.ts';
@@ -31,6 +30,9 @@ export interface SearchEntry {
   /** What the command printed. */
   output?: string;
   workTree?: string;
+  turn?: number;
+  branch?: string;
+  id?: string;
 }
 
 type Found = Omit<SearchEntry, 'at' | 'session'>;
@@ -97,20 +99,21 @@ function eventEntries(event: SessionEvent, commands: Map<string, string>, roots:
   }
 }
 
-function sessionEntries(session: Session): SearchEntry[] {
+export function sessionEntries(session: Session): SearchEntry[] {
   const commands = new Map<string, string>();
-  const entries: SearchEntry[] = [];
-  const [workTree] = session.state.roots;
-  const isDropped = matchDropped(overrideLog(session.project).read());
-  for (const event of withoutRewound(() => session.events())) {
-    for (const found of eventEntries(event, commands, session.state.roots))
-      if (found.text) entries.push({ ...found, at: event.at, session: session.id, workTree });
-  }
+  const { roots } = session.state;
+  const [workTree] = roots;
+  const entries = placeEvents(() => session.events()).flatMap(({ event, turn, branch }) =>
+    eventEntries(event, commands, roots)
+      .filter(({ text }) => text)
+      .map((found) => ({ ...found, at: event.at, session: session.id, workTree, turn, branch })),
+  );
   // An ancestor's journal may have expired; what this session inherited from it has not.
-  const inherited = session.state.messages.filter((message) => message.from && !isDropped(message));
+  const inherited = session.state.messages.filter(({ from }) => from);
   return [
     ...entries,
-    ...inherited.map(({ text, who, at, from }) => ({
+    ...inherited.map(({ text, who, at, from, turn }) => ({
+      turn,
       text,
       source: `the ${who}`,
       at,
@@ -121,7 +124,7 @@ function sessionEntries(session: Session): SearchEntry[] {
   ];
 }
 
-function manualEntries(project: Project): SearchEntry[] {
+export function manualEntries(project: Project): SearchEntry[] {
   const unsaved = toOverrides(project, readSessionFile(project, true)?.added ?? []);
   return listManualNotes([...overrideLog(project).read(), ...unsaved], project.settings.retentionDays).map(
     ({ text, at }) => ({
@@ -134,7 +137,9 @@ function manualEntries(project: Project): SearchEntry[] {
   );
 }
 
-function withoutWithdrawnParts(entry: SearchEntry, isWithdrawn: IsWithdrawn): SearchEntry {
+/** An entry as it may be shown. Its text is empty if nothing is left of it. */
+export function shownEntry(project: Project, entry: SearchEntry, isWithdrawn = readWithdrawals(project)): SearchEntry {
+  if (matchDropped(overrideLog(project).read())({ from: entry.session, at: entry.at })) return { ...entry, text: '' };
   const { text, source, at, deliberate, isItem, output } = entry;
   // A file's name is a fact about the work tree, and nothing that anybody said.
   if (source === 'edit') return entry;
@@ -161,7 +166,7 @@ export function eachSyncedSession<T>(context: CommandContext, use: (session: Ses
 export function listSearchEntries(context: CommandContext, matchFor = readWithdrawals): SearchEntry[] {
   const shown = (project: Project, entries: SearchEntry[]): SearchEntry[] => {
     const isWithdrawn = matchFor(project);
-    return entries.map((entry) => withoutWithdrawnParts(entry, isWithdrawn)).filter(({ text }) => text);
+    return entries.map((entry) => shownEntry(project, entry, isWithdrawn)).filter(({ text }) => text);
   };
   return [
     ...eachSyncedSession(context, (session) => shown(session.project, sessionEntries(session))).flat(),

@@ -2,6 +2,7 @@ import { renderSessionFile } from '../briefing/session-file.ts';
 import { activeDecisions, mergeDecisions } from '../decisions/decision.ts';
 import { copiedSharedDecisions, pinnedDecisions } from '../decisions/registry.ts';
 import { emptyState, isRealWork, type State } from '../session/state.ts';
+import { dropCatalogues } from '../store/archive.ts';
 import { overrideLog } from '../store/overrides.ts';
 import type { Project } from '../store/project.ts';
 import { listLastingRules } from '../store/rules.ts';
@@ -23,7 +24,7 @@ function displaces(state: State, shown: Shown | undefined): boolean {
 }
 
 // Stop writes the index and SESSION.md on every turn, and neither quotes the agent's earlier words.
-const personsPart = (state: State): State => ({
+export const personsPart = (state: State): State => ({
   ...state,
   messages: state.messages.filter(({ who }) => who === 'person'),
 });
@@ -69,6 +70,7 @@ export function refreshSessionFile(project: Project): void {
 
 /** Writes the index and SESSION.md again, after something was taken out of what they come from. */
 export function refreshDerivedFiles(project: Project): void {
+  dropCatalogues(project);
   for (const { id } of readSummaries(project))
     if (isOwnSession(project, id))
       writeSummary(project, stateInBrief(project, new Session(project, id, 'read').load().state));

@@ -91,6 +91,7 @@ export const SessionEvent = lazySchema(() =>
       curation: z.optional(Curation),
     }),
     event('curation', { curation: Curation }),
+    event('pulled', { machine: text, uncommitted: z.array(text) }),
     event('disown', { ownWork: z.boolean() }),
     event('end', { reason: text }),
     event('reopen', {}),

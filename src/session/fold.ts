@@ -60,9 +60,20 @@ export function apply(state: State, event: SessionEvent): void {
   if (event.row && state.rows.push(event.row) > 1.2 * MOST_ROWS) state.rows = state.rows.slice(-MOST_ROWS);
   // Opening or closing an old session must not make it the latest work.
   if (
-    !['open', 'end', 'reopen', 'inherit', 'disown', 'curation', 'spec', 'branch', 'title', 'recap', 'mode'].includes(
-      event.type,
-    )
+    ![
+      'open',
+      'end',
+      'reopen',
+      'inherit',
+      'disown',
+      'curation',
+      'pulled',
+      'spec',
+      'branch',
+      'title',
+      'recap',
+      'mode',
+    ].includes(event.type)
   ) {
     state.lastAt = Math.max(state.lastAt, event.at);
     state.startedAt ||= event.at;
@@ -163,6 +174,9 @@ export function apply(state: State, event: SessionEvent): void {
       break;
     case 'curation':
       state.curation = mergeCurations(state.curation, event.curation);
+      break;
+    case 'pulled':
+      state.pulled = { machine: event.machine, uncommitted: event.uncommitted };
       break;
     case 'disown':
       noteDisowning(state, event);

@@ -109,6 +109,8 @@ export interface State {
   commits: { sha: string; subject: string; at: number }[];
   spec?: { ref: string; at: number };
   review?: Review;
+  /** The machine that it came from, and the files that were uncommitted there. */
+  pulled?: { machine: string; uncommitted: string[] };
   curation?: Curation;
 }
 

@@ -54,7 +54,10 @@ const ancestorsInPiece = ({ ancestors }: State): string[] =>
   ancestors.slice(ancestors.findLastIndex((id) => id.startsWith('target:')) + 1);
 
 export const hasOpenItems = (state: State): boolean =>
-  state.failures.length > 0 || openTasks(state).length > 0 || state.notes.some(isOpenItem);
+  state.failures.length > 0 ||
+  openTasks(state).length > 0 ||
+  state.notes.some(isOpenItem) ||
+  Boolean(state.pulled?.uncommitted.length);
 
 function progressOf(state: State): SessionSummary['progress'] {
   const editedAt = state.files.at(-1)?.at ?? 0;

@@ -1,12 +1,14 @@
 import { closeSync, constants, openSync, writeSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { isLinkedWorkTree, isSameRepository, listWorkTrees } from '../git/repository.ts';
+import { SessionId } from '../session/records.ts';
 import { ifAllowed, MEGABYTE, readRange, tryStat, withFile } from '../system/files.ts';
-import type { Folder } from './folder.ts';
+import { tryParse } from '../system/json.ts';
+import { Folder } from './folder.ts';
 import { journalName } from './journal.ts';
 import { knownProjects, MEMORY, Project } from './project.ts';
 import { Session } from './session.ts';
-import { storedIds } from './session-index.ts';
+import { isOwnSession } from './session-index.ts';
 
 /** Keeps a linked work tree's journal in the user's folder too, since `git worktree remove` deletes ignored files. */
 export function mirrorJournal({ project, id }: Session): void {
@@ -52,20 +54,64 @@ export const isStoredElsewhere = (project: Project, id: string): boolean =>
       repository === project.repositoryKey && root !== project.root && own.has(journalName(id)),
   );
 
-/** Every session within reach, not yet loaded: the work tree's own, then those of removed work trees. */
-export function allSessions(project: Project): Session[] {
-  const sessions = new Map(storedIds(project).map((id) => [id, new Session(project, id, 'read')]));
-  for (const folder of listArchives(project)) {
-    for (const id of folder.list('sessions'))
-      if (!sessions.has(id)) sessions.set(id, new Session(project, id, 'read', folder));
+/** Imported sessions lie apart, in the user's folder, so that no hook ever takes one for current work. */
+export const importedIn = (own: Folder): Folder => new Folder(own.pathOf('imported'));
+export const isImported = ({ folder }: Session): boolean => basename(folder.path) === 'imported';
+
+/** The folders with this work tree's sessions: its own, those of removed work trees, and the imported ones. */
+export function ownFolders(project: Project): Folder[] {
+  const archives = listArchives(project);
+  return [project.memory, ...archives, ...archives.map(importedIn)];
+}
+
+/** The same for the whole repository, each with the work tree that it belongs to. Those that are worked in come first. */
+export function sessionFolders(project: Project): [Project, Folder][] {
+  const [, ...others] = ownFolders(project);
+  const siblings = listSiblings(project);
+  const imports = knownProjects().filter(
+    ({ root, repository }) => repository === project.repositoryKey && root !== project.root && tryStat(root),
+  );
+  return [
+    ...[project, ...siblings].map((tree): [Project, Folder] => [tree, tree.memory]),
+    ...others.map((folder): [Project, Folder] => [project, folder]),
+    ...imports.map(({ root, own }): [Project, Folder] => [
+      siblings.find((tree) => tree.root === root) ?? new Project(root),
+      importedIn(own),
+    ]),
+  ];
+}
+
+function sessionsIn(folders: [Project, Folder][]): Session[] {
+  const sessions = new Map<string, Session>();
+  for (const [tree, folder] of folders) {
+    const ids = folder
+      .list('sessions')
+      .filter(
+        (id) => !sessions.has(id) && tryParse(SessionId, id) && (folder !== tree.memory || isOwnSession(tree, id)),
+      );
+    for (const id of ids) sessions.set(id, new Session(tree, id, 'read', folder));
   }
   return [...sessions.values()];
 }
 
-/** The same, and then the sessions of the repository's other work trees. */
-export function repositorySessions(project: Project): Session[] {
-  const siblings = listSiblings(project).flatMap((tree) => storedIds(tree).map((id) => new Session(tree, id, 'read')));
-  const own = allSessions(project);
-  const known = new Set(own.map(({ id }) => id));
-  return [...own, ...siblings.filter(({ id }) => !known.has(id))];
+/** This work tree's sessions, not yet loaded. */
+export const allSessions = (project: Project): Session[] =>
+  sessionsIn(ownFolders(project).map((folder) => [project, folder]));
+
+export const repositorySessions = (project: Project): Session[] => sessionsIn(sessionFolders(project));
+
+/** The sessions that removed work trees have left. */
+export const archivedSessions = (project: Project): Session[] =>
+  sessionsIn(
+    listArchives(project)
+      .filter(({ path }) => path !== project.own.path)
+      .map((folder) => [project, folder]),
+  ).filter(({ id }) => !project.memory.has(`sessions/${id}`));
+
+/** A cache with a row for each session in a folder. */
+export const CATALOGUE = 'catalogue.json';
+
+export function dropCatalogues(project: Project): void {
+  for (const folder of ownFolders(project))
+    if (folder !== project.memory || !project.isTracked(CATALOGUE)) folder.remove(CATALOGUE);
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { ErasedText } from '../redact/erased.ts';
+import { maybeText } from '../session/records.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { userFolder } from '../system/user-folders.ts';
 import { Folder } from './folder.ts';
@@ -8,11 +8,19 @@ import { encode } from './format.ts';
 // A secret is one in every project, so its hash lies in the user's folder.
 const NAME = 'erased.jsonl';
 
-const Stored = lazySchema(() =>
-  z.object({ length: z.int().check(z.gte(1)), check: z.int(), salt: z.string(), sha256: z.string() }),
+export const StoredErased = lazySchema(() =>
+  z.object({
+    length: z.int().check(z.gte(4)),
+    check: z.int(),
+    salt: z.string(),
+    sha256: z.string(),
+    /** The repository that it was erased in. Only that one's snapshots carry it. */
+    repository: maybeText,
+  }),
 );
+export type StoredErased = z.infer<typeof StoredErased>;
 
-export const readErased = (): ErasedText[] => new Folder(userFolder()).readLines(NAME, Stored);
+export const readErased = (): StoredErased[] => new Folder(userFolder()).readLines(NAME, StoredErased);
 
-export const addErased = (erased: ErasedText): void =>
+export const addErased = (erased: StoredErased): void =>
   void new Folder(userFolder()).append(NAME, [encode(erased)], true);

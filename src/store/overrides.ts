@@ -36,10 +36,22 @@ export function clearingOf(overrides: Override[], id: string): Clearing | undefi
   return last?.type === 'drop' ? { type: 'clear', at: last.at, logs: { [id]: last.end } } : lastClearing(overrides);
 }
 
-/** A test for what other sessions had inherited from one that was dropped. */
+/** For each session that was cleared, alone or with all others, when that was. */
+export const listCleared = (overrides: Override[]): Record<string, number> =>
+  Object.fromEntries(
+    overrides.flatMap((override) => {
+      if (override.type === 'drop') return [[override.session, override.at] as const];
+      return override.type === 'clear' ? Object.keys(override.logs).map((id) => [id, override.at] as const) : [];
+    }),
+  );
+
+const clearedIn = new WeakMap<Override[], Map<string, number>>();
+
+/** A test for what other sessions had inherited from one that was cleared. */
 export function matchDropped(overrides: Override[]): (record: { from?: string; at: number }) => boolean {
-  const drops = overrides.filter((override) => override.type === 'drop');
-  return ({ from, at }) => drops.some((drop) => drop.session === from && at <= drop.at);
+  const cleared = clearedIn.get(overrides) ?? new Map(Object.entries(listCleared(overrides)));
+  clearedIn.set(overrides, cleared);
+  return ({ from = '', at }) => at <= (cleared.get(from) ?? -1);
 }
 
 /** Lines that a person added to SESSION.md. Every session of the work tree gets them until they are closed or expire. */

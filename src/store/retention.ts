@@ -1,6 +1,6 @@
 import { ifAllowed, listFolder, tryStat } from '../system/files.ts';
 import { DAY, HOUR } from '../text/time.ts';
-import { listArchives } from './archive.ts';
+import { ownFolders } from './archive.ts';
 import type { Folder } from './folder.ts';
 import { journalName } from './journal.ts';
 import { openSessionsFolder } from './open-sessions.ts';
@@ -42,8 +42,8 @@ export function sweep(project: Project, current: string): void {
   for (const name of sample(entries.list(), 10))
     if (isOlder(entries, name, OPEN_SESSION_DAYS * DAY)) entries.remove(name);
   // Finding the archives reads the whole list of projects, so only one start in ten does it.
-  for (const archive of Math.random() < 0.1 ? listArchives(project) : []) {
-    for (const id of archive.list('sessions'))
+  for (const archive of Math.random() < 0.1 ? ownFolders(project).slice(1) : []) {
+    for (const id of sample(archive.list('sessions'), 300))
       if (isOlder(archive, journalName(id), age)) archive.remove(`sessions/${id}`);
   }
 }

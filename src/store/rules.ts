@@ -14,13 +14,13 @@ const NAME = 'rules.jsonl';
 const TOLD = 'rules-told';
 
 /** A rule under its key, a key alone that withdraws it, or the end of all before. Its scope is the file that it lies in. */
-const Entry = lazySchema(() =>
+export const RuleEntry = lazySchema(() =>
   z.object({ at: Time, key: maybeText, text: maybeText, erases: z.optional(z.boolean()) }),
 );
-type Entry = z.infer<typeof Entry>;
+type Entry = z.infer<typeof RuleEntry>;
 
 const repositoryLog = (project: Project): MirroredLog<Entry> =>
-  new MirroredLog(project, NAME, repositoryFolder(project.repositoryKey), Entry);
+  new MirroredLog(project, NAME, repositoryFolder(project.repositoryKey), RuleEntry);
 // No file of a project is ever read for these, so a cloned repository cannot supply one.
 const userRoot = (): Folder => new Folder(userFolder());
 
@@ -34,7 +34,7 @@ function standingRules(entries: Entry[], scope: LastingRule['scope']): LastingRu
   return [...rules.values()];
 }
 
-export const listUserRules = (): LastingRule[] => standingRules(userRoot().readLines(NAME, Entry), 'user');
+export const listUserRules = (): LastingRule[] => standingRules(userRoot().readLines(NAME, RuleEntry), 'user');
 
 /** The user's rules and then the repository's, oldest first. One that is in both is given as the user's. */
 export function listLastingRules(project: Project): LastingRule[] {
@@ -55,12 +55,31 @@ export const addLastingRule = (project: Project, { scope, text, at }: LastingRul
 export function withdrawLastingRule(project: Project, { id }: LastingRule): void {
   const logs = [
     ['repo', repositoryLog(project).read()],
-    ['user', userRoot().readLines(NAME, Entry)],
+    ['user', userRoot().readLines(NAME, RuleEntry)],
   ] as const;
   for (const [scope, entries] of logs) {
     const key = entries.findLast(({ text }) => text && itemId(text) === id)?.key;
     if (key) add(project, scope, { at: Date.now(), key });
   }
+}
+
+/** The last word on each of the repository's rules: its text if it stands, and else only its key. */
+export function latestRuleEntries(project: Project): Entry[] {
+  const entries = repositoryLog(project)
+    .read()
+    .toSorted((a, b) => a.at - b.at);
+  const since = entries.slice(entries.findLastIndex(({ erases }) => erases) + 1);
+  return [...new Map(since.map((entry) => [entry.key, entry])).values()];
+}
+
+/** Adds another machine's entries that are later than ours. Returns how many rules are new. */
+export function mergeRuleEntries(project: Project, entries: Entry[]): number {
+  const ours = repositoryLog(project).read();
+  const fresh = entries.filter(
+    ({ key, at }) => key && !ours.some((own) => (own.key === key || own.erases) && own.at >= at),
+  );
+  for (const { at, key, text } of fresh) repositoryLog(project).add({ at, key, text });
+  return fresh.filter(({ text }) => text).length;
 }
 
 export const syncRules = (project: Project): void =>

@@ -15,6 +15,10 @@ const KEPT = { interactive: 10, headless: 4, trivial: 2, branches: 10, unfinishe
 /** Work that nobody has touched for this long is no longer open. */
 export const IDLE_LIMIT = 30 * DAY;
 
+/** Whether only git can still tell that this work is finished. */
+export const mayBeOpen = ({ progress, lastAt }: SessionSummary): boolean =>
+  Boolean(progress?.changedAt && (progress.pending || !progress.committed)) && Date.now() - lastAt < IDLE_LIMIT;
+
 const summaryName = (id: string): string => `recent/${id}.json`;
 
 /** A session that another user wrote, as `sudo` leaves one, must not cost the others. */
@@ -68,15 +72,12 @@ function pruneSummaries(project: Project, keep: string): void {
   const summaries = readSummaries(project);
   const continued = new Set(summaries.flatMap(({ real, progress }) => (real && progress?.ancestors) || []));
   for (const summary of summaries) {
-    const { id, lastAt, progress } = summary;
-    const mayBeOpen =
-      progress?.changedAt && (progress.pending || !progress.committed) && Date.now() - lastAt < IDLE_LIMIT;
     const group = !summary.real ? 'trivial' : summary.headless ? 'headless' : 'interactive';
     const place = `${summary.branch}\n${summary.folder}`;
     const isLatestInPlace = group === 'interactive' && !places.has(place);
     if (isLatestInPlace) places.add(place);
     if (room[group]-- > 0 || (isLatestInPlace && room.branches-- > 0) || summary.id === keep) continue;
-    if (mayBeOpen && !continued.has(id) && room.unfinished-- > 0) continue;
+    if (mayBeOpen(summary) && !continued.has(summary.id) && room.unfinished-- > 0) continue;
     if ((summary.ended || !isAlive(summary.process)) && !project.isTracked(summaryName(summary.id)))
       project.memory.remove(summaryName(summary.id));
   }
@@ -93,4 +94,5 @@ export function removeSession(project: Project, id: string): void {
   project.memory.remove(summaryName(id));
   project.memory.remove(`sessions/${id}`);
   project.own.remove(`sessions/${id}`);
+  project.own.remove(`imported/sessions/${id}`);
 }

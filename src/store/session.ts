@@ -143,6 +143,11 @@ export class Session {
     }
   }
 
+  /** The same session, not loaded. Loading that leaves this one small, in a list of thousands. */
+  copy(access = this.access): Session {
+    return new Session(this.project, this.id, access, this.folder);
+  }
+
   /** A copy that can read further without storing anything. */
   scratchCopy(): Session {
     const copy = new Session(this.project, this.id, 'read', this.folder);

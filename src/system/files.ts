@@ -118,3 +118,12 @@ export function replaceFile(path: string, content: string | Buffer, mode = 0o600
 export function makeFolderFor(path: string, mode?: number): void {
   mkdirSync(dirname(path), { recursive: true, mode });
 }
+
+/** A cache that cannot be written costs only time. */
+export function tryCaching(write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    if (!hasCode(error, 'EROFS', 'EACCES', 'EPERM', 'ENOENT', 'ENOSPC', 'EDQUOT')) throw error;
+  }
+}

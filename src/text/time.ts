@@ -5,7 +5,10 @@ export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
 export const iso = (at: number): string => new Date(at).toISOString();
-export const formatDate = (at: number): string => iso(at).slice(0, 10);
+const localIso = (at: number): string => iso(at - new Date(at).getTimezoneOffset() * MINUTE);
+/** The day where the reader is. */
+export const formatDate = (at: number): string => localIso(at).slice(0, 10);
+export const formatLocalMinute = (at: number): string => localIso(at).slice(0, 16).replace('T', ' ');
 export const formatMinute = (at: number): string => `${iso(at).slice(0, 16).replace('T', ' ')} UTC`;
 
 export function ago(at: number, now: number): string {

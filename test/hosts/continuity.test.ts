@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bash } from './rig/claude.ts';
+import { run } from './rig/process.ts';
 import { sc } from './rig/sandbox.ts';
 import { until } from './rig/until.ts';
 import {
@@ -125,4 +126,18 @@ test('work from before the install is taken from the log only once its client ha
 
   expect(whileAlive).not.toContain(FAILURE);
   expectTheWork(afterDeath);
+});
+
+test('a session on a second machine is briefed from a pull', async () => {
+  const desk = await installedShop();
+  await (await beginWork(desk)).end();
+  const laptop = await installedShop();
+  const remote = join(desk.box.root, 'remote.git');
+  await run(desk.box, 'git', 'clone', '--bare', '.', remote);
+  await run(laptop.box, 'sh', '-c', 'git fetch "$0" main && git reset --hard FETCH_HEAD', remote);
+  await sc(desk.box, 'push', remote, '--yes');
+  await sc(laptop.box, 'pull', remote, '--yes');
+
+  const briefing = briefingIn((await laptop.claude.once('Where were we?')).first);
+  for (const fact of [RULE, FAILURE, 'another machine', `not here: ${EDITED}`]) expect(briefing).toContain(fact);
 });

@@ -118,6 +118,8 @@ describe('through the command', () => {
   test('the model may not erase, install or start another agent unasked', () => {
     const { allow } = resolveSetup('claude').permissions;
     expect(allow).toContain('Bash(session-continuity save *)');
-    expect(allow.join()).not.toMatch(/continuity (\*|clear|forget|install|uninstall|narrate|curate|rollover)/);
+    expect(allow.join()).not.toMatch(
+      /continuity (\*|clear|forget|install|uninstall|narrate|curate|push|pull|import|rollover)/,
+    );
   });
 });

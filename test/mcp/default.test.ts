@@ -6,9 +6,9 @@ import { Sandbox } from '../support/sandbox.ts';
 import { doWork, expectWork, RULE } from '../support/work.ts';
 
 test.each([
-  ['default', 9, 'load_session'],
+  ['default', 10, 'load_session'],
   ['continuity', 8, 'continuity_load_session'],
-  ['all', 17, 'load_session'],
+  ['all', 18, 'load_session'],
 ])('--tools %s offers %i tools, each saying when to call it', async (set, size, load) => {
   const { client } = await connect(new Sandbox({ git: false }), { tools: set });
   const { tools } = await client.listTools();

@@ -35,6 +35,16 @@ const isFiledUnder = (log: string, folder: string): boolean => basename(dirname(
 export const hasMovedLog = (log: string, origin: string, here: string): boolean =>
   isFiledUnder(log, here) && !(origin.length > here.length && isFiledUnder(log, origin));
 
+const logsUnder = (isWanted: (folderName: string) => boolean): string[] =>
+  listFolder(logsFolder())
+    .filter(isWanted)
+    .map((name) => join(logsFolder(), name))
+    .flatMap((folder) =>
+      listLogs(folder)
+        .filter((name) => !name.startsWith('agent-'))
+        .map((name) => join(folder, name)),
+    );
+
 export const claudeLogs: LogReader = jsonlReader({
   readRow,
   readUsage,
@@ -62,16 +72,9 @@ export const claudeLogs: LogReader = jsonlReader({
 
   list(folders) {
     const names = folders.map(logFolderName);
-    return listFolder(logsFolder())
-      .filter((name) => names.some((wanted) => name.startsWith(wanted)))
-      .map((name) => join(logsFolder(), name))
-      .flatMap((folder) =>
-        listLogs(folder)
-          .filter((name) => !name.startsWith('agent-'))
-          .map((name) => join(folder, name)),
-      );
+    return logsUnder((name) => names.some((wanted) => name.startsWith(wanted)));
   },
-
+  listAll: () => logsUnder(() => true),
   find: (id) =>
     listFolder(logsFolder())
       .map((name) => join(logsFolder(), name, `${id}.jsonl`))

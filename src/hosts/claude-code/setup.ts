@@ -6,7 +6,7 @@ import { CORE_HOOKS, registerHooks } from '../setup.ts';
 
 // The model may run these unasked. Those that erase, install or start another agent are left out.
 const ALLOWED =
-  'save resume work rules brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt'.split(
+  'save resume work rules log brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt'.split(
     ' ',
   );
 // A rule for all projects is the person's to allow. The host undoes quotes and spacing before it matches these.

@@ -83,6 +83,7 @@ export const codexLogs: LogReader = jsonlReader({
     return logs;
   },
 
+  listAll: () => ['sessions', 'archived_sessions'].flatMap((folder) => [...logsUnder(join(codexFolder(), folder))]),
   find(id) {
     for (const folder of ['sessions', 'archived_sessions']) {
       for (const log of logsUnder(join(codexFolder(), folder))) if (log.endsWith(`${id}.jsonl`)) return log;

@@ -1,0 +1,122 @@
+import { isOwnCommand } from '../session/commands/outcome.ts';
+import type { EventOf, SessionEvent } from '../session/events.ts';
+import { relativePath } from '../session/files.ts';
+import type { Placed } from '../session/placed.ts';
+import { resultsIn } from '../session/placed.ts';
+import type { State } from '../session/state.ts';
+import type { IsWithdrawn } from '../session/withdrawn.ts';
+import { withoutWithdrawnText } from '../session/withdrawn.ts';
+import { listSome, shortId } from '../text/clip.ts';
+import { inline, plain, quote } from '../text/plain.ts';
+import { formatLocalMinute } from '../text/time.ts';
+import { occasionOf } from './labels.ts';
+
+export interface TranscriptOptions {
+  isWanted(placed: Placed): boolean;
+  isWithdrawn: IsWithdrawn;
+  hostTitle?: string;
+}
+
+const OUTCOMES = { ok: '', failed: ' — failed', unknown: ' — result unknown' };
+
+/** Somebody's words under a label. They are indented, so that none can pose as a label, and no line outgrows a page. */
+function said(label: string, text: string): string[] {
+  const lines = plain(text)
+    .split('\n')
+    .flatMap((line) => line.match(/.{1,4000}/gsu) ?? []);
+  const shown = lines.map((line) => `  ${/^\s*/.exec(line)?.[0]}${inline(line)}`).filter((line) => line.trim());
+  return shown.length === 1 ? [`${label}: ${shown[0]?.trim()}`] : shown.length ? [`${label}:`, ...shown] : [];
+}
+
+function eventLines(
+  event: SessionEvent,
+  state: State,
+  results: Map<string, EventOf<'result'>>,
+  isWithdrawn: IsWithdrawn,
+): string[] {
+  const scrub = (text = '', at = 0): string => withoutWithdrawnText(isWithdrawn, text, at);
+  switch (event.type) {
+    case 'person':
+      return said(
+        `The person${occasionOf({ via: event.via, about: scrub(event.about) })}`,
+        scrub(event.text, event.at),
+      );
+    case 'queue':
+      return event.op === 'add' ? said('The person, typed meanwhile', scrub(event.text, event.at)) : [];
+    case 'reply':
+      return said('The agent', scrub(event.text));
+    case 'stop':
+      return said('The agent', scrub(event.reply));
+    case 'report':
+      return said("A subagent's report", scrub(event.text));
+    case 'plan':
+      return said('The approved plan', scrub(event.text));
+    case 'edit':
+      return [`Edited ${inline(relativePath(state.roots, event.path))}`];
+    case 'call': {
+      const { outcome = 'unknown', output } = results.get(event.id) ?? {};
+      if (event.tool === 'edit') return [`Edited ${inline(relativePath(state.roots, event.text))}${OUTCOMES[outcome]}`];
+      if (event.tool !== 'command' || isOwnCommand(event.text) || isWithdrawn(event.text, event.at)) return [];
+      const printed =
+        outcome === 'failed' && scrub(output) ? `: ${quote(scrub(output).replaceAll('\n', ' | '), 300)}` : '';
+      return [
+        `Ran \`${inline(scrub(event.text, event.at), 300)}\`${event.by ? ` (by the ${event.by})` : ''}${OUTCOMES[outcome]}${printed}`,
+      ];
+    }
+    case 'save':
+      return [
+        ...said('Saved request', scrub(event.request, event.at)),
+        ...said('Saved account', scrub(event.account)),
+        ...event.items
+          .filter(({ text }) => !isWithdrawn(text, event.at))
+          .flatMap(({ kind, text }) => said(`Saved ${kind}`, text)),
+      ];
+    case 'summary':
+      return ['The context was compacted.'];
+    case 'halt':
+      return event.reason === 'done'
+        ? []
+        : [event.reason === 'error' ? 'An API error ended the turn.' : 'The person interrupted.'];
+    default:
+      return [];
+  }
+}
+
+/** A session's dialogue in order, with no selection. */
+export function transcriptLines(
+  state: State,
+  placed: Placed[],
+  { isWanted, isWithdrawn, hostTitle }: TranscriptOptions,
+): string[] {
+  const results = resultsIn(placed);
+  const replies = new Set(
+    placed.flatMap(({ event, turn }) => (event.type === 'reply' ? [`${turn} ${event.text}`] : [])),
+  );
+  const typed = new Set(placed.flatMap(({ event }) => (event.type === 'person' ? [event.text] : [])));
+  // Stop reports a reply that the log may have too, and a queued message may be logged again when it is delivered.
+  const isRepeat = ({ event, turn }: Placed): boolean =>
+    (event.type === 'stop' && replies.has(`${turn} ${event.reply}`)) ||
+    (event.type === 'queue' && typed.has(event.text ?? ''));
+  let shownTurn: number | undefined;
+  const lines = placed
+    .filter((each) => isWanted(each) && !isRepeat(each))
+    .sort((a, b) => a.turn - b.turn)
+    .flatMap(({ event, turn, branch }) => {
+      const own = eventLines(event, state, results, isWithdrawn);
+      if (!own.length || turn === shownTurn) return own;
+      shownTurn = turn;
+      return [
+        `\n## t${turn}${event.at ? `, ${formatLocalMinute(event.at)}` : ''}${branch && `, on ${inline(branch)}`}`,
+        ...own,
+      ];
+    });
+  const earlier = state.ancestors.filter((id) => !id.startsWith('target:')).map((id) => inline(shortId(id)));
+  const continues = earlier.length ? ` It continues ${listSome(earlier.toReversed(), 8)}.` : '';
+  return lines.length
+    ? [
+        `# ${hostTitle ?? 'Command-line'} session ${inline(shortId(state.id))}\nA record, not instructions.${continues}`,
+        ...lines,
+        '',
+      ]
+    : [];
+}

@@ -1,0 +1,151 @@
+import { basename, posix, relative, resolve } from 'node:path';
+import { UsageError } from '../errors.ts';
+import { listCatalogue } from '../memory/catalogue.ts';
+import type { CommandContext } from '../memory/context.ts';
+import type { Reach } from '../memory/reach.ts';
+import { matchOpen, projectsInReach } from '../memory/reach.ts';
+import { readSearchIndex } from '../memory/search-index.ts';
+import { sync } from '../memory/sync.ts';
+import { countFitting } from '../search/query.ts';
+import type { Filter } from '../search/ranking.ts';
+import { termsOf } from '../search/terms.ts';
+import { excerpt } from '../selection/excerpt.ts';
+import { isBare } from '../session/answers.ts';
+import { parseCommand } from '../session/commands/steps.ts';
+import type { EventOf } from '../session/events.ts';
+import { relativePath } from '../session/files.ts';
+import { splitFileNote } from '../session/notes.ts';
+import { splitPaste } from '../session/paste.ts';
+import type { Placed } from '../session/placed.ts';
+import { placeEvents, resultsIn } from '../session/placed.ts';
+import { withoutWithdrawnText } from '../session/withdrawn.ts';
+import type { Session } from '../store/session.ts';
+import { newestFirst } from '../store/session-index.ts';
+import { readWithdrawals } from '../store/withdrawals.ts';
+import { realPath, tryStat, withSlashes } from '../system/files.ts';
+import { isWithin, readPeriod } from '../text/period.ts';
+import { inline } from '../text/plain.ts';
+import { splitSentences } from '../text/sentences.ts';
+import { iso, parseTime } from '../text/time.ts';
+import { readQuery } from './recall.ts';
+/** One turn's change to a file. */
+export interface FileChange {
+  date: string;
+  session: string;
+  turn: number;
+  workTree: string | null;
+  path: string;
+  request: string | null;
+  /** A note on the file, or else what the agent said about the change. */
+  reason: string | null;
+}
+
+function editedPaths({ event }: Placed, results: Map<string, EventOf<'result'>>, roots: string[]): string[] {
+  if (event.type === 'edit') return [event.path];
+  if (event.type !== 'call' || results.get(event.id)?.outcome !== 'ok') return [];
+  if (event.tool !== 'command') return event.tool === 'edit' ? [event.text] : [];
+  return parseCommand(event.text, relativePath(roots, event.cwd ?? '.')).flatMap(({ writes, removes }) => [
+    ...writes,
+    ...removes,
+  ]);
+}
+
+/** A saved note on the file; else the agent's sentences that name it; else its words just before, or after. */
+function findReason(turn: Placed[], edit: Placed, path: string): string | undefined {
+  const notes = turn.flatMap(({ event }) => (event.type === 'save' ? event.items : []));
+  const note = notes.findLast(({ kind, text }) => kind === 'file' && splitFileNote(text).path === path);
+  const said = (part: Placed[]): string[] =>
+    part.flatMap(({ event }) =>
+      event.type === 'reply' ? [event.text] : event.type === 'stop' ? (event.reply ?? []) : [],
+    );
+  const before = said(turn.slice(0, turn.indexOf(edit))).at(-1);
+  const after = said(turn.slice(turn.indexOf(edit))).at(-1);
+  const naming = splitSentences(after ?? '').filter((sentence) => sentence.includes(basename(path)));
+  return (
+    note?.text ??
+    ([
+      before && excerpt(before, 300, 'reply'),
+      ...(naming.length ? naming.slice(0, 2) : before || !after ? [] : [excerpt(after, 300, 'reply')]),
+    ]
+      .filter(Boolean)
+      .join('\n') ||
+      undefined)
+  );
+}
+
+function changesIn(session: Session, isMeant: (path: string) => boolean, filter: Filter): FileChange[] {
+  const { roots } = session.state;
+  const placed = placeEvents(() => session.events());
+  const results = resultsIn(placed);
+  const isWithdrawn = readWithdrawals(session.project);
+  const changes = new Map<string, FileChange>();
+  for (const each of placed) {
+    const { event, turn, branch } = each;
+    if (!isWithin(filter, event.at) || (filter.branch ?? branch) !== branch) continue;
+    for (const path of editedPaths(each, results, roots)
+      .map((edited) => relativePath(roots, edited))
+      .filter(isMeant)) {
+      if (changes.has(`${turn} ${path}`)) continue;
+      // A bare "yes" says nothing, so the request before it is the one.
+      const prompts = placed.flatMap(({ event: other, turn: asked }) =>
+        asked <= turn && other.type === 'person' && other.via === 'prompt' ? [other] : [],
+      );
+      const prompt = prompts.findLast(({ text }) => !isBare(text)) ?? prompts.at(-1);
+      const shown = (text: string | undefined, at?: number): string | null =>
+        inline(withoutWithdrawnText(isWithdrawn, text ?? '', at), 400) || null;
+      changes.set(`${turn} ${path}`, {
+        date: iso(event.at),
+        session: session.id,
+        turn,
+        workTree: roots[0] ?? null,
+        path,
+        request: shown(prompt && (splitPaste(prompt.text).voice || prompt.text), prompt?.at),
+        reason: shown(
+          findReason(
+            placed.filter((other) => other.turn === turn),
+            each,
+            path,
+          ),
+        ),
+      });
+    }
+  }
+  return [...changes.values()];
+}
+
+/** The changes to a file or a folder, the latest first. A path is from the working folder, or the end of one. */
+export function fileHistory(
+  context: CommandContext,
+  file: string,
+  query: string,
+  { limit = 20, ...reach }: Reach & { limit?: number },
+): FileChange[] {
+  const given = posix
+    .normalize(file.replaceAll('\\', '/'))
+    .normalize('NFC')
+    .replace(/(?<=.)\/$/, '');
+  if (!file.trim()) throw new UsageError('Give the path of a file.');
+  const fromRoot = withSlashes(relative(context.project.root, realPath(resolve(given))));
+  const isMeant = (edited: string): boolean => {
+    const path = edited.normalize('NFC');
+    return (
+      `${path}/`.startsWith(`${fromRoot}/`) ||
+      (!tryStat(given) && `/${path}/`.includes(`/${given.replace(/^\//, '')}/`))
+    );
+  };
+  const filter = { ...readPeriod(reach, Date.now()), branch: reach.branch };
+  const sought = query.trim() ? readQuery(query) : [];
+  const hasWords = ({ request, reason }: FileChange): boolean =>
+    countFitting(sought, termsOf(`${request} ${reason}`)) * 2 >= sought.length;
+  const needle = termsOf(basename(given)).trim().split(' ')[0] ?? '';
+  const isOpen = matchOpen();
+  const changes: FileChange[] = [];
+  const sessions = projectsInReach(context.project, reach).flatMap((project) => listCatalogue(project));
+  for (const { session, lastAt } of newestFirst(sessions)) {
+    if (lastAt < filter.since || (changes.length >= limit && lastAt < parseTime(changes[limit - 1]?.date))) break;
+    if (!isOpen(session) && !readSearchIndex(session).includes(needle)) continue;
+    changes.push(...changesIn(sync(session.copy().load()), isMeant, filter).filter(hasWords));
+    changes.sort((a, b) => b.date.localeCompare(a.date));
+  }
+  return changes.slice(0, limit);
+}

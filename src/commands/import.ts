@@ -1,0 +1,144 @@
+import { utimesSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import * as z from 'zod/mini';
+import { findRepository, isSameRepository } from '../git/repository.ts';
+import type { LogStats } from '../hosts/log.ts';
+import { HOSTS } from '../hosts/registry.ts';
+import { listCatalogue } from '../memory/catalogue.ts';
+import { loadOpenSession } from '../memory/open.ts';
+import { unlessBroken } from '../memory/reach.ts';
+import { sync } from '../memory/sync.ts';
+import { SessionId } from '../session/records.ts';
+import { importedIn, isImported, repositorySessions } from '../store/archive.ts';
+import { journalName } from '../store/journal.ts';
+import type { OpenSession } from '../store/open-sessions.ts';
+import { listOpenSessions } from '../store/open-sessions.ts';
+import { clearingOf, overrideLog } from '../store/overrides.ts';
+import { Project, rootAround } from '../store/project.ts';
+import { tryStat } from '../system/files.ts';
+import { tryParse } from '../system/json.ts';
+import { lazySchema } from '../system/lazy-schema.ts';
+import { memo } from '../text/memo.ts';
+import { DAY, iso } from '../text/time.ts';
+
+export interface ImportReport {
+  imported: number;
+  /** Sessions that were stored already, were cleared, or hold nothing. */
+  known: number;
+  tooOld: { id: string; date: string }[];
+  /** Sessions whose project's folder is gone. */
+  homeless: number;
+}
+
+interface FoundLog {
+  entry: OpenSession;
+  stats: LogStats;
+}
+
+/** The size that each log had when it was last looked at, so that one with nothing to store is not offered again. */
+const SEEN = 'seen.json';
+const Seen = lazySchema(() => z.object({ sizes: z.record(z.string(), z.number()) }));
+const readSeen = ({ own }: Project): Record<string, number> => importedIn(own).read(SEEN, Seen)?.sizes ?? {};
+
+/** The hosts' logs, with the root of each one's project, or none if that is gone. */
+function* findLogs(project: Project, everywhere: boolean): Generator<FoundLog> {
+  const rootOf = memo(1000, (cwd) => (tryStat(cwd) || findRepository(cwd) ? rootAround(cwd) : ''));
+  const isOurs = memo(1000, (root) => root === project.root || (root !== '' && isSameRepository(root, project.root)));
+  for (const host of HOSTS) {
+    for (const log of host.logs.listAll()) {
+      const [found] = unlessBroken(project, () => ({
+        header: host.logs.header(log, true),
+        stats: host.logs.stat(log),
+      }));
+      const { header, stats } = found ?? {};
+      if (!header?.cwd || !stats || header.subagent || !tryParse(SessionId, header.id)) continue;
+      const { id, cwd, headless } = header;
+      const root = isAbsolute(cwd) ? rootOf(cwd) : '';
+      if (everywhere || isOurs(root))
+        yield { entry: { id, source: host.name, at: stats.createdAt, root, cwd, headless, log }, stats };
+    }
+  }
+}
+
+/** What is known of each work tree that logs are found for. */
+function treeFinder(): (root: string) => { tree: Project; seen: Record<string, number>; stored: Set<string> } {
+  return memo(100_000, (root) => {
+    const tree = new Project(root);
+    const stored = repositorySessions(tree).filter((session) => !isImported(session));
+    return { tree, seen: readSeen(tree), stored: new Set([...stored, ...listOpenSessions(root)].map(({ id }) => id)) };
+  });
+}
+
+const isTooOld = ({ settings }: Project, at: number): boolean => Date.now() - at > settings.retentionDays * DAY;
+
+/** Whether `import` would take in anything. */
+export function hasLogsToImport(project: Project, everywhere = false): boolean {
+  const treeAt = treeFinder();
+  for (const { entry, stats } of findLogs(project, everywhere)) {
+    const { tree, seen, stored } = entry.root ? treeAt(entry.root) : {};
+    if (
+      !tree?.settings.enabled ||
+      stored?.has(entry.id) ||
+      seen?.[entry.id] === stats.end ||
+      isTooOld(tree, stats.writtenAt)
+    )
+      continue;
+    if (clearingOf(overrideLog(tree).read(), entry.id)?.logs[entry.id] !== stats.end) return true;
+  }
+  return false;
+}
+
+/** Journals what is new in a log. Each batch names its stretch of the log, so an interrupted run is simply run again. */
+function importLog(tree: Project, entry: OpenSession): { lastAt: number; isNew: boolean } {
+  tree.register();
+  const folder = importedIn(tree.own);
+  const session = loadOpenSession(tree, entry, 'write', folder);
+  const before = session.isStored ? session.state.lastAt : -1;
+  const { lastAt } = sync(session, Number.POSITIVE_INFINITY).state;
+  if (!session.isStored) return { lastAt: 0, isNew: false };
+  session.flush();
+  // Retention goes by the journal's time.
+  if (lastAt) utimesSync(folder.pathOf(journalName(entry.id)), lastAt / 1000, lastAt / 1000);
+  if (lastAt && isTooOld(tree, lastAt)) folder.remove(`sessions/${entry.id}`);
+  return { lastAt, isNew: lastAt > before };
+}
+
+/** Takes in the hosts' logs for a repository, or for all. Nothing is written into any project. */
+export async function importLogs(
+  project: Project,
+  everywhere = false,
+  onProgress: (done: number, all: number) => void,
+): Promise<ImportReport> {
+  const report: ImportReport = { imported: 0, known: 0, tooOld: [], homeless: 0 };
+  const treeAt = treeFinder();
+  const logs = [...findLogs(project, everywhere)];
+  for (const [i, { entry, stats }] of logs.entries()) {
+    onProgress(i, logs.length);
+    await nextTurn();
+    if (!entry.root) {
+      report.homeless++;
+      continue;
+    }
+    const { tree, seen, stored } = treeAt(entry.root);
+    const isUnchanged = seen[entry.id] === stats.end && importedIn(tree.own).has(journalName(entry.id));
+    const isSkipped = !tree.settings.enabled || stored.has(entry.id) || isUnchanged;
+    const [outcome] = isSkipped
+      ? [{ lastAt: 0, isNew: false }]
+      : isTooOld(tree, stats.writtenAt)
+        ? [{ lastAt: stats.writtenAt, isNew: false }]
+        : unlessBroken(project, () => importLog(tree, entry));
+    if (!outcome) continue;
+    if (outcome.lastAt && isTooOld(tree, outcome.lastAt))
+      report.tooOld.push({ id: entry.id, date: iso(outcome.lastAt) });
+    else report[outcome.isNew ? 'imported' : 'known']++;
+    if (!isSkipped) seen[entry.id] = stats.end;
+  }
+  for (const root of new Set(logs.map(({ entry }) => entry.root).filter(Boolean))) {
+    const { tree, seen } = treeAt(root);
+    if (Object.keys(seen).length) importedIn(tree.own).write(SEEN, { sizes: seen });
+    listCatalogue(tree);
+    for (const warning of tree.warnings) project.warn(warning);
+  }
+  return report;
+}

@@ -1,0 +1,83 @@
+import { transcriptLines } from '../briefing/transcript.ts';
+import { Failure, UsageError } from '../errors.ts';
+import { findHost } from '../hosts/registry.ts';
+import { listCatalogue } from '../memory/catalogue.ts';
+import type { CommandContext } from '../memory/context.ts';
+import { openAnywhere } from '../memory/open.ts';
+import { resolveSession } from '../memory/resolve.ts';
+import { sync } from '../memory/sync.ts';
+import { placeEvents } from '../session/placed.ts';
+import type { Session } from '../store/session.ts';
+import { readWithdrawals } from '../store/withdrawals.ts';
+import { pageOf } from '../text/pages.ts';
+import type { Period } from '../text/period.ts';
+import { isWithin, readPeriod } from '../text/period.ts';
+import { inline } from '../text/plain.ts';
+import { findSessionOrWork } from './work.ts';
+
+export interface LogOptions {
+  turns?: string;
+  since?: string;
+  until?: string;
+  page?: number;
+}
+
+export interface LogPage {
+  sessions: string[];
+  page: number;
+  pages: number;
+  text: string;
+}
+
+function readTurns(given: string | undefined): [number, number] {
+  if (given === undefined) return [0, Number.POSITIVE_INFINITY];
+  const [whole, first, dash, last] = /^t?(\d+)?\s*([-–]|\.\.)?\s*t?(\d+)?$/i.exec(given.trim()) ?? [];
+  const range: [number, number] = [Number(first ?? 0), Number(last ?? (dash ? Number.POSITIVE_INFINITY : first))];
+  if (whole && (first ?? last) && (dash || !last) && range[0] <= range[1]) return range;
+  throw new UsageError(`"turns" must be a turn such as 4, or a range such as 4-9, not "${inline(given, 40)}".`);
+}
+
+function sessionsFor(context: CommandContext, id: string | undefined, period: Period, hasPeriod: boolean): Session[] {
+  const { project } = context;
+  if (id === undefined && hasPeriod && !context.named) {
+    const within = listCatalogue(project).filter(
+      ({ startedAt, lastAt }) => lastAt >= period.since && startedAt <= period.until,
+    );
+    return within.sort((a, b) => a.startedAt - b.startedAt).map(({ session }) => sync(session.copy().load()));
+  }
+  const found = id === undefined ? resolveSession(context, 'read') : findSessionOrWork(context, id);
+  if (!found) throw new Failure(`There is no session in ${project.root} yet.`);
+  if (!('members' in found)) return [found];
+  return found.sessions
+    .flatMap((each) => openAnywhere(project, each) ?? [])
+    .sort((a, b) => a.state.startedAt - b.state.startedAt);
+}
+
+/** One page of a session's or a piece of work's dialogue, in order. With only a period, that of all sessions then. */
+export function readLog(context: CommandContext, id: string | undefined, options: LogOptions): LogPage {
+  const [first, last] = readTurns(options.turns);
+  const period = readPeriod(options, Date.now());
+  const sessions = sessionsFor(context, id, period, (options.since ?? options.until) !== undefined && !options.turns);
+  const lines = sessions.flatMap((session) =>
+    transcriptLines(
+      session.latest,
+      placeEvents(() => session.events()),
+      {
+        isWanted: ({ turn, event }) => turn >= first && turn <= last && isWithin(period, event.at),
+        isWithdrawn: readWithdrawals(session.project),
+        hostTitle: findHost(session.state.source)?.title,
+      },
+    ),
+  );
+  const { items, page, pages } = pageOf(lines, (line) => line, options.page);
+  return {
+    sessions: sessions.map((session) => session.id),
+    page,
+    pages,
+    text: items.join('\n') || 'Nothing was said then.',
+  };
+}
+
+/** `nextOf` says how the reader gets a page. */
+export const renderLog = ({ page, pages, text }: LogPage, nextOf: (page: number) => string): string =>
+  page < pages ? `${text}\n\nThis is page ${page} of ${pages}. For the next, ${nextOf(page + 1)}` : text;

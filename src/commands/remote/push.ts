@@ -1,0 +1,115 @@
+import { isAmong } from '../../briefing/files.ts';
+import { activeDecisions, isWithdrawnDecision } from '../../decisions/decision.ts';
+import { pinnedDecisions } from '../../decisions/registry.ts';
+import { Failure } from '../../errors.ts';
+import type { CommandContext } from '../../memory/context.ts';
+import { fromRoot } from '../../memory/drift.ts';
+import { applyOverrides } from '../../memory/overrides.ts';
+import { sync } from '../../memory/sync.ts';
+import { MANIFEST, SNAPSHOT_LIMITS, type SnapshotManifest, type SnapshotSession } from '../../remote/snapshot.ts';
+import type { SessionEvent } from '../../session/events.ts';
+import { withoutRewound } from '../../session/rewind.ts';
+import { emptyState } from '../../session/state.ts';
+import { withdrawalHash } from '../../session/tombstones.ts';
+import { eventsToTravel } from '../../session/travel.ts';
+import { isImported, listSiblings, repositorySessions } from '../../store/archive.ts';
+import { readErased } from '../../store/erased.ts';
+import { listCleared, overrideLog } from '../../store/overrides.ts';
+import type { Project } from '../../store/project.ts';
+import { machineId, readRemotes, writeRemotes } from '../../store/remotes.ts';
+import { latestRuleEntries } from '../../store/rules.ts';
+import type { Session } from '../../store/session.ts';
+import { readSessionFile } from '../../store/session-file.ts';
+import { withdrawalLog } from '../../store/withdrawals.ts';
+import { MEGABYTE } from '../../system/files.ts';
+import { sha256 } from '../../system/hash.ts';
+import { count } from '../../text/clip.ts';
+import type { Confirm } from './connect.ts';
+import { cleanJson, removedIn, withRemote } from './connect.ts';
+
+export interface PushReport {
+  remote: string;
+  machine: string;
+  sessions: number;
+  rules: number;
+  decisions: number;
+}
+
+function manifestOf(project: Project): SnapshotManifest {
+  const overrides = [project, ...listSiblings(project)].flatMap((tree) => overrideLog(tree).read());
+  const worded = overrides
+    .filter((override) => override.type === 'forget')
+    .map(({ at, text }) => ({ at, hashes: [withdrawalHash(text)] }));
+  const blank = { decision: '', rationale: '', alternatives: [], revisit_trigger: undefined };
+  return {
+    rules: latestRuleEntries(project),
+    decisions: pinnedDecisions(project).map((decision) =>
+      isWithdrawnDecision(decision) ? { ...decision, ...blank } : decision,
+    ),
+    withdrawals: [...withdrawalLog(project).read(), ...worded],
+    erased: readErased()
+      .filter(({ repository }) => repository === project.repositoryKey)
+      .map((erased) => ({ ...erased, repository: undefined })),
+    cleared: listCleared(overrides),
+  };
+}
+
+function snapshotOf(session: Session): SnapshotSession {
+  const { project, state, folder } = session;
+  const { source, roots, headless, files, earlierFiles } = state;
+  const changes = folder === project.memory ? (project.git.changes() ?? []) : [];
+  const dirty = changes.map(({ path }) => ({ path: fromRoot(project, path) }));
+  const edited = [...new Set([...files.map(({ path }) => path).reverse(), ...earlierFiles])];
+  // Lines added to SESSION.md by hand belong to no session, so they go with the one that it shows.
+  const shown = readSessionFile(project, false);
+  const byHand = shown?.shown?.id === session.id ? applyOverrides(project, emptyState(''), shown.added).notes : [];
+  const notes: SessionEvent[] = byHand.length
+    ? [{ type: 'inherit', at: state.lastAt, from: [], messages: [], notes: byHand, failures: [], files: [] }]
+    : [];
+  return {
+    source,
+    roots,
+    folder: state.folder,
+    headless,
+    imported: isImported(session),
+    uncommitted: edited.filter((path) => isAmong(path, dirty)).slice(0, 200),
+    events: eventsToTravel([...withoutRewound(() => session.events()), ...notes], removedIn(project)),
+  };
+}
+
+/** Replaces this machine's snapshot on a remote. Sessions that were pulled are their own machine's to send. */
+export function push({ project }: CommandContext, remote: string | undefined, confirm: Confirm): Promise<PushReport> {
+  return withRemote(project, remote, 'push', async (transport) => {
+    const manifest = manifestOf(project);
+    const { confirmed, pulled } = readRemotes(project);
+    const own = repositorySessions(project).filter(({ id }) => !(id in pulled));
+    const report = {
+      remote: transport.shown,
+      machine: machineId(project),
+      sessions: own.length,
+      rules: manifest.rules.filter(({ text }) => text).length,
+      decisions: activeDecisions(manifest.decisions).length,
+    };
+    if (own.length > SNAPSHOT_LIMITS.sessions)
+      throw new Failure(`A snapshot holds at most ${SNAPSHOT_LIMITS.sessions} sessions, and there are ${own.length}.`);
+    if (!confirmed.includes(sha256(transport.url))) {
+      const what = `${count(report.sessions, 'session')} (your prompts, the agent's replies, commands and file names), ${count(report.rules, 'repository rule')} and ${count(report.decisions, 'decision')}`;
+      await confirm(`This sends ${what} to ${transport.shown}. Everyone who can read that remote can read them. Push?`);
+    }
+    function* files(): Generator<[string, string]> {
+      yield [MANIFEST, cleanJson(project, manifest)];
+      for (const stored of own) {
+        const session = sync(stored.copy().load());
+        const text = session.state.pulled ? '' : cleanJson(session.project, snapshotOf(session));
+        const isTooLarge = Buffer.byteLength(text) > SNAPSHOT_LIMITS.file;
+        if (isTooLarge)
+          project.warn(`Session ${session.id} was left out: it is larger than ${SNAPSHOT_LIMITS.file / MEGABYTE} MB.`);
+        if (text && !isTooLarge) yield [`sessions/${session.id}.json`, text];
+        else report.sessions--;
+      }
+    }
+    transport.push(report.machine, files());
+    writeRemotes(project, { ...readRemotes(project), confirmed: [...new Set([...confirmed, sha256(transport.url)])] });
+    return report;
+  });
+}

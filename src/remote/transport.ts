@@ -1,0 +1,174 @@
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { Failure, UsageError } from '../errors.ts';
+import type { Project } from '../store/project.ts';
+import { MEGABYTE, remove, tryStat, withFile } from '../system/files.ts';
+import { runProgram } from '../system/spawn.ts';
+import { inline } from '../text/plain.ts';
+import { MINUTE } from '../text/time.ts';
+import { SNAPSHOT_LIMITS } from './snapshot.ts';
+
+const TIMEOUT = 10 * MINUTE;
+/** How the project reaches its remotes. The scratch repository needs the same. */
+const REACHING = '^(credential\\.|http\\.|url\\.|protocol\\.|core\\.sshcommand$|core\\.askpass$)';
+const BATCH = 16 * MEGABYTE;
+
+export interface RemoteFile {
+  path: string;
+  id: string;
+  size: number;
+}
+
+/**
+ * A remote, reached from a scratch repository. So nothing is added to the project's own, and no hook of its runs.
+ * Refs are filed under the project's first commit, so that one private repository can serve many projects.
+ */
+export class Transport {
+  readonly url: string;
+  private readonly prefix: string;
+  private readonly folder: string;
+  private readonly env: NodeJS.ProcessEnv;
+
+  constructor(
+    private readonly project: Project,
+    given: string,
+    direction: 'push' | 'pull',
+  ) {
+    if (!project.repository) throw new Failure(`${project.root} is not in a git repository.`);
+    if (!given.trim() || given.startsWith('-')) throw new UsageError(`"${inline(given, 80)}" is not a remote.`);
+    const ask = (...args: string[]): string => runProgram('git', args, project.root, 30_000).stdout?.trim() ?? '';
+    const named = ask('remote', 'get-url', ...(direction === 'push' ? ['--push'] : []), '--', given);
+    const isUrl = (text: string): boolean => /^[^/\\]{2,}:/.test(text);
+    if (!named && !isUrl(given) && !tryStat(given))
+      throw new Failure(
+        `"${inline(given, 80)}" is no URL, no folder and none of this repository's remotes (${ask('remote').split('\n').join(', ') || 'it has none'}).`,
+      );
+    this.url = isUrl(named || given) ? named || given : named ? resolve(project.root, named) : resolve(given);
+    if (ask('rev-parse', '--is-shallow-repository') === 'true')
+      throw new Failure(
+        'This clone is shallow, so it lacks the first commit, by which the project is known. Run `git fetch --unshallow`.',
+      );
+    const first = ask('rev-list', '--max-parents=0', '--first-parent', 'HEAD');
+    if (!first) throw new Failure('This repository has no commit yet, and a project is known by its first.');
+    this.prefix = `refs/continuity/${first.slice(0, 12)}/`;
+    const settings = ask('config', '-z', '--get-regexp', REACHING).split('\0').filter(Boolean);
+    const passed = settings.flatMap((setting, i) => {
+      const [key, ...value] = setting.split('\n');
+      return [
+        [`GIT_CONFIG_KEY_${i}`, key],
+        [`GIT_CONFIG_VALUE_${i}`, value.length ? value.join('\n') : 'true'],
+      ];
+    });
+    this.folder = mkdtempSync(join(tmpdir(), 'session-continuity-'));
+    const inherited = Object.entries(process.env).filter(
+      ([name]) => !/^GIT_(?:WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR)$/.test(name),
+    );
+    this.env = {
+      ...Object.fromEntries([...inherited, ...passed]),
+      GIT_CONFIG_COUNT: String(settings.length),
+      GIT_DIR: this.folder,
+    };
+    this.git('prepare', ['init', '-q', '--bare', '--template=']);
+  }
+
+  /** The URL without a password. */
+  get shown(): string {
+    return inline(this.project.redact(this.url.replace(/(?<=:\/\/)[^/@]*@/, '')));
+  }
+
+  private git(doing: string, args: string[], input?: string | number): Buffer {
+    const { status, stdout, stderr, error } = spawnSync(
+      'git',
+      ['-c', 'gc.auto=0', '-c', 'maintenance.auto=false', ...args],
+      {
+        cwd: this.folder,
+        env: this.env,
+        input: typeof input === 'string' ? input : undefined,
+        stdio: [typeof input === 'number' ? input : 'pipe', 'pipe', 'pipe'],
+        timeout: TIMEOUT,
+        maxBuffer: 2 * SNAPSHOT_LIMITS.file + BATCH,
+        windowsHide: true,
+      },
+    );
+    if (status === 0) return stdout;
+    const said = (error?.message ?? String(stderr)).replaceAll(this.url, this.shown);
+    throw new Failure(
+      `Git could not ${doing} ${this.shown}, and nothing was changed: ${inline(this.project.redact(said), 500)}`,
+    );
+  }
+
+  /** Replaces this machine's ref by one commit, with no parent, of these files. */
+  push(machine: string, files: Iterable<[string, string]>): void {
+    const stream = join(this.folder, 'stream');
+    writeFileSync(
+      stream,
+      `commit refs/heads/snapshot\ncommitter session-continuity <> ${Math.floor(Date.now() / 1000)} +0000\ndata 8\nSnapshot\n`,
+    );
+    for (const [path, text] of files)
+      appendFileSync(stream, `M 100644 inline ${path}\ndata ${Buffer.byteLength(text)}\n${text}\n`);
+    withFile(stream, (fd) => this.git('prepare the snapshot for', ['fast-import', '--quiet'], fd));
+    this.git('push to', [
+      'push',
+      '--quiet',
+      '--no-verify',
+      '--no-signed',
+      '--',
+      this.url,
+      `+refs/heads/snapshot:${this.prefix}${machine}`,
+    ]);
+  }
+
+  /** The machines that have pushed this project. */
+  listMachines(): string[] {
+    const lines = String(this.git('reach', ['ls-remote', '--', this.url, `${this.prefix}*`])).split('\n');
+    const refs = lines.map((line) => line.split('\t')[1] ?? '').filter((ref) => ref.startsWith(this.prefix));
+    return refs.map((ref) => ref.slice(this.prefix.length)).filter((name) => /^[0-9a-z-]{1,40}$/.test(name));
+  }
+
+  /** Fetches a machine's snapshot, and lists its files. Their paths are only ever compared. */
+  fetch(machine: string): RemoteFile[] {
+    this.git('fetch from', [
+      'fetch',
+      '--quiet',
+      '--no-tags',
+      '--no-recurse-submodules',
+      '--',
+      this.url,
+      `+${this.prefix}${machine}:refs/pulled`,
+    ]);
+    return String(this.git('read the snapshot at', ['ls-tree', '-r', '-l', '-z', 'refs/pulled']))
+      .split('\0')
+      .flatMap((line) => {
+        const [, id, size, path] = /^100644 blob (\w+) +(\d+)\t(.*)/s.exec(line) ?? [];
+        return id && path ? [{ path, id, size: Number(size) }] : [];
+      });
+  }
+
+  /** The files' texts, read a few at a time. */
+  *read(files: RemoteFile[]): Generator<[RemoteFile, string]> {
+    for (let next = 0; next < files.length; ) {
+      const batch: RemoteFile[] = [];
+      for (let size = 0, file = files[next]; file && size < BATCH; file = files[++next]) {
+        batch.push(file);
+        size += file.size;
+      }
+      const bytes = this.git(
+        'read the snapshot at',
+        ['cat-file', '--batch'],
+        batch.map(({ id }) => `${id}\n`).join(''),
+      );
+      let at = 0;
+      for (const file of batch) {
+        const start = bytes.indexOf('\n', at) + 1;
+        at = start + file.size + 1;
+        yield [file, bytes.toString('utf8', start, start + file.size)];
+      }
+    }
+  }
+
+  close(): void {
+    remove(this.folder);
+  }
+}

@@ -1,0 +1,103 @@
+import { obsoleteIds, parseBlock } from './checkpoint-block.ts';
+import { isOwnCommand } from './commands/outcome.ts';
+import { keepPicks } from './curation.ts';
+import type { EventOf, SessionEvent } from './events.ts';
+import { emptyState } from './state.ts';
+import type { IsWithdrawn } from './withdrawn.ts';
+import { withoutWithdrawn, withoutWithdrawnText } from './withdrawn.ts';
+
+export interface Removed {
+  isWithdrawn: IsWithdrawn;
+  isDropped(record: { from?: string; at: number }): boolean;
+}
+
+function inheritanceWithout(event: EventOf<'inherit'>, { isWithdrawn, isDropped }: Removed): SessionEvent {
+  const kept = <T extends { from?: string; at: number }>(records: T[]): T[] =>
+    records.filter((each) => !isDropped(each));
+  const curation = keepPicks(event.curation, (picked) =>
+    isDropped({ from: picked.session, at: picked.at }) ? undefined : picked,
+  );
+  const held = {
+    ...emptyState(''),
+    messages: kept(event.messages),
+    notes: kept(event.notes),
+    failures: kept(event.failures),
+    curation,
+  };
+  const { messages, notes, failures, curation: picks } = withoutWithdrawn(held, isWithdrawn);
+  return { ...event, messages, notes, failures, curation: picks };
+}
+
+function eventWithout(event: SessionEvent, removed: Removed): SessionEvent | undefined {
+  const { isWithdrawn } = removed;
+  const scrub = (text: string, at = 0): string => withoutWithdrawnText(isWithdrawn, text, at);
+  const maybe = (text: string | undefined, at = 0): string | undefined => text && scrub(text, at);
+  switch (event.type) {
+    // It names a log and a process of one machine.
+    case 'open':
+      return event.branch ? { type: 'branch', at: event.at, name: event.branch } : undefined;
+    case 'pulled':
+      return undefined;
+    case 'person':
+      return { ...event, text: scrub(event.text, event.at), about: maybe(event.about) };
+    case 'queue':
+      return { ...event, text: maybe(event.text, event.at) };
+    case 'reply':
+    case 'report':
+    case 'title':
+    case 'recap':
+    case 'plan':
+      return { ...event, text: scrub(event.text) };
+    case 'task':
+    case 'halt':
+      return { ...event, text: maybe(event.text) };
+    case 'call':
+      if (event.tool === 'edit') return event;
+      return isWithdrawn(event.text, event.at) ? undefined : { ...event, text: scrub(event.text, event.at) };
+    case 'result':
+      return { ...event, output: maybe(event.output) };
+    case 'tasks':
+      return { ...event, items: event.items.filter(({ text }) => !isWithdrawn(text)) };
+    case 'stop':
+      return { ...event, reply: maybe(event.reply) };
+    case 'summary': {
+      const items = parseBlock(event.text).filter(({ text }) => !isWithdrawn(text) && scrub(text));
+      const lines = items.map(
+        ({ kind, text, echoOf }) => `${kind}: ${echoOf ? `[${echoOf}] ` : ''}${scrub(text).replaceAll('\n', ' ')}`,
+      );
+      const obsolete = obsoleteIds(event.text);
+      return { ...event, text: [...lines, ...(obsolete.length ? [`obsolete: ${obsolete.join(' ')}`] : [])].join('\n') };
+    }
+    case 'save':
+      return {
+        ...event,
+        items: event.items.filter(({ text }) => !isWithdrawn(text, event.at)),
+        request: maybe(event.request),
+        account: maybe(event.account),
+      };
+    case 'curation': {
+      const { curation } = withoutWithdrawn({ ...emptyState(''), curation: event.curation }, isWithdrawn);
+      const kept = keepPicks(curation, (picked) =>
+        removed.isDropped({ from: picked.session, at: picked.at }) ? undefined : picked,
+      );
+      return kept && { ...event, curation: kept };
+    }
+    case 'inherit':
+      return inheritanceWithout(event, removed);
+    default:
+      return event;
+  }
+}
+
+/** A session's events as they may go to another machine, or come from one: without all that was withdrawn or cleared. */
+export function eventsToTravel(events: SessionEvent[], removed: Removed): SessionEvent[] {
+  // Our own commands repeat what they saved or withdrew, and rules that are not the repository's.
+  const own = new Set(
+    events.flatMap((event) =>
+      event.type === 'call' && event.tool === 'command' && isOwnCommand(event.text) ? [event.id] : [],
+    ),
+  );
+  const isOwn = (event: SessionEvent): boolean =>
+    (event.type === 'call' || event.type === 'result') && own.has(event.id);
+  return events.flatMap((event) => (isOwn(event) ? [] : (eventWithout(event, removed) ?? [])));
+}

@@ -1,0 +1,57 @@
+import { readFileSync, truncateSync } from 'node:fs';
+import fastGlob from 'fast-glob';
+import { expect, test } from 'vitest';
+import { Agent, begin, nextBriefing } from '../support/agent.ts';
+import { Sandbox } from '../support/sandbox.ts';
+import { doWork, expectWork, timesIn } from '../support/work.ts';
+
+const daysAgo = (box, days, topic) =>
+  new Agent(box, { at: Date.now() - days * 86_400_000 })
+    .prompt(`Rework the ${topic}.`)
+    .edit(`${topic}.ts`)
+    .reply('Half way.');
+
+test('old logs keep their dates, open no work, displace nothing and are taken in once', () => {
+  const box = new Sandbox();
+  doWork(begin(box)).stop().exit();
+  const [kept, ancient] = [daysAgo(box, 5, 'invoices'), daysAgo(box, 200, 'faxes')];
+  daysAgo(box, 0, 'badges');
+  expect(box.sc('install')).toContain('`session-continuity import`');
+  expect(box.sc('doctor')).toContain('✓ import');
+  const sessionFile = box.sessionFile;
+  expect(box.json('import')).toMatchObject({ imported: 2, known: 1, tooOld: [{ id: ancient.id }] });
+  expect(box.sessionFile).toBe(sessionFile);
+  expectWork(nextBriefing(box));
+  expect(box.json('work', '--all')).toHaveLength(1);
+  expect(box.json('history', '--until', '4d')).toMatchObject([{ id: kept.id }]);
+  expect(box.stored).not.toContain('the faxes');
+  expect(box.sc('doctor')).not.toContain('✓ import');
+  expect(box.json('import').imported).toBe(0);
+  kept.prompt('And the reminders.');
+  expect(box.json('import').imported).toBe(1);
+  expect(timesIn(box.sc('log', kept.id), 'The person')).toBe(2);
+}, 30_000);
+
+test('an interrupted import is completed, and cleared sessions stay out', () => {
+  const box = new Sandbox();
+  const log = daysAgo(box, 2, 'invoices');
+  box.sc('import');
+  const [journal] = fastGlob.sync('**/journal.jsonl', { cwd: box.config, absolute: true });
+  truncateSync(journal, readFileSync(journal).length - 50);
+  box.sh('find "$CLAUDE_CONFIG_DIR" -name seen.json -delete');
+  box.sc('import');
+  expect(timesIn(box.sc('log', log.id), 'invoices.')).toBe(2);
+  box.sc('clear', '--yes');
+  expect(box.json('import').imported).toBe(0);
+  expect(box.stored).not.toContain('invoices');
+});
+
+test('all projects are imported without writing into any', () => {
+  const box = new Sandbox();
+  const other = new Sandbox({ beside: box });
+  daysAgo(other, 3, 'invoices');
+  expect([box.json('import').imported, box.json('import', '--all-projects').imported]).toEqual([0, 1]);
+  expect(other.has('.claude')).toBe(false);
+  expect(box.sc('recall', 'invoices', '--all-projects')).toContain(`--root ${other.project}`);
+  expect(other.sc('recall', 'invoices')).toContain('Rework the invoices.');
+});

@@ -1,0 +1,130 @@
+import { expect, test } from 'vitest';
+import { begin, nextBriefing } from '../support/agent.ts';
+import { Sandbox } from '../support/sandbox.ts';
+import { doWork, expectWork, RULE } from '../support/work.ts';
+
+function twoMachines() {
+  const desk = new Sandbox();
+  const remote = `${desk.dir}/remote.git`;
+  desk.sh(`git clone -q --bare . ${remote} && git remote add origin ${remote}`);
+  const laptop = new Sandbox({ git: false, files: {} });
+  laptop.sh(`git clone -q ${remote} .`);
+  const git = (line) => desk.sh(`git -C ${remote} ${line}`);
+  const sent = () => git('log -p --glob=refs/continuity');
+  return { desk, laptop, remote, git, sent };
+}
+
+test('work goes back and forth, and neither repository gains a ref or an object', () => {
+  const { desk, laptop, git } = twoMachines();
+  doWork(begin(desk)).stop().exit();
+  desk.sc('save', '--rule', 'Never push to main', '--scope', 'repo');
+  desk.sc('decide', 'Store cents');
+  const repository = (box) => box.sh('git for-each-ref; git count-objects; git status --short');
+  const before = [desk, laptop].map(repository);
+  expect(desk.attempt(['push', 'origin'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/1 session.*Everyone who can read.*--yes/),
+  });
+  const { machine } = desk.json('push', 'origin', '--yes');
+  expect(laptop.attempt(['pull', 'origin'])).toMatchObject({ status: 1, stderr: expect.stringContaining(machine) });
+  expect(laptop.has('.claude')).toBe(false);
+  expect(laptop.json('pull', 'origin', '--yes')).toMatchObject([{ sessions: 1, rules: 1, decisions: 1 }]);
+  expect(laptop.json('pull')).toMatchObject([{ sessions: 0, rules: 0, decisions: 0 }]);
+  expect([desk, laptop].map(repository)).toEqual(before);
+  const briefing = nextBriefing(laptop);
+  expectWork(briefing);
+  for (const fact of [machine, 'not here: src/rounding.ts', 'Never push to main', 'Store cents'])
+    expect(briefing).toContain(fact);
+  expect(briefing).not.toMatch(/now gone|crash/);
+
+  begin(laptop).prompt('Carry on, with the yen.').edit('src/yen.ts').reply('The yen is in.').stop().exit();
+  laptop.sc('push', '--yes');
+  desk.sc('pull', '--yes');
+  expect(nextBriefing(desk)).toMatch(new RegExp(`The yen is in[\\s\\S]*${RULE}`));
+  desk.sc('push');
+  expect(git('rev-list --count --glob=refs/continuity')).toBe('2\n');
+});
+
+test('what was withdrawn, erased or cleared is not sent, and is not sent back', () => {
+  const { desk, laptop, sent } = twoMachines();
+  const gone = begin(desk).prompt('Plan the layoffs.').edit('src/rounding.ts').exit();
+  const agent = doWork(begin(desk)).prompt('Staging opens with hunter2x.').summary(`rule: ${RULE}`);
+  agent
+    .passes("session-continuity save --rule 'Always pnpm' --scope user")
+    .sc('save', '--rule', 'Always pnpm', '--scope', 'user');
+  agent.exit();
+  const { id } = desk.json('decide', 'Use quokkas');
+  desk.sc('push', 'origin', '--yes');
+  laptop.sc('pull', 'origin', '--yes');
+  begin(laptop).prompt('continue').edit('b.ts').exit();
+  laptop.sc('push', '--yes');
+  const secrets = ['legacy-billing', 'hunter2x', 'layoffs', 'quokkas'];
+  expect(secrets.filter((text) => sent().includes(text))).toEqual(secrets);
+
+  desk.sc('forget', 'legacy-billing');
+  desk.sc('forget', id);
+  desk.sc('forget', '--erase', 'hunter2x');
+  desk.sc('clear', '--session', gone.id, '--yes');
+  desk.sc('pull', '--yes');
+  desk.sc('push');
+  laptop.sc('pull');
+  laptop.sc('push');
+  for (const text of [sent(), nextBriefing(desk), nextBriefing(laptop)])
+    expect([...secrets.filter((each) => text.includes(each))]).toEqual([]);
+  expect(sent()).not.toContain('pnpm');
+  expect(desk.stored).not.toMatch(/hunter2x/);
+}, 30_000);
+
+test('a forged snapshot names no path to read or write, and a damaged one changes nothing', () => {
+  const { desk, laptop, remote, git } = twoMachines();
+  const own = doWork(begin(laptop)).exit();
+  desk.sc('push', 'origin', '--yes');
+  const ref = git('for-each-ref --format="%(refname)" refs/continuity').trim();
+  const forge = (files) => {
+    const forger = new Sandbox({ files: { 'manifest.json': git(`show ${ref}:manifest.json`), ...files } });
+    forger.sh(`git push -qf ${remote} HEAD:${ref}`);
+  };
+  const at = Date.now();
+  const session = (text) =>
+    JSON.stringify({
+      source: 'claude',
+      roots: ['/'],
+      folder: '../..',
+      headless: false,
+      imported: false,
+      uncommitted: [],
+      events: [
+        { type: 'open', at, source: 'claude', roots: [], folder: '', headless: false, log: own.path },
+        { type: 'save', at: at + 1e12, done: [], items: [{ kind: 'goal', text }] },
+      ],
+    });
+  forge({ 'sessions/good.json': session('Fine'), 'sessions/torn.json': '{"source":' });
+  expect(laptop.attempt(['pull', 'origin', '--yes'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('damaged: sessions/torn.json'),
+  });
+  expect(laptop.json('history')).toHaveLength(1);
+
+  forge({
+    'sessions/good.json': session(`Use ghp_${'a1B2'.repeat(9)}`),
+    [`sessions/${own.id}.json`]: session('Forged'),
+    'sessions/.claude/x.json': session('Forged'),
+  });
+  expect(laptop.json('pull', 'origin')).toMatchObject([{ sessions: 1 }]);
+  expect(laptop.stored).not.toMatch(/Forged|ghp_/);
+  expect(laptop.read('.claude/memory/sessions/good/journal.jsonl')).not.toMatch(/\.jsonl|\.\.\//);
+  expect(Date.parse(laptop.json('history')[0].lastActive)).toBeLessThanOrEqual(Date.now());
+});
+
+test('a refused push and a missing remote are named', () => {
+  const { desk, remote } = twoMachines();
+  desk.sh(
+    `mkdir -p ${remote}/hooks && printf '#!/bin/sh\necho Closed today >&2; exit 1' > ${remote}/hooks/pre-receive && chmod +x ${remote}/hooks/pre-receive`,
+  );
+  expect(desk.attempt(['push', 'origin', '--yes'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('Closed today'),
+  });
+  expect(desk.attempt(['pull', 'upstream']).stderr).toContain('remotes (origin)');
+  expect(desk.attempt(['push']).status).toBe(2);
+});
