@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readlinkSync, rmdirSync, symlinkSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { hasCode } from '../errors.ts';
 import { listFolder, readBytes, remove, tryLstat } from '../system/files.ts';
 
 /** Changes to the disk, gathered first and made only when all are known to be possible. */
@@ -28,7 +29,14 @@ export class Changes {
 
   link(path: string, target: string): void {
     this.makeFolder(dirname(path));
-    this.steps.push(() => symlinkSync(target, path));
+    this.steps.push(() => {
+      try {
+        symlinkSync(target, path);
+      } catch (error) {
+        // Another install has just made it.
+        if (!hasCode(error, 'EEXIST')) throw error;
+      }
+    });
   }
 
   /** Whether there is anything to remove. */

@@ -61,11 +61,7 @@ function checkHooks(host: Host, setup: Setup, json: JsonFile, again: string): Ch
     checks.push(failed('permissions', `${setup.file} lacks allow rules, so the model's saves will ask first`, again));
   else if (lacking.includes('ask'))
     checks.push(
-      failed(
-        'permissions',
-        `${setup.file} lacks ask rules, so a model can save a rule for all projects unasked`,
-        again,
-      ),
+      failed('permissions', `${setup.file} lacks ask rules, so a model can reach other projects unasked`, again),
     );
   const unapproved = setup.checkApproval?.(found);
   if (unapproved) checks.push(failed(`${host.name} approval`, unapproved.detail, unapproved.cure));

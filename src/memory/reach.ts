@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.ts';
+import { hasCode, messageOf } from '../errors.ts';
 import { openSessionsFolder } from '../store/open-sessions.ts';
 import { knownProjects, Project } from '../store/project.ts';
 import type { Session } from '../store/session.ts';
@@ -31,7 +31,11 @@ export function unlessBroken<T>(project: Project, use: () => T): T[] {
   try {
     return [use()];
   } catch (error) {
-    project.warn(messageOf(error));
+    project.warn(
+      hasCode(error, 'EACCES')
+        ? `a session was skipped (${messageOf(error)}). Make it yours with chown.`
+        : messageOf(error),
+    );
     return [];
   }
 }

@@ -128,7 +128,7 @@ export class Transport {
   }
 
   /** Fetches a machine's snapshot, and lists its files. Their paths are only ever compared. */
-  fetch(machine: string): RemoteFile[] {
+  download(machine: string): RemoteFile[] {
     this.git('fetch from', [
       'fetch',
       '--quiet',

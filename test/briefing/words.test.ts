@@ -92,7 +92,9 @@ test('the same log gives the same briefing, and what is cut names the command th
     for (const animal of 'otter heron badger lynx stoat marten vole shrew wren finch'.split(' '))
       log.prompt(`The ${animal} report must be filed under ${animal}s/archive for the ${animal} board.`).reply('Done.');
   };
-  const [first, second] = [between(script, 1200), between(script, 1200)].map((text) => text.slice(text.indexOf('##')));
+  const [first, second] = [between(script, 1200), between(script, 1200)].map((text) =>
+    text.slice(text.indexOf('##'), text.indexOf('\n---')),
+  );
   expect(first).toBe(second);
   expect(first).toContain('`session-continuity recall <words>`');
 });

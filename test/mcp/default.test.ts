@@ -20,7 +20,7 @@ test.each([
   expect(client.getInstructions()).toContain(`Call ${load} at the start`);
 });
 
-test('what the hooks saved, the tools return, and reading changes nothing', async () => {
+test('what the hooks saved, the tools return, and reading adds only a search index', async () => {
   const box = new Sandbox();
   doWork(begin(box)).stop().exit();
   const before = box.stored;
@@ -30,6 +30,7 @@ test('what the hooks saved, the tools return, and reading changes nothing', asyn
   expect(briefing).toContain('`save_session` keeps next steps');
   expect(await text('recall', { query: 'legacy billing' })).toContain(RULE);
   expect(await text('list_projects')).toContain(`shop (${box.project}), 1 session`);
+  box.sh('rm .claude/memory/sessions/*/search.txt');
   expect(box.stored).toBe(before);
 });
 

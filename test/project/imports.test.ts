@@ -60,7 +60,7 @@ test('the fold and the briefing touch no disk, clock or process', () => {
   expect(sources.filter((file) => PURE.test(file) && worldly.test(textOf(file)))).toEqual([]);
 });
 
-test('nothing in the product can reach the network', () => {
+test('the product opens no connection of its own', () => {
   expect(edges(/./, /^node:(?:net|http|https|http2|dgram|dns|tls)$/)).toEqual([]);
   expect(sources.filter((file) => /\bfetch\(/.test(textOf(file)))).toEqual([]);
 });

@@ -55,7 +55,7 @@ export class Agent extends ClaudeLog {
   }
 
   hook(name: HookName, fields: object = {}): Answer {
-    return answerOf(this.box.run(process.execPath, [bundle(name)], this.hookCall(fields)));
+    return answerOf(this.box.run(process.execPath, [bundle('launch'), bundle(name)], this.hookCall(fields)));
   }
 
   start(source = 'startup'): Answer {

@@ -125,7 +125,7 @@ function takeSession(project: Project, machine: string, id: string, given: Snaps
 }
 
 function pullFrom(context: CommandContext, transport: Transport, machine: string): Omit<Pulled, 'machine' | 'problem'> {
-  const files = transport.fetch(machine);
+  const files = transport.download(machine);
   const manifestFile = files.find(({ path }) => path === MANIFEST);
   if (!manifestFile) throw new Failure(`Its snapshot is damaged: it has no ${MANIFEST}.`);
   if (

@@ -1,5 +1,4 @@
 import { pathsOn } from '../../system/platform.ts';
-import { shellWord } from '../../text/quoting.ts';
 import type { HookName } from '../host.ts';
 import type { HookCommand, InstallEnvironment, Setup } from '../setup.ts';
 import { CORE_HOOKS, registerHooks } from '../setup.ts';
@@ -9,11 +8,19 @@ const ALLOWED =
   'save resume work rules log brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt'.split(
     ' ',
   );
-// A rule for all projects is the person's to allow. The host undoes quotes and spacing before it matches these.
-const ASKED = ['Bash(session-continuity *--scope user*)', 'Bash(session-continuity *--scope=user*)'];
+// These reach past the model's own project. The host undoes quotes and spacing before it matches them.
+const ASKED = [
+  '--scope user',
+  '--scope=user',
+  '--root',
+  '--all-projects',
+  '--transcript',
+  '--summary',
+  '--triparty-run-dir',
+];
 // The skill's references lie outside the project, where reading asks first. The path starts at the settings' folder.
 const READ_THE_SKILL = 'Read(/skills/session-continuity/**)';
-// A project's settings are shared, so they name the installed copy through variables.
+// Settings are shared with teammates, or synced between homes, so they name the installed copy through variables.
 // biome-ignore lint/suspicious/noTemplateCurlyInString: the shell expands it
 const ANY_USERS_APP = '${CLAUDE_CONFIG_DIR:-$HOME/.claude}/session-continuity/app';
 
@@ -28,8 +35,8 @@ export function claudeSetup({ platform, home, env, app, node, project }: Install
   const folder = project ? join(project, '.claude') : resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude'));
   const hasShell = project !== undefined || platform !== 'win32';
   const run = (bundle: string, ...flags: string[]): HookCommand => {
-    if (project) return throughLauncher(`"${ANY_USERS_APP}/hook.sh"`, bundle, 'project', ...flags);
-    if (hasShell) return throughLauncher(shellWord(join(app, 'hook.sh')), bundle, ...flags);
+    if (hasShell)
+      return throughLauncher(`"${ANY_USERS_APP}/hook.sh"`, bundle, ...(project ? ['project'] : []), ...flags);
     return { command: node, args: [join(app, 'dist', bundle), ...flags] };
   };
   const commandFor = (bundle: string, hook: HookName): HookCommand => {
@@ -50,7 +57,7 @@ export function claudeSetup({ platform, home, env, app, node, project }: Install
     ),
     permissions: {
       allow: [...ALLOWED.map((name) => `Bash(session-continuity ${name} *)`), ...(project ? [] : [READ_THE_SKILL])],
-      ask: ASKED,
+      ask: ASKED.map((option) => `Bash(session-continuity *${option}*)`),
     },
     skill: { folder: join(folder, 'skills', 'session-continuity') },
     advice:
