@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { ROOT } from '../test/support/sandbox.ts';
 import useScratch from '../test/support/scratch.ts';
 import { benchMemory } from './memory.ts';
 import { benchPast } from './past.ts';
@@ -14,6 +16,10 @@ const BENCHES: Record<string, () => void> = {
   speed: benchSpeed,
   memory: benchMemory,
   past: benchPast,
+  faults() {
+    const vitest = [join(ROOT, 'node_modules/vitest/vitest.mjs'), 'run', 'test/safety/faults.test.ts', '-t', 'random'];
+    execFileSync(process.execPath, vitest, { cwd: ROOT, env: { ...process.env, FAULTS: '10000' }, stdio: 'inherit' });
+  },
 };
 const unknown = args.find((name) => !(name in BENCHES));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". There are: ${Object.keys(BENCHES).join(', ')}.`);

@@ -4,6 +4,9 @@ export class Failure extends Error {}
 /** A wrong call. Exit code 2. */
 export class UsageError extends Failure {}
 
+/** A file that was saved in another encoding than UTF-8. */
+export class EncodingError extends Failure {}
+
 /** Data written by a later release. It is refused and left alone. */
 export class NewerFormatError extends Failure {
   constructor(file: string, version: number) {

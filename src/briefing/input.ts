@@ -1,5 +1,6 @@
 import type { Decision } from '../decisions/decision.ts';
-import type { Change, Commit, Stash } from '../git/git.ts';
+import type { Change } from '../git/changes.ts';
+import type { Commit, Stash } from '../git/git.ts';
 import type { Measure } from '../selection/quote.ts';
 import type { HostSummary } from '../session/host-summary.ts';
 import type { Piece } from '../session/pieces.ts';
@@ -28,6 +29,9 @@ export interface Drift {
 
 export interface GitFacts {
   branch?: string;
+  isDetached: boolean;
+  /** A merge, rebase, cherry-pick, revert or bisect that is under way. */
+  operation?: string;
   commits: Commit[];
   /** Missing when git gave no answer in time. */
   changes?: Change[];

@@ -107,19 +107,33 @@ export function gitSection({ git, state, form, measure }: BriefingInput, told: (
       );
     const names = listSome(
       others?.map(
-        ({ code, path }) => inline(path, 120) + (code.includes('D') ? ' (deleted)' : code === '??' ? ' (new)' : ''),
+        ({ code, path }) =>
+          inline(path, 120) +
+          (code.includes('D')
+            ? ' (deleted)'
+            : code === '??'
+              ? ' (new)'
+              : code === ' ?'
+                ? ' (a submodule, not checked)'
+                : ''),
       ) ?? [],
       Math.floor(limit / 50) + 1,
     );
-    const status =
-      git.changes?.length === 0
+    const conflicts =
+      git.changes?.filter(({ code }) => /U|AA|DD/.test(code)).map(({ path }) => inline(path, 120)) ?? [];
+    const status = !git.changes
+      ? '; git did not say what is uncommitted'
+      : git.changes.length === 0
         ? '; nothing uncommitted'
         : names
           ? `; ${others?.length === git.changes?.length ? '' : 'also '}uncommitted: ${names}`
           : '';
     return [
       '## Git now',
-      `- ${git.branch ? `Branch ${inline(git.branch, 100)}` : 'Detached HEAD'}${status}.`,
+      `- ${git.branch ? `Branch ${inline(git.branch, 100)}` : git.isDetached ? 'Detached HEAD' : 'The branch is not known'}${status}.`,
+      git.operation &&
+        `- A ${git.operation} is in progress${conflicts.length ? `, with conflicts in ${listSome(conflicts, 5)}` : ''}.`,
+      !git.operation && conflicts.length > 0 && `- Conflicts in ${listSome(conflicts, 5)}.`,
       listed && `- Latest commit${commits.length > 1 ? 's' : ''}: ${listed}`,
       git.unmerged.length
         ? `- Branches with unmerged work: ${git.unmerged.map(({ name, subject }) => `${inline(name, 80)} (${quote(subject, 60)})`).join('; ')}`

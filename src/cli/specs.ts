@@ -111,7 +111,10 @@ export function addSpecCommands(program: Command): void {
       const data = completeSpec(context, name, force);
       const folder = data.from.replace(/(?<=\.claude\/specs).*/, '');
       const commit = `git add -A ${shellWord(folder)} && git commit -m ${shellWord(`Complete ${inline(data.name)}`)}`;
-      return { data, text: `Completed, and moved to ${data.to}. To commit it:\n  ${commit}` };
+      return {
+        data,
+        text: `Completed, and ${data.to === data.from ? 'left in' : 'moved to'} ${data.to}. To commit it:\n  ${commit}`,
+      };
     },
   });
 }

@@ -3,22 +3,41 @@ import { BOOTSTRAP, RECEIPT, REQUEST, readRequest } from '../handoff/request.ts'
 import type { CommandContext } from '../memory/context.ts';
 import { listHostLogs, statLog } from '../memory/host-logs.ts';
 import { namedSession } from '../memory/resolve.ts';
-import { refreshDerivedFiles } from '../memory/session-md.ts';
-import { allSessions, dropCatalogues, listArchives, ownFolders } from '../store/archive.ts';
+import { refreshDerivedFiles, refreshSessionFile } from '../memory/session-md.ts';
+import { allSessions, CATALOGUE, dropCatalogues, listArchives, listSiblings, ownFolders } from '../store/archive.ts';
+import type { Folder } from '../store/folder.ts';
 import { removeLastBriefing } from '../store/last-briefing.ts';
 import { listOpenSessions } from '../store/open-sessions.ts';
 import { lastClearing, overrideLog } from '../store/overrides.ts';
 import type { Project } from '../store/project.ts';
+import { repositoryFolder } from '../store/project.ts';
 import { eraseRepositoryRules } from '../store/rules.ts';
 import type { Session } from '../store/session.ts';
 import { readSessionFile } from '../store/session-file.ts';
 import { removeSession } from '../store/session-index.ts';
+import { listFolder, TEMPORARY, tryLstat } from '../system/files.ts';
+
+/** Empties a part of the user's folder of sessions and of all that quotes them. `isGone` if its work tree was removed. */
+function clearCopies(own: Folder, isGone: boolean): void {
+  const leftovers = listFolder(own.path).filter((name) => TEMPORARY.test(name));
+  for (const name of ['sessions', 'imported', 'compacting', 'last-briefing.md', CATALOGUE, ...leftovers])
+    own.remove(name);
+  if (!isGone) return;
+  own.remove('memory');
+  if (own.has('marks.jsonl')) own.write('marks.jsonl', { type: 'clear', at: Date.now(), logs: {} });
+}
 
 export const sessionToDrop = (context: CommandContext, id: string): Session => namedSession(context, id, 'read');
 
 /** Drops one session, wherever in the repository it is stored. What others inherited from it is no longer shown. */
 export function dropSession({ project, id, state }: Session): { sessions: number } {
-  overrideLog(project).add({ type: 'drop', at: Date.now(), session: id, end: statLog(state)?.end ?? 0 });
+  overrideLog(project).add({
+    type: 'drop',
+    at: Date.now(),
+    session: id,
+    end: statLog(state)?.end ?? 0,
+    began: state.messages.find(({ who, from }) => who === 'person' && !from)?.at,
+  });
   removeSession(project, id);
   for (const folder of ownFolders(project).slice(1)) folder.remove(`sessions/${id}`);
   if (readRequest(project)?.source_thread_id === id)
@@ -49,17 +68,29 @@ export function clear(project: Project, all: boolean): { sessions: number } {
 
   for (const { id, folder } of sessions) if (folder === memory) removeSession(project, id);
   dropCatalogues(project);
-  for (const archive of listArchives(project)) for (const name of ['sessions', 'imported']) archive.remove(name);
-  const inFolder = (name: string): string[] => [...memory.list(name).map((entry) => `${name}/${entry}`), name];
-  for (const name of [...['targets', 'recent', 'sessions'].flatMap(inFolder), REQUEST, RECEIPT, BOOTSTRAP])
+  for (const archive of listArchives(project)) clearCopies(archive, archive.path !== project.own.path);
+  const isOurEntry = (name: string): boolean =>
+    name.endsWith('.json') || Boolean(tryLstat(memory.pathOf(name))?.isDirectory());
+  const inFolder = (name: string): string[] =>
+    (memory.hasLink(name) ? [] : listFolder(memory.pathOf(name))).map((entry) =>
+      name === '.' ? entry : `${name}/${entry}`,
+    );
+  const folders = ['targets', 'recent', 'sessions'];
+  const leftovers = ['.', ...folders].flatMap(inFolder).filter((name) => TEMPORARY.test(name));
+  for (const name of [...folders.flatMap(inFolder).filter(isOurEntry), ...leftovers, REQUEST, RECEIPT, BOOTSTRAP])
     if (!project.isTracked(name)) memory.remove(name);
+  for (const name of folders) if (!inFolder(name).length && !project.isTracked(name)) memory.remove(name);
   if (file?.shown) memory.remove(file.name);
-  removeLastBriefing(project);
-  project.own.remove('compacting');
-  if (all) {
-    eraseDecisions(project);
-    eraseRepositoryRules(project);
+  clearCopies(project.own, false);
+  // Other work trees' briefings have a line on this one's work, and they hold copies of the decisions and rules.
+  const siblings = listSiblings(project);
+  for (const tree of siblings) removeLastBriefing(tree);
+  for (const tree of all ? [project, ...siblings] : []) {
+    eraseDecisions(tree);
+    eraseRepositoryRules(tree);
   }
+  if (all) for (const tree of siblings) refreshSessionFile(tree);
+  if (all) clearCopies(repositoryFolder(project.repositoryKey), false);
   return { sessions: sessions.length };
 }
 

@@ -1,5 +1,5 @@
 import { Failure } from '../errors.ts';
-import type { Change } from '../git/git.ts';
+import type { Change } from '../git/changes.ts';
 import type { CommandContext } from '../memory/context.ts';
 import { resolveSession } from '../memory/resolve.ts';
 
@@ -19,6 +19,8 @@ export function diff(context: CommandContext): Difference {
   const state = resolveSession(context, 'read')?.state;
   if (!state?.head) throw new Failure('There is no checkpoint with a commit to compare with yet.');
   const commits = project.git.commitsSince(state.head);
+  const uncommitted = project.git.changes();
+  if (!uncommitted) throw new Failure(`There is nothing to compare with: ${project.git.trouble ?? 'git failed'}.`);
   if (!commits)
     throw new Failure(
       `Git cannot compare with ${state.head.slice(0, 7)}, the commit at the checkpoint. It may have been rewritten and pruned.`,
@@ -29,6 +31,6 @@ export function diff(context: CommandContext): Difference {
     branch: { before: state.branch ?? null, now: project.position().branch ?? null },
     commits: commits.map(({ sha, subject }) => ({ sha, subject })),
     stat: project.git.diffStat(state.head),
-    uncommitted: project.git.changes() ?? [],
+    uncommitted,
   };
 }

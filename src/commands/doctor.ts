@@ -5,7 +5,7 @@ import { HOSTS } from '../hosts/registry.ts';
 import { BUNDLES } from '../hosts/setup.ts';
 import type { Check } from '../install/checks.ts';
 import { checkApp, checkClient, failed, passed } from '../install/checks.ts';
-import { checkDocker } from '../install/docker.ts';
+import { checkDocker, checkSharing } from '../install/ignore-checks.ts';
 import { CLIENTS, readInstallManifest } from '../install/manifest.ts';
 import { appFolder } from '../install/precedence.ts';
 import { smokeTestHooks } from '../install/smoke-test.ts';
@@ -167,6 +167,7 @@ export function doctor(source: string, context: CommandContext): { ok: boolean; 
     ...checkWritable([userFolder(), join(userFolder(), 'open')]),
     checkStore(context),
     ...checkDocker(project),
+    ...checkSharing(project),
     ...checkCurator(project),
     ...(hasLogsToImport(project)
       ? [

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import { Failure } from '../errors.ts';
-import { positionOf } from '../git/repository.ts';
 import { readReview } from '../handoff/review.ts';
 import type { CommandContext } from '../memory/context.ts';
 import { inherit, joinPiece } from '../memory/inherit.ts';
@@ -83,7 +82,7 @@ export function saveInto(
     {
       type: 'save',
       at,
-      ...positionOf(project.repository),
+      ...project.git.position(),
       ...(branch ? { branch } : {}),
       ...rest,
       items,

@@ -2,7 +2,13 @@ import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
 import { FORMAT, refuseNewer } from '../store/format.ts';
 import type { Project } from '../store/project.ts';
-import { listMarkdown, type ProjectFile, parseMarkdown, writeProjectFile } from '../store/project-files.ts';
+import {
+  listMarkdown,
+  type ProjectFile,
+  parseMarkdown,
+  warnIfIgnored,
+  writeProjectFile,
+} from '../store/project-files.ts';
 import { readFrontMatter, withFrontMatter } from '../system/front-matter.ts';
 import { tryParse } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
@@ -31,6 +37,8 @@ const FrontMatter = lazySchema(() =>
   }),
 );
 
+/** Only the start of a reason is ever shown. */
+const LONGEST_READ = 30_000;
 const VOID = /^\W*(?:rejected|superseded|deprecated|withdrawn)/i;
 
 /** The decision in a file, unless the file says that it does not hold. */
@@ -44,10 +52,10 @@ function parseShared({ path, text: saved }: ProjectFile, redact: (text: string) 
   const opening = body.split(body.startsWith('#') ? '\n' : /\n\s*\n/, 1)[0] ?? '';
   const isTitled = fields?.title && !opening.startsWith('# ');
   const heading = isTitled ? fields.title : opening;
-  const reason = body.slice(isTitled ? 0 : opening.length).replace(/^#+ (.*)/gm, '$1:');
+  const reason = body.slice(isTitled ? 0 : opening.length, LONGEST_READ).replace(/^#+ (.*)/gm, '$1:');
   if (!fields) throw new Failure('its front matter has a value of the wrong kind; see docs/formats.md.');
   if (!heading) throw new Failure('it states no decision.');
-  if (VOID.test(fields.status ?? /^\W*status\W{1,9}(.*)/im.exec(reason)?.[1] ?? '')) return undefined;
+  if (VOID.test(fields.status ?? /^[^\w\n]{0,12}status\W{1,9}(.*)/im.exec(reason)?.[1] ?? '')) return undefined;
   const clean = (value: string): string => inline(redact(value), 2000);
   return {
     id: clean(fields.id ?? shortHash(path, 6)).slice(0, 40),
@@ -91,5 +99,6 @@ export function share(project: Project, decision: Decision): string {
   };
   const body = `\n# ${decision.decision.replace(/\s+/g, ' ')}\n${rationale && `\n${rationale}\n`}`;
   writeProjectFile(project, { path, text: withFrontMatter(data, body) });
+  warnIfIgnored(project, path);
   return path;
 }

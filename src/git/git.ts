@@ -1,29 +1,13 @@
-import { runProgram } from '../system/spawn.ts';
-
-const TIMEOUT = 1200;
-// No optional locks: a hook must never leave an index.lock. A file-system monitor is a program named by the repository.
-const SAFE = [
-  '--no-optional-locks',
-  '-c',
-  'core.fsmonitor=false',
-  '-c',
-  'log.showSignature=false',
-  '-c',
-  'color.ui=never',
-  '-c',
-  'core.quotePath=false',
-];
+import { join } from 'node:path';
+import { listFolder, orElse, readBytes } from '../system/files.ts';
+import type { Change } from './changes.ts';
+import { listChanges } from './changes.ts';
+import type { GitRunner } from './runner.ts';
 
 export interface Commit {
   sha: string;
   subject: string;
   at: number;
-}
-
-export interface Change {
-  /** Git's two-letter status. */
-  code: string;
-  path: string;
 }
 
 export interface Stash {
@@ -33,30 +17,93 @@ export interface Stash {
   paths: string[];
 }
 
-/** Read-only questions to git. Where git is missing, fails or is slow, the answer is nothing. */
+export interface Position {
+  branch?: string;
+  head?: string;
+}
+
+interface Refs extends Position {
+  hasStash: boolean;
+  /** The branch that origin's HEAD names. */
+  origin?: string;
+}
+
+const USUAL_DEFAULTS = ['main', 'master', 'trunk', 'develop'];
+/** What git leaves in its folder while each is under way. It has no command that only says so. */
+const OPERATIONS = {
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  MERGE_HEAD: 'merge',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  BISECT_LOG: 'bisect',
+};
+
+/** Read-only questions to git, each asked once. Where git gives no answer, there is nothing. */
 export class Git {
-  private gaveUp = false;
-  private tracked: string[] | undefined;
-  private stashed: Stash[] | undefined;
-  private status: { entries?: string } | undefined;
+  private known: { refs?: Refs; stashes?: Stash[]; status?: { changes?: Change[] } } = {};
 
-  constructor(private readonly root: string | undefined) {}
+  constructor(private readonly git: GitRunner) {}
 
-  private run(...args: string[]): string | undefined {
-    if (!this.root || this.gaveUp) return undefined;
-    const { stdout, timedOut } = runProgram('git', [...SAFE, ...args], this.root, TIMEOUT);
-    this.gaveUp = timedOut;
-    return stdout;
+  get trouble(): string | undefined {
+    return this.git.trouble;
   }
 
-  private lines(...args: string[]): string[] | undefined {
-    return this.run(...args)
-      ?.split('\n')
-      .filter(Boolean);
+  /** One call answers all of these, since every Stop needs the first two. */
+  private refs(): Refs {
+    if (this.known.refs) return this.known.refs;
+    const ask = (...args: string[]): string[] | undefined => this.git.runNamed(...args)?.split('\n');
+    const lines = ask(
+      'rev-parse',
+      'HEAD',
+      '--symbolic-full-name',
+      'HEAD',
+      '--glob=refs/stas[h]',
+      '--glob=refs/remotes/origin/HEA[D]',
+    );
+    // A branch with no commit yet has only its name.
+    const [head, ref, ...others] = lines ?? [undefined, ask('symbolic-ref', '-q', 'HEAD')?.[0]];
+    const named = ref === 'HEAD' ? this.rebasedRef() : ref;
+    this.known.refs = {
+      head,
+      branch: /^refs\/heads\/(.+)/.exec(named ?? '')?.[1],
+      hasStash: others.includes('refs/stash'),
+      origin: others.find((other) => other?.startsWith('refs/remotes/origin/'))?.slice('refs/remotes/origin/'.length),
+    };
+    return this.known.refs;
+  }
+
+  private rebasedRef(): string | undefined {
+    const names = ['rebase-merge', 'rebase-apply'].map((name) =>
+      join(this.git.repository?.gitDir ?? '', name, 'head-name'),
+    );
+    return orElse(() => names.map((name) => readBytes(name)?.toString().trim()).find(Boolean), undefined);
+  }
+
+  position(): Position {
+    const { branch, head } = this.refs();
+    return { branch, head };
+  }
+
+  /** Whether a branch is where all work ends up, so that its name says nothing about any one piece. */
+  isDefaultBranch(branch: string): boolean {
+    return USUAL_DEFAULTS.includes(branch) || branch === this.refs().origin;
+  }
+
+  /** The merge, rebase, cherry-pick, revert or bisect that is under way. */
+  operation(): string | undefined {
+    const gitDir = this.git.repository?.gitDir;
+    const names = gitDir ? listFolder(gitDir) : [];
+    // A reftable repository keeps these two among its refs.
+    const isRef = (name: string): boolean =>
+      names.includes('reftable') &&
+      /^(?:CHERRY|REVERT)/.test(name) &&
+      this.git.runNamed('rev-parse', '-q', '--verify', name) !== undefined;
+    return Object.entries(OPERATIONS).find(([name]) => names.includes(name) || isRef(name))?.[1];
   }
 
   commits(limit: number, range = 'HEAD'): Commit[] | undefined {
-    return this.lines('log', `-${limit}`, '--format=%H %ct %s', range, '--')?.map((line) => {
+    return this.git.lines('log', `-${limit}`, '--format=%H %ct %s', range, '--')?.map((line) => {
       const [sha = '', seconds, ...words] = line.split(' ');
       return { sha, at: Number(seconds) * 1000, subject: words.join(' ') };
     });
@@ -66,42 +113,46 @@ export class Git {
     return /^[0-9a-f]+$/.test(head) ? this.commits(1000, `${head}..HEAD`) : undefined;
   }
 
-  /** Uncommitted changes, with paths from the top of the work tree. */
+  /** Whether git says that it has no such commit, which is not the same as giving no answer. */
+  lacks(head: string): boolean {
+    return /^[0-9a-f]+$/.test(head) && this.git.run('rev-list', '--no-walk', '--ignore-missing', head, '--') === '';
+  }
+
   changes(): Change[] | undefined {
-    this.status ??= {
-      entries: this.run(
-        'status',
-        '--porcelain',
-        '-z',
-        '--no-renames',
-        '--untracked-files=normal',
-        '--ignore-submodules=dirty',
-        '--',
-        '.',
-      ),
-    };
-    return this.status.entries
-      ?.split('\0')
-      .filter(Boolean)
-      .map((entry) => ({ code: entry.slice(0, 2), path: entry.slice(3) }));
+    this.known.status ??= { changes: listChanges(this.git) };
+    return this.known.status.changes;
   }
 
   /** The latest stashes, with their paths from the top of the work tree. */
   stashes(): Stash[] {
-    this.stashed ??= (this.lines('stash', 'list', '-5', '--format=%gd %ct %gs') ?? []).map((line) => {
+    const listed = (): string[] =>
+      (this.refs().hasStash && this.git.lines('stash', 'list', '-5', '--format=%gd %ct %gs')) || [];
+    this.known.stashes ??= listed().map((line) => {
       const [name = '', seconds, ...words] = line.split(' ');
       const show = ['stash', 'show', '--name-only', '--no-ext-diff'];
       // Git knows this option from 2.32 on.
-      const paths = this.lines(...show, '--include-untracked', name) ?? this.lines(...show, name) ?? [];
+      const paths = this.git.lines(...show, '--include-untracked', name) ?? this.git.lines(...show, name) ?? [];
       return { name, subject: words.join(' '), at: Number(seconds) * 1000, paths };
     });
-    return this.stashed;
+    return this.known.stashes;
   }
 
   diffStat(head: string): string[] {
+    const args = [
+      'diff-index',
+      '--no-ext-diff',
+      '--no-textconv',
+      '--ignore-submodules=dirty',
+      '--stat=100',
+      head,
+      '--',
+    ];
     return (
       (/^[0-9a-f]+$/.test(head) &&
-        this.lines('diff-index', '--no-ext-diff', '--no-textconv', '--stat=100', head, '--')) ||
+        this.git
+          .runUnfiltered(...args)
+          ?.split('\n')
+          .filter(Boolean)) ||
       []
     );
   }
@@ -109,22 +160,23 @@ export class Git {
   /** Local branches with commits that the current one lacks, newest first. */
   unmergedBranches(): { name: string; subject: string }[] {
     const format = '--format=%(refname:short) %(subject)';
-    return (
-      this.lines('for-each-ref', '--no-merged=HEAD', '--sort=-committerdate', '--count=5', format, 'refs/heads') ?? []
-    ).map((line) => {
+    const lines = this.git.lines(
+      'for-each-ref',
+      '--no-merged=HEAD',
+      '--sort=-committerdate',
+      '--count=5',
+      format,
+      'refs/heads',
+    );
+    return (lines ?? []).map((line) => {
       const [name = '', ...words] = line.split(' ');
       return { name, subject: words.join(' ') };
     });
   }
 
-  /** Whether git tracks a path under `.claude/`, something in it, or a submodule that holds it. */
-  tracks(path: string): boolean {
-    this.tracked ??=
-      this.run('ls-files', '-z', '--', ':(icase).claude', ':!.claude/specs')
-        ?.toLowerCase()
-        .split('\0')
-        .filter(Boolean) ?? [];
-    const wanted = `${path.toLowerCase()}/`;
-    return this.tracked.some((entry) => wanted.startsWith(`${entry}/`) || entry.startsWith(wanted));
+  /** The rule by which git ignores a path, as `file:line:pattern`. */
+  ignoreRule(path: string): string | undefined {
+    const rule = this.git.run('check-ignore', '--verbose', '--', path)?.split('\t', 1)[0];
+    return rule && !/:\d+:!/.test(rule) ? rule : undefined;
   }
 }

@@ -1,5 +1,4 @@
 import { messageOf } from '../errors.ts';
-import { positionOf } from '../git/repository.ts';
 import type { HookReply } from '../hosts/host.ts';
 import { NEW_DIALOGUE } from '../memory/curator.ts';
 import { BLOCK_REQUEST } from '../session/checkpoint-block.ts';
@@ -11,7 +10,7 @@ import { withEntries } from '../specs/edit.ts';
 import { loadSpecs } from '../specs/load.ts';
 import { expectSummary } from '../store/host-summary.ts';
 import type { Project } from '../store/project.ts';
-import { writeProjectFile } from '../store/project-files.ts';
+import { editSpecs, replaceProjectFiles } from '../store/project-files.ts';
 import { inline } from '../text/plain.ts';
 import type { HookContext } from './context.ts';
 import { saveSession } from './save-session.ts';
@@ -26,23 +25,21 @@ function listFilesInSpec(project: Project, state: State): void {
   const listed = new Set(section.split(/[\s`*,;:|]+/).map((word) => word.replace(/^\.\/|^[([]|[.)\]]+$/g, '')));
   const paths = state.files
     .map(({ path }) => inline(path))
-    .filter((path) => !isOutside(path) && !path.includes('.claude/specs/'));
+    .filter((path) => !isOutside(path) && !path.includes('.claude/specs/') && !spec?.paths.includes(path));
   const fresh = paths.filter((path) => !listed.has(path) && !section.includes(`\`${path}\``));
   if (!fresh.length || !project.git.changes()?.length) return;
-  writeProjectFile(project, {
-    path: document.path,
-    text: withEntries(
-      document,
-      'file',
-      fresh.map((path) => `\`${path}\``),
-    ),
-  });
+  const text = withEntries(
+    document,
+    'file',
+    fresh.map((path) => `\`${path}\``),
+  );
+  editSpecs(project, () => replaceProjectFiles(project, [{ path: document.path, text, before: document.text }]));
 }
 
 export function preCompact(context: HookContext): HookReply {
   const { call, project, entry } = context;
   const session = saveSession(project, entry, () => [
-    { type: 'checkpoint', at: Date.now(), ...positionOf(project.repository) },
+    { type: 'checkpoint', at: Date.now(), ...project.git.position() },
   ]);
   startCurator(context, session, NEW_DIALOGUE.ending);
   try {

@@ -1,4 +1,3 @@
-import { positionOf } from '../git/repository.ts';
 import type { HookReply } from '../hosts/host.ts';
 import { NEW_DIALOGUE } from '../memory/curator.ts';
 import type { SessionEvent } from '../session/events.ts';
@@ -13,9 +12,7 @@ export function sessionEnd(context: HookContext): HookReply {
   const at = Date.now();
   const session = saveSession(project, entry, (state) => {
     const unsaved: SessionEvent[] =
-      state.lastAt > state.checkpointAt
-        ? [{ type: 'checkpoint', at: state.lastAt, ...positionOf(project.repository) }]
-        : [];
+      state.lastAt > state.checkpointAt ? [{ type: 'checkpoint', at: state.lastAt, ...project.git.position() }] : [];
     return [...unsaved, { type: 'end', at, reason: call.reason }];
   });
   // The next start needs the entry to find the session just cleared, or one that could not be stored.

@@ -1,4 +1,3 @@
-import { positionOf } from '../git/repository.ts';
 import { judge, LEVELS } from '../handoff/guard.ts';
 import type { HookReply } from '../hosts/host.ts';
 import { NEW_DIALOGUE } from '../memory/curator.ts';
@@ -36,7 +35,7 @@ export function stop(context: HookContext): HookReply {
   const session = saveSession(project, entry, ({ lastReply, turn, turnStatus }) => {
     const isLast = lastReply?.turn === turn && turnStatus !== 'open' && lastReply.text === call.reply?.trim();
     const reply = isLast ? undefined : call.reply;
-    return [{ type: 'stop', at: Date.now(), ...positionOf(project.repository), reply, window: call.window }];
+    return [{ type: 'stop', at: Date.now(), ...project.git.position(), reply, window: call.window }];
   });
   startCurator(context, session, NEW_DIALOGUE.turn);
   return { notice: session.latest.ended ? undefined : guardNotice(context) };

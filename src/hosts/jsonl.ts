@@ -23,6 +23,7 @@ export interface Usage {
   tokens?: number;
   window?: number;
   model?: string;
+  cwd?: string;
   outputSize?: number;
   compacted?: boolean;
 }

@@ -45,7 +45,8 @@ function readGitFacts(project: Project, { session, afterCompaction }: BriefingRe
   const unmerged = session ? [] : git.unmergedBranches().map((other) => clean({ ...other, name: redact(other.name) }));
   // Status comes last: in a huge tree it is the one that may time out.
   const changes = git.changes()?.map(({ code, path }) => ({ code, path: redact(fromRoot(project, path)) }));
-  return { branch: project.position().branch, commits, unmerged, changes };
+  const { branch, head } = project.position();
+  return { branch, isDetached: !branch && head !== undefined, operation: git.operation(), commits, unmerged, changes };
 }
 
 function readSpecDetail(project: Project, listing: Listing): SpecDetail | undefined {

@@ -2,7 +2,6 @@ import { relative, resolve } from 'node:path';
 import { isAmong } from '../briefing/files.ts';
 import type { Drift, GitFacts } from '../briefing/input.ts';
 import type { Stash } from '../git/git.ts';
-import { hasStash } from '../git/repository.ts';
 import { isOutside } from '../session/files.ts';
 import type { State } from '../session/state.ts';
 import { hasOpenItems } from '../session/summary.ts';
@@ -30,7 +29,7 @@ export function fromRoot({ repository, root }: Project, path: string): string {
 
 /** The latest stash that holds some of these files. One from before `since` cannot hold edits made then. */
 export function findStash(project: Project, paths: string[], since: number): Stash | undefined {
-  if (!project.repository || !paths.length || !hasStash(project.repository)) return undefined;
+  if (!paths.length) return undefined;
   const stashes = project.git
     .stashes()
     .map((stash) => ({ ...stash, paths: stash.paths.map((path) => fromRoot(project, path)) }));
@@ -60,7 +59,7 @@ export function driftSince(project: Project, state: State): Drift {
   return {
     stash: stash && { ...stash, subject: project.redact(stash.subject) },
     commits: others?.length ?? 0,
-    rewritten: hasMoved && !isElsewhere && !since?.length,
+    rewritten: hasMoved && !isElsewhere && (since ? !since.length : project.git.lacks(state.head ?? '')),
     branch: isElsewhere ? branch : undefined,
     changed: times.filter(({ at }) => at !== undefined && at > seen).map(({ path }) => path),
     gone: times.filter(({ at }) => at === undefined).map(({ path }) => path),
@@ -70,7 +69,7 @@ export function driftSince(project: Project, state: State): Drift {
 /** Its edits are committed, and nothing is open or failing. Work without edits lives only in its words, so it never is. */
 export function isFinished(project: Project, state: State, git: GitFacts | undefined): boolean {
   const changes = git?.changes;
-  if (!changes || !state.files.length || hasOpenItems(state)) return false;
+  if (!changes || git?.operation || !state.files.length || hasOpenItems(state)) return false;
   if (
     findStash(
       project,

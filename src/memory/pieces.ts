@@ -1,6 +1,5 @@
 import { isAmong } from '../briefing/files.ts';
 import type { OtherWork } from '../briefing/input.ts';
-import { isDefaultBranch } from '../git/repository.ts';
 import { isOutside } from '../session/files.ts';
 import type { IsWorkBranch, Piece } from '../session/pieces.ts';
 import { filesOf, groupIntoPieces, withUniqueNames } from '../session/pieces.ts';
@@ -19,9 +18,9 @@ export interface PlacedPiece extends Piece {
 }
 
 export const workBranchTest =
-  ({ repository }: Project): IsWorkBranch =>
+  ({ git }: Project): IsWorkBranch =>
   (branch): branch is string =>
-    branch !== undefined && !isDefaultBranch(repository, branch);
+    branch !== undefined && !git.isDefaultBranch(branch);
 
 export const piecesOf = (project: Project, summaries: SessionSummary[]): PlacedPiece[] =>
   groupIntoPieces(summaries, workBranchTest(project)).map((piece) => ({ ...piece, project }));

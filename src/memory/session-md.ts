@@ -65,7 +65,10 @@ export function refreshSessionFile(project: Project): void {
     file?.shown && isOwnSession(project, file.shown.id)
       ? file.shown.id
       : recentSummaries(project).find((summary) => summary.real)?.id;
-  if (file) write(project, file, id ? new Session(project, id, 'read').load().state : emptyState(NO_SESSION));
+  if (file)
+    project.tryDerived(() =>
+      write(project, file, id ? new Session(project, id, 'read').load().state : emptyState(NO_SESSION)),
+    );
 }
 
 /** Writes the index and SESSION.md again, after something was taken out of what they come from. */

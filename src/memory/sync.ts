@@ -24,7 +24,16 @@ function findLogSource({ project, state, id }: Session): LogSource | undefined {
   if (!reader || state.ended === MOVED || (origin !== project.root && tryStat(join(origin, MEMORY, 'sessions', id))))
     return undefined;
   const log = state.log && (reader.stat(state.log) ? state.log : reader.find(id));
-  return log ? { reader, log, clearing: clearingOf(overrideLog(project).read(), id) } : undefined;
+  return log
+    ? {
+        reader,
+        log,
+        clearing: clearingOf(overrideLog(project).read(), id),
+        dropped: overrideLog(project)
+          .read()
+          .filter((override) => override.type === 'drop'),
+      }
+    : undefined;
 }
 
 /** Reads what is new in the session's log. Sessions from `openSession` and `resolveSession` have had this done. */
@@ -48,13 +57,15 @@ export function syncCopies(project: Project): void {
 /** Brings everything that derives from the journal up to date: the snapshot, the index, the copies and SESSION.md. */
 export function persist(session: Session, { askGit = false } = {}): void {
   while (session.flush()) {
-    session.attempt(() => {
-      writeSummary(session.project, stateInBrief(session.project, session.latest));
-      mirrorJournal(session);
-      syncCopies(session.project);
-      showInSessionFile(session, askGit);
-      session.project.tryInUserFolder(() => alertOtherTabs(session));
-    });
+    session.attempt(() =>
+      session.project.tryDerived(() => {
+        writeSummary(session.project, stateInBrief(session.project, session.latest));
+        mirrorJournal(session);
+        syncCopies(session.project);
+        showInSessionFile(session, askGit);
+        session.project.tryInUserFolder(() => alertOtherTabs(session));
+      }),
+    );
     // Hooks overlap. If one has journalled more meanwhile, we may just have replaced its newer files, so we write again.
     session.refresh();
   }

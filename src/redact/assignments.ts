@@ -3,7 +3,7 @@ import { isCode, isRandom, isRemoteLogin, isStandIn, PASSWORD_WORDS } from './va
 type Sensitivity = 'password' | 'token' | 'if-random';
 
 const NAME_HINT =
-  /pass|pw|secret|token|key|auth|cred|salt|sig|sess|psk|pepper|pin|pat\b|wort|senha|woord|contraseña|пароль|密码|パスワード|비밀번호/i;
+  /pass|pw|secret|token|key|auth|cred|salt|sig|sess|sid|pat(?![a-z])|psk|pepper|pin|wort|senha|woord|contraseña|пароль|密码|パスワード|비밀번호/i;
 // `name = `, `"name": `, `--name `, `<name>`, `ENV NAME ` and `name: NAME \n value: `.
 const NAME =
   /(?<![\w.-])(contraseña|[\w.-]{2,80}|пароль|密码|パスワード|비밀번호)(?:\\?["'`*\]]{0,2}(?:: ?(?:str|string)(?= =))?[ \t]{0,20}(:=|=>|:-|[=:：](?![=:]))\*{0,2}(?: [|>]-?\n)?[ \t]{0,20}|(>)|((?:["'],|\(| \|\|| \?\?|\) or) ?(?=["'])|"?,?\s{1,40}"?value"?[:=] ?|[ \t]+))/g;

@@ -1,9 +1,19 @@
-import { hasCode } from '../errors.ts';
-import { withTimeLimit } from '../system/time-limit.ts';
+import { Failure } from '../errors.ts';
+import { endsWithin } from '../system/time-limit.ts';
+import { memo } from '../text/memo.ts';
 import { plain } from '../text/plain.ts';
+import type { ErasedText } from './erased.ts';
+import { findErased } from './erased.ts';
 import { MASK, type Redactor, redact } from './redact.ts';
+import type { Span } from './union.ts';
+import { alsoMask } from './union.ts';
 
-const PATTERN_TIME_LIMIT = 250;
+const TIME_LIMITS = { text: 100, probe: 15 };
+/** A pattern that runs away on this would do so on nearly any text. */
+const ORDINARY =
+  'Please make the refunds round like the charges do, and then run all of the tests in src/billing again!';
+/** Many sound patterns take quadratic time on one long word, such as a pasted hash or image. */
+const LONG_WORD = /\S{200,}/g;
 
 /** A pattern as people write one: bare, between slashes, or after `(?i)`. */
 export function compilePattern(written: string): RegExp {
@@ -12,22 +22,60 @@ export function compilePattern(written: string): RegExp {
   return new RegExp(source.slice(isCaseless ? 4 : 0), [...new Set(`g${flags}${isCaseless ? 'i' : ''}`)].join(''));
 }
 
-/** Adds the settings' own patterns. A cloned project can supply them, so one that runs away is dropped. */
-export function createRedactor(sources: string[], warn: (message: string) => void): Redactor {
-  const patterns = new Set(sources.map(compilePattern));
-  return (text) => {
-    let result = plain(text);
-    for (const pattern of patterns) {
-      try {
-        withTimeLimit(PATTERN_TIME_LIMIT, () => {
-          result = result.replace(pattern, (found) => found && MASK);
-        });
-      } catch (error) {
-        if (!hasCode(error, 'ERR_SCRIPT_EXECUTION_TIMEOUT')) throw error;
-        patterns.delete(pattern);
-        warn(`The redactPatterns entry /${pattern.source}/ is too slow and was skipped. Simplify it.`);
-      }
-    }
-    return redact(result);
+function spansOf(pattern: RegExp, text: string, limit: number): Span[] | undefined {
+  let spans: Span[] = [];
+  const find = (): void => {
+    spans = Array.from(text.matchAll(pattern), ({ index, 0: found }): Span => [index, index + found.length]);
   };
+  return endsWithin(limit, find) ? spans : undefined;
+}
+
+/** What a pattern finds. Whatever it cannot search in time counts as found. */
+function findOrWithhold(pattern: RegExp, text: string, warn: (message: string) => void): Span[] {
+  const spans = spansOf(pattern, text, TIME_LIMITS.text);
+  if (spans) return spans;
+  const long = Array.from(text.matchAll(LONG_WORD), ({ index, 0: word }): Span => [index, index + word.length]);
+  const rest = long.length
+    ? spansOf(
+        pattern,
+        text.replace(LONG_WORD, (word) => '\0'.repeat(word.length)),
+        TIME_LIMITS.text,
+      )
+    : undefined;
+  warn(
+    `The redactPatterns entry /${pattern.source}/ is too slow on some text, which was therefore masked. Simplify it.`,
+  );
+  return rest ? [...long, ...rest] : [[0, text.length]];
+}
+
+export interface Patterns {
+  sources: string[];
+  /** Those that the person wrote, and that no repository can have supplied. */
+  own: string[];
+  erased: ErasedText[];
+}
+
+/** Masks the union of what the built-in filter, the patterns and the erased secrets' hashes find in the original text. */
+export function createRedactor({ sources, own, erased }: Patterns, warn: (message: string) => void): Redactor {
+  if (!sources.length && !erased.length) return redact;
+  const isUsable = (source: string): boolean => {
+    if (spansOf(compilePattern(source), ORDINARY, own.includes(source) ? TIME_LIMITS.text : TIME_LIMITS.probe))
+      return true;
+    const problem = `The redactPatterns entry /${source}/ is too slow for any text`;
+    // Without the person's own pattern nothing is stored, and the host's log keeps it all until that is mended.
+    if (own.includes(source)) throw new Failure(`${problem}, so nothing is saved. Simplify it.`);
+    warn(`${problem}, and was skipped. Simplify it.`);
+    return false;
+  };
+  let patterns: RegExp[] | undefined;
+  return memo(500, (given) => {
+    patterns ??= sources.filter(isUsable).map(compilePattern);
+    const text = plain(given);
+    let spans = findErased(text, erased);
+    for (const pattern of patterns) {
+      spans = spans.concat(findOrWithhold(pattern, text, warn));
+      if (text && spans.some(([start, end]) => end - start === text.length)) return MASK;
+    }
+    return alsoMask(text, redact(text), spans);
+  });
 }

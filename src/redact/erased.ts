@@ -1,5 +1,6 @@
 import { sha256 } from '../system/hash.ts';
 import { MASK } from './redact.ts';
+import type { Span } from './union.ts';
 
 /** A secret that is known only by its hash. `check` has too few bits to give it away, and finds where to try the hash. */
 export interface ErasedText {
@@ -33,19 +34,23 @@ export function describeErased(secret: string, salt: string): ErasedText {
   return erased;
 }
 
-/** Masks the erased secrets. The text never grows, so a journal's lines can be overwritten where they are. */
-export function withoutErased(text: string, erased: ErasedText[]): string {
-  const folded = fold(text);
-  const found: [number, number][] = [];
+export function findErased(text: string, erased: ErasedText[]): Span[] {
+  const folded = erased.length ? fold(text) : '';
+  const found: Span[] = [];
   for (const { length, check, salt, sha256: hash } of erased) {
     eachStretch(folded, length, (here, start) => {
       if (here === check && sha256(salt + folded.slice(start, start + length)) === hash)
         found.push([start, start + length]);
     });
   }
+  return found;
+}
+
+/** Masks the erased secrets. The text never grows, so a journal's lines can be overwritten where they are. */
+export function withoutErased(text: string, erased: ErasedText[]): string {
   let result = '';
   let at = 0;
-  for (const [start, end] of found.sort((a, b) => a[0] - b[0])) {
+  for (const [start, end] of findErased(text, erased).sort((a, b) => a[0] - b[0])) {
     if (start >= at) result += text.slice(at, start) + (end - start < MASK.length ? '*'.repeat(end - start) : MASK);
     at = Math.max(at, end);
   }

@@ -35,7 +35,7 @@ const HEADERS: Context[] = [
     accepts: (value) => /^[ -~]+:[ -~]*$/.test(Buffer.from(value, 'base64').toString()),
   },
   {
-    hint: 'cookie|curl',
+    hint: 'cookie| -b ',
     pattern: /(cookie["']?:[ \t]{0,3}["']?|(?:--cookie| -b) ["']?)([\w.-]{1,80}=[^\n"']{8,})/gi,
     accepts: (value) => value.split(/[=;]/).some((part) => isRandom(part, 12) || /^(?=.*\d)\w{20,}$/.test(part)),
   },
@@ -44,7 +44,7 @@ const HEADERS: Context[] = [
 const COMMANDS: Context[] = [
   { hint: 'mysql|maria', pattern: after(/\b(?:mysql|mariadb)[\w-]{0,10} (?:[^\n|;&]{0,200}? )?-p/) },
   {
-    hint: ' -p | -a | -w ',
+    hint: ' -p | -a |-w ',
     pattern: after(
       /\b(?:sshpass -p|(?:login|mongo\w{0,8}) (?:[^\n|;&]{0,200}? )?-p|redis-cli (?:[^\n|;&]{0,200}? )?-a|(?:ldap\w{3,8}|security add-[\w-]{8,20}) [^\n|;&]{0,200}?-w|(?:sqlcmd|mosquitto_\w{3}|(?:un)?zip) (?:[^\n|;&]{0,200}? )?-P) /,
     ),
@@ -54,7 +54,11 @@ const COMMANDS: Context[] = [
     pattern: /(\b(?:curl|http) (?:[^|;&]{0,300}? )?(?:-u|--user|-a)[ =]?["']?[^\s:"']{1,80}:(?!\/\/))([^\s"']{3,})/g,
   },
   // Some services take the key as the user's name.
-  { hint: 'curl', pattern: /( (?:-u|--user) ["']?)([\w-]{20,200})(?=:)/g, accepts: (value) => isRandom(value, 20) },
+  {
+    hint: ' -u | --user ',
+    pattern: /( (?:-u|--user) ["']?)([\w-]{20,200})(?=:)/g,
+    accepts: (value) => isRandom(value, 20),
+  },
   {
     hint: 'pass:|htpasswd|secret set|smbclient|net user|wpa_pass',
     pattern: after(

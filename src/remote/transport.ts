@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { Failure, UsageError } from '../errors.ts';
 import type { Project } from '../store/project.ts';
 import { MEGABYTE, remove, tryStat, withFile } from '../system/files.ts';
-import { runProgram } from '../system/spawn.ts';
+import { findProgram, runProgram } from '../system/spawn.ts';
 import { inline } from '../text/plain.ts';
 import { MINUTE } from '../text/time.ts';
 import { SNAPSHOT_LIMITS } from './snapshot.ts';
@@ -80,7 +80,7 @@ export class Transport {
 
   private git(doing: string, args: string[], input?: string | number): Buffer {
     const { status, stdout, stderr, error } = spawnSync(
-      'git',
+      findProgram('git') ?? join(this.folder, 'git'),
       ['-c', 'gc.auto=0', '-c', 'maintenance.auto=false', ...args],
       {
         cwd: this.folder,

@@ -5,7 +5,10 @@ import { noteWorkBranch } from './state.ts';
 import { workAt } from './turns.ts';
 
 const MOST_FILES = 200;
-const SPEC_PATH = /(?:[\w.@-]+\/){0,8}\.claude\/specs\/[^\s"'`*]+?\.md\b/i;
+const SPEC_PATH =
+  /(?:[\w.@-]+\/){0,8}(?:\.(?:claude|kiro)\/specs\/|openspec\/changes\/|\bspecs\/\d+-(?=[^\s/]+\/))[^\s"'`*]+?\.md\b/i;
+/** The folder that a spec's name begins after. */
+export const SPEC_ROOT = /^(?:.*?\.(?:claude|kiro)\/specs\/|.*?openspec\/changes\/|(?:.*\/)?specs\/(?=\d+-))/;
 const SPEC_COMMAND =
   /(?:\bsc|-continuity)['"]? spec (?:new|show|add|check|status) +(?:"([^"]+)"|'([^']+)'|([^\s-]\S*))/;
 const SCRATCH = /^\/(?:private\/)?(?:tmp|var\/folders)\/|\/\.claude\/(?:plans|projects)\//;
@@ -58,10 +61,10 @@ export function noteSpec(state: State, text: string, at: number): void {
 /** A spec's name from its path. A folder per feature is one spec, whichever of its files is meant. */
 export const specName = (ref: string): string =>
   normalizeDrive(ref)
-    .replace(/^.*\.claude\/specs\//, '')
+    .replace(SPEC_ROOT, '')
     .replace(/\.md$/i, '')
     .replace(/^(?:(?:active|in[-_]progress|completed?|done|archived?|finished)\/)+/i, '')
     .replace(
-      /\/(?:requirements|design|tasks|proposal|plan|spec|implementation|todo|research|notes|readme|index)$/i,
+      /\/(?:requirements|design|tasks|proposal|plan|spec|implementation|todo|research|notes|readme|index|data-model|quickstart)$/i,
       '',
     );

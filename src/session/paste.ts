@@ -73,7 +73,7 @@ function startOfPaste(text: string): number {
 export function splitPaste(message: string): { voice: string; paste: string } {
   const [own = ''] = message.split(OUR_TITLE, 1);
   const marked = /<(pasted[\w-]*)[^>]*>([\s\S]*?)<\/\1[^>]*>|^>.*$/gm;
-  const set = fencedBlocks(own).map((block) => block.replace(/^\s*(?:```|~~~).*$/gm, ''));
+  const set = fencedBlocks(own).map((block) => block.replace(/^[ \t]*(?:```|~~~).*$/gm, ''));
   const text = withoutFences(own).replace(marked, (line, _tag, body?: string) => {
     // Package managers print `> script` lines, which belong to the output around them.
     if (body === undefined && looksPrinted(own.split('\n').filter((other) => !other.startsWith('>')))) return line;

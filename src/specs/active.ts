@@ -28,7 +28,11 @@ export function findActiveSpec<T extends Named>(specs: T[], state: State): T | u
     const [named] = active.filter((spec) => names(said, spec)).sort((a, b) => b.name.length - a.name.length);
     if (named) return named;
   }
-  const ref = state.spec?.ref;
+  // A folder that the settings name is known only here, and not to the fold.
+  const edited = state.files.findLast(
+    ({ path, at }) => at > (state.spec?.at ?? -1) && active.some(({ paths }) => paths.includes(path)),
+  );
+  const ref = (edited?.by ? undefined : edited?.path) ?? state.spec?.ref;
   if (!ref) return undefined;
   const name = normalize(specName(ref));
   return active.find((spec) => spec.paths.includes(ref)) ?? active.find((spec) => normalize(spec.name) === name);

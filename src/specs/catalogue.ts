@@ -3,11 +3,13 @@ import { version } from '../../package.json';
 import type { Project } from '../store/project.ts';
 import { tryStat } from '../system/files.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
-import { listSpecFiles, specsIn } from './load.ts';
+import { listSpecFiles, rootOf, specsIn } from './load.ts';
 import { type Spec, type SpecSummary, summarize } from './spec.ts';
 import { STATUSES } from './status.ts';
 
 const NAME = 'specs.json';
+/** Raise this when the same files come to be read differently. */
+const READER = 2;
 /** With fewer files than this, reading them costs no more than reading about them. */
 const WORTH_KEEPING = 20;
 
@@ -31,19 +33,20 @@ function listingOf({ redact }: Project, spec: Spec, changedAt: number): Listing 
 }
 
 /**
- * The unfinished specs, in brief. No spec spans two entries of `.claude/specs`, so each entry is read again only when a
+ * The unfinished specs, in brief. No spec spans two entries of a spec folder, so each entry is read again only when a
  * file in it has changed. With `keep`, what was read is stored in the user's folder for the next time.
  */
 export function readCatalogue(project: Project, folder: string, keep: boolean): Listing[] {
   const files = listSpecFiles(project, folder);
   const groups = new Map<string, string[]>();
   for (const path of files) {
-    const entry = /^.*?\.claude\/specs\/[^/]+/.exec(path)?.[0] ?? path;
+    const root = rootOf(project, path);
+    const entry = root + path.slice(root.length).split('/', 1)[0];
     groups.set(entry, [...(groups.get(entry) ?? []), path]);
   }
 
   const isLarge = files.length >= WORTH_KEEPING;
-  const release = [version, ...project.settings.redactPatterns].join(' ');
+  const release = [version, READER, ...project.settings.redactPatterns].join(' ');
   const stored = isLarge ? project.own.read(NAME, Catalogue) : undefined;
   const known = stored?.release === release ? stored.entries : {};
   const entries: Record<string, Listing[]> = {};

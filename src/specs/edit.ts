@@ -9,7 +9,7 @@ const insert = (text: string, at: number, added: string): string => splice(text,
 const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
 export const withStepDone = ({ text }: Document, step: Step, done: boolean): string =>
-  splice(text, step.mark, step.mark + 1, done ? 'x' : ' ');
+  splice(text, step.mark, step.markEnd, done ? 'x' : ' ');
 
 export function withStatus({ text, statuses, headings, bodyAt }: Document, status: KnownStatus): string {
   if (statuses.length) {

@@ -9,8 +9,10 @@ export interface Heading {
 export interface Step {
   text: string;
   done: boolean;
-  /** The offset of the character between the brackets. */
+  /** The offsets of what stands between the brackets. */
   mark: number;
+  markEnd: number;
+  indent: number;
 }
 
 /** A line that mentions a status, and the heading above it. */
@@ -28,7 +30,7 @@ export interface Outline {
 
 // One pass over only the lines that matter: a start may read hundreds of specs.
 const NOTABLE =
-  /^\ufeff?(?:[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!.*`)|~{3,}|<!--(?!.*-->)).*| {0,3}(#{1,6})[ \t]+(.*)|([ \t>]*(?:[-*+]|\d+[.)])[ \t]+(?:\d+[.)][ \t]+)?\[)([ xX~/-])\](?!\()(?:\* )?[ \t]*(.*)|(?:\*\*\w{1,12}\W{1,3} [^|\n]{1,40}\| )?[^\n\w]{0,12}(?:(?:current|overall|spec|implementation) )?(?:status|statut|状态|ステータス).*)/gim;
+  /^\ufeff?(?:[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!.*`)|~{3,}|<!--(?!.*-->)).*| {0,3}(#{1,6})[ \t]+(.*)|([ \t>\u00a0]*(?:[-*+]|\d+[.)])[ \t\u00a0]+(?:\d+[.)][ \t]+)?\[)([ \u00a0\u3000]{0,2}(?:[x~/!?>*✓✔-][ \u00a0]?)?)\](?![([])(?:\* )?[ \t]*(.*)|(?:\*\*\w{1,12}\W{1,3} [^|\n]{1,40}\| )?[^\n\w]{0,12}(?:(?:current|overall|spec|implementation) )?(?:status|statut|estado|état|stato|zustand|статус|состояние|状态|ステータス|상태).*)/gim;
 
 /** Where a code fence or a comment that opened before `from` closes. */
 function endOfBlock(text: string, opener: string, from: number): number {
@@ -49,7 +51,13 @@ export function outlineOf(text: string, from = 0): Outline {
       outline.headings.push({ title: match[3]?.trim() ?? '', level: match[2].length, start, end: start + line.length });
     else if (match[4]) {
       const mark = start + (line.startsWith('\ufeff') ? 1 : 0) + match[4].length;
-      outline.steps.push({ text: match[6]?.trim() ?? '', done: match[5]?.toLowerCase() === 'x', mark });
+      outline.steps.push({
+        text: match[6]?.trim() ?? '',
+        done: /[xX✓✔]/.test(match[5] ?? ''),
+        mark,
+        markEnd: mark + (match[5]?.length ?? 0),
+        indent: match[4].replaceAll('\t', '    ').search(/[-*+\d]/),
+      });
     } else outline.statusLines.push({ text: line, start, under: outline.headings.at(-1) });
   }
   return outline;

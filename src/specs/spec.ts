@@ -17,9 +17,14 @@ export interface Spec {
   paths: string[];
   /** Set when the spec is a folder per feature. */
   folder: string | undefined;
+  /** It lies among the finished ones. */
+  isFiledAway: boolean;
 }
 
-const FINISHED_FOLDER = /\.claude\/specs\/(?:.*\/)?_?(?:completed?|done|archived?|finished)\//i;
+/** A file's path from the spec folder that it lies in. */
+type InnerPath = (path: string) => string;
+
+const FINISHED_FOLDER = /(?:^|\/)_?(?:completed?|done|archived?|finished)\//i;
 const NOT_WORK =
   /\/(?:_?templates?\/|(?:readme(?:\.\w+)?|index|claude|agents|_?(?:(?:spec|feature|tasks|design|requirements)[-_])?template|[^/]*\.template)\.md$)/i;
 const UNFILLED_TITLE =
@@ -28,11 +33,10 @@ const MAIN_FILES = ['tasks', 'todo', 'implementation', 'plan', 'spec', 'proposal
 
 const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/'));
 const roleOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1, -3).toLowerCase();
-const isPart = ({ path }: Document): boolean => !specName(path).toLowerCase().endsWith(roleOf(path));
+const nameOf = (inner: string): string => specName(`.claude/specs/${inner}`);
+const isPart = (inner: string): boolean => !nameOf(inner).toLowerCase().endsWith(roleOf(inner));
 
-export const isFiledAway = (path: string): boolean => FINISHED_FOLDER.test(path);
-
-function specOf(documents: Document[], first: Document): Spec {
+function specOf(documents: Document[], first: Document, innerOf: InnerPath): Spec {
   const depth = Math.min(...documents.map(({ path }) => path.split('/').length));
   const top = documents.filter(({ path }) => path.split('/').length === depth);
   const ranked = MAIN_FILES.flatMap((role) => top.filter(({ path }) => roleOf(path) === role));
@@ -42,9 +46,10 @@ function specOf(documents: Document[], first: Document): Spec {
   )?.statuses[0]?.text;
   const written = classify(statusText ?? '');
   // Statuses go stale: the folder, or a draft with every box ticked, says more.
+  const isFiledAway = FINISHED_FOLDER.test(innerOf(main.path));
   const isFinished =
-    isFiledAway(main.path) || (written === 'other' && main.steps.length > 0 && main.steps.every((step) => step.done));
-  const name = specName(main.path);
+    isFiledAway || (written === 'other' && main.steps.length > 0 && main.steps.every((step) => step.done));
+  const name = nameOf(innerOf(main.path));
   return {
     name,
     title: main.title ?? name,
@@ -53,43 +58,60 @@ function specOf(documents: Document[], first: Document): Spec {
     main,
     documents,
     paths: documents.map(({ path }) => path),
-    folder: isPart(main) ? folderOf(main.path) : undefined,
+    folder: isPart(innerOf(main.path)) ? folderOf(main.path) : undefined,
+    isFiledAway,
   };
 }
 
-export const isWorkByName = (path: string): boolean => !NOT_WORK.test(path.slice(path.indexOf('.claude/specs')));
+export const isWorkByName = (inner: string): boolean => !NOT_WORK.test(`/${inner}`);
 
 /** A feature may be called "agents", or be told in its folder's README. */
 const isWorkAnyway = ({ path, steps, statuses }: Document): boolean =>
   !/template|specs\/(?:readme|index)[^/]*$/i.test(path) && steps.length > 0 && statuses.length > 0;
 
 /** Groups files into specs, leaving out READMEs and templates. */
-export function specsOf(documents: Document[]): Spec[] {
+export function specsOf(documents: Document[], innerOf: InnerPath): Spec[] {
   const work = documents.filter(
-    (document) => (isWorkByName(document.path) || isWorkAnyway(document)) && !UNFILLED_TITLE.test(document.title ?? ''),
+    (document) =>
+      (isWorkByName(innerOf(document.path)) || isWorkAnyway(document)) && !UNFILLED_TITLE.test(document.title ?? ''),
   );
-  const featureFolders = new Set(work.filter(isPart).map(({ path }) => folderOf(path)));
+  const parts = work.filter(({ path }) => isPart(innerOf(path)));
+  const featureFolders = new Set(parts.map(({ path }) => folderOf(path)));
+  // Beside a list of tasks, every file is about the same feature, whatever boxes it has.
+  const withTasks = new Set(parts.filter(({ path }) => roleOf(path) === 'tasks').map(({ path }) => folderOf(path)));
   const groups = new Map<string, [Document, ...Document[]]>();
   for (const document of work) {
     const own = folderOf(document.path);
     // Checklists and contracts in a feature's subfolders are parts of it.
     const folder = [...featureFolders].find((feature) => own.startsWith(`${feature}/`)) ?? own;
     const standsAlone =
-      folder === own && !isPart(document) && (document.steps.length > 0 || document.statuses.length > 0);
+      folder === own &&
+      !withTasks.has(own) &&
+      !parts.includes(document) &&
+      (document.steps.length > 0 || document.statuses.length > 0);
     const key = featureFolders.has(folder) && !standsAlone ? folder : document.path;
     groups.set(key, [document, ...(groups.get(key) ?? [])]);
   }
-  return [...groups.values()].map((group) => specOf(group, group[0]));
+  return [...groups.values()].map((group) => specOf(group, group[0], innerOf));
 }
 
-/** The open steps. Questions, struck-out steps and, in our own shape, boxes before the plan come last. */
+const numberOf = ({ text }: Step): string | undefined => /^\**(\d+(?:\.\d+)*)\.?\s/.exec(text)?.[1];
+
+/** Whether the step after this one is a part of it: indented further, or numbered under it. */
+const hasParts = (step: Step, next: Step | undefined): boolean =>
+  next !== undefined &&
+  (next.indent > step.indent || Boolean(numberOf(step) && numberOf(next)?.startsWith(`${numberOf(step)}.`)));
+
+/** The open steps. Those that only head others, questions, struck-out steps and, in our own shape, boxes before the plan come last. */
 export function openSteps({ main }: Spec): Step[] {
   const open = main.steps.filter((step) => !step.done);
   const plan = /^\W*# Feature:/m.test(main.text.slice(main.bodyAt, main.bodyAt + 200))
     ? (findSection(main, 'step')?.start ?? 0)
     : 0;
   const questions = findSection(main, 'question');
+  const heads = new Set(main.steps.filter((step, i) => hasParts(step, main.steps[i + 1])).map(({ mark }) => mark));
   const isAside = ({ mark, text }: Step): boolean =>
+    heads.has(mark) ||
     mark < plan ||
     text.startsWith('~~') ||
     (questions !== undefined && mark > questions.start && mark < endOfSection(main.text, main.headings, questions));

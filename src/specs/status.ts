@@ -12,7 +12,7 @@ export interface StatusText {
 }
 
 const LABEL =
-  /^(?:\d\. |\W{1,2}\w{1,12}\W{1,3} [^|]{1,40}\| )?\W{0,12}?(?:(?:current|overall|spec|implementation) )?(?:status|statut|状态|ステータス)[*_]{0,2}[ \t]*(?:[:：|][*_]{0,2}[ \t]*|$)/i;
+  /^(?:\d\. |\W{1,2}\w{1,12}\W{1,3} [^|]{1,40}\| )?\W{0,12}?(?:(?:current|overall|spec|implementation) )?(?:status|statut|estado|état|stato|zustand|статус|состояние|状态|ステータス|상태)[*_]{0,2}[ \t\u00a0]*(?:[:：|][*_]{0,2}[ \t]*|$)/i;
 const ABOUT_THE_WHOLE = /overview|summary|meta|info|approval|status|about|sign.?off|概要/i;
 const ABOUT_A_PART = /\b(?:tasks?|phases?|steps?|milestones?|stor(?:y|ies)|requirements?)\b|^\W*[A-Z]{0,3}-?\d/i;
 
@@ -21,17 +21,19 @@ export function classify(written: string): Status {
     .toLowerCase()
     .replace(/~~.*?~~|:\w+:|^implementation (?=complete)/g, '')
     .replace(/[_-]/g, ' ')
-    .replace(/^[^a-z\u3040-\u9fff]+/, '');
+    .normalize('NFC')
+    .replace(/^[^a-zà-ÿа-я\u3040-\u9fff\uac00-\ud7af]+/, '');
   if (/^\W*\d{1,2} ?%|\bpartial|, [^.,]{0,30}in.?progress/i.test(written) && !text.startsWith('blocked'))
     return 'IN_PROGRESS';
-  if (/^(?:blocked|on hold|stalled|阻塞|保留)/.test(text)) return 'BLOCKED';
+  if (/^(?:blocked|on hold|stalled|bloquead[oa]|bloqué|blockiert|заблокирован|阻塞|保留|보류|차단)/.test(text))
+    return 'BLOCKED';
   if (
-    /^(?:(?:fully )?(?:completed?|implemented)|done|applied|verified|archived|shipped|released|finished|closed|merged|superseded|cancell?ed|abandoned|rejected|deprecated|已?完成|完了|実装済)(?![a-z])/.test(
+    /^(?:(?:fully )?(?:completed?|implemented)|done|applied|verified|archived|shipped|released|finished|closed|merged|superseded|cancell?ed|abandoned|rejected|deprecated|已?完成|完了|実装済|(?:구현 )?완료|(?:complet|completad|terminad|finalizad|implementad|hech|feit|conclu[ií]d)[oa]|(?:terminé|achevé|complété|fini|fait)e?|abgeschlossen|fertig|erledigt|umgesetzt|(?:заверш[её]н|выполнен|реализован|сделан)[оа]?|готово)(?![a-zа-я]| (?:für|pour|para|к|예정))/.test(
       text,
     )
   )
     return 'COMPLETE';
-  return /\bin ?progress|\bwip\b|^(?:active|ongoing|started|implementing|in (?:development|implementation)|en cours)|[进進]行中|実装中/.test(
+  return /\bin ?progress|\bwip\b|^(?:active|ongoing|started|implementing|in (?:development|implementation)|en (?:cours|curso|progreso)|em (?:andamento|progresso)|in (?:arbeit|bearbeitung)|в (?:работе|процессе))|[进進]行中|実装中|진행 ?중/.test(
     text,
   )
     ? 'IN_PROGRESS'

@@ -1,29 +1,37 @@
-import { appendFileSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Repository } from '../git/repository.ts';
-import { makeFolderFor, readBytes } from '../system/files.ts';
+import { mkdirSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { findRepository } from '../git/repository.ts';
+import { makeFolderFor, readBytes, realPath, replaceFile, withSlashes } from '../system/files.ts';
 import type { Folder } from './folder.ts';
 
-const EXCLUDE = '**/.claude/memory/';
+/** A team may keep notes of its own in this folder, so only our files are hidden. */
+const OURS =
+  `.gitignore .npmignore SESSION.md SESSION.local.md earlier-notes-*.md bootstrap.md catalogue.json specs.lock
+  decisions.jsonl marks.jsonl rules.jsonl withdrawn.jsonl rollover-request.json thread-receipt.json recent/*.json
+  sessions/*/journal.jsonl sessions/*/state.json sessions/*/search.txt targets/*/ **/*.tmp`.split(/\s+/);
 
-/** Makes the memory folder and hides it from git and `npm pack`, without touching a file of the project's. */
-export function ignoreMemory(
-  memory: Folder,
-  repository: Repository | undefined,
-  isIgnoreFileTracked: () => boolean,
-): void {
+const patterns = (prefix: string): string => OURS.map((name) => `${prefix}/${name}\n`).join('');
+
+/** Makes the memory folder and hides our files from git and `npm pack`, without touching a file of the project's. */
+export function ignoreMemory(memory: Folder, isTracked: (name: string) => boolean): void {
   const present = memory.readText('.gitignore');
-  if (/^\*\s*$/m.test(present ?? '')) return;
+  if (present?.includes(patterns(''))) return;
   makeFolderFor(memory.path);
   mkdirSync(memory.path, { recursive: true, mode: 0o700 });
-  if (!memory.hasLink('.gitignore') && (present === undefined || !isIgnoreFileTracked())) {
-    appendFileSync(memory.pathOf('.gitignore'), present ? '\n*\n' : '*\n', { mode: 0o600 });
+  if (!memory.hasLink('.gitignore') && !isTracked('.gitignore')) {
+    // The first release hid everything, with a star.
+    const others = (present ?? '').replace(/^\*\n/m, '').replace(/(?<=.)$/, '\n');
+    replaceFile(memory.pathOf('.gitignore'), others + patterns(''));
     return;
   }
-  if (!memory.has('.npmignore') && !memory.hasLink('.npmignore'))
-    appendFileSync(memory.pathOf('.npmignore'), '*\n', { mode: 0o600 });
+  if (!memory.has('.npmignore') && !memory.hasLink('.npmignore')) replaceFile(memory.pathOf('.npmignore'), '*\n');
+  const real = realPath(memory.path);
+  const repository = findRepository(real);
   if (!repository) return;
   const file = join(repository.commonDir, 'info/exclude');
+  const excluded = patterns(`/${withSlashes(relative(repository.top, real)).replace(/[*?[\\]/g, '\\$&')}`);
+  const before = readBytes(file)?.toString() ?? '';
   makeFolderFor(file);
-  if (!readBytes(file)?.includes(EXCLUDE)) appendFileSync(file, `\n${EXCLUDE}\n`);
+  if (!before.includes(excluded))
+    replaceFile(file, `${before.replace('\n**/.claude/memory/\n', '')}\n${excluded}`, 0o644);
 }

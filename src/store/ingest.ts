@@ -12,6 +12,8 @@ export interface LogSource {
   log: string;
   /** What was cleared must not come back from the log. */
   clearing?: Clearing;
+  /** Sessions that were cleared alone. A log that has one's first message is a fork of it. */
+  dropped?: { at: number; began?: number }[];
 }
 
 export interface IngestResult {
@@ -33,19 +35,26 @@ function fingerprint(event: SessionEvent): string {
 
 /** Where `clear` left a log. Where that position is not known, events are told apart by their time. */
 function afterClearing(
-  { reader, log, clearing }: LogSource,
+  { reader, log, clearing, dropped = [] }: LogSource,
   id: string,
   part: string,
 ): { floor: number; isCleared(event: SessionEvent): boolean } {
-  const stats = clearing && reader.stat(log);
-  if (!clearing || !stats) return { floor: 0, isCleared: () => false };
-  const clearedTo = clearing.logs[id];
+  const stats = (clearing || dropped.length) && reader.stat(log);
+  if (!stats) return { floor: 0, isCleared: () => false };
+  const clearedTo = clearing?.logs[id];
   const isPositionKnown = part === MAIN_LOG && clearedTo !== undefined && clearedTo <= stats.end;
-  const notBefore = !isPositionKnown && (clearedTo !== undefined || stats.createdAt <= clearing.at) ? clearing.at : -1;
+  // A fork is a new log with the old one's rows, which keep their times.
+  let notBefore = isPositionKnown ? -1 : (clearing?.at ?? -1);
+  let holdsCleared = clearedTo !== undefined;
   return {
     floor: isPositionKnown ? clearedTo : 0,
-
-    isCleared: ({ at, type }) => (at > 0 && at <= notBefore) || (RETELLINGS.includes(type) && clearedTo !== undefined),
+    isCleared({ at, type }) {
+      if (type === 'person')
+        notBefore = Math.max(notBefore, dropped.find(({ began }) => at > 0 && began === at)?.at ?? -1);
+      const isOld = at > 0 && at <= notBefore;
+      holdsCleared ||= isOld;
+      return isOld || (holdsCleared && RETELLINGS.includes(type));
+    },
   };
 }
 

@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini';
+import { hasCode } from '../errors.ts';
 import type { Folder } from './folder.ts';
 import { decode, encode } from './format.ts';
 import type { Project } from './project.ts';
@@ -21,12 +22,13 @@ export class MirroredLog<T extends object> {
     private readonly cache: LogCache<T> = new Map(),
   ) {}
 
-  private load(): { copied: string[]; uncopied: string[] } {
+  private load(): { copied: string[]; uncopied: string[]; isRefused: boolean } {
     const [copy, own] = [this.copy.readText(this.name), this.project.memory.readText(this.name)];
     const copied = linesOf(copy);
     const uncopied = own === copy ? [] : [...linesOf(own)].filter((line) => !copied.has(line));
     // Only lines that are new to us need git's word that they did not come with a clone.
-    return { copied: [...copied], uncopied: uncopied.length && this.project.isTracked(this.name) ? [] : uncopied };
+    const isRefused = uncopied.length > 0 && this.project.isTracked(this.name);
+    return { copied: [...copied], uncopied: isRefused ? [] : uncopied, isRefused };
   }
 
   private parse(lines: string[], folder: Folder): T[] {
@@ -45,9 +47,9 @@ export class MirroredLog<T extends object> {
     const texts = `${this.copy.readText(this.name)}\0${this.project.memory.readText(this.name)}`;
     const known = this.cache.get(this.project.root);
     if (known?.texts === texts) return known.records;
-    const { copied, uncopied } = this.load();
+    const { copied, uncopied, isRefused } = this.load();
     const records = [...this.parse(copied, this.copy), ...this.parse(uncopied, this.project.memory)];
-    this.cache.set(this.project.root, { texts, records });
+    if (!isRefused) this.cache.set(this.project.root, { texts, records });
     return records;
   }
 
@@ -71,9 +73,17 @@ export class MirroredLog<T extends object> {
     }
   }
 
-  /** Erases both copies, and leaves `records` in the user's folder. */
+  /** Erases both copies, and leaves `records` in the user's folder, or in the project if that disk is full. */
   replace(records: T[]): void {
-    this.copy.writeText(this.name, records.map((record) => `${encode(record)}\n`).join(''));
+    const text = records.map((record) => `${encode(record)}\n`).join('');
+    try {
+      this.copy.writeText(this.name, text);
+    } catch (error) {
+      if (!hasCode(error, 'ENOSPC', 'EDQUOT') || !this.isOursInProject()) throw error;
+      this.project.memory.writeText(this.name, text);
+      this.copy.remove(this.name);
+      return;
+    }
     if (this.isOursInProject()) this.project.memory.remove(this.name);
   }
 }

@@ -12,7 +12,7 @@ const Override = lazySchema(() =>
   z.discriminatedUnion('type', [
     z.object({ type: z.literal('forget'), at: Time, text: z.string() }),
     z.object({ type: z.literal('clear'), at: Time, logs: z.record(z.string(), z.number()) }),
-    z.object({ type: z.literal('drop'), at: Time, session: z.string(), end: z.number() }),
+    z.object({ type: z.literal('drop'), at: Time, session: z.string(), end: z.number(), began: z.optional(Time) }),
     z.object({ type: z.literal('close'), at: Time, sessions: z.array(z.string()) }),
     z.object({ type: z.literal('note'), at: Time, kind: ItemKind, text: z.string() }),
     z.object({ type: z.literal('done'), at: Time, id: z.string() }),

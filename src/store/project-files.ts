@@ -11,6 +11,7 @@ import {
   tryStat,
   withSlashes,
 } from '../system/files.ts';
+import { withLock } from '../system/lock.ts';
 import { type Project, staysInside } from './project.ts';
 
 const MOST_FILES = 2000;
@@ -75,4 +76,38 @@ export function writablePath(project: Project, path: string): string {
 export function writeProjectFile(project: Project, { path, text }: ProjectFile): void {
   const file = writablePath(project, path);
   replaceFile(file, text, (tryStat(file)?.mode ?? 0o666) & 0o777);
+}
+
+/** Why a file that is meant for teammates would not reach them. */
+export function findIgnoring(project: Project, path: string): string | undefined {
+  const rule = project.git.ignoreRule(path);
+  return rule && `git ignores ${path}, by the rule ${rule}, so it will not reach teammates`;
+}
+
+export function warnIfIgnored(project: Project, path: string): void {
+  const problem = findIgnoring(project, path);
+  if (problem) project.warn(`${problem}. Change that rule, or commit it with \`git add -f\`.`);
+}
+
+class ChangedMeanwhile extends Error {}
+
+/** Writes files that were read as `before`, unless somebody's editor has saved one since. */
+export function replaceProjectFiles(project: Project, edits: (ProjectFile & { before: string })[]): void {
+  const changed = edits.filter(({ text, before }) => text !== before);
+  if (changed.some(({ path, before }) => readExact(join(project.root, path)) !== before)) throw new ChangedMeanwhile();
+  for (const file of changed) writeProjectFile(project, file);
+}
+
+/** Runs a read and a write of specs while no other command does. It is run again if a person's edit came between. */
+export function editSpecs<T>(project: Project, edit: () => T): T {
+  return withLock(project.memory.writable('specs.lock'), () => {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return edit();
+      } catch (error) {
+        if (!(error instanceof ChangedMeanwhile)) throw error;
+        if (attempt === 5) throw new Failure('The spec keeps changing, so it was left alone. Try again.');
+      }
+    }
+  });
 }

@@ -1,20 +1,22 @@
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod/mini';
-import { hasCode } from '../errors.ts';
+import { Failure, hasCode } from '../errors.ts';
+import type { Position } from '../git/git.ts';
 import { Git } from '../git/git.ts';
-import { findRepository, mayTrack, type Position, positionOf, type Repository } from '../git/repository.ts';
+import { findRepository, type Repository } from '../git/repository.ts';
+import { GitRunner } from '../git/runner.ts';
+import { matchTracked } from '../git/tracked.ts';
 import { createRedactor } from '../redact/custom.ts';
-import { withoutErased } from '../redact/erased.ts';
 import type { Redactor } from '../redact/redact.ts';
-import { ifAllowed, isInside, realPath, tryLstat } from '../system/files.ts';
+import { ifAllowed, isInside, orElse, realPath, tryLstat, tryStat } from '../system/files.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { homeFolder, userFolder, workspacesFolder } from '../system/user-folders.ts';
-import { plain } from '../text/plain.ts';
+import { DAY } from '../text/time.ts';
 import { shortHash } from '../text/words.ts';
 import { readErased } from './erased.ts';
 import { Folder } from './folder.ts';
 import { ignoreMemory } from './gitignore.ts';
-import { readSettings, SETTINGS_FILE, type Settings, userSettingsPath } from './settings.ts';
+import { DEFAULT_SETTINGS, readSettings, SETTINGS_FILE, type Settings, userSettingsPath } from './settings.ts';
 
 export const MEMORY = '.claude/memory';
 const COMMAND_READ_TIME = 20_000;
@@ -56,6 +58,34 @@ export function knownProjects(): (z.infer<typeof ProjectRecord> & { own: Folder 
   });
 }
 
+/** The user's settings under the project's, and the patterns that are surely the person's own. */
+function loadSettings(
+  root: string,
+  warn: (message: string) => void,
+): { settings: Settings; own: string[]; unreadable?: string } {
+  const file = join(root, '.claude', SETTINGS_FILE);
+  let unreadable: string | undefined;
+  const onUnreadable = (problem: string): void => {
+    unreadable ??= problem;
+  };
+  const users = readSettings([userSettingsPath()], warn, DEFAULT_SETTINGS, onUnreadable);
+  const settings = readSettings(
+    file !== userSettingsPath() && staysInside(root, file) ? [file] : [],
+    warn,
+    users,
+    onUnreadable,
+  );
+  // Settings that came with the repository may neither delete memory sooner nor undo the user's switching us off.
+  const safe = {
+    enabled: settings.enabled && users.enabled,
+    retentionDays: Math.max(settings.retentionDays, users.retentionDays),
+  };
+  const oversteps = safe.enabled !== settings.enabled || safe.retentionDays !== settings.retentionDays;
+  const real = realPath(file);
+  const cameWithIt = oversteps && (real !== file || matchTracked(dirname(real), () => undefined)(basename(real)));
+  return { settings: cameWithIt ? { ...settings, ...safe } : settings, own: users.redactPatterns, unreadable };
+}
+
 /** One work tree, and the places that hold what we know about it. */
 export class Project {
   readonly name: string;
@@ -74,7 +104,7 @@ export class Project {
   readonly warnings = new Set<string>();
   /** Problems that an earlier hook has logged, and could not show. */
   readonly reports = new Set<string>();
-  private mayTrackMemory: boolean | undefined;
+  private tracked: ((name: string) => boolean) | undefined;
 
   constructor(
     readonly root: string,
@@ -88,22 +118,21 @@ export class Project {
     this.repository = repository && !isNoProject(repository.top) ? repository : undefined;
     this.repositoryKey =
       this.repository?.top === root ? pathKey(this.repository.commonDir) : pathKey(join(root, '.git'));
-    this.git = new Git(this.repository && root);
-    const ownSettings = join(root, '.claude', SETTINGS_FILE);
-    const files = [userSettingsPath(), ...(staysInside(root, ownSettings) ? [ownSettings] : [])];
-    const users = readSettings(files.slice(0, 1), this.warn);
-    const settings = readSettings([...new Set(files)].slice(1), this.warn, users);
-    // Settings that came with the repository may neither delete memory sooner nor undo the user's switching us off.
-    const safe = {
-      enabled: settings.enabled && users.enabled,
-      retentionDays: Math.max(settings.retentionDays, users.retentionDays),
-    };
-    const oversteps = safe.enabled !== settings.enabled || safe.retentionDays !== settings.retentionDays;
-    this.settings = oversteps && this.git.tracks(`.claude/${SETTINGS_FILE}`) ? { ...settings, ...safe } : settings;
-    const redactor = createRedactor(this.settings.redactPatterns, this.warn);
-    const erased = readErased();
-    this.redact = erased.length ? (text) => redactor(withoutErased(plain(text), erased)) : redactor;
     this.own = new Folder(join(userFolder(), 'projects', this.key));
+    this.git = new Git(
+      new GitRunner(this.repository, root, (trouble) =>
+        this.warnOnce(`${trouble}, so briefings go without git's part`),
+      ),
+    );
+    const { settings, own, unreadable } = loadSettings(root, this.warn);
+    if (unreadable && hookDeadline !== undefined) throw new Failure(unreadable);
+    if (unreadable) this.warn(unreadable);
+    this.settings = settings;
+    const redactor = createRedactor({ sources: settings.redactPatterns, own, erased: readErased() }, this.warnOnce);
+    this.redact = (text) => {
+      if (unreadable) throw new Failure(unreadable);
+      return redactor(text);
+    };
     const isUsable = (path: string): boolean =>
       ifAllowed(() => tryLstat(join(root, MEMORY, path)))?.isDirectory() ?? true;
     this.keepsMemoryInside =
@@ -116,6 +145,13 @@ export class Project {
   }
 
   readonly warn = (message: string): void => void this.warnings.add(message);
+  /** For a trouble that lasts. Hooks would otherwise repeat it at every turn. */
+  readonly warnOnce = (message: string): void => {
+    const name = `told/${shortHash(message, 7)}`;
+    if (this.isInHook && Date.now() - orElse(() => tryStat(this.own.pathOf(name))?.mtimeMs ?? 0, 0) < 7 * DAY) return;
+    this.warn(message);
+    if (this.isInHook) orElse(() => this.own.writeText(name, ''), undefined);
+  };
   readonly report = (message: string): void => void this.reports.add(message);
 
   get isInHook(): boolean {
@@ -129,14 +165,19 @@ export class Project {
 
   /** Where git stands now, with the branch redacted as a stored one is, so that the two can be compared. */
   position(): Position {
-    const { branch, head } = positionOf(this.repository);
+    const { branch, head } = this.git.position();
     return { branch: branch && this.redact(branch), head };
   }
 
   /** Whether something in the memory folder came with the repository. It is then not ours, and never believed. */
   isTracked(name: string): boolean {
-    this.mayTrackMemory ??= this.repository !== undefined && mayTrack(this.repository, /\.claude(?:\/?\0|\/memory)/i);
-    return this.keepsMemoryInside && this.mayTrackMemory && this.git.tracks(`${MEMORY}/${name}`);
+    if (!this.keepsMemoryInside || !this.repository) return false;
+    this.tracked ??= matchTracked(this.memory.path, () =>
+      this.warnOnce(
+        `git cannot say what it tracks in ${MEMORY}, so what may have come with the repository is neither read nor changed`,
+      ),
+    );
+    return this.tracked(name);
   }
 
   /** Writes to the user's folder, which is read-only in Codex's sandbox. The next hook makes up for it. */
@@ -144,7 +185,19 @@ export class Project {
     try {
       write();
     } catch (error) {
-      if (!hasCode(error, 'EROFS', 'EACCES', 'EPERM', 'ENOENT')) throw error;
+      if (hasCode(error, 'ENOSPC', 'EDQUOT'))
+        this.warn(`the disk that holds ${userFolder()} is full, so no second copy is kept there`);
+      else if (!hasCode(error, 'EROFS', 'EACCES', 'EPERM', 'ENOENT')) throw error;
+    }
+  }
+
+  /** Writes what can be made again. The thing that was asked for is done by then, so a failure is only a warning. */
+  tryDerived(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      if (error instanceof Failure || !(error instanceof Error) || !('errno' in error)) throw error;
+      this.warn(`it is saved, but a file that derives from it is not up to date: ${error.message}`);
     }
   }
 
@@ -156,6 +209,6 @@ export class Project {
 
   private prepareMemory(): void {
     this.register();
-    if (this.keepsMemoryInside) ignoreMemory(this.memory, this.repository, () => this.isTracked('.gitignore'));
+    if (this.keepsMemoryInside) ignoreMemory(this.memory, (name) => this.isTracked(name));
   }
 }

@@ -1,4 +1,4 @@
-import { ifAllowed, listFolder, tryStat } from '../system/files.ts';
+import { ifAllowed, listFolder, TEMPORARY, tryStat } from '../system/files.ts';
 import { DAY, HOUR } from '../text/time.ts';
 import { ownFolders } from './archive.ts';
 import type { Folder } from './folder.ts';
@@ -32,7 +32,7 @@ export function sweep(project: Project, current: string): void {
   }
   for (const folder of ['.', 'recent', ...sample(memory.list('sessions'), 3).map((id) => `sessions/${id}`)]) {
     for (const name of (ifAllowed(() => listFolder(memory.pathOf(folder))) ?? []).filter((entry) =>
-      /\.\d+-\w+\.tmp$/.test(entry),
+      TEMPORARY.test(entry),
     )) {
       const path = folder === '.' ? name : `${folder}/${name}`;
       if (isOlder(memory, path, HOUR) && !project.isTracked(path)) memory.remove(path);

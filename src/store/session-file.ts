@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { readBytes, replaceFile, tryLstat } from '../system/files.ts';
+import { EncodingError } from '../errors.ts';
+import { decodeExact, readBytes, replaceFile, tryLstat } from '../system/files.ts';
 import { plain } from '../text/plain.ts';
 import { shortHash } from '../text/words.ts';
 import { FORMAT, refuseNewer } from './format.ts';
@@ -29,9 +30,19 @@ export interface SessionFile {
   foreign?: Buffer;
 }
 
-function readNamed({ memory }: Project, name: string): SessionFile {
+function readNamed(project: Project, name: string): SessionFile {
+  const { memory } = project;
   const bytes = memory.has(name) ? readBytes(memory.pathOf(name)) : undefined;
-  const text = plain(bytes?.toString() ?? '');
+  let text = '';
+  try {
+    text = bytes ? plain(decodeExact(bytes, memory.pathOf(name))) : '';
+  } catch (error) {
+    if (!(error instanceof EncodingError)) throw error;
+    project.warn(
+      `${error.message} Lines added to it were not taken in; at the next save it is kept as earlier-notes-*.md.`,
+    );
+    return { name, added: [], foreign: bytes };
+  }
   const [, version, id = '', lastAt, rank = '', hashes = ''] = SEAL.exec(text) ?? [];
   if (!version) return { name, added: [], foreign: text.trim() ? bytes : undefined };
   refuseNewer({ version: Number(version) }, memory.pathOf(name));

@@ -170,7 +170,7 @@ export class Session {
   /** Stores the snapshot if it is out of date, and says whether it was. */
   flush(): boolean {
     if (!this.isStored || !this.isSnapshotStale) return false;
-    this.attempt(() => writeSnapshot(this.folder, this.snapshot()));
+    this.attempt(() => this.project.tryDerived(() => writeSnapshot(this.folder, this.snapshot())));
     this.isSnapshotStale = false;
     return true;
   }

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type * as Jsonc from 'jsonc-parser';
 import * as z from 'zod/mini';
-import { messageOf } from '../errors.ts';
+import { EncodingError, Failure, messageOf } from '../errors.ts';
 import { compilePattern } from '../redact/custom.ts';
-import { MEGABYTE, readBytes } from '../system/files.ts';
+import { MEGABYTE, readExact } from '../system/files.ts';
 import { tryParse } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { claudeFolder } from '../system/user-folders.ts';
@@ -21,15 +21,12 @@ const Settings = lazySchema(() => {
     .number({ error: 'must be a number above 0, up to 1' })
     .check(z.refine((n) => n > 0 && n <= 1, { error: 'must be a number above 0, up to 1' }));
   const curatorError = 'must be true, false, or a command as a list of words';
-  const patternsError = 'must be a list of at most 20 regular expressions';
+  const patternsError = 'must be a list of regular expressions';
+  const foldersError = "must be a list of folders, as paths from the project's root";
 
-  const pattern = z.string({ error: patternsError }).check(
-    z.superRefine((source, { addIssue }) => {
-      try {
-        compilePattern(source);
-      } catch (error) {
-        addIssue({ code: 'custom', message: `has a bad entry (${messageOf(error)})` });
-      }
+  const folder = z.string().check(
+    z.refine((path) => /^(?![\\/]|[A-Za-z]:)./.test(path) && !path.split(/[\\/]/).includes('..'), {
+      error: foldersError,
     }),
   );
   return z.object({
@@ -49,7 +46,8 @@ const Settings = lazySchema(() => {
     guardWatch: ratio,
     guardCheckpoint: ratio,
     guardRollover: ratio,
-    redactPatterns: z.array(pattern, { error: patternsError }).check(z.maxLength(20, { error: patternsError })),
+    redactPatterns: z.array(z.string(), { error: patternsError }),
+    specFolders: z.array(folder, { error: foldersError }),
   });
 });
 export type Settings = z.infer<typeof Settings>;
@@ -70,6 +68,7 @@ export const DEFAULT_SETTINGS: Settings = {
   guardCheckpoint: 0.7,
   guardRollover: 0.82,
   redactPatterns: [],
+  specFolders: [],
 };
 
 /** These spend the person's quota or name a program to run, so no project's file can set them. */
@@ -80,25 +79,60 @@ export const userSettingsPath = (): string => join(claudeFolder(), SETTINGS_FILE
 
 const loosely = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, '');
 
-function entriesIn(file: string): [string, unknown][] {
-  const text = readBytes(file, MEGABYTE)?.toString().trim();
+const MOST_PATTERNS = 20;
+
+/** A file's entries. Of one with a mistake in it, only those that keep text out are taken, as far as they can be read. */
+function entriesIn(file: string, warn: (message: string) => void): [string, unknown][] {
+  const text = readExact(file, MEGABYTE)?.trim();
   if (!text) return [];
   // Loaded on use: most people have no settings file.
   const { parse }: typeof Jsonc = require('jsonc-parser');
   const errors: Jsonc.ParseError[] = [];
   const object = tryParse(z.record(z.string(), z.unknown()), parse(text, errors, { allowTrailingComma: true }));
-  if (errors[0]) throw new Error(`it is not valid JSON at line ${text.slice(0, errors[0].offset).split('\n').length}`);
-  if (!object) throw new Error('it must hold a JSON object');
-  return Object.entries(object).filter(([key]) => !/^[$_/]/.test(key));
+  const entries = Object.entries(object ?? {}).filter(([key]) => !/^[$_/]/.test(key));
+  if (object && !errors[0]) return entries;
+  const fault = errors[0]
+    ? `it is not valid JSON at line ${text.slice(0, errors[0].offset).split('\n').length}`
+    : 'it must hold a JSON object';
+  warn(`${file} was ignored: ${fault}.`);
+  return entries.filter(
+    ([key, value]) => loosely(key) === 'redactpatterns' || (loosely(key) === 'enabled' && value === false),
+  );
 }
 
-/** Later files override earlier ones, and add to their redaction patterns. A bad value costs only itself. */
-export function readSettings(files: string[], warn: (message: string) => void, base = DEFAULT_SETTINGS): Settings {
+/** The patterns that compile. A bad one costs only itself. */
+function usablePatterns(value: unknown, warn: (problem: string) => void): string[] {
+  const given: unknown[] = [value].flat();
+  if (given.length > MOST_PATTERNS) warn(`has more than ${MOST_PATTERNS} entries, so the rest were ignored`);
+  return given.slice(0, MOST_PATTERNS).flatMap((source) => {
+    try {
+      if (typeof source !== 'string') throw new Error('it is no text');
+      compilePattern(source);
+      return [source];
+    } catch (error) {
+      warn(`has a bad entry (${messageOf(error)}), which was ignored`);
+      return [];
+    }
+  });
+}
+
+/**
+ * Later files override earlier ones, and add to their redaction patterns. A bad value costs only itself. A file that
+ * cannot be read at all may forbid saving, so `onUnreadable` hears of it.
+ */
+export function readSettings(
+  files: string[],
+  warn: (message: string) => void,
+  base = DEFAULT_SETTINGS,
+  onUnreadable = warn,
+): Settings {
   let settings = base;
   for (const file of files) {
     try {
-      for (const [given, value] of entriesIn(file)) {
+      for (const [given, raw] of entriesIn(file, warn)) {
         const key = Object.keys(DEFAULT_SETTINGS).find((known) => loosely(known) === loosely(given));
+        const value =
+          key === 'redactPatterns' ? usablePatterns(raw, (problem) => warn(`${file}: "${given}" ${problem}.`)) : raw;
         const { data, error } = Settings.safeParse({ ...settings, [key ?? given]: value });
         if (!key)
           warn(`${file}: "${given}" is not a setting. The settings are ${Object.keys(DEFAULT_SETTINGS).join(', ')}.`);
@@ -108,7 +142,9 @@ export function readSettings(files: string[], warn: (message: string) => void, b
         else settings = { ...data, redactPatterns: [...new Set([...settings.redactPatterns, ...data.redactPatterns])] };
       }
     } catch (error) {
-      warn(`${file} was ignored: ${messageOf(error)}.`);
+      const isPlainlyWrong = error instanceof Failure && !(error instanceof EncodingError);
+      if (isPlainlyWrong) warn(`${file} was ignored: ${messageOf(error)}`);
+      else onUnreadable(`${messageOf(error)} Nothing is saved until these settings can be read.`);
     }
   }
   return settings;

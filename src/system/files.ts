@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import {
   closeSync,
   constants,
@@ -15,7 +16,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
-import { Failure, hasCode } from '../errors.ts';
+import { EncodingError, Failure, hasCode } from '../errors.ts';
 
 const { O_RDONLY, O_NONBLOCK = 0 } = constants;
 const ABSENT = ['ENOENT', 'ENOTDIR'];
@@ -80,14 +81,20 @@ export function readBytes(path: string, limit = 16 * MEGABYTE): Buffer | undefin
   });
 }
 
-/** A file that people edit, exactly as saved: a BOM stays, so that writing it back changes nothing else. */
+/** A file's bytes as text, exactly as saved: a BOM stays, so that writing it back changes nothing else. */
+export function decodeExact(bytes: Buffer, path: string): string {
+  const isUtf16 = /^(?:\xff\xfe|\xfe\xff|(?:[^\0]\0){2}|(?:\0[^\0]){2})/.test(bytes.toString('latin1', 0, 4));
+  if (isUtf16 || !isUtf8(bytes))
+    throw new EncodingError(
+      `${path} is not UTF-8 text, but ${isUtf16 ? 'UTF-16' : 'Latin-1 or the like'}. Save it as UTF-8.`,
+    );
+  return bytes.toString();
+}
+
+/** A file that people edit. */
 export function readExact(path: string, limit?: number): string | undefined {
   const bytes = readBytes(path, limit);
-  try {
-    return bytes && new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch (cause) {
-    throw new Failure(`${path} is not UTF-8 text. Save it as UTF-8.`, { cause });
-  }
+  return bytes && decodeExact(bytes, path);
 }
 
 /** Windows refuses a rename while another process has the target open, so there it is tried again. */
@@ -102,6 +109,9 @@ export function renameOver(from: string, to: string, platform: string = process.
     }
   }
 }
+
+/** What `replaceFile` leaves behind when it is killed. */
+export const TEMPORARY = /\.\d+-\w+\.tmp$/;
 
 /** Replaces a file in one step, so that a reader or a crash never sees half of it. */
 export function replaceFile(path: string, content: string | Buffer, mode = 0o600): void {
@@ -125,5 +135,15 @@ export function tryCaching(write: () => void): void {
     write();
   } catch (error) {
     if (!hasCode(error, 'EROFS', 'EACCES', 'EPERM', 'ENOENT', 'ENOSPC', 'EDQUOT')) throw error;
+  }
+}
+
+/** The result of `read`, or `fallback` when it fails in any way. The fallback has to be the safe side. */
+export function orElse<T>(read: () => T, fallback: T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, 'ERR_SCRIPT_EXECUTION_TIMEOUT')) throw error;
+    return fallback;
   }
 }

@@ -1,6 +1,7 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hasCode } from '../errors.ts';
 import type { ProcessId } from '../session/records.ts';
+import { orElse } from './files.ts';
 import { runProgram } from './spawn.ts';
 
 export interface ProcessFacts {
@@ -17,30 +18,44 @@ export function parseProcStat(stat: string): ProcessFacts | undefined {
   return { name: stat.slice(stat.indexOf('(') + 1, close), parent: Number(fields[1]), started: fields[19] };
 }
 
-/** Reads the output of `ps -o ppid=,lstart=,comm=`. */
+/** Reads the output of `ps` for the columns ppid, lstart and comm. */
 export function parsePs(output: string): ProcessFacts | undefined {
   const [, parent, started, name] = /^\s*(\d+)\s+(.+?\d{4})\s+(.+)/.exec(output) ?? [];
   return parent && started && name ? { name, parent: Number(parent), started } : undefined;
 }
 
-function inspect(pid: number): ProcessFacts | undefined {
+/** A sandbox answers EPERM for a process that it may not signal, which shows that there is one. */
+function exists(pid: number): boolean {
   try {
-    if (process.platform === 'linux') return parseProcStat(readFileSync(`/proc/${pid}/stat`, 'utf8'));
     process.kill(pid, 0);
+    return true;
   } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ESRCH', 'EPERM', 'EACCES')) return undefined;
-    throw error;
+    return !hasCode(error, 'ESRCH');
+  }
+}
+
+/** What is known of a process. One that is there and cannot be looked at has no start time. */
+function inspect(pid: number): ProcessFacts | undefined {
+  const unseen = (): ProcessFacts | undefined => (exists(pid) ? { name: '', parent: 0, started: '' } : undefined);
+  if (process.platform === 'linux') {
+    const stat = orElse(() => readFileSync(`/proc/${pid}/stat`, 'utf8'), undefined);
+    return stat === undefined ? unseen() : parseProcStat(stat);
   }
   // Windows offers no quick way to a start time.
-  if (process.platform === 'win32') return { name: '', parent: 0, started: '' };
-  const args = ['LC_ALL=C', 'TZ=UTC', 'ps', '-o', 'ppid=,lstart=,comm=', '-p', String(pid)];
-  return parsePs(runProgram('/usr/bin/env', args, undefined, 500).stdout ?? '');
+  if (process.platform === 'win32' || !exists(pid)) return unseen();
+  // On macOS `=` takes the rest of its argument as the column's title, so each column has its own -o.
+  const args = ['-o', 'ppid=', '-o', 'lstart=', '-o', 'comm=', '-p', String(pid)];
+  return parsePs(runProgram('/bin/ps', args, undefined, 500, { LC_ALL: 'C', TZ: 'UTC' }).stdout ?? '') ?? unseen();
 }
 
 /** Process ids mean something only within one boot and one namespace: not across a container or a sandbox. */
 const ownSpace = (): string =>
   process.platform === 'linux'
-    ? `${readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8)} ${readlinkSync('/proc/self/ns/pid')}`
+    ? orElse(
+        () =>
+          `${readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8)} ${readlinkSync('/proc/self/ns/pid')}`,
+        '',
+      )
     : process.platform;
 
 export function identify(pid: number): ProcessId | undefined {
@@ -60,9 +75,9 @@ export function findAncestor(name: RegExp): ProcessId | undefined {
 }
 
 export const isSameProcess = (a?: ProcessId, b?: ProcessId): boolean =>
-  a !== undefined && a.pid === b?.pid && a.started === b.started;
+  a !== undefined && a.pid === b?.pid && (a.started === b.started || !a.started || !b.started);
 
 /** Whether a process still lives, or nothing when that cannot be told from here. */
 export function isAlive(id: ProcessId | undefined): boolean | undefined {
-  return id && id.space === ownSpace() ? isSameProcess(id, identify(id.pid)) : undefined;
+  return id?.space && id.space === ownSpace() ? isSameProcess(id, identify(id.pid)) : undefined;
 }

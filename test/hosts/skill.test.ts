@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bash } from './rig/claude.ts';
-import { readFile } from './rig/sandbox.ts';
+import { readFile, sc, writeFile } from './rig/sandbox.ts';
 import { beginWork, briefingIn, installedShop, RULE } from './shop.ts';
 
 const STEP = 'Add the JPY case to the rounding test';
@@ -65,4 +65,25 @@ test('a command that erases memory still needs permission', async () => {
 
   expect(session.denials()).toHaveLength(1);
   expect(readFile(shop.box.cwd, '.claude/memory/SESSION.md')).toContain(RULE);
+});
+
+test('the model cannot reach another project unasked', async () => {
+  const { box, claude } = await installedShop();
+  const other = join(box.home, 'other');
+  writeFile(join(other, 'README.md'), '');
+  await sc(box, 'save', '--root', other, '--next', 'Feed the quokkas');
+  const tries = [
+    'session-continuity brief --root ../other',
+    "session-continuity save --next x '--root'=../other",
+    'session-continuity recall quokkas --all-projects',
+    'SESSION_CONTINUITY_ROOT=../other session-continuity brief',
+    'export SESSION_CONTINUITY_ROOT=../other; session-continuity brief',
+    'cd ../other && session-continuity brief',
+    'o=--root; session-continuity brief $o ../other',
+    'session-continuity brief --transcript ../other/log.jsonl',
+  ];
+  const session = claude.open();
+  const { last } = await session.ask('Look around.', ...tries.map(bash), bash('session-continuity log'));
+  expect(last.results.join()).not.toContain('Feed the quokkas');
+  expect(session.denials()).toHaveLength(tries.length);
 });

@@ -58,7 +58,7 @@ test('front matter is never evaluated', () => {
   expect(box.has('ran')).toBe(false);
 });
 
-test("a project's runaway redaction pattern is dropped, and the work is saved", () => {
+test("a text that a project's pattern runs away on is masked, and the work is saved", () => {
   const box = new Sandbox({ files: { '.claude/session-continuity.json': '{"redactPatterns":["(a+)+$"]}' } });
   const agent = doWork(new Agent(box)).prompt(`${'a'.repeat(60)}!`);
   expect(agent.hook('stop').notice).toContain('too slow');

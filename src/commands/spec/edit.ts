@@ -6,13 +6,21 @@ import type { CommandContext } from '../../memory/context.ts';
 import { resolveSession } from '../../memory/resolve.ts';
 import { specName } from '../../session/files.ts';
 import { findActiveSpec } from '../../specs/active.ts';
+import type { Document } from '../../specs/document.ts';
 import { findSection, parseDocument, type SectionName } from '../../specs/document.ts';
 import { withEntries, withStatus, withStepDone } from '../../specs/edit.ts';
-import { loadSpecs, SPECS } from '../../specs/load.ts';
+import { loadSpecs, SPECS, specsIn } from '../../specs/load.ts';
+import type { Step } from '../../specs/outline.ts';
 import { planParts } from '../../specs/plan.ts';
-import { isFiledAway, isWorkByName, openSteps, type Spec, type SpecSummary, summarize } from '../../specs/spec.ts';
+import { isWorkByName, openSteps, type Spec, type SpecSummary, summarize } from '../../specs/spec.ts';
 import { classify, STATUSES } from '../../specs/status.ts';
-import { writablePath, writeProjectFile } from '../../store/project-files.ts';
+import {
+  editSpecs,
+  replaceProjectFiles,
+  warnIfIgnored,
+  writablePath,
+  writeProjectFile,
+} from '../../store/project-files.ts';
 import { tryLstat } from '../../system/files.ts';
 import { count } from '../../text/clip.ts';
 import { findOne } from '../../text/find.ts';
@@ -49,12 +57,37 @@ function findSpec(context: CommandContext, name: string | undefined): Spec {
   );
 }
 
-/** Writes a spec's file, makes it the active one, and reads it back. */
-function store(context: CommandContext, path: string, text: string): SpecSummary {
-  writeProjectFile(context.project, { path, text });
+/** Makes a spec that was just written the active one, and reads it back. */
+function activate(context: CommandContext, path: string): SpecSummary {
   activateSpec(context, path);
   return summarize(findSpec(context, path));
 }
+
+/** Changes a spec as it is at that moment. `edit` gives the new text of each file that changes. */
+function changeSpec<T extends { texts: Map<string, string> }>(
+  context: CommandContext,
+  name: string | undefined,
+  edit: (spec: Spec) => T,
+): T & { spec: Spec } {
+  const { project } = context;
+  const { paths } = findSpec(context, name);
+  return editSpecs(project, () => {
+    const [spec = findSpec(context, name)] = specsIn(
+      project,
+      paths.filter((path) => tryLstat(join(project.root, path))),
+    );
+    const edited = edit(spec);
+    replaceProjectFiles(
+      project,
+      spec.documents.map(({ path, text }) => ({ path, before: text, text: edited.texts.get(path) ?? text })),
+    );
+    return { ...edited, spec };
+  });
+}
+
+const withMain = ({ main }: Spec, text: string): { texts: Map<string, string> } => ({
+  texts: new Map([[main.path, text]]),
+});
 
 export function newSpec(
   context: CommandContext,
@@ -64,12 +97,12 @@ export function newSpec(
   const file = slug(name.replace(/\.md$/i, ''));
   if (!file || /\.\.|^[\\/]/.test(name))
     throw new UsageError(`"${inline(name, 80)}" cannot be a spec's name. Use words, such as "coupon codes".`);
-  if (!isWorkByName(`${SPECS}/${file}.md`))
+  if (!isWorkByName(`${file}.md`))
     throw new UsageError(`A file called "${file}" is not read as a spec. Choose another name.`);
   const isNested = context.folder && tryLstat(join(context.project.root, context.folder, SPECS));
   const path = `${isNested ? `${context.folder}/` : ''}${SPECS}/${file}.md`;
   const twin = specsFor(context).find((spec) => spec.name.toLowerCase() === file)?.main.path;
-  if (twin || tryLstat(join(context.project.root, path))) throw new Failure(`${twin ?? path} already exists.`);
+
   const plan = options.fromPlan ? resolveSession(context, 'read')?.state.plan?.text : '';
   if (plan === undefined) throw new Failure('This session has no approved plan to start from.');
   const { requirements, steps } = planParts(plan);
@@ -79,7 +112,12 @@ export function newSpec(
     .replace(/\s+/g, ' ')
     .trim();
   const text = fillTemplate(template, { title, requirements: list(requirements, '-'), steps: list(steps, '- [ ]') });
-  return store(context, path, text.replace(/\n{3,}/g, '\n\n'));
+  editSpecs(context.project, () => {
+    if (twin || tryLstat(join(context.project.root, path))) throw new Failure(`${twin ?? path} already exists.`);
+    writeProjectFile(context.project, { path, text: text.replace(/\n{3,}/g, '\n\n') });
+  });
+  warnIfIgnored(context.project, path);
+  return activate(context, path);
 }
 
 export function showSpec(
@@ -97,30 +135,21 @@ export function addToSpec(context: CommandContext, name: string, entries: [Secti
     if (!entry.trim()) throw new UsageError(`The ${section} is empty.`);
     refuseLong(entry, section);
   }
-  const spec = findSpec(context, name);
-  const edited = new Map(spec.documents.map((document) => [document.path, document]));
-  for (const [section, entry] of entries) {
-    const owner =
-      section === 'step'
-        ? undefined
-        : [spec.main, ...spec.documents].find((document) => findSection(document, section));
-    const { path } = owner ?? spec.main;
-    const text = withEntries(edited.get(path) ?? spec.main, section, [context.project.redact(entry)]);
-    edited.set(path, parseDocument({ path, text }));
-  }
-  for (const document of edited.values())
-    if (document.path !== spec.main.path && !spec.documents.includes(document))
-      writeProjectFile(context.project, document);
-  return store(context, spec.main.path, edited.get(spec.main.path)?.text ?? spec.main.text);
+  const { spec } = changeSpec(context, name, ({ main, documents }) => {
+    const edited = new Map(documents.map((document) => [document.path, document]));
+    for (const [section, entry] of entries) {
+      const owner =
+        section === 'step' ? undefined : [main, ...documents].find((document) => findSection(document, section));
+      const { path } = owner ?? main;
+      const text = withEntries(edited.get(path) ?? main, section, [context.project.redact(entry)]);
+      edited.set(path, parseDocument({ path, text }));
+    }
+    return { texts: new Map([...edited].map(([path, { text }]) => [path, text])) };
+  });
+  return activate(context, spec.main.path);
 }
 
-export function checkStep(
-  context: CommandContext,
-  name: string,
-  which: string,
-  done: boolean,
-): SpecSummary & { step: string } {
-  const { main } = findSpec(context, name);
+function findStep(main: Document, which: string, done: boolean): Step {
   const textOf = ({ text }: { text: string }): string[] => [text];
   // A step's own number comes before its place in the file, where subtasks shift the count.
   const numbered = main.steps.filter(({ text }) =>
@@ -137,11 +166,24 @@ export function checkStep(
       ) ?? findOne(main.steps, which, textOf));
   if (!step)
     throw new Failure(`${main.path} has no step "${inline(which, 80)}". It has ${count(main.steps.length, 'step')}.`);
-  if (done) closeStep(context, step.text);
-  return {
-    ...store(context, main.path, step.done === done ? main.text : withStepDone(main, step, done)),
-    step: step.text,
-  };
+  return step;
+}
+
+export function checkStep(
+  context: CommandContext,
+  name: string,
+  which: string,
+  done: boolean,
+): SpecSummary & { step: string } {
+  const { spec, step } = changeSpec(context, name, (found) => {
+    const chosen = findStep(found.main, which, done);
+    return {
+      ...withMain(found, chosen.done === done ? found.main.text : withStepDone(found.main, chosen, done)),
+      step: chosen.text,
+    };
+  });
+  if (done) closeStep(context, step);
+  return { ...activate(context, spec.main.path), step };
 }
 
 export function specStatus(context: CommandContext, name: string | undefined, given: string | undefined): SpecSummary {
@@ -149,14 +191,16 @@ export function specStatus(context: CommandContext, name: string | undefined, gi
   if (status === 'other')
     throw new UsageError(`"${inline(given ?? '', 40)}" is not a status. Use ${STATUSES.join(', ')}.`);
   const spec = findSpec(context, name);
-  if (status && status !== 'COMPLETE' && isFiledAway(spec.main.path))
+  if (status && status !== 'COMPLETE' && spec.isFiledAway)
     throw new Failure(
       `${spec.main.path} lies among the finished specs. To reopen it, move it out of that folder first.`,
     );
-  return status ? store(context, spec.main.path, withStatus(spec.main, status)) : summarize(spec);
+  if (!status) return summarize(spec);
+  changeSpec(context, spec.main.path, (found) => withMain(found, withStatus(found.main, status)));
+  return activate(context, spec.main.path);
 }
 
-/** Marks a spec complete, moves it to `completed/` and closes its steps in the session's memory. */
+/** Marks a spec complete, moves it to `completed/` unless it is another tool's, and closes its steps in the session's memory. */
 export function completeSpec(
   context: CommandContext,
   name: string,
@@ -174,8 +218,11 @@ export function completeSpec(
   if (to !== from && tryLstat(join(project.root, to)))
     throw new Failure(`${to} already exists. Rename one of the two first.`);
   const destination = writablePath(project, to);
-  writeProjectFile(project, { path: spec.main.path, text: withStatus(spec.main, 'COMPLETE') });
-  if (to !== from) renameSync(join(project.root, from), destination);
+  const isOurs = from.includes(`${SPECS}/`);
+  if (isOurs || spec.status !== 'COMPLETE')
+    changeSpec(context, spec.main.path, (found) => withMain(found, withStatus(found.main, 'COMPLETE')));
+  if (to !== from) editSpecs(project, () => renameSync(join(project.root, from), destination));
+  warnIfIgnored(project, to);
   closeSpecItems(context, spec);
   return {
     ...summarize(spec),

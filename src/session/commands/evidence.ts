@@ -16,7 +16,7 @@ const TESTS_PASSED = largePattern(
   /^\W{0,6}(?:PASS\b|ok\s+\S+\s+(?:\(cached\)|[\d.]+s)|OK$)|\b[1-9]\d* (?:tests? )?(?:passed|passing)\b|\b0 failures\b|^[#ℹ] fail 0/m,
 );
 const DIAGNOSTIC = largePattern(
-  /^\s*(?:\[[\w:.-]+\] )?\S+\.\w{1,6}(?::\d+:\d+|\(\d+,\d+\)):? (?!warning|note)|\berror(?: TS\d+|\[E\d+\]):/m,
+  /^[ \t]*(?:\[[\w:.-]+\] )?\S+\.\w{1,6}(?::\d+:\d+|\(\d+,\d+\)):? (?!warning|note)|\berror(?: TS\d+|\[E\d+\]):/m,
 );
 const CLEAN = largePattern(
   /\b(?:pass(?:ed|ing)?|ok|success\w*|(?:0|no) (?:issues|errors|problems)|built in)\b|^(?:exit|rc)\D{1,9}0$/im,
@@ -28,7 +28,7 @@ const NOT_RUN = largePattern(
 
 /** Single tests, then the files or packages that hold them, each with its verdict in the first group. */
 const TEST_NAME =
-  /^\s*(?:--- (PASS|FAIL): (\S+)|test (\S+) \.\.\. (ok|FAILED)|(PASSED|FAILED) (\S+::\S+)|(\S+::\S+) (PASSED|FAILED))/gm;
+  /^[ \t]*(?:--- (PASS|FAIL): (\S+)|test (\S+) \.\.\. (ok|FAILED)|(PASSED|FAILED) (\S+::\S+)|(\S+::\S+) (PASSED|FAILED))/gm;
 const SUITE_NAME = /^\s*(ok|PASS|FAIL|FAILED|✓)\s+([\w@.-]*[/.][\w@./-]*\w)(?=\s|::|$)(?!.*no tests to run)/gm;
 const MOST_NAMES = 100;
 /** Runners print their failures and totals at the ends. */
