@@ -96,6 +96,10 @@ export function apply(state: State, event: SessionEvent): void {
       if (event.via === 'prompt') beginTurn(state, event);
       notePerson(state, event);
       noteSpec(state, event.text, event.at);
+      if (event.goal) noteItems(state, [{ kind: 'goal', text: event.text }], 'saved', event.at);
+      break;
+    case 'achieved':
+      state.notes = state.notes.filter(({ kind, at }) => kind !== 'goal' || at !== event.since);
       break;
     case 'queue':
       noteQueue(state, event);
