@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import type { Cursor } from '../session/cursor.ts';
 import type { SessionEvent } from '../session/events.ts';
 import { MEGABYTE, readRange, tryStat, withFile } from '../system/files.ts';
 import { parseJson, tryParse } from '../system/json.ts';
@@ -61,6 +62,16 @@ const hashBefore = (fd: number, to: number): string =>
       readRange(fd, Math.max(0, to - HASHED_BYTES), to).toString('latin1'),
     7,
   );
+
+/** A cursor before a file's first byte, for a log that goes on in another file. */
+export const cursorAtStart = (log: string, epoch: number, carry: Carry): Cursor => ({
+  log,
+  epoch,
+  from: 0,
+  to: 0,
+  mark: shortHash('', 7),
+  carry: Object.fromEntries(carry),
+});
 
 /** The cursor's end, or the floor again if the bytes before that end are not what they were. */
 function findStart(fd: number, size: number, { cursor, floor }: ReadRequest): Start {

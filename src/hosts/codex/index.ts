@@ -1,12 +1,15 @@
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
+import { tryStat } from '../../system/files.ts';
 import { someText } from '../content.ts';
 import { formatHookJson, parseHookJson, sampleHookJson } from '../hook-json.ts';
 import type { Host } from '../host.ts';
 import { createCodexThread } from './app-server.ts';
 import { askCodexCheaply } from './ask.ts';
-import { codexFolder, codexLogs } from './logs.ts';
+import { isSubagent, readMeta } from './header.ts';
+import { codexLogs } from './logs.ts';
 import { findHostProcess } from './process.ts';
+import { codexFolder } from './rollouts.ts';
 import { codexSetup } from './setup.ts';
 
 const Logged = z.object({ transcript_path: someText });
@@ -26,10 +29,13 @@ export const codex: Host = {
   createThread: createCodexThread,
   askCheaply: askCodexCheaply,
 
-  parseHook: (payload, isNamed) =>
-    isNamed || basename(Logged.parse(payload).transcript_path ?? '').startsWith('rollout-')
-      ? parseHookJson(payload)
-      : undefined,
+  parseHook(payload, isNamed) {
+    if (!isNamed && !basename(Logged.parse(payload).transcript_path ?? '').startsWith('rollout-')) return undefined;
+    const input = parseHookJson(payload);
+    // Only a spawned agent's payload says that it is a subagent's.
+    const meta = input?.log && tryStat(input.log)?.isFile() ? readMeta(input.log) : undefined;
+    return meta && isSubagent(meta) ? undefined : input;
+  },
 
   sample: (folder, cwd, request) =>
     sampleHookJson(folder, cwd, [

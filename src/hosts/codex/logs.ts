@@ -1,28 +1,28 @@
-import { join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
-import { listFolder } from '../../system/files.ts';
+import { tryStat } from '../../system/files.ts';
 import { tryParse } from '../../system/json.ts';
 import { lazySchema } from '../../system/lazy-schema.ts';
-import { homeFolder } from '../../system/user-folders.ts';
-import { Content, lenient, someText, textOf } from '../content.ts';
-import { jsonlReader } from '../jsonl.ts';
-import type { LogReader } from '../log.ts';
+import { Content, lenient, textOf } from '../content.ts';
+import { type JsonlFormat, jsonlReader } from '../jsonl.ts';
+import { type LogReader, MAIN_LOG } from '../log.ts';
 import { readRow } from './adapter.ts';
+import { isSubagent, metaOf } from './header.ts';
+import { lookBackIn } from './look-back.ts';
+import { pathOf } from './paths.ts';
+import {
+  codexFolder,
+  findBeside,
+  logsUnder,
+  looksLikeSubagent,
+  parseName,
+  rolloutsOf,
+  subagentsOf,
+} from './rollouts.ts';
+import { type ReadFile, readThread, sizeOf } from './thread.ts';
 
 const MOST_LOGS = 60;
 
-const Header = lazySchema(() =>
-  z.object({
-    type: z.literal('session_meta'),
-    payload: z.object({
-      id: z.string(),
-      cwd: z.string(),
-      source: z.optional(z.unknown()),
-      thread_source: someText,
-      forked_from_id: someText,
-    }),
-  }),
-);
 const UsageRow = lazySchema(() =>
   z.object({
     type: z.string(),
@@ -38,18 +38,20 @@ const UsageRow = lazySchema(() =>
   }),
 );
 
-export const codexFolder = (): string => resolve(process.env.CODEX_HOME || join(homeFolder(), '.codex'));
+const FOLDERS = ['sessions', 'archived_sessions'];
 
-/** Logs lie in year/month/day folders and are named by time, so reverse order is newest first. */
-function* logsUnder(folder: string): Generator<string> {
-  for (const name of listFolder(folder).sort().reverse()) {
-    if (/^\d+$/.test(name)) yield* logsUnder(join(folder, name));
-    else if (/^rollout-.*\.jsonl$/.test(name)) yield join(folder, name);
+/** One file of each thread, newest first. */
+function* threadsUnder(folder: string): Generator<string> {
+  const seen = new Set<string>();
+  for (const log of logsUnder(join(codexFolder(), folder))) {
+    const thread = parseName(log)?.thread ?? log;
+    if (!seen.has(thread)) yield log;
+    seen.add(thread);
   }
 }
 
-export const codexLogs: LogReader = jsonlReader({
-  readRow,
+const format: JsonlFormat = {
+  readRow: (line, carry) => readRow(line, carry, () => undefined),
 
   readUsage(value) {
     const row = tryParse(UsageRow, value);
@@ -65,29 +67,62 @@ export const codexLogs: LogReader = jsonlReader({
   tokenLimit: ({ window }) => window,
 
   readHeader(row) {
-    const meta = tryParse(Header, row)?.payload;
+    const meta = metaOf(row);
     return (
       meta && {
         id: meta.id,
-        cwd: meta.cwd,
+        cwd: pathOf(meta.cwd),
         headless: meta.source === 'exec',
         forkedFrom: meta.forked_from_id,
-        subagent: meta.thread_source === 'subagent',
+        subagent: isSubagent(meta),
       }
     );
   },
 
   list() {
     const logs: string[] = [];
-    for (const log of logsUnder(join(codexFolder(), 'sessions'))) if (logs.push(log) === MOST_LOGS) break;
+    // The approval reviewer can write many logs in one session.
+    for (const log of threadsUnder('sessions')) if (!looksLikeSubagent(log) && logs.push(log) === MOST_LOGS) break;
     return logs;
   },
 
-  listAll: () => ['sessions', 'archived_sessions'].flatMap((folder) => [...logsUnder(join(codexFolder(), folder))]),
+  listAll: () => FOLDERS.flatMap((folder) => [...threadsUnder(folder)]),
   find(id) {
-    for (const folder of ['sessions', 'archived_sessions']) {
-      for (const log of logsUnder(join(codexFolder(), folder))) if (log.endsWith(`${id}.jsonl`)) return log;
-    }
+    const isIts = (name: string): boolean => name.endsWith(`-${id}.jsonl`) || name.includes(`-${id}_`);
+    for (const folder of FOLDERS) for (const log of logsUnder(join(codexFolder(), folder), isIts)) return log;
     return undefined;
   },
-});
+};
+
+const oneFile = jsonlReader(format);
+
+const readFile: ReadFile = (files, request) => {
+  const lookBack = lookBackIn(files, request.cursor?.to ?? request.floor);
+  const reader = jsonlReader({ ...format, readRow: (line, carry) => readRow(line, carry, lookBack) });
+  return reader.read(files.at(-1) ?? '', request);
+};
+
+/** Any file of a thread names its whole log. A subagent's part is named by its file. */
+export const codexLogs: LogReader = {
+  ...oneFile,
+
+  read(log, request) {
+    if (request.part === MAIN_LOG) return readThread(rolloutsOf(log), request, readFile);
+    const file = findBeside(log, request.part);
+    return file ? readFile([file], request) : undefined;
+  },
+
+  changedParts: (log, cursors) =>
+    subagentsOf(log)
+      .filter((file) => tryStat(file)?.size !== cursors.get(basename(file))?.to)
+      .map((file) => basename(file)),
+
+  measure: (log, reach, window) => oneFile.measure(rolloutsOf(log).at(-1) ?? log, reach, window),
+
+  stat(log) {
+    if (!tryStat(log)) return undefined;
+    const files = rolloutsOf(log);
+    const [first, last] = [files[0], files.at(-1)].map((file) => oneFile.stat(file ?? log));
+    return first && last && { end: sizeOf(files), createdAt: first.createdAt, writtenAt: last.writtenAt };
+  },
+};

@@ -7,6 +7,7 @@ import { shellWord } from '../../text/quoting.ts';
 import { lenient, someText } from '../content.ts';
 import type { Carry } from '../rows.ts';
 import { remember, take } from '../rows.ts';
+import { pathOf } from './paths.ts';
 
 export const Argv = lazySchema(() => z.union([z.string(), z.array(z.string())]));
 
@@ -56,6 +57,9 @@ function scriptEvents(id: string, script: string, at: number, carry: Carry): Ses
 }
 
 export function callEvents(id: string, name: string, input: string, at: number, carry: Carry): SessionEvent[] {
+  if (name === 'create_goal' || (name === 'exec' && input.includes('tools.create_goal(')))
+    remember(carry, 'goal-by-model', 'yes');
+  if (name === 'request_user_input') remember(carry, id, 'question');
   if (name === 'exec') return scriptEvents(id, input, at, carry);
   const given = tryParse(Arguments, parseJson(input));
   if (name === 'update_plan') return planEvents(given?.plan ?? [], at);
@@ -63,7 +67,7 @@ export function callEvents(id: string, name: string, input: string, at: number, 
   if (name === 'apply_patch' || text.startsWith('apply_patch')) remember(carry, id, 'patch');
   else if (text) {
     remember(carry, id, 'command');
-    return [{ type: 'call', at, id, tool: 'command', text, cwd: given?.workdir }];
+    return [{ type: 'call', at, id, tool: 'command', text, cwd: given?.workdir && pathOf(given.workdir) }];
   }
   return [];
 }
