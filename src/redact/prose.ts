@@ -45,7 +45,7 @@ export const PROSE: Context[] = [
     accepts: isToken,
   },
   {
-    hint: TOKEN,
+    hint: `${TOKEN}|password`,
     pattern:
       /((?<![\w./+-]))([\w+/-]{20,200}={0,2})(?=["'`]? (?:is|as|for) (?:the|my|our|your) (?:\w{1,20} ){0,2}(?<!(?:public|cache) )(?:key|token|secret|password)\b)/g,
     accepts: isToken,

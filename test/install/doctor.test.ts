@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { dockerIgnores } from '../../src/install/docker.ts';
+import { dockerIgnores } from '../../src/install/ignore-checks.ts';
 import { bundle, Sandbox, treeOf } from '../support/sandbox.ts';
 
 const faultsOf = (box) => {
