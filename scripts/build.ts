@@ -56,4 +56,7 @@ await build({
   ],
 });
 await build({ ...options, entryPoints: ['scripts/sc.ts', 'scripts/mcp.ts'], minify: true });
+// These run inside their hosts.
+const plugins = { 'opencode-plugin': 'src/hosts/opencode/plugin.ts', 'pi-plugin': 'src/hosts/pi/plugin.ts' };
+await build({ ...options, entryPoints: plugins, minify: true });
 chmodSync(`${root}dist/sc.cjs`, 0o755);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { doctor } from '../commands/doctor.ts';
 import { hasLogsToImport } from '../commands/import.ts';
-import { CLIENTS, type InstallReport, install, uninstall } from '../commands/install.ts';
+import { ALL, CLIENTS, type InstallReport, install, uninstall } from '../commands/install.ts';
 import { HOSTS } from '../hosts/registry.ts';
 import { defineCommand, packageFolder } from './define-command.ts';
 import { flag, someOf } from './options.ts';
@@ -30,7 +30,7 @@ export function addInstallCommands(program: Command): void {
     description: 'Install the hooks and the skill, or register the MCP server',
     example: 'install --host claude --host codex',
     options: {
-      host: someOf(CLIENTS, HOSTS[0].name),
+      host: someOf([...CLIENTS, ALL], HOSTS[0].name),
       ...PLACE_OPTIONS,
       curator: flag('also let a cheap model choose the quotes, on your quota'),
     },
@@ -54,7 +54,7 @@ export function addInstallCommands(program: Command): void {
     usage: 'uninstall',
     description: 'Undo install, and leave memory in place',
     example: 'uninstall',
-    options: { host: someOf(CLIENTS, 'all'), ...PLACE_OPTIONS },
+    options: { host: someOf([...CLIENTS, ALL], ALL), ...PLACE_OPTIONS },
     run: ({ context, options: { host = [], project, dryRun } }) =>
       reportOf(
         uninstall({ clients: host, project: project ? context.project.root : undefined, dryRun }),

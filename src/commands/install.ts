@@ -1,8 +1,10 @@
 import { Failure } from '../errors.ts';
 import { HOSTS } from '../hosts/registry.ts';
+import type { Setup } from '../hosts/setup.ts';
 import { copyApp, copySkill, isOwnSkillFolder, linkCommands, removeApp } from '../install/app.ts';
 import { Changes } from '../install/changes.ts';
-import { manifestPath, readInstallManifest, resolveSetup } from '../install/manifest.ts';
+import { findClients } from '../install/detect.ts';
+import { CLIENTS, manifestPath, readInstallManifest, resolveSetup } from '../install/manifest.ts';
 import {
   extendOriginal,
   openSettings,
@@ -16,7 +18,10 @@ import { readSettings, userSettingsPath } from '../store/settings.ts';
 import { readExact, realPath, tryLstat } from '../system/files.ts';
 import { userFolder } from '../system/user-folders.ts';
 
-export { CLIENTS } from '../install/manifest.ts';
+export { CLIENTS };
+
+/** In place of a client's name: every one that is on this machine. */
+export const ALL = 'all';
 
 export interface InstallOptions {
   clients: string[];
@@ -62,22 +67,48 @@ function refuseEscape(project: string | undefined, paths: (string | undefined)[]
   if (outside) throw new Failure(`${outside} leads outside the project through a link; nothing was written.`);
 }
 
+/** The clients to set up, and a line on those that were found. */
+function chooseClients(
+  { clients, project }: InstallOptions,
+  installed: string[],
+): { chosen: string[]; said: string[] } {
+  if (clients.includes(ALL)) {
+    const found = findClients(project);
+    const chosen = [...found, ...clients.filter((client) => client !== ALL)];
+    if (!chosen.length) throw new Failure('No client was found on this machine. Name one with --host.');
+    return { chosen, said: found.length ? [`Found on this machine: ${found.join(', ')}.`] : [] };
+  }
+  if (clients.length) return { chosen: clients, said: [] };
+  const chosen = [HOSTS[0].name];
+  const others = project ? [] : findClients().filter((client) => ![...chosen, ...installed].includes(client));
+  const offer = `Also on this machine: ${others.join(', ')}. \`session-continuity install --host all\` sets them up too.`;
+  return { chosen, said: others.length ? [offer] : [] };
+}
+
+const describeEntries = ({ server, hooks, own, permissions }: Setup): string =>
+  [server && 'the MCP server', (hooks || own) && 'the hooks', permissions && 'permission rules']
+    .filter(Boolean)
+    .join(' and ');
+
 /** Copies the program and registers it with each client. A second run changes nothing. `source` is the package's folder. */
-export function install(source: string, { clients, project, dryRun, curator }: InstallOptions): InstallReport {
+export function install(source: string, options: InstallOptions): InstallReport {
+  const { project, dryRun, curator } = options;
   const changes = new Changes();
   const { registrations, folders } = readInstallManifest();
-  const advice: string[] = [];
+  const installed = registrations.filter((known) => !known.project).map(({ client }) => client);
+  const { chosen, said: advice } = chooseClients(options, installed);
+  const skills = new Set<string | undefined>();
   copyApp(changes, source);
-  for (const client of new Set(clients.length ? clients : [HOSTS[0].name])) {
+  for (const client of new Set(chosen)) {
     const setup = resolveSetup(client, project);
-    const { file, skill } = setup;
+    const { file } = setup;
+    // Several hosts share one copy.
+    const skill = skills.has(setup.skill?.folder) ? undefined : setup.skill;
+    skills.add(skill?.folder);
     refuseEscape(project, [file, skill?.folder]);
     const text = readExact(file);
-    if (changes.write(file, withOurEntries(setup, text))) {
-      changes.said.push(
-        `added ${setup.server ? 'the MCP server' : setup.permissions ? 'the hooks and permission rules' : 'the hooks'} to ${file}`,
-      );
-    }
+    if (changes.write(file, withOurEntries(setup, text)))
+      changes.said.push(`added ${describeEntries(setup)} to ${file}`);
     const known = registrations.find((registration) => registration.file === file);
     if (known) known.original = extendOriginal(known.original, setup, text);
     else registrations.push({ client, project, file, original: originalOf(setup, text) });
@@ -95,11 +126,16 @@ export function install(source: string, { clients, project, dryRun, curator }: I
 }
 
 /** Undoes `install` for the given clients, or for all. Memory stays. The program goes with its last registration. */
-export function uninstall({ clients, project, dryRun }: InstallOptions): InstallReport {
+export function uninstall({ clients: named, project, dryRun }: InstallOptions): InstallReport {
+  const clients = named.includes(ALL) ? [] : named;
   const changes = new Changes();
   const { registrations, folders } = readInstallManifest();
   const here = registrations.filter((known) => known.project === project);
   const chosen = new Set(clients.length ? clients : [HOSTS[0].name, ...here.map(({ client }) => client)]);
+  // A skill that several hosts share goes with the last of them, and once.
+  const spared = here
+    .filter(({ client }) => !chosen.has(client) && CLIENTS.includes(client))
+    .map(({ client }) => resolveSetup(client, project).skill?.folder);
   for (const client of chosen) {
     const setup = resolveSetup(client, project);
     const known = here.filter((registration) => registration.client === client);
@@ -115,6 +151,8 @@ export function uninstall({ clients, project, dryRun }: InstallOptions): Install
       changes.said.push(`removed our entries from ${file}`);
     }
     const skill = setup.skill?.folder;
+    if (spared.includes(skill)) continue;
+    spared.push(skill);
     if (skill && tryLstat(skill) && isOwnSkillFolder(skill) && changes.remove(skill))
       changes.said.push(`removed ${skill}`);
   }

@@ -3,17 +3,17 @@ import { dirname, join } from 'node:path';
 import type { HookName } from '../hosts/host.ts';
 import { isSwitchedOff } from '../system/enabled.ts';
 import { type Hook, handleHook } from './handle.ts';
+import { startIfOwed } from './owed-start.ts';
 import { preCompact } from './pre-compact.ts';
 import { prompt } from './prompt.ts';
 import { sessionEnd } from './session-end.ts';
-import { sessionStart } from './session-start.ts';
 import { readInput } from './stdin.ts';
 import { stop } from './stop.ts';
 import { subagentStart } from './subagent-start.ts';
 import { subagentStop } from './subagent-stop.ts';
 
 const HOOKS: Record<HookName, Omit<Hook, 'name'>> = {
-  SessionStart: { run: sessionStart, readFor: 2200, stopAfter: 4500 },
+  SessionStart: { run: startIfOwed, readFor: 2200, stopAfter: 4500 },
   UserPromptSubmit: { run: prompt, readFor: 1000, stopAfter: 3000 },
   PreCompact: { run: preCompact, readFor: 2500, stopAfter: 4500 },
   Stop: { run: stop, readFor: 2500, stopAfter: 4500 },

@@ -5,7 +5,7 @@ export const lenient = <T extends z.ZodMiniType>(schema: T) => z.catch(z.optiona
 export const someText = lenient(z.string());
 export const flag = lenient(z.boolean());
 
-/** Message content as both hosts write it: a string, or blocks of which some have text. */
+/** Message content as hosts write it: a string, or blocks of which some have text. */
 export const Content = z.union([z.string(), z.array(z.object({ text: someText }))]);
 
 export const textOf = (content: z.infer<typeof Content> | undefined): string =>

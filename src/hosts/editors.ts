@@ -2,11 +2,10 @@ import { UsageError } from '../errors.ts';
 import { pathsOn } from '../system/platform.ts';
 import type { InstallEnvironment, Setup } from './setup.ts';
 
-export const EDITORS = ['gemini', 'cursor', 'vscode', 'windsurf', 'claude-desktop'] as const;
+export const EDITORS = ['cursor', 'vscode', 'windsurf', 'claude-desktop'] as const;
 export type Editor = (typeof EDITORS)[number];
 
 const IN_PROJECT: Partial<Record<Editor, string[]>> = {
-  gemini: ['.gemini', 'settings.json'],
   cursor: ['.cursor', 'mcp.json'],
   vscode: ['.vscode', 'mcp.json'],
 };
@@ -29,8 +28,6 @@ export function configFilesOf(
     'Roaming',
   );
   switch (editor) {
-    case 'gemini':
-      return [join(env.GEMINI_CLI_HOME || home, '.gemini', 'settings.json')];
     case 'cursor':
       return [join(home, '.cursor', 'mcp.json')];
     case 'vscode':
@@ -47,8 +44,20 @@ export function configFilesOf(
   }
 }
 
+/** How a client starts our MCP server. */
+export function serverLaunch({ platform, app, node, project, env }: InstallEnvironment, args: string[]): object {
+  const { join, dirname } = pathsOn(platform);
+  if (project) return { command: 'session-continuity', args };
+  const local =
+    platform === 'win32'
+      ? { command: node, args: [join(app, 'dist', 'sc.cjs'), ...args] }
+      : { command: join(app, 'bin', 'session-continuity'), args };
+  // Clients pass on few variables, and the server must find the same user folder as the hooks.
+  return { ...local, ...(env.CLAUDE_CONFIG_DIR ? { env: { CLAUDE_CONFIG_DIR: dirname(dirname(app)) } } : {}) };
+}
+
 export function editorSetup(editor: Editor, place: InstallEnvironment, exists: (path: string) => boolean): Setup {
-  const { platform, app, node, project, env } = place;
+  const { platform, project } = place;
   const { join, dirname } = pathsOn(platform);
   const inProject = IN_PROJECT[editor];
   if (project && !inProject) throw new UsageError(`${editor} has no settings for one project. Leave out --project.`);
@@ -56,14 +65,7 @@ export function editorSetup(editor: Editor, place: InstallEnvironment, exists: (
   // Cursor's working folder and roots are unreliable, so it is told the workspace.
   // biome-ignore lint/suspicious/noTemplateCurlyInString: Cursor expands it
   const args = editor === 'cursor' ? ['mcp', '--root', '${workspaceFolder}'] : ['mcp'];
-  const local =
-    platform === 'win32'
-      ? { command: node, args: [join(app, 'dist', 'sc.cjs'), ...args] }
-      : { command: join(app, 'bin', 'session-continuity'), args };
-  // Clients pass on few variables, and the server must find the same user folder as the hooks.
-  const launch = project
-    ? { command: 'session-continuity', args }
-    : { ...local, ...(env.CLAUDE_CONFIG_DIR ? { env: { CLAUDE_CONFIG_DIR: dirname(dirname(app)) } } : {}) };
+  const launch = serverLaunch(place, args);
   return {
     file: files.find((file, i) => i === files.length - 1 || exists(dirname(file))) ?? '',
     isLax: true,

@@ -22,6 +22,9 @@ const Payload = z.object({
   context_window: lenient(z.object({ context_window_size: z.number() })),
 });
 
+/** A reason is stored and shown, so only a plain word is taken. */
+export const endReason = (given: string | undefined): string => /^\w{1,40}$/.exec(given ?? '')?.[0] ?? 'other';
+
 /** Nothing comes back for a subagent's call, which carries its parent's session id. */
 export function parseHookJson(value: object): HookInput | undefined {
   const payload = Payload.parse(value);
@@ -33,25 +36,31 @@ export function parseHookJson(value: object): HookInput | undefined {
     log: payload.transcript_path && isAbsolute(payload.transcript_path) ? payload.transcript_path : undefined,
     cwd: payload.cwd || process.cwd(),
     start: payload.source,
-    reason: /^\w{1,40}$/.exec(payload.reason ?? '')?.[0] ?? 'other',
+    reason: endReason(payload.reason),
     reply: payload.last_assistant_message,
     summary: isSummariser ? payload.last_assistant_message : undefined,
     window: payload.context_window?.context_window_size,
   };
 }
 
-/** PreCompact's text goes into the summary prompt as it is. Everything else is JSON. */
-export function formatHookJson(hook: HookName, { context, notice }: HookReply): string {
-  if (hook === 'PreCompact' && context) return context;
+export function formatHookEnvelope(event: string, { context, notice }: HookReply): string {
   if (!context && !notice) return '';
   return JSON.stringify({
     systemMessage: notice,
-    hookSpecificOutput: context ? { hookEventName: hook, additionalContext: context } : undefined,
+    hookSpecificOutput: context ? { hookEventName: event, additionalContext: context } : undefined,
   });
 }
 
+/** PreCompact's text goes into the summary prompt as it is. Everything else is JSON. */
+export const formatHookJson = (hook: HookName, reply: HookReply): string =>
+  hook === 'PreCompact' && reply.context ? reply.context : formatHookEnvelope(hook, reply);
+
 /** Writes a log of these rows. Returns the payloads of its session, and for SessionStart that of the next one. */
-export function sampleHookJson(folder: string, cwd: string, rows: object[]): (hook: HookName) => object {
+export function sampleHookJson(
+  folder: string,
+  cwd: string,
+  rows: object[],
+): (hook: HookName) => z.infer<typeof Payload> {
   const log = join(folder, 'trial.jsonl');
   writeFileSync(log, toJsonl(rows));
   return (hook) =>

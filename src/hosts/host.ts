@@ -13,6 +13,8 @@ export interface HookInput {
   cwd: string;
   /** Why a session starts. Only SessionStart has it. */
   start?: 'startup' | 'resume' | 'fork' | 'clear' | 'compact';
+  /** Set when SessionStart is called at a prompt or a tool's result, where a briefing may or may not be owed. */
+  occasion?: 'prompt' | 'tool';
   reason: string;
   reply?: string;
   /** What the summariser wrote, when the subagent that ends is the summariser. */
@@ -53,12 +55,16 @@ export interface Host {
   measure(text: string): number;
   /** Whether PreCompact's output reaches the summariser. */
   takesSummaryRequest: boolean;
+  /** Set if no hook of ours runs before a session's first prompt. */
+  startsAtFirstPrompt?: true;
+  /** For a host with no event after a compaction: the time of the log's last one, or 0. */
+  compactedAt?(log: string): number;
 
   /** The session that is running this command, by the environment. */
   currentSession(): string | undefined;
   /** The process that holds the calling session. `known` is the one that it started in. */
   hostProcess(known?: ProcessId): ProcessId | undefined;
-  /** Set if SessionEnd can come long after a terminal has closed. */
+  /** Set if SessionEnd can come long after a terminal has closed, or not at all. */
   endsLate?: {
     /** Whether a new session in the calling process means that its earlier one is over. */
     isOneSessionPerProcess(): boolean;
@@ -69,6 +75,8 @@ export interface Host {
   hasMovedLog?(log: string, origin: string, here: string): boolean;
   /** Puts our command on the model's PATH. In a host that cannot, it is named by its path. */
   extendPath?(launcher: string): void;
+  /** Set if our plugin in the host has done that already. */
+  hasCommandOnPath?: true;
   /** One answer from its cheapest model, which can change nothing, runs no hook and leaves no session. */
   askCheaply?(prompt: string, emptyFolder: string): Promise<string>;
   /** Creates a session that holds a handoff. */
@@ -76,4 +84,4 @@ export interface Host {
 }
 
 export const commandName = (host: Host | undefined, launcher: string): string =>
-  !host || host.extendPath ? 'session-continuity' : shellWord(launcher);
+  !host || host.extendPath || host.hasCommandOnPath ? 'session-continuity' : shellWord(launcher);

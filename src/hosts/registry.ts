@@ -2,14 +2,24 @@ import { Failure } from '../errors.ts';
 import { parseJson } from '../system/json.ts';
 import { claudeCode } from './claude-code/index.ts';
 import { codex } from './codex/index.ts';
+import { copilot } from './copilot/index.ts';
+import { gemini } from './gemini/index.ts';
 import type { HookInput, Host } from './host.ts';
 import type { LogHeader } from './log.ts';
+import { openCode } from './opencode/index.ts';
+import { pi } from './pi/index.ts';
+import { qwen } from './qwen/index.ts';
 
-/** The first is the default. Others imitate it and inherit its variables, so it is asked last whose a call is. */
+/** The first is the default. Others imitate it and inherit its variables, so it is asked last whose a call or log is. */
 export const HOSTS: [Host, ...Host[]] = [
   // One host a line.
   claudeCode,
   codex,
+  openCode,
+  copilot,
+  pi,
+  qwen,
+  gemini,
 ];
 
 export interface HookCall extends HookInput {
@@ -36,7 +46,7 @@ export function parseHookCall(stdin: string, named: Host | undefined): HookCall 
 /** Whose log this is, and of which session. */
 export function identifyLog(log: string): (LogHeader & { host: Host }) | undefined {
   for (const thorough of [false, true]) {
-    for (const host of HOSTS) {
+    for (const host of HOSTS.toReversed()) {
       const header = host.logs.header(log, thorough);
       if (header) return { ...header, host };
     }

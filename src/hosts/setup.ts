@@ -1,3 +1,6 @@
+import { UsageError } from '../errors.ts';
+import { pathsOn } from '../system/platform.ts';
+import { shellWord } from '../text/quoting.ts';
 import type { HookName } from './host.ts';
 
 /** What the installer knows when it asks a host where things go. */
@@ -39,6 +42,12 @@ export interface Setup {
   /** Whether the host accepts comments in it. */
   isLax: boolean;
   hooks?: Record<string, HookCommand & { type: 'command'; timeout: number }>;
+  /** The hook that each key of `hooks` runs, if the host has its own names for events. */
+  events?: Record<string, HookName>;
+  /** Set if `file` is ours alone: its text, and the commands that it makes the host run. */
+  own?: { text: string; commands: Partial<Record<HookName, HookCommand>> };
+  /** What shows that the client is on this machine, if not the folder of `file` or a program of its name. */
+  signs?: { folder: string; program?: string };
   /** For a host that runs only the hooks that the person has approved. */
   checkApproval?(hooks: HookPosition[]): Problem | undefined;
   /** Rules for what the model may run unasked, and for the exceptions to those. */
@@ -59,6 +68,9 @@ export const BUNDLES: Record<HookName, string> = {
   SessionEnd: 'session-end.cjs',
 };
 
+/** What runs inside the hosts that have plugins in place of hooks. */
+export const PLUGIN_BUNDLES = ['opencode-plugin.cjs', 'pi-plugin.cjs'];
+
 /** The hooks that saving and restoring need. */
 export const CORE_HOOKS: HookName[] = ['SessionStart', 'PreCompact', 'Stop', 'SessionEnd'];
 
@@ -73,3 +85,41 @@ export const registerHooks = (
       { type: 'command', ...commandFor(BUNDLES[hook], hook), timeout: hook === 'SessionEnd' ? 3 : 10 },
     ]),
   );
+
+type AppPlace = Pick<InstallEnvironment, 'platform' | 'app'>;
+
+/** A hook as a program with arguments. */
+export function launchHook(
+  host: string,
+  hook: HookName,
+  { platform, app }: AppPlace,
+): { command: string; args: string[] } {
+  const { join } = pathsOn(platform);
+  return platform === 'win32'
+    ? { command: 'node', args: [join(app, 'dist', BUNDLES[hook]), host] }
+    : { command: '/bin/sh', args: [join(app, 'hook.sh'), BUNDLES[hook], host] };
+}
+
+/** A hook as a line for a shell. A missing launcher must not block the host. */
+export function hookLine(host: string, hook: HookName, place: AppPlace): string {
+  const { command, args } = launchHook(host, hook, place);
+  return place.platform === 'win32'
+    ? `${command} "${args[0]}" ${host}`
+    : `${command} ${args.map(shellWord).join(' ')} || true`;
+}
+
+/** The one copy of the skill that every host but Claude Code finds. It names the command by its path. */
+export function sharedSkill({ platform, home, app }: InstallEnvironment): Setup['skill'] {
+  const { join } = pathsOn(platform);
+  return {
+    folder: join(home, '.agents', 'skills', 'session-continuity'),
+    command:
+      platform === 'win32'
+        ? `node "${join(app, 'dist', 'sc.cjs')}"`
+        : shellWord(join(app, 'bin', 'session-continuity')),
+  };
+}
+
+export function refuseProject(host: string, { project }: InstallEnvironment): void {
+  if (project) throw new UsageError(`${host} is set up for the user, not for one project. Leave out --project.`);
+}

@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import fastGlob from 'fast-glob';
 import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
-import { BUNDLES, type Setup } from '../hosts/setup.ts';
+import { BUNDLES, PLUGIN_BUNDLES, type Setup } from '../hosts/setup.ts';
 import { listFolder, readBytes, realPath, tryLstat, tryStat } from '../system/files.ts';
 import { parseJson, prettyJson, tryParse } from '../system/json.ts';
 import { homeFolder } from '../system/user-folders.ts';
@@ -12,9 +12,14 @@ import { COMMANDS, launchersFor } from './launchers.ts';
 import { installEnvironment } from './manifest.ts';
 import { appFolder } from './precedence.ts';
 
-export const APP_BUNDLES = ['hooks.cjs', ...Object.values(BUNDLES), 'launch.cjs', 'sc.cjs', 'mcp.cjs'].map(
-  (bundle) => `dist/${bundle}`,
-);
+export const APP_BUNDLES = [
+  'hooks.cjs',
+  ...Object.values(BUNDLES),
+  ...PLUGIN_BUNDLES,
+  'launch.cjs',
+  'sc.cjs',
+  'mcp.cjs',
+].map((bundle) => `dist/${bundle}`);
 const SKILL = 'skills/session-continuity';
 
 export const versionIn = (folder: string): string | undefined =>

@@ -8,9 +8,10 @@ import { readExact, tryStat } from '../system/files.ts';
 import { APP_BUNDLES, versionIn } from './app.ts';
 import type { JsonFile } from './json-file.ts';
 import { resolveSetup } from './manifest.ts';
+import { isOwnFile } from './own-file.ts';
 import { appFolder } from './precedence.ts';
-import { isRegistered, missingRules, openSettings, ourHooks } from './registration.ts';
-import { smokeTestHooks } from './smoke-test.ts';
+import { hasOurHooks, hasOurServer, isRegistered, missingRules, openSettings, ourHooks } from './registration.ts';
+import { type Commands, smokeTestHooks } from './smoke-test.ts';
 
 export interface Check {
   name: string;
@@ -36,23 +37,31 @@ export function checkApp(source: string): Check {
   return passed('bundles', `version ${installed} in ${appFolder()}`);
 }
 
+/** Runs a host's hooks for real, and looks for its skill. */
+function checkTrial(host: Host, setup: Setup, commands: Commands, again: string): Check[] {
+  const fault = smokeTestHooks(host, commands);
+  const which = setup.own || setup.events ? 'those' : 'all four';
+  const checks = [
+    fault
+      ? failed(`${host.name} hooks`, fault, REINSTALL)
+      : passed(`${host.name} hooks`, `${which} in ${setup.file} saved and restored a trial session`),
+  ];
+  if (setup.skill && !tryStat(join(setup.skill.folder, 'SKILL.md')))
+    checks.push(failed(`${host.name} skill`, `${setup.skill.folder} is missing`, again));
+  return checks;
+}
+
 function checkHooks(host: Host, setup: Setup, json: JsonFile, again: string): Check[] {
-  const found = CORE_HOOKS.flatMap((hook) =>
+  const events = setup.events ? Object.keys(setup.events) : CORE_HOOKS;
+  const found = events.flatMap((hook) =>
     ourHooks(json, hook)
       .slice(0, 1)
       .map((ours) => ({ hook, ...ours })),
   );
-  const missing = CORE_HOOKS.filter((hook) => !found.some((ours) => ours.hook === hook));
+  const missing = events.filter((hook) => !found.some((ours) => ours.hook === hook));
   if (missing.length) return [failed(`${host.name} hooks`, `${setup.file} lacks ${missing.join(', ')}`, again)];
-  const fault = smokeTestHooks(host, Object.fromEntries(found.map((ours) => [ours.hook, ours])));
-  const checks = [
-    fault
-      ? failed(`${host.name} hooks`, fault, REINSTALL)
-      : passed(`${host.name} hooks`, `all four in ${setup.file} saved and restored a trial session`),
-  ];
-
-  if (setup.skill && !tryStat(join(setup.skill.folder, 'SKILL.md')))
-    checks.push(failed(`${host.name} skill`, `${setup.skill.folder} is missing`, again));
+  const commands = Object.fromEntries(found.map((ours) => [setup.events?.[ours.hook] ?? ours.hook, ours]));
+  const checks = checkTrial(host, setup, commands, again);
   const lacking = missingRules(json, setup).map(({ list }) => list);
   const allowsAll = json
     .at(['permissions', 'allow'])
@@ -72,13 +81,24 @@ function checkHooks(host: Host, setup: Setup, json: JsonFile, again: string): Ch
 export function checkClient(client: string, project: string | undefined, expected: boolean): Check[] {
   const setup = resolveSetup(client, project);
   const again = `Run \`session-continuity install --host ${client}${project ? ' --project' : ''}\`.`;
+  const absent = expected ? [failed(client, `not registered in ${setup.file}`, again)] : [];
+  const host = findHost(client);
   try {
-    const json = openSettings(setup, readExact(setup.file));
-    if (!isRegistered(json, setup)) return expected ? [failed(client, `not registered in ${setup.file}`, again)] : [];
-    const host = findHost(client);
-    return host
-      ? checkHooks(host, setup, json, again)
-      : [passed(client, `the MCP server is registered in ${setup.file}`)];
+    const text = readExact(setup.file);
+    if (host && setup.own) {
+      if (!isOwnFile(text)) return absent;
+      return text === setup.own.text
+        ? checkTrial(host, setup, setup.own.commands, again)
+        : [failed(`${client} hooks`, `${setup.file} is not as this version writes it`, again)];
+    }
+    const json = openSettings(setup, text);
+    if (!isRegistered(json, setup)) return absent;
+    const hooks = host && hasOurHooks(json, setup) ? checkHooks(host, setup, json, again) : [];
+    if (!setup.server) return hooks;
+    if (!hasOurServer(json, setup)) return [failed(client, `${setup.file} lacks the MCP server`, again), ...hooks];
+    // An earlier release registered only the server, and that still works.
+    const offer = setup.hooks && !hooks.length ? `; \`install --host ${client}\` adds the hooks` : '';
+    return [passed(client, `the MCP server is registered in ${setup.file}${offer}`), ...hooks];
   } catch (error) {
     return expected ? [failed(client, messageOf(error), `Mend ${setup.file}.`)] : [];
   }

@@ -4,6 +4,7 @@ import { Failure } from '../errors.ts';
 import { BUNDLES, type Setup } from '../hosts/setup.ts';
 import { tryParse } from '../system/json.ts';
 import { JsonFile, type Path } from './json-file.ts';
+import { isOwnFile, refuseAnothersFile } from './own-file.ts';
 import { OUR_HOOK } from './precedence.ts';
 
 const SERVER = 'session-continuity';
@@ -81,12 +82,18 @@ export function openSettings({ file, isLax }: Setup, text: string | undefined): 
   return new JsonFile(file, isEmpty ? `${text?.replace(/(?<=\S)$/, '\n') ?? ''}{}\n` : text, isLax);
 }
 
-export const isRegistered = (json: JsonFile, { server }: Setup): boolean =>
-  server
-    ? isOurServer(json.at([server.key, SERVER]))
-    : Object.keys(BUNDLES).some((hook) => ourHooks(json, hook).length > 0);
+/** The events under which any release may have put a hook. */
+const eventsOf = ({ hooks, events }: Setup): string[] => (hooks ? Object.keys(events ?? BUNDLES) : []);
+
+export const hasOurHooks = (json: JsonFile, setup: Setup): boolean =>
+  eventsOf(setup).some((event) => ourHooks(json, event).length > 0);
+export const hasOurServer = (json: JsonFile, { server }: Setup): boolean =>
+  server !== undefined && isOurServer(json.at([server.key, SERVER]));
+export const isRegistered = (json: JsonFile, setup: Setup): boolean =>
+  hasOurServer(json, setup) || hasOurHooks(json, setup);
 
 export function originalOf(setup: Setup, text: string | undefined): Original {
+  if (setup.own) return { blank: null, empty: {}, rules: [] };
   const json = openSettings(setup, text);
   const empty = containersOf(setup).flatMap((path) => {
     const node = json.at(path);
@@ -112,6 +119,10 @@ export const extendOriginal = (known: Original, setup: Setup, text: string | und
 
 /** The file with our entries after everybody else's. What is already there stays as it is. */
 export function withOurEntries(setup: Setup, text: string | undefined): string {
+  if (setup.own) {
+    refuseAnothersFile(setup.file, text);
+    return setup.own.text;
+  }
   const json = openSettings(setup, text);
   for (const [hook, { matcher, ...handler }] of Object.entries(setup.hooks ?? {})) {
     if (ourHooks(json, hook).map(lineOf).join() === lineOf(handler)) continue;
@@ -134,9 +145,12 @@ export function withOurEntries(setup: Setup, text: string | undefined): string {
 
 /** The file without our entries, or nothing if we made it and it now holds nothing else. */
 export function withoutOurEntries(setup: Setup, text: string, original: Original | undefined): string | undefined {
+  if (setup.own) return isOwnFile(text) ? undefined : text;
   const json = openSettings(setup, text);
   const before = json.text;
-  if (setup.hooks) for (const hook of Object.keys(BUNDLES)) removeHooks(json, hook);
+  // One that is empty now holds nothing of ours, and an earlier release may not have recorded it.
+  const filled = containersOf(setup).filter((path) => json.at(path)?.children?.length);
+  for (const event of eventsOf(setup)) removeHooks(json, event);
   const ours =
     original || json.text !== before ? rulesOf(setup).filter(({ rule }) => !original?.rules.includes(rule)) : [];
   for (const rule of ours) {
@@ -147,7 +161,7 @@ export function withoutOurEntries(setup: Setup, text: string, original: Original
   if (isOurServer(server)) json.remove(server);
   if (json.text === before) return text;
 
-  for (const path of containersOf(setup)) {
+  for (const path of filled) {
     const node = json.at(path);
     if (node?.children?.length !== 0) continue;
     const was = original?.empty[path.join('.')];

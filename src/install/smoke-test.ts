@@ -39,12 +39,13 @@ export function smokeTestHooks(host: Host, commands: Commands): string | undefin
     ];
     let output = '';
     for (const [hook, hasWorked] of play) {
-      const { command = '', args } = commands[hook] ?? {};
+      const { command, args } = commands[hook] ?? {};
+      if (!command) continue;
       const input = JSON.stringify(payloadFor(hook));
       // From a file, since a piped stdin fails in Codex's sandbox.
       writeFileSync(join(home, 'input'), input);
       const stdin = openSync(join(home, 'input'), 'r');
-      const options = { cwd, env, shell: !args, timeout: 10_000 };
+      const options = { cwd, env, shell: !args, timeout: 10_000, windowsHide: true };
       const run = spawnSync(command, args ?? [], { ...options, stdio: [stdin, 'pipe', 'pipe'], encoding: 'utf8' });
       closeSync(stdin);
       output = run.stdout ?? '';

@@ -61,7 +61,7 @@ export function identifyGivenLog(file: string): LogHeader & { host: Host; log: s
   const header = identifyLog(log);
   if (header) return { ...header, log };
   if (!tryStat(log)) throw new Failure(`${log} does not exist.`);
-  const hosts = HOSTS.map(({ title }) => title).join(' or ');
+  const hosts = HOSTS.map(({ title }) => title).join(', ');
   const cure = log.endsWith('.zst') ? ' Decompress it first.' : '';
-  throw new Failure(`${log} is not a ${hosts} log: it has no row that we recognise.${cure}`);
+  throw new Failure(`${log} is not a log of a known host (${hosts}): it has no row that we recognise.${cure}`);
 }

@@ -25,6 +25,8 @@ const OpenSession = z.object({
   branch: maybeText,
   /** When it was last told of other sessions' work on its piece. */
   caughtUpAt: z.optional(Time),
+  /** When it was last briefed at a prompt or a tool's result. */
+  rebriefedAt: z.optional(Time),
   /** The other repository that it came from. */
   movedFrom: maybeText,
   /** The session that this one was forked from. */

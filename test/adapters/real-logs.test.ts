@@ -56,6 +56,6 @@ test('brief --transcript needs nothing installed, writes nothing, and refuses wh
   const briefing = box.sc('brief', '--transcript', fixture('claude-work'), '--budget', '900');
   expect(briefing).toContain('The cart total ignores quantities.');
   expect(briefing.length).toBeLessThanOrEqual(901);
-  expect(box.attempt(['brief', '--transcript', 'README.md']).stderr).toContain('not a Claude Code or Codex log');
+  expect(box.attempt(['brief', '--transcript', 'README.md']).stderr).toContain('not a log of a known host');
   expect(treeOf(box.dir)).toEqual(before);
 });

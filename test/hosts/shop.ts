@@ -26,7 +26,7 @@ test('a half goes to the even side', () => {
 });
 `,
 };
-const REFUND_SOURCE = "import { roundMinor } from './money.js';\nexport const refund = roundMinor;\n";
+export const REFUND_SOURCE = "import { roundMinor } from './money.js';\nexport const refund = roundMinor;\n";
 
 /** The project and Claude Code, with nothing of ours installed. */
 export async function bareShop() {

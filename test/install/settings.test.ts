@@ -56,7 +56,9 @@ describe('through the command', () => {
     const box = new Sandbox();
     box.write(settingsOf(box), JSON.stringify(THEIRS));
     const before = treeOf(box.home);
-    const hosts = 'claude codex gemini cursor vscode windsurf claude-desktop'.split(' ').flatMap((h) => ['--host', h]);
+    const hosts = 'claude codex opencode copilot pi qwen gemini cursor vscode windsurf claude-desktop'
+      .split(' ')
+      .flatMap((h) => ['--host', h]);
     expect(box.sc('install', ...hosts, '--dry-run')).toContain(settingsOf(box));
     expect(treeOf(box.home)).toEqual(before);
 
@@ -69,7 +71,11 @@ describe('through the command', () => {
         '.codex/hooks.json',
         '.config/Claude/claude_desktop_config.json',
         '.config/Code/User/mcp.json',
+        '.config/opencode/plugins/session-continuity.js',
+        '.copilot/hooks/session-continuity.json',
         '.cursor/mcp.json',
+        '.pi/agent/extensions/session-continuity.js',
+        '.qwen/settings.json',
         '.gemini/settings.json',
       ]),
     );

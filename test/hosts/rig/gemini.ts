@@ -9,23 +9,27 @@ const Part = z.object({
   text: z.string().default(''),
   functionResponse: z.object({ response: z.record(z.string(), z.unknown()) }).optional(),
 });
-const Body = z.object({ contents: z.array(z.object({ parts: z.array(Part) })) });
+const Content = z.object({ parts: z.array(Part) });
+const Body = z.object({ systemInstruction: Content.default({ parts: [] }), contents: z.array(Content) });
 
 /** Google's Gemini API, as far as its CLI uses it. Only the agent's turns are streamed. */
 function answerGemini(model: ScriptedModel, { path, body }: Call): Answer {
   if (path.endsWith(':countTokens')) return { json: { totalTokens: 100 } };
   if (!/generateContent$/i.test(path)) return undefined;
   const isTurn = path.endsWith(':streamGenerateContent');
-  const parts = Body.parse(body).contents.flatMap((content) => content.parts);
+  const { systemInstruction, contents } = Body.parse(body);
+  const parts = [systemInstruction, ...contents].flatMap((content) => content.parts);
   const results = parts.flatMap(({ functionResponse: answered }) =>
     answered ? [Object.values(answered.response).join('\n')] : [],
   );
   const text = [...parts.map((part) => part.text), ...results].join('\n');
-  const reply = model.answer({ kind: isTurn ? 'turn' : 'side', text, injected: [], results });
+  const kind = isTurn ? 'turn' : text.includes('<state_snapshot>') ? 'compaction' : 'side';
+  const reply = model.answer({ kind, model: path, text, injected: [], results });
+  const tokens = reply.tokens ?? 1000;
   const part = 'tool' in reply ? { functionCall: { name: reply.tool, args: reply.input } } : { text: reply.text };
   const response = {
     candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP', index: 0 }],
-    usageMetadata: { promptTokenCount: 1000, candidatesTokenCount: 20, totalTokenCount: 1020 },
+    usageMetadata: { promptTokenCount: tokens, candidatesTokenCount: 20, totalTokenCount: tokens + 20 },
   };
   return isTurn ? { events: [response] } : { json: response };
 }
@@ -48,6 +52,7 @@ export async function setUpGemini(box: Sandbox) {
   });
   writeFile(join(box.home, '.gemini/trustedFolders.json'), { [box.cwd]: 'TRUST_FOLDER' });
   return {
+    model,
     /** A whole session of one prompt. */
     once: (prompt: string, steps: Step[] = [], args: string[] = []): Promise<Exchange> =>
       model.during(steps, () => run(box, 'gemini', ...args, '-p', prompt)),

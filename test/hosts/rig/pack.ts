@@ -9,6 +9,8 @@ declare module 'vitest' {
   interface ProvidedContext {
     /** The package as npm would publish it, unpacked. */
     packed: string;
+    /** Copilot unpacks itself into its cache, which takes seconds, so the tests share one. */
+    cache: string;
   }
 }
 
@@ -18,5 +20,6 @@ export function setup(project: TestProject): () => void {
   execFileSync('npm', ['pack', '--ignore-scripts', '--pack-destination', folder], { cwd: PACKAGE_ROOT, stdio: 'pipe' });
   execFileSync('tar', ['-xzf', ...readdirSync(folder)], { cwd: folder });
   project.provide('packed', join(folder, 'package'));
+  project.provide('cache', join(folder, 'cache'));
   return () => rmSync(folder, { recursive: true });
 }

@@ -32,10 +32,15 @@ function claudeProgram(): string {
   return join(scope, name, 'claude');
 }
 
+/** pi and Qwen Code need a newer Node than we do. */
+export const onNewerNode = (client: string): string[] => [join(MODULES, '.bin/node'), join(MODULES, '.bin', client)];
+
 /** What a sandbox has on its PATH, beside the system's own programs. */
 export const programs = (): Record<string, string> => ({
   node: process.execPath,
   claude: claudeProgram(),
   codex: join(MODULES, '.bin/codex'),
   gemini: join(MODULES, '.bin/gemini'),
+  copilot: join(MODULES, `@github/copilot-${process.platform}-${process.arch}/copilot`),
+  opencode: join(MODULES, `opencode-${process.platform}-${process.arch}/bin/opencode`),
 });

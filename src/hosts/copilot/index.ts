@@ -1,0 +1,72 @@
+import { isAbsolute } from 'node:path';
+import * as z from 'zod/mini';
+import { Failure } from '../../errors.ts';
+import { SessionId } from '../../session/records.ts';
+import { lazySchema } from '../../system/lazy-schema.ts';
+import { callingProgram } from '../caller.ts';
+import { lenient, someText } from '../content.ts';
+import { endReason, sampleHookJson } from '../hook-json.ts';
+import type { HookInput, Host } from '../host.ts';
+import { timeOfLastRow } from '../last-row.ts';
+import { copilotLogs, logOf } from './logs.ts';
+import { copilotSetup } from './setup.ts';
+
+const Payload = lazySchema(() =>
+  z.object({
+    sessionId: lenient(SessionId),
+    parentAgentId: someText,
+    cwd: someText,
+    transcriptPath: someText,
+    source: someText,
+    reason: someText,
+    prompt: someText,
+    toolName: someText,
+  }),
+);
+
+/** Its payloads do not name their event, so that is told by their fields. */
+function parseHook(value: object, isNamed: boolean): HookInput | undefined {
+  if (!isNamed) return undefined;
+  const { sessionId: id, parentAgentId, cwd, transcriptPath: log, source, reason, ...rest } = Payload.parse(value);
+  if (parentAgentId) return undefined;
+  if (!id) throw new Failure('the hook input has no usable sessionId');
+  const occasion = rest.toolName ? 'tool' : rest.prompt === undefined ? undefined : 'prompt';
+  return {
+    id,
+    log: log && isAbsolute(log) ? log : logOf(id),
+    cwd: cwd || process.cwd(),
+    start: source && !occasion ? (source === 'resume' ? source : 'startup') : undefined,
+    reason: endReason(reason),
+    occasion,
+  };
+}
+
+export const copilot: Host = {
+  name: 'copilot',
+  title: 'Copilot CLI',
+  logs: copilotLogs,
+  setup: copilotSetup,
+  parseHook,
+  formatReply: (_, { context, notice }) =>
+    [notice && { type: 'progress', message: notice }, context && { additionalContext: context }]
+      .map((line) => (line ? `${JSON.stringify(line)}\n` : ''))
+      .join(''),
+  measure: (text) => text.length,
+  takesSummaryRequest: false,
+  currentSession: () => process.env.COPILOT_AGENT_SESSION_ID,
+  hostProcess: (known) => known ?? callingProgram(),
+  compactedAt: (log) => timeOfLastRow(log, '"type":"session.compaction_complete","data":{"success":true'),
+
+  sample(folder, cwd, request) {
+    const payloadFor = sampleHookJson(folder, cwd, [
+      { type: 'session.start', data: { sessionId: 'trial', context: { cwd } } },
+      { type: 'user.message', data: { content: request } },
+      { type: 'tool.execution_start', data: { toolCallId: 'e', toolName: 'create', arguments: { path: 'ledger.js' } } },
+      { type: 'tool.execution_complete', data: { toolCallId: 'e', success: true } },
+    ]);
+    return (hook) => {
+      const { session_id, transcript_path, source } = payloadFor(hook);
+      return { sessionId: session_id, transcriptPath: transcript_path, source, cwd };
+    };
+  },
+};

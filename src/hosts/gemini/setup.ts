@@ -1,0 +1,36 @@
+import { pathsOn } from '../../system/platform.ts';
+import { serverLaunch } from '../editors.ts';
+import type { HookName } from '../host.ts';
+import type { InstallEnvironment, Setup } from '../setup.ts';
+import { hookLine, sharedSkill } from '../setup.ts';
+
+// PreCompress is left out, since it fires before every request, whether or not anything is compressed.
+const EVENTS: Record<string, HookName> = {
+  BeforeAgent: 'SessionStart',
+  // No event follows a compaction, so the briefing comes with the next prompt or tool result.
+  AfterTool: 'SessionStart',
+  AfterAgent: 'Stop',
+  SessionEnd: 'SessionEnd',
+};
+
+export function geminiSetup(place: InstallEnvironment): Setup {
+  const { platform, project, env, home } = place;
+  const setup: Setup = {
+    file: pathsOn(platform).join(project ?? (env.GEMINI_CLI_HOME || home), '.gemini', 'settings.json'),
+    isLax: true,
+    server: { key: 'mcpServers', entry: serverLaunch(place, ['mcp']) },
+    advice: 'Restart gemini to load the server.',
+  };
+  if (project) return setup;
+  const hooks = Object.entries(EVENTS).map(
+    // Its timeouts are in milliseconds.
+    ([event, hook]) => [event, { type: 'command', command: hookLine('gemini', hook, place), timeout: 10_000 }] as const,
+  );
+  return {
+    ...setup,
+    hooks: Object.fromEntries(hooks),
+    events: EVENTS,
+    skill: sharedSkill(place),
+    advice: 'Restart gemini to load the server and the hooks. It runs hooks only in folders that you trust.',
+  };
+}

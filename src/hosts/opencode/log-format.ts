@@ -1,0 +1,33 @@
+// OpenCode keeps its sessions in SQLite, which Node 20 cannot read. Our plugin copies what we need into these logs.
+
+import { join, resolve } from 'node:path';
+import * as z from 'zod/mini';
+import { lazySchema } from '../../system/lazy-schema.ts';
+import { homeFolder } from '../../system/user-folders.ts';
+import { flag, lenient, someText } from '../content.ts';
+
+/** Beside OpenCode's database and not in our own folder, since like any host's log they are not redacted. */
+export const logsFolder = (): string =>
+  resolve(process.env.XDG_DATA_HOME || join(homeFolder(), '.local', 'share'), 'opencode', 'session-continuity');
+export const logOf = (id: string): string => join(logsFolder(), `${id}.jsonl`);
+
+export const Header = lazySchema(() =>
+  z.object({ opencode: z.literal(1), id: z.string(), cwd: z.string(), headless: z.boolean() }),
+);
+export type Header = z.infer<typeof Header>;
+
+export const Row = lazySchema(() =>
+  z.object({
+    kind: z.enum(['prompt', 'reply', 'summary', 'call', 'result', 'done', 'interrupt', 'error', 'usage']),
+    timestamp: someText,
+    text: someText,
+    id: someText,
+    name: someText,
+    input: z.optional(z.unknown()),
+    subagent: flag,
+    isDone: flag,
+    exitCode: lenient(z.number()),
+    tokens: lenient(z.number()),
+  }),
+);
+export type Row = z.infer<typeof Row>;

@@ -1,0 +1,75 @@
+import * as z from 'zod/mini';
+import type { SessionEvent } from '../../session/events.ts';
+import { parseJson, tryParse } from '../../system/json.ts';
+import { lazySchema } from '../../system/lazy-schema.ts';
+import { parseTime } from '../../text/time.ts';
+import { flag, lenient, someText, textOf } from '../content.ts';
+import type { Usage } from '../jsonl.ts';
+import type { Carry, RowResult } from '../rows.ts';
+import { remember } from '../rows.ts';
+import { promptEvents, replyEvents } from '../speech.ts';
+import { callEvents, resultEvents } from '../tool-calls.ts';
+
+const Message = lazySchema(() =>
+  z.object({
+    role: z.string(),
+    content: lenient(
+      z.union([
+        z.string(),
+        z.array(z.object({ text: someText, id: someText, name: someText, arguments: z.optional(z.unknown()) })),
+      ]),
+    ),
+    stopReason: someText,
+    errorMessage: someText,
+    toolCallId: someText,
+    isError: flag,
+    usage: lenient(z.object({ totalTokens: z.number() })),
+  }),
+);
+const Row = lazySchema(() =>
+  z.object({
+    type: z.string(),
+    timestamp: someText,
+    parentId: someText,
+    cwd: someText,
+    summary: someText,
+    message: lenient(Message),
+  }),
+);
+
+function agentEvents(message: z.infer<typeof Message>, at: number, carry: Carry): SessionEvent[] {
+  const { content, stopReason, errorMessage } = message;
+  const events = replyEvents(textOf(content), at, stopReason === 'stop');
+  if (stopReason === 'aborted') return [...events, { type: 'halt', at, reason: 'interrupt' }];
+  if (stopReason === 'error') return [...events, { type: 'halt', at, reason: 'error', text: errorMessage }];
+  for (const { id, name, arguments: input } of Array.isArray(content) ? content : [])
+    if (id && name) events.push(...callEvents({ id, name, input, cwd: carry.get('cwd') }, at, carry));
+  return events;
+}
+
+export function readRow(line: Buffer, carry: Carry): RowResult {
+  const row = tryParse(Row, parseJson(line));
+  if (!row) return 'unknown';
+  const { type, message } = row;
+  const at = parseTime(row.timestamp);
+  if (type === 'session' && row.cwd) remember(carry, 'cwd', row.cwd);
+  if (type === 'compaction') return [{ type: 'summary', at, text: row.summary ?? '' }];
+  if (type !== 'message') return 'ignored';
+  if (!message) return 'unknown';
+  if (message.role === 'assistant') return agentEvents(message, at, carry);
+  const text = textOf(message.content);
+  // A skill's whole text is put in front of what was typed with it.
+  if (message.role === 'user') return promptEvents(text.replace(/^<skill name=[\s\S]*<\/skill>/, ''), at, row.parentId);
+  if (message.role !== 'toolResult') return 'ignored';
+  const exit = /Command exited with code (\d+)$/.exec(text.slice(-40));
+  const exitCode = message.isError ? (exit ? Number(exit[1]) : undefined) : 0;
+  const output = exit ? text.slice(0, -exit[0].length) : text;
+  return resultEvents({ id: message.toolCallId ?? '', isDone: !message.isError, exitCode, output }, at, carry);
+}
+
+export function readUsage(value: unknown): Usage | undefined {
+  const { type, message } = tryParse(Row, value) ?? {};
+  if (type === 'compaction') return { compacted: true };
+  if (message?.role === 'toolResult') return { outputSize: textOf(message.content).length };
+  return message?.usage?.totalTokens ? { tokens: message.usage.totalTokens } : undefined;
+}

@@ -1,0 +1,90 @@
+// pi's extension. It runs inside pi, and is bundled by itself.
+
+import { existsSync } from 'node:fs';
+import type { HookName, HookReply } from '../host.ts';
+import { guarded, hookRunner, withCommand } from '../plugin-runner.ts';
+
+// As much of pi's interface for extensions as we use.
+interface Context {
+  cwd: string;
+  hasUI: boolean;
+  model?: { contextWindow?: number };
+  modelRegistry: { streamSimple(...request: unknown[]): unknown };
+  sessionManager: { getSessionId(): string; getSessionFile(): string | undefined };
+  ui: { notify(text: string, kind: 'info'): void };
+}
+interface Event {
+  reason?: string;
+  preparation?: unknown;
+  customInstructions?: string;
+  signal?: AbortSignal;
+}
+interface Pi {
+  on(name: string, handler: (event: Event, context: Context) => unknown): void;
+  sendMessage(message: object): void;
+}
+interface Package {
+  compact(...args: unknown[]): Promise<unknown>;
+}
+
+const hidden = (content: string): object => ({ customType: 'session-continuity', content, display: false });
+
+export function plugin(app: string, pi: Pi, loadPackage: () => Promise<Package>): void {
+  const runHook = hookRunner('pi', app);
+  const on: Pi['on'] = (name, handler) => pi.on(name, guarded(handler));
+  process.env.PATH = withCommand(app, process.env.PATH);
+
+  async function run(hook: HookName, context: Context, more: object = {}): Promise<HookReply> {
+    const { cwd, hasUI, model, sessionManager } = context;
+    const reply = await runHook(hook, {
+      session_id: sessionManager.getSessionId(),
+      transcript_path: sessionManager.getSessionFile(),
+      cwd,
+      headless: !hasUI,
+      context_window: { context_window_size: model?.contextWindow },
+      ...more,
+    });
+    if (reply.notice && hasUI) context.ui.notify(reply.notice, 'info');
+    return reply;
+  }
+
+  async function brief(context: Context, source: string): Promise<void> {
+    const reply = await run('SessionStart', context, { source });
+    if (reply.context) pi.sendMessage(hidden(reply.context));
+  }
+
+  on('session_start', async ({ reason }, context) => {
+    // `--continue` says `startup` too, but only then is there a log already.
+    const isResumed = existsSync(context.sessionManager.getSessionFile() ?? '');
+    const source = reason === 'new' ? 'clear' : reason === 'fork' ? reason : isResumed ? 'resume' : 'startup';
+    if (reason !== 'reload') await brief(context, source);
+  });
+  on('before_agent_start', async (_, context) => {
+    const reply = await run('SessionStart', context, { occasion: 'prompt' });
+    return reply.context ? { message: hidden(reply.context) } : undefined;
+  });
+  on('agent_settled', async (_, context) => void (await run('Stop', context)));
+  // The summariser hears our request only if we call it. Should that fail, pi compacts by itself.
+  on('session_before_compact', async ({ preparation, customInstructions, signal }, context) => {
+    const request = (await run('PreCompact', context)).context;
+    if (!request) return undefined;
+    const focus = [customInstructions, request].filter(Boolean).join('\n\n');
+    const stream = (...args: unknown[]): unknown => context.modelRegistry.streamSimple(...args);
+    const { compact } = await loadPackage();
+    const compaction = await compact(
+      preparation,
+      context.model,
+      undefined,
+      undefined,
+      focus,
+      signal,
+      undefined,
+      stream,
+    );
+    return { compaction };
+  });
+  on('session_compact', (_, context) => brief(context, 'compact'));
+  on('session_shutdown', async ({ reason }, context) => {
+    if (reason !== 'reload') await run('SessionEnd', context, { reason: reason === 'new' ? 'clear' : reason });
+  });
+}

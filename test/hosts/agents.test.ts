@@ -1,0 +1,148 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { AGENTS, type Agent } from './rig/agents.ts';
+import type { Exchange, ModelRequest, Step } from './rig/model.ts';
+import { run, startProcess } from './rig/process.ts';
+import { readFile, type Sandbox, sc, writeFile } from './rig/sandbox.ts';
+import { until } from './rig/until.ts';
+import {
+  bareShop,
+  beginWork,
+  briefingIn,
+  codexShop,
+  commandIn,
+  EDITED,
+  expectTheWork,
+  FIRST_PROMPT,
+  REFUND_SOURCE,
+  RULE,
+} from './shop.ts';
+
+const NEXT = 'Add the JPY case';
+const DEAD_END = 'toFixed rounds halves up';
+const SUMMARY = `<state_snapshot>Some work was done.\n<continuity>\ndead-end: ${DEAD_END}\n</continuity>\n</state_snapshot>`;
+
+function once(box: Sandbox, agent: Agent, prompt: string, steps: Step[] = [], ...flags: string[]): Promise<Exchange> {
+  const [program, ...args] = agent.command(prompt, ...flags);
+  return agent.model.during(steps, () => run(box, program, ...args));
+}
+
+const editAndFail = (box: Sandbox, agent: Agent): Step[] => [
+  agent.write(join(box.cwd, EDITED), REFUND_SOURCE),
+  agent.shell('node --test'),
+];
+
+/** The last briefing in a request, without its closing advice. */
+function briefingOf({ text }: ModelRequest): string {
+  expect(text).toContain('# Session briefing');
+  return text.slice(text.lastIndexOf('# Session briefing')).split('\n---\n', 1)[0];
+}
+
+/** The host of each stored session. */
+function sourcesIn(box: Sandbox): string[] {
+  const sessions = join(box.cwd, '.claude/memory/sessions');
+  return readdirSync(sessions)
+    .map((id) => /"source":"(\w+)"/.exec(readFile(sessions, id, 'journal.jsonl'))?.[1] ?? '')
+    .sort();
+}
+
+describe.each([
+  { host: 'opencode', isOnPath: true, takesRequest: true },
+  { host: 'copilot', isOnPath: false, takesRequest: false },
+  { host: 'pi', isOnPath: true, takesRequest: true },
+  { host: 'qwen', isOnPath: false, takesRequest: true },
+  { host: 'gemini', isOnPath: false, takesRequest: false },
+] as const)('$host', ({ host, isOnPath, takesRequest }) => {
+  async function shop() {
+    const { box } = await bareShop();
+    const agent = await AGENTS[host](box);
+    await sc(box, 'install', '--host', host);
+    return { box, agent };
+  }
+
+  test('after an exit the next session has the work and what the model saved, and `import` reads the logs', async () => {
+    const { box, agent } = await shop();
+    const skill = readFile(box.home, '.agents/skills/session-continuity/SKILL.md');
+    const save = agent.shell(`${isOnPath ? 'session-continuity' : commandIn(skill)} save --next '${NEXT}'`);
+    const { first } = await once(box, agent, FIRST_PROMPT, [...editAndFail(box, agent), save, 'It still fails.']);
+    expect(first.text).toContain('Carries work across sessions');
+    expect(sourcesIn(box)).toEqual([host]);
+
+    const briefing = briefingOf((await once(box, agent, 'Where were we?')).first);
+    expectTheWork(briefing);
+    expect(briefing).toContain(NEXT);
+    expect(briefing).not.toMatch(/crash|another terminal/);
+
+    for (const store of [join(box.cwd, '.claude'), box.env.CLAUDE_CONFIG_DIR]) rmSync(store, { recursive: true });
+    expect(JSON.parse(await sc(box, 'import', '--json')).imported).toBeGreaterThan(0);
+    expect(await sc(box, 'recall', 'roundMinor')).toContain(RULE);
+  });
+
+  test('after kill -9 in the first turn the next session has the work', async () => {
+    const { box, agent } = await shop();
+    // Copilot writes its log a moment late.
+    const hang = 'sleep 1; touch .git/hung; while [ -e .git/hung ]; do sleep 0.1; done';
+    agent.model.script.turn.push(...editAndFail(box, agent), agent.shell(hang));
+    const [program, ...args] = agent.command(FIRST_PROMPT);
+    const client = startProcess(box, program, args);
+    void client.end();
+    await until(() => existsSync(join(box.cwd, '.git/hung')));
+    const killed = client.kill();
+    rmSync(join(box.cwd, '.git/hung'));
+    await killed;
+
+    const briefing = briefingOf((await once(box, agent, 'Where were we?')).first);
+    expectTheWork(briefing);
+    expect(briefing).toContain('crash');
+  });
+
+  test('after a compaction in a resumed session the same turn has the work again', async () => {
+    const { box, agent } = await shop();
+    agent.model.script.compaction.push(SUMMARY, SUMMARY);
+    // Some compact in the background, or brief a request late.
+    const more = [agent.shell('sleep 0.5'), agent.shell('true')];
+    await once(box, agent, FIRST_PROMPT, [...editAndFail(box, agent), 'It still fails.']);
+    const steps = [{ ...agent.shell('ls'), tokens: agent.full }, ...more];
+    const { requests, last } = await once(
+      box,
+      agent,
+      'Go on.',
+      steps,
+      host === 'gemini' ? '--resume=latest' : '--continue',
+    );
+
+    expectTheWork(briefingOf(last));
+    expect(last.text.split('# Session briefing')).toHaveLength(2);
+    const summariser = requests.find(({ kind }) => kind === 'compaction');
+    expect(summariser?.text.includes('End the summary with a')).toBe(takesRequest);
+    expect(readFile(box.cwd, '.claude/memory/SESSION.md')).toContain(DEAD_END);
+    expect(sourcesIn(box)).toEqual([host]);
+  });
+});
+
+test("one task passes through four hosts, and each session is stored once, under its own host's name", async () => {
+  const shop = await codexShop();
+  const { box, codex } = shop;
+  const [opencode, copilot] = [await AGENTS.opencode(box), await AGENTS.copilot(box)];
+  await sc(box, 'install', '--host', 'all');
+  // Copilot runs a trusted project's Claude Code hooks as well as its own.
+  const witness = { type: 'command', command: '[ -z "$COPILOT_CLI" ] || touch .git/ran' };
+  writeFile(join(box.cwd, '.claude/settings.json'), { hooks: { Stop: [{ hooks: [witness] }] } });
+  await sc(box, 'install', '--project');
+  writeFile(join(box.home, '.copilot/config.json'), { trustedFolders: [box.cwd] });
+  const edit = (agent: Agent, name: string): Step[] => [agent.write(join(box.cwd, name), '// Half to even.\n')];
+
+  await (await beginWork(shop)).end();
+  await once(box, opencode, 'Go on with the refunds.', edit(opencode, 'src/even.js'));
+  const patch = '*** Begin Patch\n*** Add File: src/yen.js\n+// No minor unit.\n*** End Patch';
+  const third = await codex.once('Continue.', [{ tool: 'apply_patch', input: patch }]);
+  const { first } = await once(box, copilot, 'Finish the refunds.', edit(copilot, 'src/last.js'));
+
+  expect(briefingIn(third.first)).toContain('Go on with the refunds.');
+  expect(briefingOf(first)).toContain(RULE);
+  expect(briefingOf(first)).toMatch(/## Files changed[^#]*src\/yen\.js/);
+  expect(first.text.split('# Session briefing')).toHaveLength(2);
+  expect(existsSync(join(box.cwd, '.git/ran'))).toBe(true);
+  expect(sourcesIn(box)).toEqual(['claude', 'codex', 'copilot', 'opencode']);
+});
