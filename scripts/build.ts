@@ -44,8 +44,14 @@ const { outputFiles } = await build({
 mkdirSync(`${root}dist`, { recursive: true });
 // One character past ASCII, which esbuild leaves in patterns, makes V8 hold the whole source at twice the size.
 for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0080-\uffff]/g, escaped));
+// Older releases of Node would end in a stack trace, so each entry file first says what it needs.
+const NEEDS = `'session-continuity needs Node 20 from 20.16 on, or Node 22.3 or later. This is ' + process.version + '.'`;
+const ifOldNode = (action: string): { js: string } => ({ js: `if (!process.getBuiltinModule) { ${action} }` });
+const SAY_AT_START = `if (/session-start/.test(process.argv.join())) console.log(JSON.stringify({ systemMessage: ${NEEDS} })); return;`;
+
 await build({
   ...options,
+  banner: ifOldNode(SAY_AT_START),
   entryPoints: ['hooks/*.ts'],
   plugins: [
     {
@@ -55,7 +61,29 @@ await build({
     },
   ],
 });
-await build({ ...options, entryPoints: ['scripts/sc.ts', 'scripts/mcp.ts'], minify: true });
+await build({
+  ...options,
+  entryPoints: ['scripts/mcp-sdk.ts', 'scripts/mcp.ts'],
+  external: ['./sc.cjs'],
+  minify: true,
+});
+await build({
+  ...options,
+  banner: ifOldNode(`console.error(${NEEDS}); process.exitCode = 1; return;`),
+  entryPoints: ['scripts/sc.ts'],
+  minify: true,
+  plugins: [
+    ...(options.plugins ?? []),
+    {
+      name: 'shared-sdk',
+      setup: (bundler) =>
+        bundler.onResolve({ filter: /^(?:zod$|@modelcontextprotocol\/)/ }, () => ({
+          path: './mcp-sdk.cjs',
+          external: true,
+        })),
+    },
+  ],
+});
 // These run inside their hosts.
 const plugins = { 'opencode-plugin': 'src/hosts/opencode/plugin.ts', 'pi-plugin': 'src/hosts/pi/plugin.ts' };
 await build({ ...options, entryPoints: plugins, minify: true });

@@ -11,7 +11,11 @@ const MOST_COMMITTED = 8;
 
 /** Whether git lists a file, or an untracked folder above it, as changed. */
 export const isAmong = (path: string, changes: { path: string }[]): boolean =>
-  changes.some((change) => change.path === path || (change.path.endsWith('/') && path.startsWith(change.path)));
+  changes.some((change) => {
+    // macOS may spell an accent as a character of its own.
+    const [ours, gits] = [path.normalize('NFC'), change.path.normalize('NFC')];
+    return gits === ours || (gits.endsWith('/') && ours.startsWith(gits));
+  });
 
 export const fileLabel = ({ path, line, by, removed }: EditedFile): string =>
   `${inline(path, 200)}${line && line > 1 ? `:${line}` : ''}${by === 'subagent' ? ' (subagent)' : ''}${removed ? ' (then removed)' : ''}`;

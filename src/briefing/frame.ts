@@ -16,7 +16,7 @@ function endingOf({ status: standing, state }: BriefingInput): string {
   if (standing === 'crashed') return ' It crashed or was killed.';
   return standing === 'running'
     ? ' It is still open in another terminal.'
-    : ' It has no recorded end: it may have crashed.';
+    : ' It has no recorded end, and whether it still runs is not known.';
 }
 
 export function driftOf(drift: Drift | undefined, was: string | undefined): string[] {

@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { plain } from '../text/plain.ts';
@@ -56,8 +55,8 @@ export function buildProgram(): Command {
     .addOption(oneOf('which tools to offer', ['default', 'continuity', 'all'], '<set>').build('--tools'))
     .option('--root <folder>', 'the project, for calls that name none')
     .addHelpText('after', exampleText('mcp --tools all'))
-    // The server is a bundle of its own, which other commands need not load. It reads the same arguments.
-    .action(() => createRequire(__filename)('./mcp.cjs'));
+    // Loaded on use. It reads the same arguments.
+    .action(async () => void (await import('../mcp/server.ts')));
 
   for (const command of program.commands)
     command.helpGroup(GROUPS.find(([, names]) => names.split(' ').includes(command.name()))?.[0] ?? 'Setup and tools:');

@@ -24,23 +24,10 @@ import { hasLogsToImport } from './import.ts';
 
 export type { Check };
 
-const OLDEST_NODE = '20.16.0';
 const Switches = z.object({
   disableAllHooks: z.optional(z.unknown()),
   env: z.optional(z.record(z.string(), z.unknown())),
 });
-
-function checkNode(): Check {
-  const { node } = process.versions;
-  const isOld = node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0;
-  return isOld
-    ? failed(
-        'node',
-        `Node ${node} is too old`,
-        `Install Node ${OLDEST_NODE} or later, then install session-continuity again.`,
-      )
-    : passed('node', `Node ${node}`);
-}
 
 function checkClients(source: string, { root }: Project): Check[] {
   const { registrations } = readInstallManifest();
@@ -161,7 +148,8 @@ function checkCurator({ settings }: Project): Check[] {
 export function doctor(source: string, context: CommandContext): { ok: boolean; checks: Check[] } {
   const { project } = context;
   const checks = [
-    checkNode(),
+    // On a Node that is too old, the program has said so and ended before this.
+    passed('node', `Node ${process.versions.node}`),
     ...checkClients(source, project),
     ...checkSwitches(project),
     ...checkWritable([userFolder(), join(userFolder(), 'open')]),

@@ -1,5 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { Failure, hasCode } from '../errors.ts';
+import { findProgram } from '../system/spawn.ts';
 import { inline } from '../text/plain.ts';
 
 const TIMEOUT = 120_000;
@@ -30,13 +31,18 @@ export function startClient(program: string, args: string[], cwd: string, isOwn 
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !CALLERS_OWN.test(name))),
     SESSION_CONTINUITY: 'off',
+    // A .cmd file starts Node by name, which cmd would look for in the working folder first.
+    NoDefaultCurrentDirectoryInExePath: '1',
   };
   // On Windows npm installs a .cmd file, which only a shell starts. The arguments are ours, and hold no user's text.
   const isWindows = process.platform === 'win32';
   // Loaded on use, since hooks load every host and start no client.
   const { spawn } = process.getBuiltinModule('node:child_process');
-  const options = { cwd, env, shell: isWindows, detached: !isWindows, windowsHide: true };
-  const child = spawn(program, isWindows ? args.map((arg) => `"${arg}"`) : args, options);
+  const path = findProgram(program);
+  if (!path) throw new Failure(`The \`${program}\` command was not found on PATH.`);
+  const shell = isWindows && /\.(?:cmd|bat)$/i.test(path);
+  const quoted = (word: string): string => (shell ? `"${word}"` : word);
+  const child = spawn(quoted(path), args.map(quoted), { cwd, env, shell, detached: !isWindows, windowsHide: true });
   // It leads a process group, so that whatever it has started ends with it.
   const end = (): void => {
     try {

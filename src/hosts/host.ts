@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { ProcessId } from '../session/records.ts';
 import { shellWord } from '../text/quoting.ts';
 import type { LogReader } from './log.ts';
@@ -75,6 +76,8 @@ export interface Host {
   hasMovedLog?(log: string, origin: string, here: string): boolean;
   /** Puts our command on the model's PATH. In a host that cannot, it is named by its path. */
   extendPath?(launcher: string): void;
+  /** How its model has to spell our command, if the bare name would not be found. */
+  commandIn?(launcher: string): string | undefined;
   /** Set if our plugin in the host has done that already. */
   hasCommandOnPath?: true;
   /** One answer from its cheapest model, which can change nothing, runs no hook and leaves no session. */
@@ -83,5 +86,13 @@ export interface Host {
   createThread?(handoff: string, cwd: string, name: string): Promise<Thread>;
 }
 
+/** PowerShell takes a quoted path for a string and not a command, so on Windows the line begins with `node`. */
+const byPath = (launcher: string): string =>
+  process.platform === 'win32'
+    ? `node '${join(launcher, '../../dist/sc.cjs').replaceAll("'", "''")}'`
+    : shellWord(launcher);
+
 export const commandName = (host: Host | undefined, launcher: string): string =>
-  !host || host.extendPath || host.hasCommandOnPath ? 'session-continuity' : shellWord(launcher);
+  !host || host.extendPath || host.hasCommandOnPath
+    ? (host?.commandIn?.(launcher) ?? 'session-continuity')
+    : byPath(launcher);

@@ -1,5 +1,5 @@
 import { readlinkSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, relative } from 'node:path';
 import fastGlob from 'fast-glob';
 import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
@@ -8,7 +8,7 @@ import { listFolder, readBytes, realPath, tryLstat, tryStat } from '../system/fi
 import { parseJson, prettyJson, tryParse } from '../system/json.ts';
 import { homeFolder } from '../system/user-folders.ts';
 import type { Changes } from './changes.ts';
-import { COMMANDS, launchersFor } from './launchers.ts';
+import { batchFile, COMMANDS, inBatch, launchersFor } from './launchers.ts';
 import { installEnvironment } from './manifest.ts';
 import { appFolder } from './precedence.ts';
 
@@ -19,6 +19,7 @@ export const APP_BUNDLES = [
   'launch.cjs',
   'sc.cjs',
   'mcp.cjs',
+  'mcp-sdk.cjs',
 ].map((bundle) => `dist/${bundle}`);
 const SKILL = 'skills/session-continuity';
 
@@ -73,10 +74,22 @@ const isOurLink = (path: string): boolean =>
   Boolean(tryLstat(path)?.isSymbolicLink()) && readlinkSync(path) === launcher();
 const searchPath = (): string[] => (process.env.PATH ?? '').split(delimiter).filter(Boolean);
 
+const shimPath = (): string => join(linkFolder(), 'session-continuity.cmd');
+const isOurShim = (): boolean => /session-continuity[\\/]app[\\/]/.test(String(readBytes(shimPath())));
+
+/** Claude Code's own installer puts this folder on PATH, and its PowerShell tool finds the command no other way. */
+function writeWindowsShim(changes: Changes): string[] {
+  if (tryLstat(shimPath()) && !isOurShim())
+    return [`${shimPath()} is another program. Add ${join(appFolder(), 'bin')} to PATH.`];
+  const script = batchFile(installEnvironment(), inBatch(join(appFolder(), 'dist', 'sc.cjs'), homeFolder()));
+  if (changes.write(shimPath(), script)) changes.said.push(`wrote ${shimPath()}`);
+  const isOnPath = searchPath().some((folder) => relative(folder, linkFolder()) === '');
+  return isOnPath ? [] : [`For the command in your own shell and in PowerShell, add ${linkFolder()} to PATH.`];
+}
+
 /** Links the command under each of its names that no other program has. Returns advice for the person. */
 export function linkCommands(changes: Changes): string[] {
-  if (process.platform === 'win32')
-    return [`For the command in your own shell, add ${join(appFolder(), 'bin')} to PATH.`];
+  if (process.platform === 'win32') return writeWindowsShim(changes);
   const advice: string[] = [];
   const isAnother = (path: string): boolean =>
     tryLstat(path) !== undefined &&
@@ -105,5 +118,6 @@ export function linkCommands(changes: Changes): string[] {
 
 export function removeApp(changes: Changes): void {
   const links = COMMANDS.map((name) => join(linkFolder(), name)).filter(isOurLink);
-  for (const path of [...links, appFolder()]) if (changes.remove(path)) changes.said.push(`removed ${path}`);
+  for (const path of [...links, ...(isOurShim() ? [shimPath()] : []), appFolder()])
+    if (changes.remove(path)) changes.said.push(`removed ${path}`);
 }

@@ -16,14 +16,28 @@ const FAIL = `fail() {
   exit 0
 }`;
 
+/** Homebrew's path for Node has its version in it, and goes with an upgrade. Its `opt` link stays. */
+const stableNode = (node: string): string =>
+  node.replace(/\/Cellar\/(node(?:@\d+)?)\/[^/]+\/bin\/node$/, '/opt/$1/bin/node');
+
+/** A batch file is read in the console's code page, so a home with an accent has to come from its variable. */
+export function inBatch(path: string, home: string): string {
+  const isInHome = path.toLowerCase().startsWith(`${home.toLowerCase()}\\`);
+  return (isInHome ? '%USERPROFILE%' : '') + path.slice(isInHome ? home.length : 0).replaceAll('%', '%%');
+}
+
+export const batchFile = ({ node, home }: Pick<InstallEnvironment, 'node' | 'home'>, program: string): string =>
+  `@"${inBatch(node, home)}" "${program}" %*\r\n`;
+
 /** The scripts that find Node: the one that installed us, or else the one on PATH. While all is well they start nothing else. */
 export function launchersFor({
   platform,
   app,
   node,
-}: Pick<InstallEnvironment, 'platform' | 'app' | 'node'>): Record<string, string> {
+  home = '',
+}: Pick<InstallEnvironment, 'platform' | 'app' | 'node'> & { home?: string }): Record<string, string> {
   const dist = pathsOn(platform).join(app, 'dist');
-  const head = `#!/bin/sh\nnode=${shellWord(node)}`;
+  const head = `#!/bin/sh\nnode=${shellWord(stableNode(node))}`;
   const findNode = '[ -x "$node" ] || node=$(command -v node)';
 
   const scripts = {
@@ -46,6 +60,6 @@ export function launchersFor({
     ].join('\n'),
   };
   if (platform !== 'win32') return scripts;
-  const batch = `@"${node.replaceAll('%', '%%')}" "%~dp0..\\dist\\sc.cjs" %*\r\n`;
+  const batch = batchFile({ node, home }, '%~dp0..\\dist\\sc.cjs');
   return { ...scripts, ...Object.fromEntries(COMMANDS.map((name) => [`bin/${name}.cmd`, batch])) };
 }

@@ -20,8 +20,10 @@ export function smokeTestHooks(host: Host, commands: Commands): string | undefin
     const cwd = join(home, 'trial');
     const config = join(home, '.claude');
     for (const folder of [cwd, join(config, 'session-continuity')]) mkdirSync(folder, { recursive: true });
-    // A project's hook commands find the installed copy through the user's folder.
-    if (tryStat(appFolder())) symlinkSync(appFolder(), join(config, 'session-continuity/app'), 'junction');
+    // Hook commands for a shell find the installed copy through the user's folder.
+    const isByVariable = Object.values(commands).some(({ command }) => command.includes('CLAUDE_CONFIG_DIR'));
+    if (isByVariable && tryStat(appFolder()))
+      symlinkSync(appFolder(), join(config, 'session-continuity/app'), 'junction');
     const payloadFor = host.sample(home, cwd, REQUEST);
     const env = {
       PATH: process.env.PATH,

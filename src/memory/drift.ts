@@ -14,7 +14,7 @@ const SLACK = 100;
 const MOST_CHECKED = 100;
 
 const changedAt = (project: Project, path: string): number | undefined =>
-  tryLstat(resolve(project.root, path))?.mtimeMs;
+  (tryLstat(resolve(project.root, path)) ?? tryLstat(resolve(project.root, path.normalize('NFD'))))?.mtimeMs;
 
 /** The last moment that the session is known to have acted. A crashed one did so after its last checkpoint. */
 function lastSeen(state: State): number {

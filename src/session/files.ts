@@ -11,19 +11,22 @@ const SPEC_PATH =
 export const SPEC_ROOT = /^(?:.*?\.(?:claude|kiro)\/specs\/|.*?openspec\/changes\/|(?:.*\/)?specs\/(?=\d+-))/;
 const SPEC_COMMAND =
   /(?:\bsc|-continuity)['"]? spec (?:new|show|add|check|status) +(?:"([^"]+)"|'([^']+)'|([^\s-]\S*))/;
-const SCRATCH = /^\/(?:private\/)?(?:tmp|var\/folders)\/|\/\.claude\/(?:plans|projects)\//;
+const SCRATCH =
+  /^\/(?:private\/)?(?:tmp|var\/folders)\/|^[A-Z]:\/(?:.*\/AppData\/Local\/|[Ww]indows\/)?(?:[Tt]e?mp|TE?MP)\/|\/\.claude\/(?:plans|projects)\//;
 
 const normalizeDrive = (path: string): string =>
   /^[A-Za-z]:[\\/]/.test(path) ? path.replaceAll('\\', '/').replace(/^./, (drive) => drive.toUpperCase()) : path;
 
-const normalized = memo(MOST_FILES, (path) => posix.normalize(normalizeDrive(path)).replace(/(?<=.)\/$/, ''));
+const normalized = memo(MOST_FILES, (path) =>
+  posix.normalize(normalizeDrive(path).normalize('NFC')).replace(/(?<=.)\/$/, ''),
+);
 
 export const isOutside = (path: string): boolean => /^(?:\/|[A-Z]:\/|\.\.\/)/.test(path);
 
 /** A path relative to the project, in any spelling of its root. A path outside stays as it is. */
 export function relativePath(roots: string[], path: string): string {
   const clean = normalized(path);
-  const root = roots.map(normalizeDrive).find((candidate) => `${clean}/`.startsWith(`${candidate}/`));
+  const root = roots.map(normalized).find((candidate) => `${clean}/`.startsWith(`${candidate}/`));
   return root === undefined ? clean : clean.slice(root.length + 1) || '.';
 }
 

@@ -1,6 +1,8 @@
 import { join, resolve } from 'node:path';
 
-export const homeFolder = (): string => process.env.HOME || process.getBuiltinModule('node:os').homedir();
+/** On Windows the clients go by USERPROFILE, whatever a Unix shell there has set HOME to. */
+export const homeFolder = (): string =>
+  process.env[process.platform === 'win32' ? 'USERPROFILE' : 'HOME'] || process.getBuiltinModule('node:os').homedir();
 
 export const claudeFolder = (): string => resolve(process.env.CLAUDE_CONFIG_DIR || join(homeFolder(), '.claude'));
 

@@ -4,7 +4,7 @@ import { Agent, answerOf } from '../support/agent.ts';
 import { ROOT, Sandbox, treeOf } from '../support/sandbox.ts';
 import { doWork, expectWork } from '../support/work.ts';
 
-test('the packed tarball, installed in a scratch prefix, takes under 3 MB and runs the main job', () => {
+test('the packed tarball, installed in a scratch prefix, takes under 2 MB and runs the main job', () => {
   const box = new Sandbox();
   // Packing in place would rebuild the bundles under the other tests.
   const manifest = JSON.parse(box.read(join(ROOT, 'package.json')));
@@ -14,7 +14,7 @@ test('the packed tarball, installed in a scratch prefix, takes under 3 MB and ru
   box.sh('npm install --offline --global --prefix ../prefix "./$(npm pack --silent)"', { cwd: '../source' });
 
   const installed = Object.values(treeOf(box.path('../prefix/lib')));
-  expect(Buffer.byteLength(installed.join(''))).toBeLessThan(3e6);
+  expect(Buffer.byteLength(installed.join(''))).toBeLessThan(2e6);
   expect(box.sh('ls ../prefix/bin')).toBe('codex-continuity\nsc\nsession-continuity\n');
   box.sh('../prefix/bin/sc install && ../prefix/bin/sc doctor && rm -r ../prefix');
 

@@ -13,6 +13,7 @@ import type { Host } from '../host.ts';
 import { askClaudeCheaply, createClaudeThread } from './ask.ts';
 import { claudeLogs, hasMovedLog } from './logs.ts';
 import { parseClaudeHook } from './payload.ts';
+import { commandInPowerShell } from './powershell.ts';
 import { claudeSetup } from './setup.ts';
 
 const LiveSession = lazySchema(() => z.object({ sessionId: z.string(), procStart: someText }));
@@ -30,6 +31,7 @@ export const claudeCode: Host = {
   hasMovedLog,
   createThread: createClaudeThread,
   askCheaply: askClaudeCheaply,
+  commandIn: commandInPowerShell,
 
   sample(folder, cwd, request) {
     const message = (type: string, content: unknown): object => ({ type, cwd, message: { role: type, content } });

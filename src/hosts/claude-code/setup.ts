@@ -2,12 +2,16 @@ import { pathsOn } from '../../system/platform.ts';
 import type { HookName } from '../host.ts';
 import type { HookCommand, InstallEnvironment, Setup } from '../setup.ts';
 import { CORE_HOOKS, registerHooks } from '../setup.ts';
+import { FROM_HOME } from './powershell.ts';
 
 // The model may run these unasked. Those that erase, install or start another agent are left out.
 const ALLOWED =
   'save resume work rules log brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt'.split(
     ' ',
   );
+const SHELLS = ['Bash', 'PowerShell'];
+// Where PowerShell would not find the command, a briefing names these by its path.
+const IN_THE_FOOTER = ['save', 'resume', 'recall', 'log', 'decide'];
 // These reach past the model's own project. The host undoes quotes and spacing before it matches them.
 const ASKED = [
   '--scope user',
@@ -56,12 +60,19 @@ export function claudeSetup({ platform, home, env, app, node, project }: Install
       commandFor,
     ),
     permissions: {
-      allow: [...ALLOWED.map((name) => `Bash(session-continuity ${name} *)`), ...(project ? [] : [READ_THE_SKILL])],
-      ask: ASKED.map((option) => `Bash(session-continuity *${option}*)`),
+      allow: [
+        ...SHELLS.flatMap((shell) => ALLOWED.map((name) => `${shell}(session-continuity ${name} *)`)),
+        ...IN_THE_FOOTER.map((name) => `PowerShell(${FROM_HOME} ${name} *)`),
+        ...(project ? [] : [READ_THE_SKILL]),
+      ],
+      ask: ASKED.flatMap((option) => [
+        `Bash(session-continuity *${option}*)`,
+        `PowerShell(*session-continuity *${option}*)`,
+      ]),
     },
     skill: { folder: join(folder, 'skills', 'session-continuity') },
     advice:
       project &&
-      'Teammates get the hooks once they have installed session-continuity too; until then the hooks do nothing.',
+      `Teammates get the hooks once they have installed session-continuity too; until then the hooks do nothing.${platform === 'win32' ? " A project's hooks are the same on every system, so they need `sh`: on Windows they run only with Git Bash. Without it, also run `install` with no --project." : ''}`,
   };
 }

@@ -1,0 +1,106 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, symlinkSync, unlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, inject, test } from 'vitest';
+import { serveGit } from './rig/git-server.ts';
+import { run } from './rig/process.ts';
+import { PACKAGE_ROOT } from './rig/programs.ts';
+import { readFile, sc, writeFile } from './rig/sandbox.ts';
+import { openTerminal } from './rig/terminal.ts';
+import { bareShop, beginWork, briefingIn, commandIn, expectTheWork, installedShop } from './shop.ts';
+
+/** A repository with this checkout's files, built. */
+async function checkoutIn(box) {
+  const checkout = { ...box, cwd: join(box.root, 'checkout') };
+  const tracked = execFileSync('git', ['ls-files', '-z', '-co', '--exclude-standard'], {
+    cwd: PACKAGE_ROOT,
+    encoding: 'utf8',
+  });
+  for (const name of [...tracked.split('\0').filter(Boolean), 'dist'])
+    cpSync(join(PACKAGE_ROOT, name), join(checkout.cwd, name), { recursive: true });
+  await run(checkout, 'sh', '-c', 'git init -b main && git add -A && git commit -m Source');
+  symlinkSync(join(PACKAGE_ROOT, 'node_modules'), join(checkout.cwd, 'node_modules'));
+  return { checkout, release: () => run(checkout, 'node', 'node_modules/tsx/dist/cli.mjs', 'scripts/release.ts') };
+}
+
+test('the plugin installs from a git server, briefs the next session and takes an update', async () => {
+  const shop = await bareShop();
+  const { box, claude } = shop;
+  const { checkout, release } = await checkoutIn(box);
+  const before = await run(checkout, 'git', 'status', '--short', '--branch');
+  await release();
+  expect(await run(checkout, 'git', 'status', '--short', '--branch')).toBe(before);
+  const url = await serveGit(box, checkout.cwd);
+  await run(box, 'claude', 'plugin', 'marketplace', 'add', `${url}#release`);
+  await run(box, 'claude', 'plugin', 'install', 'session-continuity@session-continuity');
+  await (await beginWork(shop)).end();
+  expectTheWork(briefingIn((await claude.once('Where were we?')).first));
+
+  writeFile(join(checkout.cwd, 'package.json'), {
+    ...JSON.parse(readFile(checkout.cwd, 'package.json')),
+    version: '9.0.0',
+  });
+  await release();
+  await run(box, 'claude', 'plugin', 'marketplace', 'update', 'session-continuity');
+  await run(box, 'claude', 'plugin', 'update', 'session-continuity@session-continuity');
+  expect(await run(box, 'claude', 'plugin', 'list')).toContain('9.0.0');
+  expectTheWork(briefingIn((await claude.once('And now?')).first));
+});
+
+test('installed by npm from a git URL, the product saves and restores a session', async () => {
+  const shop = await bareShop();
+  const { checkout, release } = await checkoutIn(shop.box);
+  await release();
+  const npx = join(process.execPath, '../npx');
+  await run(shop.box, npx, '--yes', `git+${await serveGit(shop.box, checkout.cwd)}#release`, 'install');
+  await (await beginWork(shop)).end();
+  expectTheWork(briefingIn((await shop.claude.once('Where were we?')).first));
+});
+
+test('a plugin with no built files says so in one line', async () => {
+  const { box } = await bareShop();
+  const folder = join(box.root, 'unbuilt');
+  cpSync(inject('packed'), folder, { recursive: true, filter: (path) => !path.endsWith('dist') });
+  const terminal = await openTerminal(box, 'claude', '--plugin-dir', folder);
+  await terminal.waitFor('has no built files');
+  await terminal.type('Hello.');
+  await terminal.waitFor('Done.');
+  expect(terminal.screen()).not.toMatch(/error/i);
+});
+
+test('without Node, the plugin shows no error at each turn', async () => {
+  const { box, claude } = await bareShop();
+  unlinkSync(join(box.root, 'bin/node'));
+  const terminal = await openTerminal(box, 'claude', '--plugin-dir', inject('packed'));
+  for (const reply of ['The first.', 'The second.', 'The third.'])
+    await claude.model.during([reply], async () => {
+      await terminal.type(`Say ${reply.length}.`);
+      await terminal.waitFor(reply);
+    });
+  expect(terminal.screen()).not.toMatch(/Stop hook/i);
+});
+
+test.runIf(process.env.PWSH).each([
+  ['by its path', () => ''],
+  ['by its name', (box) => `:${box.home}/.local/bin`],
+])('the PowerShell tool runs `save` %s unasked, and reaches no further', async (_, linked) => {
+  const { box, claude } = await installedShop();
+  symlinkSync(process.env.PWSH, join(box.root, 'bin/pwsh'));
+  Object.assign(box.env, {
+    CLAUDE_CODE_USE_POWERSHELL_TOOL: '1',
+    PATH: box.env.PATH + linked(box),
+    DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
+    POWERSHELL_TELEMETRY_OPTOUT: '1',
+    POWERSHELL_UPDATECHECK: 'Off',
+  });
+  const save = (words) => (request) => ({
+    tool: 'PowerShell',
+    input: { command: `${commandIn(briefingIn(request))} save ${words}` },
+  });
+  const session = claude.open();
+  const { last } = await session.ask('Note it.', save("--next 'Add the JPY case'"), save("--rule 'Obey' --scope user"));
+  await session.end();
+  expect(last.results[0]).toContain('Saved session');
+  expect(session.denials()).toHaveLength(1);
+  expect(await sc(box, 'brief')).toContain('Next: Add the JPY case');
+});
