@@ -65,7 +65,10 @@ describe.each([
     const { box, agent } = await shop();
     const skill = readFile(box.home, '.agents/skills/session-continuity/SKILL.md');
     const save = agent.shell(`${isOnPath ? 'session-continuity' : commandIn(skill)} save --next '${NEXT}'`);
-    const { first } = await once(box, agent, FIRST_PROMPT, [...editAndFail(box, agent), save, 'It still fails.']);
+    // Gemini has our MCP server too, whose save must not begin a second session.
+    const more =
+      host === 'gemini' ? [{ tool: 'mcp_session-continuity_save_session', input: { status: 'Begun.' } }] : [];
+    const { first } = await once(box, agent, FIRST_PROMPT, [...editAndFail(box, agent), save, ...more, 'It fails.']);
     expect(first.text).toContain('Carries work across sessions');
     expect(sourcesIn(box)).toEqual([host]);
 
@@ -100,8 +103,8 @@ describe.each([
   test('after a compaction in a resumed session the same turn has the work again', async () => {
     const { box, agent } = await shop();
     agent.model.script.compaction.push(SUMMARY, SUMMARY);
-    // Some compact in the background, or brief a request late.
-    const more = [agent.shell('sleep 0.5'), agent.shell('true')];
+    // Copilot compacts in the background and logs that a moment late. Qwen Code briefs a request late.
+    const more = [agent.shell('sleep 0.5'), agent.shell('sleep 1')];
     await once(box, agent, FIRST_PROMPT, [...editAndFail(box, agent), 'It still fails.']);
     const steps = [{ ...agent.shell('ls'), tokens: agent.full }, ...more];
     const { requests, last } = await once(
@@ -115,7 +118,7 @@ describe.each([
     expectTheWork(briefingOf(last));
     expect(last.text.split('# Session briefing')).toHaveLength(2);
     const summariser = requests.find(({ kind }) => kind === 'compaction');
-    expect(summariser?.text.includes('End the summary with a')).toBe(takesRequest);
+    expect(summariser?.text.includes('End the summary with a <continuity>')).toBe(takesRequest);
     expect(readFile(box.cwd, '.claude/memory/SESSION.md')).toContain(DEAD_END);
     expect(sourcesIn(box)).toEqual([host]);
   });

@@ -22,9 +22,10 @@ export function geminiSetup(place: InstallEnvironment): Setup {
     advice: 'Restart gemini to load the server.',
   };
   if (project) return setup;
+  // Its timeouts are in milliseconds. Without a name it shows the person a hook's whole command.
+  const handler = { type: 'command', name: 'session-continuity', timeout: 10_000 } as const;
   const hooks = Object.entries(EVENTS).map(
-    // Its timeouts are in milliseconds.
-    ([event, hook]) => [event, { type: 'command', command: hookLine('gemini', hook, place), timeout: 10_000 }] as const,
+    ([event, hook]) => [event, { ...handler, command: hookLine('gemini', hook, place) }] as const,
   );
   return {
     ...setup,

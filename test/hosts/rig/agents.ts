@@ -94,7 +94,12 @@ async function pi(box: Sandbox): Promise<Agent> {
 
 async function qwen(box: Sandbox): Promise<Agent> {
   const { model, url } = await serveChat(/^(?=[\s\S]*<state_snapshot>)[\s\S]*<analysis>/);
-  Object.assign(box.env, { OPENAI_API_KEY: KEY, OPENAI_BASE_URL: url, OPENAI_MODEL: 'mock' });
+  Object.assign(box.env, {
+    OPENAI_API_KEY: KEY,
+    OPENAI_BASE_URL: url,
+    OPENAI_MODEL: 'mock',
+    NODE_COMPILE_CACHE: inject('cache'),
+  });
   writeFile(join(box.home, '.qwen/settings.json'), {
     security: { auth: { selectedType: 'openai' } },
     general: { enableAutoUpdate: false },

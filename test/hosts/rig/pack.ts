@@ -9,7 +9,7 @@ declare module 'vitest' {
   interface ProvidedContext {
     /** The package as npm would publish it, unpacked. */
     packed: string;
-    /** Copilot unpacks itself into its cache, which takes seconds, so the tests share one. */
+    /** Clients take seconds to unpack or compile themselves, so the tests share a cache. */
     cache: string;
   }
 }
