@@ -45,15 +45,17 @@ export function configFilesOf(
 }
 
 /** How a client starts our MCP server. */
-export function serverLaunch({ platform, app, node, project, env }: InstallEnvironment, args: string[]): object {
+export function serverLaunch({ platform, home, app, node, project }: InstallEnvironment, args: string[]): object {
   const { join, dirname } = pathsOn(platform);
   if (project) return { command: 'session-continuity', args };
   const local =
     platform === 'win32'
       ? { command: node, args: [join(app, 'dist', 'sc.cjs'), ...args] }
       : { command: join(app, 'bin', 'session-continuity'), args };
-  // Clients pass on few variables, and the server must find the same user folder as the hooks.
-  return { ...local, ...(env.CLAUDE_CONFIG_DIR ? { env: { CLAUDE_CONFIG_DIR: dirname(dirname(app)) } } : {}) };
+  // Clients pass on few variables, and the server must find the same user folder as the hooks. The usual one is
+  // not named, since Gemini would expand a `$` in the home folder's name.
+  const config = dirname(dirname(app));
+  return config === join(home, '.claude') ? local : { ...local, env: { CLAUDE_CONFIG_DIR: config } };
 }
 
 export function editorSetup(editor: Editor, place: InstallEnvironment, exists: (path: string) => boolean): Setup {

@@ -102,7 +102,11 @@ describe.each([
 
   test('after a compaction in a resumed session the same turn has the work again', async () => {
     const { box, agent } = await shop();
-    agent.model.script.compaction.push(SUMMARY, SUMMARY);
+    // The block's tags are spelled as the request had them.
+    const summarise: Step = ({ text }) => ({
+      text: text.includes('&lt;continuity&gt;') ? SUMMARY.replace(/<(\/?continuity)>/g, '&lt;$1&gt;') : SUMMARY,
+    });
+    agent.model.script.compaction.push(summarise, summarise);
     // Copilot compacts in the background and logs that a moment late. Qwen Code briefs a request late.
     const more = [agent.shell('sleep 0.5'), agent.shell('sleep 1')];
     await once(box, agent, FIRST_PROMPT, [...editAndFail(box, agent), 'It still fails.']);
@@ -118,7 +122,7 @@ describe.each([
     expectTheWork(briefingOf(last));
     expect(last.text.split('# Session briefing')).toHaveLength(2);
     const summariser = requests.find(({ kind }) => kind === 'compaction');
-    expect(summariser?.text.includes('End the summary with a <continuity>')).toBe(takesRequest);
+    expect(summariser?.text.includes('End the summary with a')).toBe(takesRequest);
     expect(readFile(box.cwd, '.claude/memory/SESSION.md')).toContain(DEAD_END);
     expect(sourcesIn(box)).toEqual([host]);
   });

@@ -51,8 +51,11 @@ export function readRow(line: Buffer, carry: Carry): RowResult {
   const row = tryParse(Row, parseJson(line));
   if (!row) return 'unknown';
   const at = parseTime(row.timestamp);
-  if (row.subtype === 'chat_compression')
-    return [{ type: 'summary', at, text: textOf(row.systemPayload?.compressedHistory[0]?.parts) }];
+  if (row.subtype === 'chat_compression') {
+    // Our request reaches the summariser with its angle brackets escaped, and a model may copy them so.
+    const summary = textOf(row.systemPayload?.compressedHistory[0]?.parts);
+    return [{ type: 'summary', at, text: summary.replace(/&lt;(\/?continuity)&gt;/g, '<$1>') }];
+  }
   if (row.type === 'system') return 'ignored';
   if (!row.message) return 'unknown';
   const parts = row.message.parts.filter(({ thought }) => !thought);
