@@ -1,7 +1,7 @@
 import { eraseDecisions } from '../decisions/registry.ts';
 import { BOOTSTRAP, RECEIPT, REQUEST, readRequest } from '../handoff/request.ts';
 import type { CommandContext } from '../memory/context.ts';
-import { listHostLogs, statLog } from '../memory/host-logs.ts';
+import { emptyOurLogCopies, listHostLogs, statLog } from '../memory/host-logs.ts';
 import { namedSession } from '../memory/resolve.ts';
 import { refreshDerivedFiles, refreshSessionFile } from '../memory/session-md.ts';
 import { allSessions, CATALOGUE, dropCatalogues, listArchives, listSiblings, ownFolders } from '../store/archive.ts';
@@ -31,6 +31,7 @@ export const sessionToDrop = (context: CommandContext, id: string): Session => n
 
 /** Drops one session, wherever in the repository it is stored. What others inherited from it is no longer shown. */
 export function dropSession({ project, id, state }: Session): { sessions: number } {
+  emptyOurLogCopies(project, id);
   overrideLog(project).add({
     type: 'drop',
     at: Date.now(),
@@ -56,6 +57,7 @@ export function clear(project: Project, all: boolean): { sessions: number } {
     return { id, source, log, folder: session.folder };
   });
   const file = readSessionFile(project, true);
+  emptyOurLogCopies(project);
   const known = [
     ...sessions,
     ...listOpenSessions(project.root),

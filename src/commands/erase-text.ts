@@ -6,6 +6,7 @@ import { BOOTSTRAP, readRequest, writeRequest } from '../handoff/request.ts';
 import { readTarget, readTargetFile, writeTarget } from '../handoff/target-files.ts';
 import { renderHandoff } from '../handoff/texts.ts';
 import type { CommandContext } from '../memory/context.ts';
+import { listOurLogCopies } from '../memory/host-logs.ts';
 import { refreshDerivedFiles, refreshSessionFile } from '../memory/session-md.ts';
 import type { ErasedText } from '../redact/erased.ts';
 import { describeErased, withoutErased } from '../redact/erased.ts';
@@ -133,6 +134,7 @@ export function eraseByHash(
         .filter((name) => !tree.isTracked(name))
         .map((name) => tree.memory.pathOf(name)),
     ),
+    ...trees.flatMap(listOurLogCopies).map(({ log }) => log),
     ...shared.flatMap((folder) => listFiles(folder).map((name) => folder.pathOf(name))),
     ...['rules.jsonl', 'errors.log', 'errors.log.1', ...listFiles(user, NOTICES_FOLDER)]
       .filter((name) => user.has(name))

@@ -53,6 +53,8 @@ export interface Chunk {
 
 /** Reads one host's logs. A log is named by a string that only its reader interprets, so it need not be a file. */
 export interface LogReader {
+  /** The logs are files that our plugin writes, a header and then rows. What removes text removes it from them too. */
+  isOurCopy?: true;
   /** What follows the cursor, or nothing when there is no news. */
   read(log: string, request: ReadRequest): Chunk | undefined;
   /** The subagents' parts that may have grown since their cursors. */

@@ -1,3 +1,4 @@
+import { truncateSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Failure } from '../errors.ts';
 import type { Host } from '../hosts/host.ts';
@@ -6,7 +7,7 @@ import { findHost, HOSTS, identifyLog } from '../hosts/registry.ts';
 import { SessionId } from '../session/records.ts';
 import type { OpenSession } from '../store/open-sessions.ts';
 import { type Project, rootAround } from '../store/project.ts';
-import { tryStat } from '../system/files.ts';
+import { readRange, tryStat, withFile } from '../system/files.ts';
 import { tryParse } from '../system/json.ts';
 
 export interface HostLog {
@@ -64,4 +65,21 @@ export function identifyGivenLog(file: string): LogHeader & { host: Host; log: s
   const hosts = HOSTS.map(({ title }) => title).join(', ');
   const cure = log.endsWith('.zst') ? ' Decompress it first.' : '';
   throw new Failure(`${log} is not a log of a known host (${hosts}): it has no row that we recognise.${cure}`);
+}
+
+/** The logs that our own plugins have written for this project. */
+export const listOurLogCopies = (project: Project): { id: string; log: string }[] =>
+  HOSTS.filter(({ logs }) => logs.isOurCopy).flatMap((host) =>
+    host.logs.list([project.root]).flatMap((log) => {
+      const entry = claim(project, host, log);
+      return entry ? [{ id: entry.id, log }] : [];
+    }),
+  );
+
+/** Cuts them back to their headers, which keep the plugin from writing them again. `only` names one session's. */
+export function emptyOurLogCopies(project: Project, only?: string): void {
+  for (const { id, log } of listOurLogCopies(project)) {
+    const start = (only ?? id) === id ? withFile(log, (fd) => readRange(fd, 0, 8192)) : undefined;
+    if (start) truncateSync(log, start.indexOf('\n') + 1);
+  }
 }

@@ -10,7 +10,8 @@ function runOrExit([program = '', ...args]: string[], cwd: string): void {
 }
 
 // This keeps to the lock file too. `npm ci` would refuse it, for lacking some optional packages of other systems.
-if (!hasPinnedClients()) runOrExit(['npm', 'install', '--no-save', '--ignore-scripts', '--loglevel=error'], CLIENTS_FOLDER);
+if (!hasPinnedClients())
+  runOrExit(['npm', 'install', '--no-save', '--ignore-scripts', '--loglevel=error'], CLIENTS_FOLDER);
 
 const vitest = [process.execPath, join(PACKAGE_ROOT, 'node_modules/vitest/vitest.mjs')];
 const config = join(import.meta.dirname, 'vitest.config.ts');

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { LogWriter } from '../../src/hosts/opencode/log-writer.ts';
 import { Agent, begin, nextBriefing } from '../support/agent.ts';
 import { connect } from '../support/mcp.ts';
 import { bundle, Sandbox, treeOf } from '../support/sandbox.ts';
@@ -114,4 +115,25 @@ test.each([
     0.96,
     2,
   );
+});
+
+test('the logs that our OpenCode plugin writes are redacted, and `forget --erase` and `clear` reach them', () => {
+  const box = new Sandbox();
+  vi.stubEnv('XDG_DATA_HOME', `${box.home}/.local/share`);
+  const writer = new LogWriter('ses_1');
+  writer.begin(box.project, false);
+  writer.noteMessage({ id: 'm', sessionID: 'ses_1', role: 'user', time: { created: Date.now() } });
+  writer.notePart({
+    id: 'p',
+    sessionID: 'ses_1',
+    messageID: 'm',
+    type: 'text',
+    text: `Feed quokkas with hunter2x and ghp_${'a1B2'.repeat(9)}`,
+  });
+  vi.unstubAllEnvs();
+  const log = () => box.read(`${box.home}/.local/share/opencode/session-continuity/ses_1.jsonl`);
+  box.sc('forget', '--erase', 'hunter2x');
+  expect(log()).toContain('Feed quokkas with ******** and [REDACTED]');
+  box.sc('clear', '--yes');
+  expect(log()).toMatch(/^\{"opencode":1.*\}\n$/);
 });

@@ -6,7 +6,7 @@ import { lazySchema } from '../../system/lazy-schema.ts';
 import { homeFolder } from '../../system/user-folders.ts';
 import { flag, lenient, someText } from '../content.ts';
 
-/** Beside OpenCode's database and not in our own folder, since like any host's log they are not redacted. */
+/** Beside OpenCode's database and not in our own folder, since they have whole outputs, and only the built-in redaction. */
 export const logsFolder = (): string =>
   resolve(process.env.XDG_DATA_HOME || join(homeFolder(), '.local', 'share'), 'opencode', 'session-continuity');
 export const logOf = (id: string): string => join(logsFolder(), `${id}.jsonl`);

@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import * as z from 'zod/mini';
+import { redact } from '../../redact/redact.ts';
 import { iso } from '../../text/time.ts';
 import { flag, lenient, someText } from '../content.ts';
 import { type Header, logOf, logsFolder, type Row } from './log-format.ts';
@@ -101,6 +102,9 @@ export class LogWriter {
   }
 
   private append(row: Header | Row): void {
-    appendFileSync(logOf(this.id), `${JSON.stringify(row)}\n`, { mode: 0o600 });
+    const line = JSON.stringify(row, (key, value: unknown) =>
+      typeof value === 'string' && key !== 'id' && key !== 'cwd' ? redact(value) : value,
+    );
+    appendFileSync(logOf(this.id), `${line}\n`, { mode: 0o600 });
   }
 }

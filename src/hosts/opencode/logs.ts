@@ -57,11 +57,4 @@ const reader = jsonlReader({
   find: (id) => (tryStat(logOf(id)) ? logOf(id) : undefined),
 });
 
-export const openCodeLogs: LogReader = {
-  ...reader,
-  // An earlier session's log is younger than its rows, and must not pass for one begun after a `clear`.
-  stat(log) {
-    const stats = reader.stat(log);
-    return stats && { ...stats, createdAt: Math.min(stats.createdAt, stats.writtenAt) };
-  },
-};
+export const openCodeLogs: LogReader = { ...reader, isOurCopy: true };
