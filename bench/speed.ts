@@ -88,20 +88,15 @@ function withSessions(count: number): Sandbox {
   return box;
 }
 
-/** Half as `forget` stores them, and half in the first release's form, which costs more. All are later than the dialogue. */
-function withWithdrawals(count: number): Sandbox {
+/** As `forget` stores them, or as the first release did, which costs more to match. All are later than the dialogue. */
+function withWithdrawals(count: number, isWorded = false): Sandbox {
   const box = installedBox();
-  const texts = generateTurns(count / 2).map(({ prompt }, i) => `${prompt.slice(0, 50)} in case ${i}`);
-  const lines = (toRecord: (text: string) => object): string =>
-    texts.map((text) => `${encode({ at: Date.now() + DAY, ...toRecord(text) })}\n`).join('');
-  box.write(
-    '.claude/memory/withdrawn.jsonl',
-    lines((text) => ({ hashes: [withdrawalHash(text)] })),
+  const texts = generateTurns(count / 2).flatMap(({ prompt, reply }, i) =>
+    [prompt, reply].map((text) => `${text.slice(0, 50)} in case ${i}`),
   );
-  box.write(
-    '.claude/memory/marks.jsonl',
-    lines((text) => ({ type: 'forget', text })),
-  );
+  const records = texts.map((text) => (isWorded ? { type: 'forget', text } : { hashes: [withdrawalHash(text)] }));
+  const lines = records.map((record) => `${encode({ at: Date.now() + DAY, ...record })}\n`);
+  box.write(`.claude/memory/${isWorded ? 'marks' : 'withdrawn'}.jsonl`, lines.join(''));
   return box;
 }
 
@@ -135,6 +130,11 @@ export function benchSpeed(): void {
         stop(savedSession(30, withWithdrawals(1000))),
         stop(savedSession(30)),
         1.3,
+      ),
+      compare(
+        "Stop, 1,000 of the first release's to none",
+        stop(savedSession(30, withWithdrawals(1000, true))),
+        stop(savedSession(30)),
       ),
       compare('Stop, 1,000 sessions to 10', stop(savedSession(30, many)), stop(savedSession(30, few)), 1.3),
     ]),

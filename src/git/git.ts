@@ -1,5 +1,9 @@
 import { join } from 'node:path';
-import { listFolder, orElse, readBytes } from '../system/files.ts';
+import * as z from 'zod/mini';
+import { maybeText } from '../session/records.ts';
+import { listFolder, orElse, readBytes, tryStat } from '../system/files.ts';
+import { parseJson, tryParse } from '../system/json.ts';
+import { lazySchema } from '../system/lazy-schema.ts';
 import type { Change } from './changes.ts';
 import { listChanges } from './changes.ts';
 import type { GitRunner } from './runner.ts';
@@ -22,10 +26,23 @@ export interface Position {
   head?: string;
 }
 
-interface Refs extends Position {
-  hasStash: boolean;
-  /** The branch that origin's HEAD names. */
-  origin?: string;
+const Refs = lazySchema(() =>
+  z.object({
+    /** The state of the files that git changes whenever one of the others does. */
+    stamp: z.string(),
+    branch: maybeText,
+    head: maybeText,
+    hasStash: z.boolean(),
+    /** The branch that origin's HEAD names. */
+    origin: maybeText,
+  }),
+);
+type Refs = z.infer<typeof Refs>;
+
+/** Keeps git's last answer from one hook to the next. */
+export interface AnswerCache {
+  read(): string | undefined;
+  write(text: string): void;
 }
 
 const USUAL_DEFAULTS = ['main', 'master', 'trunk', 'develop'];
@@ -43,15 +60,39 @@ const OPERATIONS = {
 export class Git {
   private known: { refs?: Refs; stashes?: Stash[]; status?: { changes?: Change[] } } = {};
 
-  constructor(private readonly git: GitRunner) {}
+  constructor(
+    private readonly git: GitRunner,
+    private readonly cache?: AnswerCache,
+  ) {}
 
   get trouble(): string | undefined {
     return this.git.trouble;
   }
 
-  /** One call answers all of these, since every Stop needs the first two. */
+  /** Every move of HEAD adds to its reflog. Where there is no such file, there is no stamp, and git is always asked. */
+  private stamp(): string {
+    const { gitDir, commonDir } = this.git.repository ?? {};
+    if (!gitDir || !commonDir) return '';
+    const files = [
+      join(gitDir, 'logs/HEAD'),
+      join(gitDir, 'HEAD'),
+      join(commonDir, 'logs/refs/stash'),
+      join(commonDir, 'refs/remotes/origin/HEAD'),
+    ];
+    const stats = orElse(() => files.map(tryStat), []);
+    return stats[0] ? stats.map((each) => `${each?.ino} ${each?.size} ${each?.ctimeMs}`).join() : '';
+  }
+
   private refs(): Refs {
     if (this.known.refs) return this.known.refs;
+    const stamp = this.cache ? this.stamp() : '';
+    const kept = stamp ? tryParse(Refs, parseJson(this.cache?.read() ?? '')) : undefined;
+    this.known.refs = kept?.stamp === stamp ? kept : this.askRefs(stamp);
+    if (stamp && this.known.refs !== kept && this.known.refs.head) this.cache?.write(JSON.stringify(this.known.refs));
+    return this.known.refs;
+  }
+
+  private askRefs(stamp: string): Refs {
     const ask = (...args: string[]): string[] | undefined => this.git.runNamed(...args)?.split('\n');
     const lines = ask(
       'rev-parse',
@@ -64,13 +105,13 @@ export class Git {
     // A branch with no commit yet has only its name.
     const [head, ref, ...others] = lines ?? [undefined, ask('symbolic-ref', '-q', 'HEAD')?.[0]];
     const named = ref === 'HEAD' ? this.rebasedRef() : ref;
-    this.known.refs = {
+    return {
+      stamp,
       head,
       branch: /^refs\/heads\/(.+)/.exec(named ?? '')?.[1],
       hasStash: others.includes('refs/stash'),
       origin: others.find((other) => other?.startsWith('refs/remotes/origin/'))?.slice('refs/remotes/origin/'.length),
     };
-    return this.known.refs;
   }
 
   private rebasedRef(): string | undefined {

@@ -58,13 +58,27 @@ function matchWorded(withdrawals: WordedWithdrawal[]): IsWithdrawn {
   };
 }
 
-/** A test whose cost does not grow with the number of withdrawals. */
-export function matchWithdrawals(withdrawals: Withdrawal[], worded: WordedWithdrawal[]): IsWithdrawn {
-  if (!withdrawals.length && !worded.length) return nothingWithdrawn;
-  const times = new Map<string, number>();
-  for (const { at, hashes } of withdrawals)
-    for (const hash of hashes) times.set(hash, Math.max(at, times.get(hash) ?? 0));
+/**
+ * A test whose cost does not grow with the number of withdrawals. Nearly no text has one of the `hashes`, so the
+ * withdrawals themselves are read only when one does.
+ */
+export function matchWithdrawals(
+  hashes: Set<string>,
+  read: () => Withdrawal[],
+  worded: WordedWithdrawal[],
+): IsWithdrawn {
+  if (!hashes.size && !worded.length) return nothingWithdrawn;
+  let times: Map<string, number> | undefined;
+  const withdrawnAt = (hash: string): number => {
+    if (!hashes.has(hash)) return -1;
+    times ??= new Map(
+      read()
+        .toSorted((a, b) => a.at - b.at)
+        .flatMap(({ at, hashes: own }) => own.map((each) => [each, at] as const)),
+    );
+    return times.get(hash) ?? -1;
+  };
   const isWorded = worded.length ? matchWorded(worded) : nothingWithdrawn;
   return (text, saidOnPurposeAt = 0) =>
-    (times.size > 0 && (times.get(withdrawalHash(text)) ?? -1) >= saidOnPurposeAt) || isWorded(text, saidOnPurposeAt);
+    (hashes.size > 0 && withdrawnAt(withdrawalHash(text)) >= saidOnPurposeAt) || isWorded(text, saidOnPurposeAt);
 }

@@ -7,7 +7,8 @@ import type { Project } from './project.ts';
 /** What was last read of a log. A hook asks several times, and gets the same list while the files stay the same. */
 export type LogCache<T> = Map<string, { texts: string; records: T[] }>;
 
-const linesOf = (text = ''): Set<string> => new Set(text.match(/[^\s\0][^\n\r\0]*/g));
+const linesOf = (text = ''): Set<string> =>
+  new Set(text.split(/\r|\0/.test(text) ? /[\n\r\0]+/ : '\n').filter(Boolean));
 
 /**
  * An append-only file kept twice: in the project, which a sandboxed command can write, and in the user's folder,
@@ -43,8 +44,13 @@ export class MirroredLog<T extends object> {
     );
   }
 
+  /** Both files as they are. Nothing in this is checked, so it can only show what the log does not hold. */
+  rawText(): string {
+    return `${this.copy.readText(this.name) ?? ''}\0${this.project.memory.readText(this.name) ?? ''}`;
+  }
+
   read(): T[] {
-    const texts = `${this.copy.readText(this.name)}\0${this.project.memory.readText(this.name)}`;
+    const texts = this.rawText();
     const known = this.cache.get(this.project.root);
     if (known?.texts === texts) return known.records;
     const { copied, uncopied, isRefused } = this.load();

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import { Failure, hasCode } from '../errors.ts';
-import type { Position } from '../git/git.ts';
+import type { AnswerCache, Position } from '../git/git.ts';
 import { Git } from '../git/git.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
 import { GitRunner } from '../git/runner.ts';
@@ -119,11 +119,15 @@ export class Project {
     this.repositoryKey =
       this.repository?.top === root ? pathKey(this.repository.commonDir) : pathKey(join(root, '.git'));
     this.own = new Folder(join(userFolder(), 'projects', this.key));
-    this.git = new Git(
-      new GitRunner(this.repository, root, (trouble) =>
-        this.warnOnce(`${trouble}, so briefings go without git's part`),
-      ),
+    const runner = new GitRunner(this.repository, root, (trouble) =>
+      this.warnOnce(`${trouble}, so briefings go without git's part`),
     );
+    const answers: AnswerCache = {
+      read: () => orElse(() => this.own.readText('refs.json'), undefined),
+      // A branch's name may hold a secret.
+      write: (text) => orElse(() => this.redact(text) === text && this.own.writeText('refs.json', text), undefined),
+    };
+    this.git = new Git(runner, this.isInHook ? answers : undefined);
     const { settings, own, unreadable } = loadSettings(root, this.warn);
     if (unreadable && hookDeadline !== undefined) throw new Failure(unreadable);
     if (unreadable) this.warn(unreadable);

@@ -18,14 +18,19 @@ const cache: LogCache<Withdrawal> = new Map();
 export const withdrawalLog = (project: Project): MirroredLog<Withdrawal> =>
   new MirroredLog(project, 'withdrawn.jsonl', repositoryFolder(project.repositoryKey), Stored, cache);
 
-let built: { withdrawals: Withdrawal[]; overrides: Override[]; isWithdrawn: IsWithdrawn } | undefined;
+let built: { raw: string; overrides: Override[]; isWithdrawn: IsWithdrawn } | undefined;
 
 export function readWithdrawals(project: Project): IsWithdrawn {
-  const withdrawals = withdrawalLog(project).read();
+  const log = withdrawalLog(project);
+  const raw = log.rawText();
   const overrides = overrideLog(project).read();
-  if (built?.withdrawals !== withdrawals || built.overrides !== overrides) {
+  if (built?.raw !== raw || built.overrides !== overrides) {
     const worded = overrides.filter((override) => override.type === 'forget');
-    built = { withdrawals, overrides, isWithdrawn: matchWithdrawals(withdrawals, worded) };
+    built = {
+      raw,
+      overrides,
+      isWithdrawn: matchWithdrawals(new Set(raw.match(/[0-9a-z]{14}/g)), () => log.read(), worded),
+    };
   }
   return built.isWithdrawn;
 }
