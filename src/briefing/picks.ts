@@ -10,7 +10,7 @@ import { listSection } from './section.ts';
 
 const SHARE = 0.7;
 /** Past the greater of these lengths, long quotes are shortened, and then the last kinds go. Models tend to pick generously. */
-const LONGEST = { inAll: 5500, perPick: 200 };
+const LONGEST = { inAll: 5400, perPick: 200 };
 const LABELS: Record<PickKind, string> = {
   rule: 'Rule',
   goal: 'Goal',

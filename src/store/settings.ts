@@ -132,7 +132,11 @@ export function readSettings(
       for (const [given, raw] of entriesIn(file, warn)) {
         const key = Object.keys(DEFAULT_SETTINGS).find((known) => loosely(known) === loosely(given));
         const value =
-          key === 'redactPatterns' ? usablePatterns(raw, (problem) => warn(`${file}: "${given}" ${problem}.`)) : raw;
+          key === 'redactPatterns'
+            ? usablePatterns(raw, (problem) => warn(`${file}: "${given}" ${problem}.`))
+            : typeof raw === 'string'
+              ? raw.trim().toLowerCase()
+              : raw;
         const { data, error } = Settings.safeParse({ ...settings, [key ?? given]: value });
         if (!key)
           warn(`${file}: "${given}" is not a setting. The settings are ${Object.keys(DEFAULT_SETTINGS).join(', ')}.`);
