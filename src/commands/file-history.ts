@@ -18,6 +18,7 @@ import { splitFileNote } from '../session/notes.ts';
 import { splitPaste } from '../session/paste.ts';
 import type { Placed } from '../session/placed.ts';
 import { placeEvents, resultsIn } from '../session/placed.ts';
+import { findProposal } from '../session/proposals.ts';
 import { withoutWithdrawnText } from '../session/withdrawn.ts';
 import type { Session } from '../store/session.ts';
 import { newestFirst } from '../store/session-index.ts';
@@ -27,6 +28,7 @@ import { isWithin, readPeriod } from '../text/period.ts';
 import { inline } from '../text/plain.ts';
 import { splitSentences } from '../text/sentences.ts';
 import { iso, parseTime } from '../text/time.ts';
+import { contentWords } from '../text/words.ts';
 import { readQuery } from './recall.ts';
 /** One turn's change to a file. */
 export interface FileChange {
@@ -73,6 +75,21 @@ function findReason(turn: Placed[], edit: Placed, path: string): string | undefi
   );
 }
 
+/** A turn's request. A bare "yes" says nothing, so it comes with what it accepted, or gives way to the request before. */
+function findRequest(placed: Placed[], turn: number): { text: string; at: number } | undefined {
+  const events = placed.filter((each) => each.turn <= turn).map(({ event }) => event);
+  const prompts = events.flatMap((event) => (event.type === 'person' && event.via === 'prompt' ? [event] : []));
+  const last = prompts.at(-1);
+  const replies = placed.flatMap(({ event, turn: said }) =>
+    said === turn - 1 && event.type === 'reply' ? [event.text] : [],
+  );
+  const accepted = last && findProposal(last.text, replies.reverse());
+  if (last && accepted && contentWords(accepted).length > 3)
+    return { text: `${last.text} (to: ${accepted})`, at: last.at };
+  const prompt = prompts.findLast(({ text }) => !isBare(text)) ?? last;
+  return prompt && { text: splitPaste(prompt.text).voice || `(pasted) ${prompt.text}`, at: prompt.at };
+}
+
 function changesIn(session: Session, isMeant: (path: string) => boolean, filter: Filter): FileChange[] {
   const { roots } = session.state;
   const placed = placeEvents(() => session.events());
@@ -86,11 +103,7 @@ function changesIn(session: Session, isMeant: (path: string) => boolean, filter:
       .map((edited) => relativePath(roots, edited))
       .filter(isMeant)) {
       if (changes.has(`${turn} ${path}`)) continue;
-      // A bare "yes" says nothing, so the request before it is the one.
-      const prompts = placed.flatMap(({ event: other, turn: asked }) =>
-        asked <= turn && other.type === 'person' && other.via === 'prompt' ? [other] : [],
-      );
-      const prompt = prompts.findLast(({ text }) => !isBare(text)) ?? prompts.at(-1);
+      const request = findRequest(placed, turn);
       const shown = (text: string | undefined, at?: number): string | null =>
         inline(withoutWithdrawnText(isWithdrawn, text ?? '', at), 400) || null;
       changes.set(`${turn} ${path}`, {
@@ -99,7 +112,7 @@ function changesIn(session: Session, isMeant: (path: string) => boolean, filter:
         turn,
         workTree: roots[0] ?? null,
         path,
-        request: shown(prompt && (splitPaste(prompt.text).voice || prompt.text), prompt?.at),
+        request: shown(request?.text, request?.at),
         reason: shown(
           findReason(
             placed.filter((other) => other.turn === turn),

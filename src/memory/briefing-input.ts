@@ -124,7 +124,7 @@ export function collectBriefingInput(project: Project, request: BriefingRequest)
     summary: request.summary,
     otherWork: open.map((piece) => toOtherWork(piece, project)),
     window,
-    workTree: isHere ? undefined : workTree,
+    workTree: workTree === project.root || isHere ? undefined : workTree,
     drift: status && isHere && status !== 'own' && status !== 'running' ? driftSince(project, state) : undefined,
     rules: listLastingRules(project),
     decisions: activeDecisions(allDecisions(project)),

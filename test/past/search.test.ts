@@ -172,3 +172,16 @@ test('MCP gives many decisions in pages', async () => {
     expect(await text(tool)).toMatch(/^[\s\S]{20000,30000}$/);
   expect(await text('query_decisions', { page: 2 })).toContain('"page": 3');
 });
+
+test('a change that a bare yes asked for names the proposal', () => {
+  const own = new Sandbox();
+  begin(own)
+    .prompt('Look at the hash.')
+    .reply('Shall I pass the transcript path to the writer?')
+    .prompt('yes')
+    .edit('a.ts')
+    .exit();
+  expect(own.json('recall', '--file', 'a.ts')[0].request).toBe(
+    'yes (to: Shall I pass the transcript path to the writer?)',
+  );
+});
