@@ -9,6 +9,9 @@ import { writeOpenSession } from '../store/open-sessions.ts';
 import type { Session } from '../store/session.ts';
 import type { HookContext } from './context.ts';
 
+/** What the person is told when the agent is given an account of other sessions' work. */
+export const CAUGHT_UP = 'caught up with work done in another session';
+
 /** Takes over what these sessions have done on the caller's piece of work. */
 export function takeOverFrom(session: Session, ids: string[]): Session[] {
   const carriers = [...new Set(ids)].flatMap((id) => openAnywhere(session.project, id) ?? []);

@@ -2,7 +2,7 @@ import type { HookReply } from '../hosts/host.ts';
 import { knownUntil } from '../memory/other-tabs.ts';
 import type { Notice } from '../store/notices.ts';
 import { takeNotices } from '../store/notices.ts';
-import { catchUp } from './catch-up.ts';
+import { CAUGHT_UP, catchUp } from './catch-up.ts';
 import type { HookContext } from './context.ts';
 
 /** Shows what a Stop could not, and tells of work in other tabs. `hook.sh` starts it only when something waits. */
@@ -13,6 +13,6 @@ export function prompt(context: HookContext): HookReply {
     notices.filter((notice) => notice.kind === kind).map(({ text }) => text);
   for (const problem of textsOf('problem')) project.report(problem);
   const account = catchUp(context, textsOf('catch-up'), knownUntil(entry));
-  const told = [textsOf('guard').at(-1), account && 'caught up with work done in another session'];
+  const told = [textsOf('guard').at(-1), account && CAUGHT_UP];
   return { context: account || undefined, notice: told.filter(Boolean).join('; ') || undefined };
 }

@@ -26,7 +26,7 @@ import { recentSummaries } from '../store/session-index.ts';
 import { count, listSome } from '../text/clip.ts';
 import { bullets, inline, quote } from '../text/plain.ts';
 import { ago, parseTime } from '../text/time.ts';
-import { catchUp } from './catch-up.ts';
+import { CAUGHT_UP, catchUp } from './catch-up.ts';
 import { chooseBriefing, type StartPlan } from './choose-briefing.ts';
 import type { HookContext } from './context.ts';
 import { saveSession } from './save-session.ts';
@@ -109,10 +109,9 @@ function resumeReply(context: HookContext): HookReply {
     state.lastAt,
   );
   if (project.settings.onStart === 'off') return {};
-  const parts = [account, account ? reply.context?.replace(`${BRIEFING_TITLE}\n`, '') : reply.context];
-  return account
-    ? { context: parts.filter(Boolean).join('\n\n'), notice: 'caught up with work done in another session' }
-    : reply;
+  if (!account) return reply;
+  const parts = [account, reply.context?.replace(`${BRIEFING_TITLE}\n`, '')];
+  return { context: parts.filter(Boolean).join('\n\n'), notice: CAUGHT_UP };
 }
 
 /** A model may have saved it, so the person hears of each rule for all projects once. */
