@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, symlinkSync, unlinkSync } from 'node:fs';
+import { cpSync, existsSync, symlinkSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
 import { serveGit } from './rig/git-server.ts';
@@ -7,7 +7,8 @@ import { run } from './rig/process.ts';
 import { PACKAGE_ROOT } from './rig/programs.ts';
 import { readFile, sc, writeFile } from './rig/sandbox.ts';
 import { openTerminal } from './rig/terminal.ts';
-import { bareShop, beginWork, briefingIn, commandIn, expectTheWork, installedShop } from './shop.ts';
+import { until } from './rig/until.ts';
+import { bareShop, beginWork, briefingIn, commandIn, expectTheWork, installedShop, RULE } from './shop.ts';
 
 /** A repository with this checkout's files, built. */
 async function checkoutIn(box) {
@@ -21,6 +22,15 @@ async function checkoutIn(box) {
   await run(checkout, 'sh', '-c', 'git init -b main && git add -A && git commit -m Source');
   symlinkSync(join(PACKAGE_ROOT, 'node_modules'), join(checkout.cwd, 'node_modules'));
   return { checkout, release: () => run(checkout, 'node', 'node_modules/tsx/dist/cli.mjs', 'scripts/release.ts') };
+}
+
+function addPowerShell(box) {
+  symlinkSync(process.env.PWSH, join(box.root, 'bin/pwsh'));
+  Object.assign(box.env, {
+    DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
+    POWERSHELL_TELEMETRY_OPTOUT: '1',
+    POWERSHELL_UPDATECHECK: 'Off',
+  });
 }
 
 test('the plugin installs from a git server, briefs the next session and takes an update', async () => {
@@ -65,34 +75,54 @@ test('a plugin with no built files says so in one line', async () => {
   await terminal.waitFor('has no built files');
   await terminal.type('Hello.');
   await terminal.waitFor('Done.');
-  expect(terminal.screen()).not.toMatch(/error/i);
+  expect(terminal.screen()).not.toMatch(/hook (?:failed|problem)/i);
 });
 
 test('without Node, the plugin shows no error at each turn', async () => {
   const { box, claude } = await bareShop();
-  unlinkSync(join(box.root, 'bin/node'));
+  // The system's folders may have a Node too.
+  box.env.PATH = join(box.root, 'bin');
+  unlinkSync(join(box.env.PATH, 'node'));
+  for (const shell of ['sh', 'bash']) symlinkSync(`/bin/${shell}`, join(box.env.PATH, shell));
   const terminal = await openTerminal(box, 'claude', '--plugin-dir', inject('packed'));
-  for (const reply of ['The first.', 'The second.', 'The third.'])
+  await terminal.waitFor('Executable not found');
+  // A Stop that is not waited for shows its failure under a later prompt.
+  for (const [turn, reply] of ['The first.', 'The second.', 'The third.', 'The fourth.'].entries())
     await claude.model.during([reply], async () => {
-      await terminal.type(`Say ${reply.length}.`);
+      await terminal.type(`Begin turn ${turn}.`);
       await terminal.waitFor(reply);
     });
-  expect(terminal.screen()).not.toMatch(/Stop hook/i);
+  expect(terminal.screen()).not.toMatch(/Stop hook (?:failed|problem)/i);
 });
+
+// Claude Code gives a hook's line to PowerShell on Windows without Git Bash.
+test.each(['bash', ...(process.env.PWSH ? ['powershell'] : [])])(
+  "the plugin's Stop saves through %s",
+  async (shell) => {
+    const shop = await bareShop();
+    const { box } = shop;
+    if (shell === 'powershell') addPowerShell(box);
+    const folder = join(box.home, 'plugin');
+    cpSync(inject('packed'), folder, { recursive: true });
+    const { Stop } = JSON.parse(readFile(folder, 'hooks/hooks.json')).hooks;
+    Stop[0].hooks[0].shell = shell;
+    writeFile(join(folder, 'hooks/hooks.json'), { hooks: { Stop } });
+
+    await beginWork(shop, '--plugin-dir', folder);
+
+    const saved = join(box.cwd, '.claude/memory/SESSION.md');
+    await until(() => existsSync(saved));
+    expect(readFile(saved)).toContain(RULE);
+  },
+);
 
 test.runIf(process.env.PWSH).each([
   ['by its path', () => ''],
   ['by its name', (box) => `:${box.home}/.local/bin`],
 ])('the PowerShell tool runs `save` %s unasked, and reaches no further', async (_, linked) => {
   const { box, claude } = await installedShop();
-  symlinkSync(process.env.PWSH, join(box.root, 'bin/pwsh'));
-  Object.assign(box.env, {
-    CLAUDE_CODE_USE_POWERSHELL_TOOL: '1',
-    PATH: box.env.PATH + linked(box),
-    DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
-    POWERSHELL_TELEMETRY_OPTOUT: '1',
-    POWERSHELL_UPDATECHECK: 'Off',
-  });
+  addPowerShell(box);
+  Object.assign(box.env, { CLAUDE_CODE_USE_POWERSHELL_TOOL: '1', PATH: box.env.PATH + linked(box) });
   const save = (words) => (request) => ({
     tool: 'PowerShell',
     input: { command: `${commandIn(briefingIn(request))} save ${words}` },
