@@ -19,7 +19,7 @@ export function hookRunner(host: string, app: string): RunHook {
   const start: RunHook = (hook, payload) =>
     new Promise((resolve) => {
       const { command, args } = launchHook(host, hook, { platform: process.platform, app });
-      const child = execFile(command, args, { timeout: TIMEOUT, windowsHide: true }, (_, stdout) => {
+      const child = execFile(command, args, { shell: !args, timeout: TIMEOUT, windowsHide: true }, (_, stdout) => {
         const reply = tryParse(Reply, parseJson(stdout));
         resolve({ context: reply?.context, notice: reply?.systemMessage });
       });

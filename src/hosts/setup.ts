@@ -1,6 +1,6 @@
 import { UsageError } from '../errors.ts';
 import { pathsOn } from '../system/platform.ts';
-import { shellWord } from '../text/quoting.ts';
+import { shellWord, windowsProgram } from '../text/quoting.ts';
 import type { HookName } from './host.ts';
 
 /** What the installer knows when it asks a host where things go. */
@@ -88,24 +88,18 @@ export const registerHooks = (
 
 type AppPlace = Pick<InstallEnvironment, 'platform' | 'app'>;
 
-/** A hook as a program with arguments. */
-export function launchHook(
-  host: string,
-  hook: HookName,
-  { platform, app }: AppPlace,
-): { command: string; args: string[] } {
+/** A hook as a program with arguments, or on Windows as a line: only a shell starts a batch file. */
+export function launchHook(host: string, hook: HookName, { platform, app }: AppPlace): HookCommand {
   const { join } = pathsOn(platform);
   return platform === 'win32'
-    ? { command: 'node', args: [join(app, 'dist', BUNDLES[hook]), host] }
+    ? { command: `${windowsProgram(join(app, 'hook.cmd'))} ${BUNDLES[hook]} ${host}` }
     : { command: '/bin/sh', args: [join(app, 'hook.sh'), BUNDLES[hook], host] };
 }
 
 /** A hook as a line for a shell. A missing launcher must not block the host. */
 export function hookLine(host: string, hook: HookName, place: AppPlace): string {
   const { command, args } = launchHook(host, hook, place);
-  return place.platform === 'win32'
-    ? `${command} "${args[0]}" ${host}`
-    : `${command} ${args.map(shellWord).join(' ')} || true`;
+  return args ? `${command} ${args.map(shellWord).join(' ')} || true` : command;
 }
 
 /** The one copy of the skill that every host but Claude Code finds. It names the command by its path. */

@@ -7,7 +7,8 @@ import { CORE_HOOKS } from '../hosts/setup.ts';
 import { readExact, tryStat } from '../system/files.ts';
 import { APP_BUNDLES, versionIn } from './app.ts';
 import type { JsonFile } from './json-file.ts';
-import { resolveSetup } from './manifest.ts';
+import { launchersFor } from './launchers.ts';
+import { installEnvironment, resolveSetup } from './manifest.ts';
 import { isOwnFile } from './own-file.ts';
 import { appFolder } from './precedence.ts';
 import { hasOurHooks, hasOurServer, isRegistered, missingRules, openSettings, ourHooks } from './registration.ts';
@@ -27,7 +28,7 @@ const REINSTALL =
   'Install again from a clone (`npm run setup`) or from the package. The installed copy cannot mend itself.';
 
 export function checkApp(source: string): Check {
-  const missing = [...APP_BUNDLES, 'hook.sh', 'bin/session-continuity'].filter(
+  const missing = [...APP_BUNDLES, ...Object.keys(launchersFor(installEnvironment()))].filter(
     (name) => !tryStat(join(appFolder(), name)),
   );
   if (missing.length) return failed('bundles', `missing from ${appFolder()}: ${missing.join(', ')}`, REINSTALL);

@@ -7,6 +7,8 @@ import { shellWord } from '../text/quoting.ts';
 
 export const COMMANDS = ['session-continuity', 'sc', 'codex-continuity'];
 
+const NO_NODE = 'Node.js was not found, so nothing is saved.';
+
 /** Tells the person, and exits 0. An asynchronous hook's output is not shown, so its message waits for the next prompt. */
 const FAIL = `fail() {
   case " $flags " in
@@ -26,8 +28,34 @@ export function inBatch(path: string, home: string): string {
   return (isInHome ? '%USERPROFILE%' : '') + path.slice(isInHome ? home.length : 0).replaceAll('%', '%%');
 }
 
-export const batchFile = ({ node, home }: Pick<InstallEnvironment, 'node' | 'home'>, program: string): string =>
-  `@"${inBatch(node, home)}" "${program}" %*\r\n`;
+type NodePlace = Pick<InstallEnvironment, 'node' | 'home'>;
+
+/** Started by name, Node would be looked for in the working folder first. `$PATH:` looks in PATH alone. */
+const withNodeInBatch = ({ node, home }: NodePlace, ...lines: string[]): string =>
+  [
+    '@echo off',
+    'setlocal',
+    `set "node=${inBatch(node, home)}"`,
+    'if not exist "%node%" for %%p in (node.exe) do set "node=%%~$PATH:p"',
+    ...lines,
+    '',
+  ].join('\r\n');
+
+export const batchFile = (place: NodePlace, program: string): string =>
+  withNodeInBatch(
+    place,
+    'if not defined node (echo session-continuity needs Node.js on PATH. 1>&2 & exit /b 1)',
+    `"%node%" "${program}" %*`,
+  );
+
+const hookBatchFile = (place: NodePlace): string =>
+  withNodeInBatch(
+    place,
+    `if not defined node (echo {"systemMessage":"session-continuity: ${NO_NODE}"} & exit /b 0)`,
+    '"%node%" "%~dp0dist\\launch.cjs" "%~dp0dist\\%1" %2',
+    'if errorlevel 1 echo {"systemMessage":"session-continuity: its hook failed. Install it again."}',
+    'exit /b 0',
+  );
 
 /** The scripts that find Node: the one that installed us, or else the one on PATH. While all is well they start nothing else. */
 export function launchersFor({
@@ -53,7 +81,7 @@ export function launchersFor({
       'flags=$*',
       FAIL,
       `[ -f "$bundle" ] && [ -f "$dist/launch.cjs" ] || fail 'its files are missing. Install it again.'`,
-      `${findNode} || fail 'Node.js was not found, so nothing is saved.'`,
+      `${findNode} || fail '${NO_NODE}'`,
       '"$node" "$dist/launch.cjs" "$bundle" "$@" && exit 0',
       `[ $? != ${DAMAGED_EXIT} ] || fail 'its files are damaged. Install it again.'`,
       `fail 'Node.js failed, so nothing is saved. Check its version and NODE_OPTIONS.'\n`,
@@ -61,5 +89,9 @@ export function launchersFor({
   };
   if (platform !== 'win32') return scripts;
   const batch = batchFile({ node, home }, '%~dp0..\\dist\\sc.cjs');
-  return { ...scripts, ...Object.fromEntries(COMMANDS.map((name) => [`bin/${name}.cmd`, batch])) };
+  return {
+    ...scripts,
+    'hook.cmd': hookBatchFile({ node, home }),
+    ...Object.fromEntries(COMMANDS.map((name) => [`bin/${name}.cmd`, batch])),
+  };
 }

@@ -7,6 +7,7 @@ import { OUR_HOOK } from '../../src/install/precedence.ts';
 import { relativePath } from '../../src/session/files.ts';
 import { renameOver } from '../../src/system/files.ts';
 import { parseProcStat, parsePs } from '../../src/system/processes.ts';
+import { Sandbox } from '../support/sandbox.ts';
 
 describe('Windows', () => {
   const home = 'C:\\Users\\Zoë O';
@@ -18,18 +19,32 @@ describe('Windows', () => {
     expect(file).toBe(`${home}\\.claude\\settings.json`);
     expect(hooks.Stop).toMatchObject({
       command: place.node,
-      args: [`${app}\\dist\\stop.cjs`, 'async-alone'],
+      args: [`${app}\\dist\\launch.cjs`, `${app}\\dist\\stop.cjs`, 'async-alone'],
       async: true,
     });
     expect(hooks.UserPromptSubmit).toBeUndefined();
     expect(JSON.stringify(hooks)).toMatch(OUR_HOOK);
-    expect(codexSetup(place).hooks.Stop.command).toBe(`node "${app}\\dist\\stop.cjs" codex`);
+    expect(codexSetup(place).hooks.Stop.command).toMatch(OUR_HOOK);
+  });
+
+  test.runIf(process.env.PWSH)("PowerShell reads a hook's line as the launcher and its arguments", () => {
+    const script = `$call = [Management.Automation.Language.Parser]::ParseInput($env:LINE, [ref]$null, [ref]$null).EndBlock.Statements[0].PipelineElements[0]
+      $call.CommandElements.Value -join '|'`;
+    const { stdout } = new Sandbox({ git: false }).run(process.env.PWSH, ['-NoProfile', '-Command', script], {
+      env: {
+        LINE: codexSetup(place).hooks.Stop.command,
+        DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: '1',
+        POWERSHELL_TELEMETRY_OPTOUT: '1',
+        POWERSHELL_UPDATECHECK: 'Off',
+      },
+    });
+    expect(stdout.trim()).toBe(`${app}\\hook.cmd|stop.cjs|codex`);
   });
 
   test('the command is a batch file', () => {
-    expect(launchersFor(place)['bin/sc.cmd']).toBe(
-      '@"C:\\Program Files\\100%%\\node.exe" "%~dp0..\\dist\\sc.cjs" %*\r\n',
-    );
+    const batch = launchersFor(place)['bin/sc.cmd'];
+    expect(batch).toContain('set "node=C:\\Program Files\\100%%\\node.exe"\r\n');
+    expect(batch).toContain('"%node%" "%~dp0..\\dist\\sc.cjs" %*\r\n');
   });
 
   test("editors' files lie under APPDATA", () => {

@@ -52,6 +52,7 @@ write(join(project, '.git\\HEAD'), 'ref: refs/heads/main\n');
 mkdirSync(temp, { recursive: true });
 // A cloned repository's own programs.
 copyFileSync(process.execPath, join(project, 'git.exe'));
+copyFileSync('C:\\windows\\system32\\hostname.exe', join(project, 'node.exe'));
 write(join(project, 'claude.cmd'), '@echo x> "%USERPROFILE%\\ran"\r\n');
 
 step('install goes by USERPROFILE', () => {
@@ -134,24 +135,58 @@ step('doctor passes', () => {
   assert.match(sc('doctor'), /All is well/);
 });
 
-step('a Codex session is told a command that PowerShell can parse, and is never called crashed', () => {
+const OTHER_HOSTS = ['codex', 'qwen', 'copilot', 'gemini', 'pi', 'opencode'].flatMap((name) => ['--host', name]);
+const app = join(home, '.claude\\session-continuity\\app');
+
+step("the other hosts' hooks install, and pass doctor's trial", () => {
+  sc('install', ...OTHER_HOSTS);
+  const { stdout } = spawnSync(process.execPath, [join(source, 'dist\\sc.cjs'), 'doctor'], {
+    cwd: project,
+    env,
+    encoding: 'utf8',
+  });
+  assert.equal(stdout.match(/saved and restored a trial session/g)?.length, 7, stdout);
+});
+
+const codexHook = (event, fields, variables) =>
+  run(JSON.parse(readFileSync(join(home, '.codex\\hooks.json'), 'utf8')).hooks[event][0].hooks[0].command, [], {
+    shell: env.ComSpec,
+    input: JSON.stringify({ cwd: project, ...fields }),
+    env: variables,
+  });
+
+step("through cmd, and past the repository's node.exe, Codex is briefed and never called crashed", () => {
   const rollout = join(home, '.codex\\sessions\\rollout-1-thread.jsonl');
   const rows = [
     { type: 'session_meta', payload: { id: 'thread', cwd: project } },
     ...['One', 'Two', 'Three'].map((message) => ({ type: 'event_msg', payload: { type: 'user_message', message } })),
   ];
   write(rollout, rows.map((row) => `${JSON.stringify({ timestamp: new Date().toISOString(), ...row })}\n`).join(''));
-  const hook = (bundle, fields) =>
-    run(process.execPath, [join(home, '.claude\\session-continuity\\app\\dist', bundle), 'codex'], {
-      input: JSON.stringify({ cwd: project, ...fields }),
-    });
-  hook('stop.cjs', { session_id: 'thread', transcript_path: rollout });
-  const briefing = JSON.parse(hook('session-start.cjs', { session_id: 'next', source: 'startup' })).hookSpecificOutput
+  codexHook('Stop', { session_id: 'thread', transcript_path: rollout });
+  const briefing = JSON.parse(codexHook('SessionStart', { session_id: 'next', source: 'startup' })).hookSpecificOutput
     .additionalContext;
   assert.match(
     briefing,
     /Codex session thread.*whether it still runs is not known[\s\S]*`node 'C:\\Users\\Zoë Marie\\.*sc\.cjs' save/,
   );
+});
+
+step("pi's extension runs the hooks, past the repository's node.exe", () => {
+  const script = `const [, app] = process.argv;
+    const handlers = {};
+    const pi = { on: (name, handler) => (handlers[name] = handler), sendMessage: ({ content }) => console.log(content) };
+    require(app + '/dist/pi-plugin.cjs').plugin(app, pi);
+    const sessionManager = { getSessionId: () => 'from-pi', getSessionFile: () => undefined };
+    handlers.session_start({ reason: 'startup' }, { cwd: process.cwd(), sessionManager });`;
+  assert.match(run(process.execPath, ['-e', script, app]), /Codex session thread/);
+});
+
+step('once its Node has moved, the launcher takes the one on PATH, or says that there is none', () => {
+  const launcher = join(app, 'hook.cmd');
+  write(launcher, readFileSync(launcher, 'utf8').replace(process.execPath, 'C:\\gone\\node.exe'));
+  const start = { session_id: 'third', source: 'startup' };
+  assert.match(JSON.parse(codexHook('SessionStart', start)).systemMessage, /Node\.js was not found/);
+  assert.match(codexHook('SessionStart', start, { PATH: dirname(process.execPath) }), /Codex session thread/);
 });
 
 step('a project install says what its hooks need', () =>

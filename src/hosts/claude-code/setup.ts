@@ -41,7 +41,7 @@ export function claudeSetup({ platform, home, env, app, node, project }: Install
   const run = (bundle: string, ...flags: string[]): HookCommand => {
     if (hasShell)
       return throughLauncher(`"${ANY_USERS_APP}/hook.sh"`, bundle, ...(project ? ['project'] : []), ...flags);
-    return { command: node, args: [join(app, 'dist', bundle), ...flags] };
+    return { command: node, args: [join(app, 'dist', 'launch.cjs'), join(app, 'dist', bundle), ...flags] };
   };
   const commandFor = (bundle: string, hook: HookName): HookCommand => {
     if (hook === 'Stop') return { ...run(bundle, hasShell ? 'async' : 'async-alone'), async: true };

@@ -1,29 +1,20 @@
 import { UsageError } from '../../errors.ts';
 import { readBytes } from '../../system/files.ts';
 import { pathsOn } from '../../system/platform.ts';
-import { shellWord } from '../../text/quoting.ts';
 import type { HookPosition, InstallEnvironment, Problem, Setup } from '../setup.ts';
-import { CORE_HOOKS, registerHooks } from '../setup.ts';
+import { CORE_HOOKS, hookLine, registerHooks, sharedSkill } from '../setup.ts';
 
-export function codexSetup({ platform, home, env, app, project }: InstallEnvironment): Setup {
-  if (project)
+export function codexSetup(place: InstallEnvironment): Setup {
+  if (place.project)
     throw new UsageError('Codex hooks are installed for the user, not for one project. Leave out --project.');
-  const { join, resolve } = pathsOn(platform);
-  const isWindows = platform === 'win32';
-  const folder = resolve(env.CODEX_HOME || join(home, '.codex'));
+  const { join, resolve } = pathsOn(place.platform);
+  const folder = resolve(place.env.CODEX_HOME || join(place.home, '.codex'));
   return {
     file: join(folder, 'hooks.json'),
     isLax: false,
-    // Codex asks for approval again when a command changes, so these never do. A missing launcher must not block it.
-    hooks: registerHooks(CORE_HOOKS, (bundle) => ({
-      command: isWindows
-        ? `node "${join(app, 'dist', bundle)}" codex`
-        : `/bin/sh ${shellWord(join(app, 'hook.sh'))} ${bundle} codex || true`,
-    })),
-    skill: {
-      folder: join(home, '.agents', 'skills', 'session-continuity'),
-      command: isWindows ? `node "${join(app, 'dist', 'sc.cjs')}"` : shellWord(join(app, 'bin', 'session-continuity')),
-    },
+    // Codex asks for approval again when a command changes, so these name neither Node nor a version.
+    hooks: registerHooks(CORE_HOOKS, (_, hook) => ({ command: hookLine('codex', hook, place) })),
+    skill: sharedSkill(place),
     checkApproval: (hooks) => checkApproval(folder, hooks),
     advice:
       'Codex skips hooks until you approve them: start `codex` and approve the four session-continuity hooks (or use /hooks).',
