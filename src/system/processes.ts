@@ -18,9 +18,14 @@ export function parseProcStat(stat: string): ProcessFacts | undefined {
   return { name: stat.slice(stat.indexOf('(') + 1, close), parent: Number(fields[1]), started: fields[19] };
 }
 
-/** Reads the output of `ps` for the columns ppid, lstart and comm. */
-export function parsePs(output: string): ProcessFacts | undefined {
-  const [, parent, started, name] = /^\s*(\d+)\s+(.+?\d{4})\s+(.+)/.exec(output) ?? [];
+// Each has its own -o, since `=` may take the rest of its argument as the title. On macOS `comm` is a path that the
+// process can change, and `ucomm` is its name, as on Linux.
+const PS_COLUMNS = ['ppid', 'state', 'lstart', 'ucomm'].flatMap((column) => ['-o', `${column}=`]);
+
+/** Reads the output of `ps` for those columns. A zombie is gone. */
+export function parsePs(output: string): ProcessFacts | 'gone' | undefined {
+  const [, parent, state, started, name] = /^\s*(\d+)\s+(\S+)\s+(.+?\d{4})\s+(.*\S)/.exec(output) ?? [];
+  if (state?.startsWith('Z')) return 'gone';
   return parent && started && name ? { name, parent: Number(parent), started } : undefined;
 }
 
@@ -43,9 +48,13 @@ function inspect(pid: number): ProcessFacts | undefined {
   }
   // Windows offers no quick way to a start time.
   if (process.platform === 'win32' || !exists(pid)) return unseen();
-  // On macOS `=` takes the rest of its argument as the column's title, so each column has its own -o.
-  const args = ['-o', 'ppid=', '-o', 'lstart=', '-o', 'comm=', '-p', String(pid)];
-  return parsePs(runProgram('/bin/ps', args, undefined, 500, { LC_ALL: 'C', TZ: 'UTC' }).stdout ?? '') ?? unseen();
+  // The start time is spelled in the locale and the time zone.
+  const { stdout = '' } = runProgram('/bin/ps', [...PS_COLUMNS, '-p', String(pid)], undefined, 500, {
+    LC_ALL: 'C',
+    TZ: 'UTC',
+  });
+  const facts = parsePs(stdout);
+  return facts === 'gone' ? undefined : (facts ?? unseen());
 }
 
 /** Process ids mean something only within one boot and one namespace: not across a container or a sandbox. */

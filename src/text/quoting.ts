@@ -1,6 +1,6 @@
-/** One word for a POSIX shell, whatever it holds. */
+/** One word for a POSIX shell, whatever it holds. zsh expands a word that begins with `=`. */
 export const shellWord = (text: string): string =>
-  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+  /^(?!=)[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 
 /**
  * A program's absolute path, as cmd, PowerShell and Git Bash all read it. The quote opens after the drive, since

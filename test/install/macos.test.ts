@@ -1,13 +1,23 @@
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { launchersFor } from '../../src/install/launchers.ts';
+import { findProgram } from '../../src/system/spawn.ts';
+import { shellWord } from '../../src/text/quoting.ts';
 import { Agent, answerOf, begin, nextBriefing } from '../support/agent.ts';
 import { bundle, Sandbox } from '../support/sandbox.ts';
 import { doWork, expectWork } from '../support/work.ts';
 
 // What can be shown of macOS, and of other versions of Node, on Linux.
 
-test.each(['bash --posix', 'dash'])('the hook commands work with %s as sh, also once the program is gone', (shell) => {
+// On macOS /bin/sh is any one of these.
+const SHELLS = ['bash --posix', 'dash', 'zsh --emulate sh'].filter((line) => findProgram(line.split(' ')[0]));
+const DARWIN = "Object.defineProperty(process, 'platform', { value: 'darwin' });";
+const statesOn = (box, preload) =>
+  JSON.parse(box.run(process.execPath, ['-r', preload, bundle('sc'), 'history', '--json']).stdout).map(
+    ({ state }) => state,
+  );
+
+test.each(SHELLS)('the hook commands work with %s as sh, also once the program is gone', (shell) => {
   const box = new Sandbox({ homeName: "Zoë O'Neil" });
   box.sc('install');
   const { hooks } = JSON.parse(box.read(`${box.config}/settings.json`));
@@ -19,6 +29,12 @@ test.each(['bash --posix', 'dash'])('the hook commands work with %s as sh, also 
   expectWork(answerOf(fire(new Agent(box), 'SessionStart')).briefing);
   box.sh('rm -r "$CLAUDE_CONFIG_DIR/session-continuity/app"');
   expect(fire(agent, 'Stop').status).toBe(0);
+});
+
+test.each(['bash', 'dash', 'zsh'].filter(findProgram))('a printed word reaches a command whole through %s', (shell) => {
+  const words = ['=ls', '~', "it's", '*', '!!', '$HOME', 'a b', '#', '{a,b}', 'a=b'];
+  const { stdout } = new Sandbox({ git: false }).run(shell, ['-c', `printf '%s\\n' ${words.map(shellWord).join(' ')}`]);
+  expect(stdout).toBe(`${words.join('\n')}\n`);
 });
 
 test('a project reached through a link, with decomposed names, is one project with one file', () => {
@@ -37,18 +53,25 @@ test('a project reached through a link, with decomposed names, is one project wi
 
 test('a live session has not crashed where a sandbox forbids signals and ps', () => {
   const box = new Sandbox();
-  const darwin = "Object.defineProperty(process, 'platform', { value: 'darwin' });";
-  const open = box.write('../darwin.cjs', darwin);
+  const open = box.write('../darwin.cjs', DARWIN);
   const sandboxed = box.write(
     '../sandboxed.cjs',
-    `${darwin} process.kill = () => { throw Object.assign(new Error(), { code: 'EPERM' }); };
+    `${DARWIN} process.kill = () => { throw Object.assign(new Error(), { code: 'EPERM' }); };
     require('child_process').spawnSync = () => ({ status: 1, signal: null, stdout: '' });`,
   );
   box.run(process.execPath, ['-r', open, bundle('stop')], doWork(new Agent(box)).hookCall());
-  for (const preload of [open, sandboxed])
-    expect(
-      JSON.parse(box.run(process.execPath, ['-r', preload, bundle('sc'), 'history', '--json']).stdout),
-    ).toMatchObject([{ state: 'running' }]);
+  for (const preload of [open, sandboxed]) expect(statesOn(box, preload)).toEqual(['running']);
+});
+
+test.runIf(findProgram('ps'))('by ps, a client that was killed has crashed before its parent has collected it', () => {
+  const box = new Sandbox();
+  const darwin = box.write('../darwin.cjs', DARWIN);
+  const agent = doWork(new Agent(box));
+  box.run(process.execPath, ['-r', darwin, bundle('stop')], agent.hookCall());
+  // This test never yields, so Node cannot collect it.
+  agent.client.kill('SIGKILL');
+  while (!box.run('ps', ['-o', 'state=', '-p', String(agent.client.pid)]).stdout.startsWith('Z'));
+  expect(statesOn(box, darwin)).toEqual(['crashed']);
 });
 
 test("the launchers name Homebrew's Node by the link that outlasts an upgrade", () => {

@@ -78,11 +78,12 @@ describe('macOS', () => {
   });
 
   test('a process is known by its start time from ps', () => {
-    expect(parsePs('  412 Sat Dec  5 09:14:02 2026     /Applications/My Codex.app/codex\n')).toEqual({
+    expect(parsePs('  412 S+   Sat Dec  5 09:14:02 2026     Codex Helper    \n')).toEqual({
       parent: 412,
       started: 'Sat Dec  5 09:14:02 2026',
-      name: '/Applications/My Codex.app/codex',
+      name: 'Codex Helper',
     });
+    expect(parsePs('  412 Z+   Sat Dec  5 09:14:02 2026     codex           \n')).toBe('gone');
     expect(parsePs('')).toBeUndefined();
   });
 

@@ -29,9 +29,9 @@ const READ_THE_SKILL = 'Read(/skills/session-continuity/**)';
 const ANY_USERS_APP = '${CLAUDE_CONFIG_DIR:-$HOME/.claude}/session-continuity/app';
 
 // The launcher knows Node's path. If it cannot be read the shell exits with 2, which would block the session. The trap
-// prevents that without the second process that `|| true` needs.
+// prevents that without the second process that `|| true` needs. zsh reaches the trap only through `command`.
 const throughLauncher = (launcher: string, ...args: string[]): { command: string } => ({
-  command: `exec /bin/sh -c 'trap "exit 0" EXIT; . "$0"' ${launcher} ${args.join(' ')}`,
+  command: `exec /bin/sh -c 'trap "exit 0" EXIT; command . "$0"' ${launcher} ${args.join(' ')}`,
 });
 
 export function claudeSetup({ platform, home, env, app, node, project }: InstallEnvironment): Setup {
