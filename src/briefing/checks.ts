@@ -1,4 +1,5 @@
 import { isFailedCheck, stepsOfRun, suspects } from '../session/commands/failures.ts';
+import { isCheck, parseCommand } from '../session/commands/steps.ts';
 import { relativePath } from '../session/files.ts';
 import type { FailedRun, Run } from '../session/records.ts';
 import type { State } from '../session/state.ts';
@@ -23,9 +24,15 @@ export function commandLine(
     (text, root) => text.replace(`cd ${root} && `, '').replaceAll(`${root}/`, ''),
     command,
   );
-  const [first = '', ...more] = local.replace(/ 2>&1| \| (?:head|tail)\b[^|;&]*$/g, '').split('\n');
+  const lines = local.replace(/ 2>&1| \| (?:head|tail)\b[^|;&]*$/g, '').split('\n');
+  // A script sets things up first, so its last check says most about it.
+  const at = Math.max(
+    0,
+    lines.findLastIndex((line) => parseCommand(line, '.').some(isCheck)),
+  );
+  const shown = `${at ? '… ' : ''}${lines[at]}${at < lines.length - 1 ? ' …' : ''}`;
   const place = dir === '.' || command.startsWith('cd ') ? '' : ` in ${inline(relativePath(state.roots, dir), 80)}`;
-  return `\`${inline(more.length ? `${first} …` : first, limit)}\`${place}${by ? `, run${RUNNERS[by]},` : ''}`;
+  return `\`${inline(shown, limit)}\`${place}${by ? `, run${RUNNERS[by]},` : ''}`;
 }
 
 const editsAfter = (state: State, run: Run): number => state.files.filter((file) => file.at > run.at).length;

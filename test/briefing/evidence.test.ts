@@ -178,3 +178,20 @@ test("the host's own queued messages are not the person's, and do not hold their
   expect(briefing).toContain('mid-turn): "Mind the VAT"');
   expect(briefing).not.toMatch(/task_id|not yet delivered/);
 });
+
+test('a line of two checks is settled once each has passed, in runs of their own', () => {
+  const broken = (log) => log.fails('go build ./cmd/... && make test', 'cart.go:4:1: syntax error').edit('cart.go');
+  expect(after((log) => broken(log).passes('make test'))).toContain('syntax error');
+  expect(after((log) => broken(log).passes('go build ./...').passes('make test'))).not.toContain('syntax error');
+});
+
+test('a program that only printed its usage has not run', () => {
+  expect(after((log) => log.fails('go run -e x', 'usage: go run [build flags] package'))).not.toContain('usage');
+});
+
+test('of a script of several lines, the line with the check is named', () => {
+  const script = "cat > /tmp/lint.yaml <<'EOF'\nenable: [dupl]\nEOF\ngolangci-lint run -c /tmp/lint.yaml";
+  expect(after((log) => log.passes(script, '0 issues.'))).toContain(
+    'Last passing check: `… golangci-lint run -c /tmp/lint.yaml`',
+  );
+});

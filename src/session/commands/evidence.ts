@@ -25,6 +25,7 @@ const CLEAN = largePattern(
 const NOT_RUN = largePattern(
   /command not found|^\S*sh: .*: not found|is not recognized as|\bcd:.*(?:no such file|can't cd)|missing script|no (?:such )?task|command "[^"]+" not found|no rule to make target|no makefile found|(?:python\S*): (?:no module named|can't open file)|(?:could not|couldn't|cannot) (?:find|read) .{0,30}(?:package\.json|cargo\.toml|main module)|enoent.*package\.json|no package\.json|go\.mod file not found|does not contain main module|directory not found|no tests? (?:files? )?found|(?:unknown|unrecognized) (?:flag|option|command|arguments?)|can't load config|^\S*sh: .*(?:no such file|permission denied)|could not determine executable/im,
 );
+const ONLY_USAGE = /^\s*(?:exit code \d+\s+)?usage: /i;
 
 /** Single tests, then the files or packages that hold them, each with its verdict in the first group. */
 const TEST_NAME =
@@ -64,7 +65,7 @@ export function readEvidence(output: string): Evidence {
       ...namesIn(text),
     };
   if (DIAGNOSTIC.test(text)) return { verdict: 'failed', kind: 'build' };
-  if (NOT_RUN.test(text.slice(0, 2000))) return { verdict: 'not-run' };
+  if (NOT_RUN.test(text.slice(0, 2000)) || ONLY_USAGE.test(text)) return { verdict: 'not-run' };
   if (showsFailure(text)) return { verdict: 'failed' };
   return CLEAN.test(text.slice(-1000)) ? { verdict: 'passed', ...namesIn(text) } : {};
 }

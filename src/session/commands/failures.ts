@@ -81,7 +81,9 @@ export function supersedes(state: State, later: Run, hasPassed: boolean, failure
   // A script that lists what it passed, without the suite that failed, did not run that suite.
   const isOtherTool = !suspects(state, failure).every((old) => steps.some(({ tool }) => tool === old.tool));
   if (isOtherTool && failure.evidence?.suites && later.evidence?.passed) return false;
-  return isRepeatedBy(state, failure, steps);
+  // The checks of one line may pass in several runs.
+  const since = hasPassed ? state.passes.filter(({ at }) => at > failure.at) : [];
+  return isRepeatedBy(state, failure, [...steps, ...since.flatMap((pass) => stepsOfRun(state, pass))]);
 }
 
 /** Whether this session has its own result for a command that failed in an earlier one, or in a log read later. */
