@@ -7,11 +7,15 @@ const BOOTSTRAP_TITLE = '# Session handoff';
 const OUR_TITLE = new RegExp(`^(?:${BRIEFING_TITLE}|${BOOTSTRAP_TITLE})\\b`, 'm');
 
 const MACHINE_LINE = largePattern(
-  /^\s*(?:[>$❯+@{}[\]<│┌└─━×✓✔✗]|\/\/|at \S+ ?[(:]|"[\w-]+":|\d{1,4}[-:/]\d\d[-:/]\d|\d+ ?[│|]|File "|Traceback|(?:\w*(?:Error|Exception)|ERROR|WARN\w*|INFO|DEBUG|FAIL\w*|PASS|error|warning|fatal|npm ERR!)(?::|\s+\S*[:/[.]|\s{2})|(?:GET|POST)\b|https?:\S+$|[\w./-]+\.\w+[:(]\d+|[A-Z_]{8,}$)|[{};]\s*$|\S {3,}\S|[━─]{4}|“https?:\S+”/,
+  /^\s*(?:[>$❯+@{}[\]<│┌└─━×✓✔✗]|\/\/|at \S+ ?[(:]|"[\w-]+":|\d{1,4}[-:/]\d\d[-:/]\d|\d+ ?[│|]|File "|Traceback|(?:\w*(?:Error|Exception)|ERROR|WARN\w*|INFO|DEBUG|FAIL\w*|PASS|error|warning|fatal|npm ERR!)(?::|\s+\S*[:/[.]|\s{2})|(?:--- (?:FAIL|PASS|SKIP):|=== RUN|GET|POST)(?!\w)|https?:\S+$|[\w./-]+\.\w+[:(]\d+|[A-Z_]{8,}$)|[{}]\s*$|(?:^\s|[=()'"]).*;\s*$|\S {3,}\S|[━─]{4}|“https?:\S+”/,
 );
 // A lead-in that names somebody else's text.
 const HANDOVER =
   /\b(?:feedback|reviews?|reviewer|comments?|logs?|output|errors?|trace(?:back)?|report|e-?mail|ticket|thread|transcript|wrote|says?|said|sent|pasted?|pasting|got this|from (?:the )?(?:ci|slack|docs))\b(?:[^\n:]{0,60}:[ \t]*(?:\n|$)|[^\n:,]{0,30}: )|(?:日志|报错|输出|反馈|评审|邮件|ログ|エラー|出力|レビュー)[^\n：:]{0,20}[：:]/i;
+// A lead-in that hands over to more of their own words.
+const RESTATES = /\bI (?:meant?|was saying|wanted to say)\b[^\n:]*:\s*$/;
+const PROMPT_SIGN = /^[$❯] \S/;
+const LIST_ITEM = /^\s*(?:[-*•#]|\d+[.)] )/;
 const OWN_VOICE = largePattern(
   /\?\s*$|？|^(?:please|pls|can you|could you|fix|also|anyway|so|ok|btw|don't|do not|just)\b|\b(?:I|I'm|I'd)\b|^[请請]|ください/i,
 );
@@ -21,7 +25,7 @@ const isMachineLine = (line: string): boolean => MACHINE_LINE.test(line.slice(0,
 
 /** People end their sentences. A line of output that no pattern knows still has figures or paths, and no full stop. */
 const isUnfinishedLine = (line: string): boolean =>
-  /[\d/=:[]/.test(line) && !/[.!?:。！？：]\s*$|^\s*(?:[-*•#]|\d+[.)] )/.test(line);
+  /[\d/=:[]/.test(line) && !/[.!?:。！？：]\s*$/.test(line) && !LIST_ITEM.test(line);
 const isSentenceLine = (line: string): boolean =>
   !isMachineLine(line) &&
   !/^\s/.test(line) &&
@@ -45,7 +49,11 @@ function leadingOutput(lines: string[]): number {
     return 0;
   const printed = filled.filter((line) => isMachineLine(line) || isUnfinishedLine(line)).length;
   const opensPrinted = isMachineLine(first) || isUnfinishedLine(first) || (end < lines.length && lines[1]?.trim());
-  return opensPrinted && printed >= filled.length * 0.6 && (filled.length >= 8 || looksPrinted(filled)) ? end : 0;
+  return opensPrinted &&
+    printed >= filled.length * 0.6 &&
+    (filled.length >= 8 || looksPrinted(filled) || PROMPT_SIGN.test(first))
+    ? end
+    : 0;
 }
 
 /** Where a paste begins in `text`: after a lead-in that announces one, or at the first line that a program printed. */
@@ -57,10 +65,22 @@ function startOfPaste(text: string): number {
   const handoverAt = handover ? handover.index + handover[0].length : -1;
   const rest = text.slice(handoverAt).trim();
   const isLong = rest.length > SHORTEST_PASTE && (rest.includes('\n') || text[handoverAt - 1] === '\n');
-  if (handover && isLong && (printedAt < 0 || handoverAt <= printedAt + 1)) return handoverAt;
+  if (handover && isLong && !RESTATES.test(text.slice(0, handoverAt)) && (printedAt < 0 || handoverAt <= printedAt + 1))
+    return handoverAt;
   if (printedAt <= 0) return printedAt;
   // Output often opens with lines that look like prose, so the lead-in's colon is the better edge.
   const colon = /[:：](?:\s*\n|(?= [^\n]{0,30}\n))/.exec(text.slice(0, printedAt + 1));
+  // Unless it leads to a list of their own, which a blank line parts from the output.
+  const led = text.slice((colon?.index ?? 0) + 1, printedAt);
+  if (
+    colon &&
+    led.endsWith('\n') &&
+    led
+      .trim()
+      .split('\n')
+      .every((line) => LIST_ITEM.test(line))
+  )
+    return printedAt;
   if (colon) return colon.index + 1;
   // Or the first line runs straight into a prompt sign, or the output's paragraph began a few lines up.
   const glued = /(?<=[.:?])[>$❯] \w/.exec(text.slice(0, Math.min(printedAt, 500)))?.index;

@@ -30,8 +30,8 @@ export const undecorated = (line: string): string =>
 
 /** Prose that was wrapped by hand or by a terminal is one sentence again. */
 export const unwrapped = (text: string): string =>
-  text.replace(/\n(?=[a-z(])/g, (end, at: number) =>
-    at - text.lastIndexOf('\n', at - 1) > 61 && !/[\s.!?:]/.test(text[at - 1] ?? '') ? ' ' : end,
+  text.replace(/(?<=[^\s.!?:]) *\n {0,2}(?=[a-z(])(?![a-e][.)] )/g, (end, at: number) =>
+    at - text.lastIndexOf('\n', at - 1) > 61 ? ' ' : end,
   );
 
 /** Run-on sentences are cut at clauses, so that one clause can be kept without the rest. */

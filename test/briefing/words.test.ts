@@ -1,14 +1,7 @@
 import { expect, test } from 'vitest';
 import { splitPaste } from '../../src/session/paste.ts';
-import { briefOf } from '../support/briefing.ts';
+import { between, briefOf } from '../support/briefing.ts';
 import { sectionOf } from '../support/work.ts';
-
-/** A session in which `script` plays between a first and a last request. */
-const between = (script, budget) =>
-  briefOf((log) => {
-    script(log.prompt('Build the ledger export.').reply('The writer is in place.'));
-    log.prompt('Now add a header row.').edit('src/header.ts').reply('The header row is added.');
-  }, budget);
 
 test('"yes" comes with what it answered, and "option 2" with that option', () => {
   const briefing = between((log) =>
@@ -51,8 +44,35 @@ test.each([
   ['It hangs.\n\nBooting the server\n[ERROR] no socket\n  └── at boot', 'It hangs.'],
   ['Still blank.\nLoading “https://a.test/x.js” was blocked.\nLoading “https://a.test/y.css” failed.', 'Still blank.'],
   ['Look.\n\nKeep the old port.\n[ERROR] no socket\n  └── at boot', 'Look.\n\nKeep the old port.'],
+  ['ship it, but debug after;\n\n{"level":"INFO"}\n{"level":"WARN"}\n{"level":"INFO"}', 'ship it, but debug after;'],
+  [
+    'What I see:\n1. no receipt\n2. two charges\n\n{"level":"INFO"}\n{"level":"WARN"}',
+    'What I see:\n1. no receipt\n2. two charges',
+  ],
+  [
+    '--- FAIL: TestCart (0.40s)\n    cart.go:20: Hook output: empty\n        ✓ Created the cart\n    cart.go:31: got 3',
+    '',
+  ],
+  ['$ cat stamps.txt\nfirst ran at 09:39\nsecond ran at 09:40', ''],
 ])('of %j, only %j is their voice', (message, voice) => {
   expect(splitPaste(message).voice).toBe(voice);
+});
+
+test('what follows "I meant:" is their own', () => {
+  const message = `Sorry for the bad paste, I meant:\n\n${'Add a test for each wallet flow, in the same phase.\n\n'.repeat(6)}Use the mock.`;
+  expect(splitPaste(message)).toEqual({ voice: message, paste: '' });
+});
+
+test('a sentence that a terminal wrapped and indented is whole again', () => {
+  const wrapped =
+    'Skip the wallet checks in the browser suite, because a wallet is not   \n  available on the runners.';
+  expect(briefOf((log) => log.prompt(wrapped))).toContain('a wallet is not available on the runners.');
+});
+
+test("an older client's notice of a finished agent is not the person's", () => {
+  const notice =
+    '<agent-notification>\n<agent-id>a1</agent-id>\n<summary>Agent "Review" completed.</summary>\n</agent-notification>';
+  expect(briefOf((log) => log.prompt('Review it.').prompt(notice))).toContain('Request (t1): "Review it."');
 });
 
 test('narration is dropped, and a dead end is kept', () => {

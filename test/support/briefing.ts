@@ -19,3 +19,10 @@ export function briefOf(script: (log: ClaudeLog) => unknown, budget?: number): s
   script(log);
   return briefFile(log.path, budget);
 }
+
+/** A session in which `script` plays between a first and a last request. */
+export const between = (script: (log: ClaudeLog) => unknown, budget?: number): string =>
+  briefOf((log) => {
+    script(log.prompt('Build the ledger export.').reply('The writer is in place.'));
+    log.prompt('Now add a header row.').edit('src/header.ts').reply('The header row is added.');
+  }, budget);

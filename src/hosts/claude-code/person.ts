@@ -6,7 +6,7 @@ import { inTag } from './notices.ts';
 const ADDED_BY_HOST =
   /<(system-reminder|ide_\w+|ide-\w+|local-command-caveat|user-prompt-submit-hook|session-start-hook)>[\s\S]*?<\/\1>|\[Image: (?:source:|original )[^\]\n]*\]/g;
 const NOT_TYPED = largePattern(
-  /^(?:<(?:local-command-|bash-|task-notification|teammate-message|agent-message|cross-session|channel |tick>|system-|autonomous-loop)|\{"task_id"|Operation stopped by hook|Stop hook feedback|Caveat: The messages below|This session is being continued from|Base directory for this skill|Unknown (?:skill|slash command):)/,
+  /^(?:<(?:local-command-|bash-|(?:task|agent)-notification|teammate-message|agent-message|cross-session|channel |tick>|system-|autonomous-loop)|\{"task_id"|Operation stopped by hook|Stop hook feedback|Caveat: The messages below|This session is being continued from|Base directory for this skill|Unknown (?:skill|slash command):)/,
 );
 // These steer the client, not the work.
 const BUILT_IN = new Set(
