@@ -153,6 +153,9 @@ export function renderDialogue(input: BriefingInput, room: number, shown: string
   const quotes = listQuotes(state.messages, { measure, isOpen, inSummary: summaryCoverage(summary) }).filter(
     ({ message }) => !isShown(message) && !isCurated(state, message),
   );
+  // A successor asks first what the work is for. A stated goal or the host's summary has said that already.
+  const goal = !findGoal(state) && !summary && quotes.find(({ features }) => features.firstRequest && !features.oneOff);
+  if (goal) goal.isRequired = true;
   const cutNote = `- … more was said than is quoted here: \`${command} recall <words>\``;
   for (let budget = room - measure(TITLE + cutNote); budget > 0; ) {
     const ranked = rankDialogue(quotes, budget, shown, summary !== undefined);

@@ -21,6 +21,7 @@ const REASONS = {
   'no room': 'no room for it and for what it needs',
   'below the floor': 'its score is below the floor',
 };
+const REQUIRED = 'it says what the work is for';
 const UNQUOTABLE = 'a heading, question, offered option or lead to code is never quoted for its own sake';
 
 const rounded = (value: number): number => Number(value.toFixed(2));
@@ -28,11 +29,11 @@ const rounded = (value: number): number => Number(value.toFixed(2));
 /** Why each passage of the dialogue is in or out. */
 export const explain = (ranked: Ranked<Quote>[]): Explanation[] =>
   ranked.map((each) => {
-    const { message, features, passage, worth } = each.candidate;
+    const { message, features, passage, worth, isRequired } = each.candidate;
     const factors = [...listFactors(features), ['rarity', each.rarity] as const];
     return {
       shown: isTaken(each),
-      why: worth || isTaken(each) ? REASONS[each.verdict] : UNQUOTABLE,
+      why: isRequired && isTaken(each) ? REQUIRED : worth || isTaken(each) ? REASONS[each.verdict] : UNQUOTABLE,
       turn: message.turn,
       speaker: message.who,
       score: rounded(each.score),

@@ -1,8 +1,10 @@
+import { hasFinishedWorkSince } from '../session/episodes.ts';
 import { itemId, itemKey } from '../session/ids.ts';
 import type { ItemKind, Note } from '../session/records.ts';
 import { markLifted } from '../session/rules.ts';
 import type { State } from '../session/state.ts';
 import { openTasks } from '../session/state.ts';
+import { promptAt } from '../session/turns.ts';
 import { count } from '../text/clip.ts';
 import { inline } from '../text/plain.ts';
 import { coverage } from '../text/words.ts';
@@ -90,11 +92,21 @@ export function taskLines(state: State, limit: number): string[] {
   );
 }
 
+/** Agents often stop keeping their list, and finish the work all the same. */
+function doubtedTaskLines(state: State, limit: number): string[] {
+  const lines = taskLines(state, limit);
+  if (!lines.length || !hasFinishedWorkSince(state, state.tasksAt)) return lines;
+  return [
+    `The task list was last updated in t${promptAt(state, state.tasksAt)?.turn ?? 0} and work went on, so these may be done:`,
+    ...lines,
+  ];
+}
+
 export const nextSection = (input: BriefingInput): Section =>
   listSection(input, {
     title: 'Next steps and blockers',
     share: input.form === 'short' ? 0.25 : 0.18,
-    lines: (limit) => [...noteLines(input.state, ['blocker', 'next'], limit), ...taskLines(input.state, limit)],
+    lines: (limit) => [...noteLines(input.state, ['blocker', 'next'], limit), ...doubtedTaskLines(input.state, limit)],
     rest: 'status',
   });
 

@@ -1,10 +1,12 @@
 import { excerpt } from '../selection/excerpt.ts';
 import { isCurated } from '../session/curation.ts';
+import { hasFinishedWorkSince } from '../session/episodes.ts';
 import type { Message } from '../session/records.ts';
 import { findGoal, findOpening, latestRequests } from '../session/requests.ts';
 import type { State } from '../session/state.ts';
 import { splitPassages } from '../text/passages.ts';
 import { quote } from '../text/plain.ts';
+import { GAP, withoutFences } from '../text/sentences.ts';
 import type { BriefingInput } from './input.ts';
 import { noteLine, occasionOf, turnOf } from './labels.ts';
 import type { Section } from './section.ts';
@@ -26,18 +28,31 @@ function requestLines(label: string, message: Message, limit: number, pasteLimit
   ];
 }
 
-/** A plan is behind us once its tasks are all done, or, if it has none, once a commit and another request have followed. */
-function planLine({ plan, tasks, commits, turn, files }: State, limit: number): string[] {
+/** Whether the work that a plan led to is over, though not every task says so. */
+function isPlanBehind(state: State, plan: { at: number; turn: number }): boolean {
+  const { tasks, commits, turn, files } = state;
+  if (tasks.length)
+    return (
+      tasks.every(({ status }) => status !== 'pending') &&
+      hasFinishedWorkSince(state, state.tasksAt) &&
+      (latestRequests(state)[0]?.turn ?? 0) > plan.turn
+    );
+  if (commits.some(({ at }) => at > plan.at)) return turn > plan.turn;
+  return turn > plan.turn + 2 && files.some(({ at }) => at > plan.at);
+}
+
+function planLine(state: State, limit: number): string[] {
+  const { plan, tasks, commits, files } = state;
   if (!plan) return [];
   const title = quote(splitPassages(plan.text)[0]?.text ?? '', 160);
   const hasTasksDone = tasks.length > 0 && tasks.every(({ status }) => status === 'completed' || status === 'deleted');
   if (hasTasksDone && files.some(({ at }) => at > plan.at))
     return [`Approved plan (t${plan.turn}), all tasks done: ${title}`];
-  const commit = commits.some(({ at }) => at > plan.at);
-  const isBehind =
-    !tasks.length && (commit ? turn > plan.turn : turn > plan.turn + 2 && files.some(({ at }) => at > plan.at));
-  if (isBehind) return [`Approved plan (t${plan.turn}), ${commit ? 'with commits' : 'with edits'} since: ${title}`];
-  return [`Approved plan (t${plan.turn}): ${quote(excerpt(plan.text, limit, 'document'))}`];
+  if (isPlanBehind(state, plan))
+    return [
+      `Approved plan (t${plan.turn}), with ${commits.some(({ at }) => at > plan.at) ? 'commits' : 'edits'} since: ${title}`,
+    ];
+  return [`Approved plan (t${plan.turn}): ${quote(excerpt(withoutFences(plan.text, GAP), limit, 'document'))}`];
 }
 
 /** Below this budget the dialogue may get no room at all. */

@@ -4,7 +4,7 @@ import { isCurated } from '../session/curation.ts';
 import { isMidTurn } from '../session/episodes.ts';
 import { relativePath } from '../session/files.ts';
 import { findLeftToDo, latestRequests } from '../session/requests.ts';
-import type { State } from '../session/state.ts';
+import type { Call, State } from '../session/state.ts';
 import { inline, quote } from '../text/plain.ts';
 import { commandLine } from './checks.ts';
 import type { BriefingInput } from './input.ts';
@@ -16,8 +16,12 @@ const MOST_ACTIONS = 3;
 function haltLines(state: State): string[] {
   if (state.turnStatus === 'interrupt') return ['The person interrupted the last turn.'];
   if (state.turnStatus === 'error') return [`An API error ended the last turn: ${quote(state.error ?? '', 160)}`];
+  // A resumed log may lack a call's result. The agent would not have acted and spoken again without one.
+  const isLost = ({ at }: Call): boolean => state.turnStatus === 'replied' && state.actedAt > at;
   const calls =
-    state.turnStatus === 'done' ? [] : state.calls.filter((call) => !call.by && !isOwnCommand(call.text)).slice(-3);
+    state.turnStatus === 'done'
+      ? []
+      : state.calls.filter((call) => !call.by && !isOwnCommand(call.text) && !isLost(call)).slice(-3);
   const running = calls.map(
     ({ tool, text }) =>
       `Started, with no result recorded: ${tool === 'edit' ? `an edit of ${inline(relativePath(state.roots, text), 200)}` : quote(text, 200)}`,

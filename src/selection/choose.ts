@@ -10,6 +10,8 @@ export interface Candidate {
   needs?: Candidate[];
   /** It may override something earlier, so earlier candidates never make it redundant. */
   overrides?: boolean;
+  /** It is taken first, whatever it scores. */
+  isRequired?: boolean;
 }
 
 export interface Choice {
@@ -112,12 +114,18 @@ export function rank<T extends Candidate>(candidates: T[], { budget, known = '',
     const all = totalRarity(words);
     const rarity = rarityOf(words, all);
     const score = candidate.worth * rarity;
-    const ranked: Ranked<T> = { candidate, rarity, score, verdict: score < floor ? 'below the floor' : 'no room' };
+    const ranked: Ranked<T> = {
+      candidate,
+      rarity,
+      score,
+      verdict: score < floor && !candidate.isRequired ? 'below the floor' : 'no room',
+    };
     return { ranked, words, index, all, priority: 0 };
   });
   type Entry = (typeof entries)[number];
   const byCandidate = new Map<Candidate, Entry>(entries.map((entry) => [entry.ranked.candidate, entry]));
   const priorityOf = ({ ranked: { candidate, score }, index, words, all }: Entry): number => {
+    if (candidate.isRequired) return Number.MAX_VALUE;
     let fresh = 0;
     for (const { rarity, saidAt } of words)
       fresh +=

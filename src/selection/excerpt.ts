@@ -1,7 +1,7 @@
 import { showsFailure } from '../session/commands/evidence.ts';
 import { clip } from '../text/clip.ts';
 import type { Passage } from '../text/passages.ts';
-import { joinPassages, splitPassages, withContext } from '../text/passages.ts';
+import { joinPassages, leadsToGap, splitPassages, withContext } from '../text/passages.ts';
 import { GAP } from '../text/sentences.ts';
 import { LEFT_OPEN } from './cues.ts';
 import { personWorth } from './features.ts';
@@ -24,19 +24,33 @@ export const tablesAsLists = (text: string): string =>
     rows.replace(/^[ \t]*\| *(.*?) *\|[ \t]*$/gm, (_, cells: string) => `- ${cells.replace(/ *\| */g, ' — ')}`),
   );
 
+/** How many passages each one is from the heading above it. With no heading above, it is 0. */
+function depthsInSection(passages: readonly Passage[]): number[] {
+  let headingAt: number | undefined;
+  return passages.map(({ kind, index }) => {
+    if (kind === 'heading') headingAt = index;
+    return index - (headingAt ?? index);
+  });
+}
+
 /** A text within `limit` characters: whole if it fits, else whole passages in order, with "…" at each gap. */
 export function excerpt(text: string, limit: number, kind: keyof typeof WORTH): string {
   // A table is given whole, with the whole text, or not at all.
   const withTables = splitPassages(tablesAsLists(text));
-  const complete = joinPassages([...withTables], withTables);
+  const telling = (passages: readonly Passage[]): Passage[] =>
+    passages.filter((passage) => kind === 'request' || !leadsToGap(passage, passages));
+  const complete = joinPassages(telling(withTables), withTables);
   if (complete && complete.length <= limit) return complete;
   const all = splitPassages(text);
-  const whole = joinPassages([...all], all);
+  const whole = joinPassages(telling(all), all);
   if (whole.length <= limit) return whole || clip(text.replaceAll(GAP, '…'), limit);
   const edge = ({ index }: Passage): number =>
     index === 0 ? 100 : index === all.length - 1 && kind !== 'document' ? 10 : 1;
-  const byWorth = all
-    .map((passage) => ({ passage, worth: edge(passage) * Math.max(0.1, WORTH[kind](passage)) }))
+  // A section says most in its opening, and a long one must not crowd out those after it.
+  const depths = kind === 'document' ? depthsInSection(all) : [];
+  const spread = ({ index }: Passage): number => 0.85 ** (depths[index] ?? 0);
+  const byWorth = telling(all)
+    .map((passage) => ({ passage, worth: edge(passage) * spread(passage) * Math.max(0.1, WORTH[kind](passage)) }))
     .sort((a, b) => b.worth - a.worth);
   const chosen = new Set<Passage>();
   let room = limit - 2;

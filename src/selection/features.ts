@@ -45,6 +45,8 @@ export const WEIGHTS = {
   firstRequest: 3,
   shipping: 0.4,
   abandoned: 0.4,
+  resent: 0.02,
+  step: 0.3,
   inconclusive: 0.6,
   inSummary: 0.15,
 

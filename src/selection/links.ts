@@ -8,7 +8,7 @@ import { isStanding, passagesOf } from './quote.ts';
 // What a quote may not be shown without: a request needs its outcome, and a problem what resolved it.
 
 /** Turns within which a change is taken to resolve a discussion before it. */
-const RESOLVED_WITHIN = 4;
+export const SEQUEL_REACH = 4;
 
 export interface EpisodeQuotes {
   episode: Episode;
@@ -19,14 +19,14 @@ export interface EpisodeQuotes {
 }
 
 /** Where a turn's matter was settled: in itself if it changed files, else in the next turn that did, or that took it back. */
-export function findSequels(all: EpisodeQuotes[], i: number): EpisodeQuotes[] {
-  const [own, next] = [all[i], all[i + 1]];
-  if (!own || !next) return [];
+export function findSequels(own: EpisodeQuotes, later: EpisodeQuotes[]): EpisodeQuotes[] {
+  const [next] = later;
+  if (!next) return [];
   if (!own.episode.hasEnded || concedes(next)) return [next];
   if (changedFiles(own.episode)) return [];
   if (next.episode.prompt?.about) return [next];
   // A claim may be corrected in the very next turn, in words that no cue knows.
-  const change = all.slice(i + 1, i + 1 + RESOLVED_WITHIN).find(({ episode }) => changedFiles(episode));
+  const change = later.find(({ episode }) => changedFiles(episode));
   return change ? [next, change] : [next];
 }
 

@@ -3,16 +3,16 @@ import type { Episode } from '../session/episodes.ts';
 import { changedFiles, isInconclusive, onlyCommits, splitEpisodes } from '../session/episodes.ts';
 import { isOptionTitle } from '../session/proposals.ts';
 import type { Message } from '../session/records.ts';
-import { findOpening } from '../session/requests.ts';
+import { findOpening, isBrokenOff, isSaidAgain } from '../session/requests.ts';
 import type { Passage } from '../text/passages.ts';
-import { announces, leadsOf, saysNothing, splitPassages, withContext } from '../text/passages.ts';
+import { announces, leadsOf, leadsToGap, saysNothing, splitPassages, withContext } from '../text/passages.ts';
 import { isQuestion } from '../text/sentences.ts';
 import { weightedLength } from '../text/words.ts';
 import { INTENDS, LEFT_OPEN, OFFERS } from './cues.ts';
 import type { Features } from './features.ts';
 import { agentFeatures, personFeatures, weigh } from './features.ts';
 import type { EpisodeQuotes } from './links.ts';
-import { findSequels, linkEpisode } from './links.ts';
+import { findSequels, linkEpisode, SEQUEL_REACH } from './links.ts';
 import type { Measure, Quote } from './quote.ts';
 import { gistOf, isStanding, passagesOf } from './quote.ts';
 
@@ -20,6 +20,8 @@ import { gistOf, isStanding, passagesOf } from './quote.ts';
 
 /** Of a message of the person's below this length, only the rules are quoted apart. */
 const WHOLE = 600;
+/** Nobody types a message longer than this. */
+const DOCUMENT = 2000;
 /** An outcome has at least this much. */
 const OUTCOME = 70;
 /** An outcome that opens with a list has the list's other items too, up to this length. */
@@ -33,7 +35,10 @@ const doublings = (n: number): number => Math.log2(1 + n);
 /** One of several ways that the agent offered. The one that was taken comes with the person's answer. */
 const isOption = (passage: Passage): boolean =>
   [...leadsOf(passage), passage].some(
-    (part) => isOptionTitle(part) || (part.kind !== 'prose' && OFFERS.test(part.lead?.text ?? '')),
+    (part) =>
+      isOptionTitle(part) ||
+      (part.kind !== 'prose' && OFFERS.test(part.lead?.text ?? '')) ||
+      (part.kind === 'item' && part.lead?.kind === 'prose' && isQuestion(part.lead.text)),
   );
 
 interface Place {
@@ -42,11 +47,16 @@ interface Place {
   isLongAgo: boolean;
   /** It was cut short before anything came of it, and the person then said more. */
   isAbandoned: boolean;
+  /** The prompt that took its place, if it was broken off and sent again. */
+  resentAs?: Message;
   measure: Measure;
   isOpening(message: Message): boolean;
 }
 
-function personQuotes(message: Message, { episode, turnsAgo, isAbandoned, measure, isOpening }: Place): Quote[] {
+function personQuotes(
+  message: Message,
+  { episode, turnsAgo, isAbandoned, resentAs, measure, isOpening }: Place,
+): Quote[] {
   const passages = passagesOf(message);
   const isEmpty = !message.about && !message.paste && (isBare(message.text) || /^\/\S+$/.test(message.text));
   return passages.map((passage) => {
@@ -60,7 +70,9 @@ function personQuotes(message: Message, { episode, turnsAgo, isAbandoned, measur
       ...wording,
       // A message that says several things often has a rule among them, in words that no cue knows.
       turnsAgo: lasts ? 0 : doublings(turnsAgo) / (passages.length > 1 && !wording.question ? 5 : 2),
-      abandoned: isAbandoned && !wording.rule,
+      // A rule that was typed holds. One inside a long document may never have been meant for this work.
+      abandoned: isAbandoned && (!wording.rule || message.text.length > DOCUMENT),
+      resent: resentAs !== undefined && isSaidAgain(passage.text, resentAs),
       firstRequest: !passage.index && isOpening(message),
 
       shipping: !lasts && !wording.specific && onlyCommits(episode),
@@ -75,10 +87,14 @@ function agentQuotes(message: Message, { episode, turnsAgo, isLongAgo, measure }
   const isReply = message === episode.reply || message.final;
   const remark = episode.hasEnded || turnsAgo > 1 ? 'finishedTurnRemark' : 'openTurnRemark';
   const role = message.who === 'subagent' ? 'subagentReport' : isReply ? 'restOfReply' : remark;
-  return splitPassages(message.text).map((passage) => {
+  const passages = splitPassages(message.text);
+  return passages.map((passage) => {
     const wording = agentFeatures(passage.text);
+    // What ends in a colon before a tool call says what that call will do.
+    const isStep =
+      role === 'finishedTurnRemark' && !passage.beforeGap && announces(passage) && passage === passages.at(-1);
     const lasts =
-      wording.choice ||
+      (wording.choice && !(isStep && wording.narration)) ||
       wording.deadEnd ||
       (isReply && (wording.reason || wording.contrast || (wording.ownAct && isLongAgo)));
     const features: Features = {
@@ -87,6 +103,7 @@ function agentQuotes(message: Message, { episode, turnsAgo, isLongAgo, measure }
       turnsAgo: doublings(turnsAgo) / (lasts ? 4 : 1),
       remarksAgo: role === 'openTurnRemark' ? doublings(remarksAgo) : 0,
       noFinding: role === 'finishedTurnRemark' && !lasts ? (wording.reason ? 0.4 : 1) : 0,
+      step: !lasts && (isStep || (role === 'finishedTurnRemark' && wording.narration)),
       shipping: !lasts && onlyCommits(episode),
       inconclusive: turnsAgo > 1 && isInconclusive(episode),
       depth: lasts ? 0 : doublings(passage.index),
@@ -102,9 +119,8 @@ function agentQuotes(message: Message, { episode, turnsAgo, isLongAgo, measure }
 function canStandAlone({ message, passage }: Quote, all: readonly Passage[]): boolean {
   if (message.who === 'person') return true;
   const last = withContext(passage, all).at(-1) ?? passage;
-  const announcesCode = last.beforeGap && (last.kind === 'heading' || announces(last));
   if (saysNothing(passage) && !all.every(saysNothing)) return false;
-  return !announcesCode && passage.kind !== 'heading' && !isQuestion(passage.text) && !isOption(last);
+  return !leadsToGap(passage, all) && passage.kind !== 'heading' && !isQuestion(passage.text) && !isOption(last);
 }
 
 /** A reply's first passages, up to where they have said something. */
@@ -169,9 +185,15 @@ export function listQuotes(messages: Message[], { measure, isOpen, inSummary = (
     const turnsAgo = episodes.length - 1 - i;
     const isLongAgo = episodes.length > LONG_SESSION && turnsAgo > LONG_AGO;
     const isAbandoned = turnsAgo > 0 && !episode.hasEnded && episode.messages.length === 1 && !changedFiles(episode);
-    return { episode, turnsAgo, isLongAgo, isAbandoned, measure, isOpening };
+    const next = episodes[i + 1]?.prompt;
+    const resentAs = episode.prompt && next && isBrokenOff(episode.prompt) ? next : undefined;
+    return { episode, turnsAgo, isLongAgo, isAbandoned, resentAs, measure, isOpening };
   });
   const all = places.map((place) => episodeQuotes(place, inSummary));
-  for (const [i, each] of all.entries()) linkEpisode(each, findSequels(all, i), places[i]?.isLongAgo ?? false);
+  for (const [i, each] of all.entries()) {
+    // A prompt that was sent again settles nothing: its second sending does.
+    const later = all.slice(i + 1, i + 1 + SEQUEL_REACH).filter(({ request }) => !request[0]?.features.resent);
+    linkEpisode(each, findSequels(each, later), places[i]?.isLongAgo ?? false);
+  }
   return all.flatMap(({ quotes }) => quotes);
 }

@@ -8,10 +8,18 @@ const MOST_CALLS = 30;
 const MOST_BACKGROUND = 12;
 const MOST_TASKS = 100;
 
-export function setTasks(state: State, tasks: Task[]): void {
+export function setTasks(state: State, tasks: Task[], at: number): void {
+  state.tasksAt = Math.max(at, state.actedAt);
   state.tasks = tasks.slice(-MOST_TASKS);
   // The session keeps its own list now, so the one that it inherited is out of date.
   state.notes = state.notes.filter((note) => note.source !== 'task');
+}
+
+export function updateTask(state: State, { id, status, text, at }: EventOf<'task'>): void {
+  state.tasksAt = Math.max(at, state.actedAt);
+  state.tasks = state.tasks.map((task) =>
+    task.id === id ? { id, status: status ?? task.status, text: text ?? task.text } : task,
+  );
 }
 
 export function nextMoment(state: State, at: number): number {
@@ -49,6 +57,10 @@ export function noteResult(state: State, result: EventOf<'result'>): void {
   if (call.tool === 'edit') noteEdit(state, { path: call.text, at: call.at, line: result.line });
   if (call.tool === 'task') {
     const id = result.task ?? String(state.tasks.length + 1);
-    setTasks(state, [...state.tasks.filter((task) => task.id !== id), { id, text: call.text, status: 'pending' }]);
+    setTasks(
+      state,
+      [...state.tasks.filter((task) => task.id !== id), { id, text: call.text, status: 'pending' }],
+      call.at,
+    );
   }
 }

@@ -3,6 +3,7 @@ import { announces, splitPassages } from '../text/passages.ts';
 import { splitSentences } from '../text/sentences.ts';
 import type { Message } from './records.ts';
 import type { State } from './state.ts';
+import { promptAt } from './turns.ts';
 
 /** A turn: a request, and what came of it. */
 export interface Episode {
@@ -44,6 +45,7 @@ export function isMidTurn({ turnStatus, lastReply }: State): boolean {
   const last = splitPassages(lastReply?.text ?? '').at(-1);
   return (
     last !== undefined &&
+    !last.beforeGap &&
     (announces(last) || ANNOUNCES.test(splitSentences(last.text).at(-1) ?? '')) &&
     !/let me know/i.test(last.text)
   );
@@ -62,3 +64,12 @@ export const isInconclusive = (episode: Episode): boolean =>
   splitPassages(episode.reply?.text ?? '')
     .slice(-4)
     .some(({ text }) => /[?？]/.test(text));
+
+/** Whether a turn has come to its end with edits or commits that are later than `at`. */
+export function hasFinishedWorkSince(state: State, at: number): boolean {
+  const isFinished = (moment: number): boolean => {
+    const prompt = promptAt(state, moment);
+    return prompt && prompt.turn < state.turn ? !prompt.work?.cutShort : !isMidTurn(state);
+  };
+  return [...state.files, ...state.commits].some((work) => work.at > at && isFinished(work.at));
+}

@@ -1,4 +1,4 @@
-import { findCall, nextMoment, noteCall, noteResult, setTasks } from './calls.ts';
+import { findCall, nextMoment, noteCall, noteResult, setTasks, updateTask } from './calls.ts';
 import { expireFailures } from './commands/failures.ts';
 import { mergeCurations } from './curation.ts';
 import { isOvertaken, markFinalReply, notePerson, noteQueue, noteReply, noteReport, proseOf } from './dialogue.ts';
@@ -135,14 +135,10 @@ export function apply(state: State, event: SessionEvent): void {
       });
       break;
     case 'tasks':
-      setTasks(state, event.items);
+      setTasks(state, event.items, event.at);
       break;
     case 'task':
-      state.tasks = state.tasks.map((task) =>
-        task.id === event.id
-          ? { id: task.id, status: event.status ?? task.status, text: event.text ?? task.text }
-          : task,
-      );
+      updateTask(state, event);
       break;
     case 'plan':
       state.plan = { text: event.text, at: event.at, turn: state.turn };

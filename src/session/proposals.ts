@@ -10,7 +10,7 @@ import { isBare } from './answers.ts';
 
 // These are for lower-case text: ignoring case makes a pattern three times as slow to compile.
 const NAMED_OPTION =
-  /\b(?:option|approach|alternative|plan|choice|number) #?([1-9]|[a-e])\b(?! \w+ly\b)|(?:方案|选项|案)\s?([1-9a-e])/;
+  /\b(?:option|approach|alternative|plan|choice|number) #?([1-9]|[a-e])\b(?! \w+ly\b)|(?:方案|选项|案)\s?([1-9a-e])|(?<![^\s])([a-e])\)(?<!\([^()]*\))/g;
 const BARE_NUMBER =
   /^(?:(?:ok|okay|yes|yeah|please|let's|lets|do|go with|go for|try|take)[, ]+)*#?([1-9]|[a-e](?=[.)]?$))(?:[.)]?$|[,:!]\s| [-—–] | please\b| then\b|\. (?!.*\n\W*\d))/s;
 const POINTS_BACK = /^(?:[^.!?\n]{0,20}[.,!] )?(?:please |let's |lets )?do (?:that|it|both|so)\b/;
@@ -20,6 +20,8 @@ const OFFER = /\b(?:I can|I could|I'd|I would|suggest|propose|recommend|if you)\
 const ORDINALS = ['first', 'second', 'third', 'fourth'];
 const OPTION_TITLE = /^[\W_]*(?:option|approach|alternative|方案|选项|案)\s?#?([1-9a-e])\b/i;
 const LONGEST = 420;
+/** A choice is stated within this much of a message's start or end. */
+const EDGE = 160;
 
 export const isOptionTitle = ({ text }: Passage): boolean => OPTION_TITLE.test(text);
 
@@ -32,22 +34,25 @@ function optionName(lower: string): string | undefined {
   const ordinal = ORDINALS.findIndex(
     (word) => lower.includes(word) && new RegExp(`\\b${word} (?:one|option|approach)\\b`).test(lower),
   );
-  return (
-    NAMED_OPTION.exec(lower)?.slice(1).find(Boolean) ??
-    BARE_NUMBER.exec(lower)?.[1] ??
-    (ordinal < 0 ? undefined : String(ordinal + 1))
-  );
+  const named = [...lower.matchAll(NAMED_OPTION)];
+  const names = new Set(named.map((match) => match.slice(1).find(Boolean)));
+  if (names.size > 1) return undefined;
+  if (named.some(({ index }) => index < EDGE || index > lower.length - EDGE)) return [...names][0];
+  return BARE_NUMBER.exec(lower)?.[1] ?? (ordinal < 0 ? undefined : String(ordinal + 1));
 }
 
 /** Of several lists with that number, only one whose own lead asks or offers can be the one that was meant. */
-function findOption(name: string, [reply = '', ...earlier]: string[]): string | undefined {
+function findOption(name: string, answer: string, [reply = '', ...earlier]: string[]): string | undefined {
   const titled = (text: string): Passage[] =>
     splitPassages(text).filter((passage) => OPTION_TITLE.exec(passage.text)?.[1]?.toLowerCase() === name);
   const numbered = splitPassages(reply).filter(
     ({ number, kind, text }) => number === name || (kind === 'heading' && text.startsWith(`${name}. `)),
   );
   const offered = numbered.filter(({ lead }) => lead && (isQuestion(lead.text) || OFFERS.test(lead.text)));
-  const [found = []] = [titled(reply), offered, numbered, ...earlier.map(titled)].filter((matches) => matches.length);
+  // "2. Add tests" may be copied from an older list. If this reply asked nothing, only shared words show that it is not.
+  const mayBeCopied = /^\d\. \S/.test(answer) && !/[?？]/.test(reply);
+  const listed = numbered.filter(({ text }) => !mayBeCopied || coverage(answer.slice(3), text) > 0.25);
+  const [found = []] = [titled(reply), offered, listed, ...earlier.map(titled)].filter((matches) => matches.length);
   const [option] = found;
   return option && found.length === 1 ? quoteOf([option]) : undefined;
 }
@@ -69,7 +74,7 @@ function findClosing(reply: string, mayBeIntent: boolean): string | undefined {
 export function findProposal(text: string, replies: string[]): string | undefined {
   const lower = text.toLowerCase();
   const name = optionName(lower);
-  if (name) return findOption(name, replies);
+  if (name) return findOption(name, text, replies);
   // "Do that" points at what the agent proposed, however much follows it.
   if (POINTS_BACK.test(lower)) return findClosing(replies[0] ?? '', true);
   if (isQuestion(text) || text.includes('\n') || weightedLength(text) > 100) return undefined;

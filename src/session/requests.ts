@@ -1,5 +1,5 @@
 import { joinSentences, splitSentences } from '../text/sentences.ts';
-import { contentWords } from '../text/words.ts';
+import { contentWords, coverage } from '../text/words.ts';
 import { isBare } from './answers.ts';
 import type { Message, Note } from './records.ts';
 import type { State } from './state.ts';
@@ -7,13 +7,25 @@ import type { State } from './state.ts';
 const isRequest = ({ who, via }: Message): boolean => who === 'person' && (via === 'prompt' || via === 'aside');
 const namesWork = ({ text, paste }: Message): boolean => paste !== undefined || !(isBare(text) || /^\/\S+$/.test(text));
 
+/** Its turn was cut short before it had changed anything. */
+export const isBrokenOff = ({ work }: Message): boolean =>
+  Boolean(work?.cutShort && !work.edits && !work.commits?.length);
+
+/** The share of its words from which a text is taken to be said again, with a slip mended or more added. */
+const SAID_AGAIN = 0.7;
+export const isSaidAgain = (text: string, later: Message): boolean => coverage(text, later.text) >= SAID_AGAIN;
+
 /** The message that the work began with. A greeting or a command without arguments states no goal. */
 export function findOpening(messages: Message[]): Message | undefined {
-  const first = messages.find((message) => isRequest(message) && namesWork(message));
+  const isResent = (message: Message, i: number): boolean => {
+    const next = isBrokenOff(message) && messages.slice(i + 1).find(({ via }) => via === 'prompt');
+    return Boolean(next && isSaidAgain(message.text, next));
+  };
+  const opens = (message: Message, i: number): boolean =>
+    isRequest(message) && namesWork(message) && !isResent(message, i);
+  const first = messages.find(opens);
   // What a later session said may stand before this one's only turn.
-  const own = first?.from
-    ? messages.find((message) => !message.from && isRequest(message) && namesWork(message))
-    : undefined;
+  const own = first?.from ? messages.find((message, i) => !message.from && opens(message, i)) : undefined;
   if (first && own?.at && own.at < first.at) return own;
   return first ?? messages.find((message) => isRequest(message) && message.text.startsWith('/'));
 }

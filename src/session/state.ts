@@ -94,6 +94,8 @@ export interface State {
   /** What summaries have called obsolete. It may be a rule that is stored outside the session. */
   lifted: { id: string; at: number }[];
   tasks: Task[];
+  /** When the agent last changed them. */
+  tasksAt: number;
   /** This turn's calls that have no result yet. */
   calls: Call[];
   /** The latest calls that went to the background, whose results may come turns later. */
@@ -139,6 +141,7 @@ export const emptyState = (id: string): State => ({
   closed: [],
   lifted: [],
   tasks: [],
+  tasksAt: 0,
   calls: [],
   background: [],
   rows: [],

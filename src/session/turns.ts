@@ -2,7 +2,7 @@ import type { Message, Work } from './records.ts';
 import type { State } from './state.ts';
 
 /** The prompt that began the turn which was under way at this time. */
-const promptAt = ({ messages }: State, at: number): Message | undefined =>
+export const promptAt = ({ messages }: State, at: number): Message | undefined =>
   messages.findLast((message) => message.via === 'prompt' && !message.from && message.at <= at);
 
 /** By time, because a subagent's or a background run's events come in later than they happened. */

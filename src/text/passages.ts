@@ -23,7 +23,7 @@ export interface Passage {
 const LONGEST = 600;
 const JOINED = 300;
 const SHORT = 24;
-const ITEM = /^(\s*)(?:[-*+•]|\**(\d{1,2}|[a-eA-E])[.)]\**)\s+\S/;
+const ITEM = /^(\s*)(?:(?:[-*+•] )?\**(\d{1,2}|[a-eA-E])[.)]\**|[-*+•])\s+\S/;
 const HEADING = /^\s*(?:#{1,6}\s+\S|\*\*[^*]{1,100}\*\*:?\s*$)/;
 const NOT_PROSE = /^\s*(?:\|.*\||[│┌└├╭╰].*|\[…\]|<\/?\w[^<>]*>)\s*$/;
 const RULE = /^[\s\-=_*─━`★#]*$|─{5}/;
@@ -136,6 +136,12 @@ export function withContext(passage: Passage, all: readonly Passage[]): Passage[
     whole.push(next);
   }
   return whole;
+}
+
+/** A heading or a lead-in whose code or table is left out. */
+export function leadsToGap(passage: Passage, all: readonly Passage[]): boolean {
+  const last = withContext(passage, all).at(-1) ?? passage;
+  return Boolean(last.beforeGap) && (last.kind === 'heading' || announces(last));
 }
 
 export const saysNothing = (passage: Passage): boolean => CHEER.test(passage.text) || isEmptyLead(passage);

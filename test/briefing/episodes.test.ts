@@ -1,15 +1,9 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { splitPaste } from '../../src/session/paste.ts';
-import { briefFile, briefOf } from '../support/briefing.ts';
+import { between, briefFile, briefOf } from '../support/briefing.ts';
 import { ClaudeLog } from '../support/claude-log.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { sectionOf, timesIn } from '../support/work.ts';
-
-const between = (script, budget) =>
-  briefOf((log) => {
-    script(log.prompt('Build the ledger export.').reply('The writer is in place.'));
-    log.prompt('Now add a header row.').edit('src/header.ts').reply('The header row is added.');
-  }, budget);
 
 test('a request is shown with its outcome, its checks and its commit, after the open work', () => {
   const briefing = between((log) =>
@@ -51,35 +45,104 @@ test('a plan whose tasks are done shrinks to its title', () => {
   expect(withTask('completed')).toContain('all tasks done: "Coupons"\n');
 });
 
-const OPTIONS =
-  'Two ways to store notes:\n1. localStorage, on this device only\n2. sqlite, synced by the server\n\nWhich?';
-
-test.each(['2, i use my phone too', '2', 'go with 2', 'the second one'])(
-  '%j is tied to option 2, and option 1 is left out',
-  (answer) => {
-    const briefing = between((log) => log.prompt('Where do notes go?').reply(OPTIONS).prompt(answer).reply('Set up.'));
-    expect(briefing).toContain(`"2. sqlite, synced by the server": "${answer}"`);
-    expect(briefing).not.toContain('localStorage');
-  },
-);
-
-test('a number is tied to the list that was offered, or to nothing', () => {
-  const latest = (reply, answer = '1') =>
-    sectionOf(
-      briefOf((log) => log.prompt('Look.').reply(reply).prompt(answer)),
-      'Goal',
-    );
-  const done = 'I changed:\n1. the parser\n2. the lexer\n\n';
-  expect(latest(`${done}Which shall I do next?\n1. the printer\n2. the linter`)).toContain('had said "1. the printer"');
-  expect(latest(`${done}Left to do:\n1. the printer\n2. the linter`)).not.toContain('had said');
-  expect(latest(OPTIONS, '1. lint fails\n2. merge main')).not.toContain('had said');
+test('a plan is given without its code, or the headings that only lead to it', () => {
+  const plan =
+    '# Coupons\nAdd applyCoupon to the cart.\n## Target format\n```json\n{ "cut": 5 }\n```\n## Checks\nRun the cart tests.';
+  const goal = sectionOf(
+    briefOf((log) => log.prompt('Plan it.').tool('ExitPlanMode', {}, 'Approved', { plan })),
+    'Goal',
+  );
+  expect(goal).toMatch(/applyCoupon.*Run the cart tests/);
+  expect(goal).not.toMatch(/```|"cut"|Target format/);
 });
 
-test('when "yes" is the latest request, what it accepts is the headline', () => {
-  const briefing = briefOf((log) =>
-    log.prompt('Review it.').reply('Shall I drop the legacy_totals column from the ledger table?').prompt('yes'),
+describe('a task list that the agent stopped keeping', () => {
+  const begun = (log) =>
+    log
+      .prompt('Add coupons.')
+      .tool('ExitPlanMode', {}, 'Approved', { plan: '# Coupons\n1. Add applyCoupon to the cart' })
+      .tool('TodoWrite', { todos: [{ content: 'Write the tests', status: 'in_progress' }] }, 'ok')
+      .edit('test/coupons.test.ts');
+  const DOUBT = 'may be done';
+
+  test('stands while its turn is under way, or was cut short', () => {
+    for (const briefing of [briefOf(begun), briefOf((log) => begun(log).prompt('go on'))]) {
+      expect(briefing).toMatch(/applyCoupon[\s\S]*Task in progress: Write the tests/);
+      expect(briefing).not.toContain(DOUBT);
+    }
+  });
+
+  test('is in doubt once a turn has ended with edits since, and its plan shrinks', () => {
+    const briefing = briefOf((log) => begun(log).reply('Coupons work.').prompt('Now rename the till.'));
+    expect(sectionOf(briefing, 'Next steps')).toMatch(
+      /last updated in t1.*may be done.*\n- Task in progress: Write the tests/,
+    );
+    expect(briefing).toContain('with edits since: "Coupons"\n');
+  });
+});
+
+describe('the first request', () => {
+  const crowd = (log) => {
+    for (const animal of 'otter heron badger lynx stoat marten vole shrew wren finch hare mole newt toad'.split(' '))
+      log
+        .prompt(`The ${animal} report must never leave ${animal}s/archive, because the ${animal} board audits it.`)
+        .edit(`${animal}.ts`)
+        .reply(`I moved the ${animal} report back instead of copying it, since ${animal}Sync would duplicate it.`)
+        .prompt(`Use ${animal}Codec rather than gzip for the ${animal} files.`)
+        .reply(`I chose ${animal}Codec, as gzip could not handle the ${animal} headers.`);
+  };
+
+  test('is given however little it scores', () => {
+    const briefing = briefOf(
+      (log) => crowd(log.prompt('can you look at that ticket?').reply('It asks for CSV exports.')),
+      3500,
+    );
+    expect(briefing).toContain('First request (t1): "can you look at that ticket?" → "It asks for CSV exports."');
+  });
+
+  test('is the one that was sent again after a slip', () => {
+    const briefing = briefOf((log) =>
+      crowd(
+        log
+          .prompt('Work on the export ticket SHIP-108 here')
+          .prompt('Work on the export ticket SHOP-108 here')
+          .reply('On it.'),
+      ),
+    );
+    expect(briefing).toContain('First request (t2): "Work on the export ticket SHOP-108 here"');
+    expect(briefing).not.toContain('SHIP-108');
+  });
+});
+
+test('a prompt that was broken off and sent again is given once, but for what only the first one said', () => {
+  const start = 'The refund totals must match the ledger to the cent.';
+  const resent = (first) => between((log) => log.prompt(first).prompt(`${start} Fix the rounding.`).reply('Fixed.'));
+  expect(timesIn(resent(start), start)).toBe(1);
+  expect(resent(`${start} Never touch vendor/billing.`)).toContain('Never touch vendor/billing.');
+});
+
+test('a step that the agent announced in a finished turn goes, however much room there is', () => {
+  const briefing = between((log) =>
+    log
+      .prompt('Simplify the summary type.')
+      .remark('Now update writeEntries to use len(summary.Sessions) instead of SessionCount:')
+      .edit('src/summary.ts')
+      .remark('I need to change `cpkg` to `checkpoint` in my edits:')
+      .edit('src/summary.ts')
+      .reply('The summary type has no counts any more.'),
   );
-  expect(briefing).toMatch(/Latest request \(t2\): the agent had said "Shall I drop the legacy_totals.*answered "yes"/);
+  expect(briefing).toContain('"Simplify the summary type." → "The summary type has no counts any more."');
+});
+
+test('a reply that ends in a table has ended its turn', () => {
+  const reply = 'All comments are addressed:\n\n| Comment | Response |\n|---|---|\n| 1 | Fixed |';
+  expect(briefOf((log) => log.prompt('Answer the review.').remark(reply))).not.toContain('still working');
+});
+
+test('a call that the log lost is not running once the agent has acted and replied after it', () => {
+  const lost = (log) => log.prompt('Fix it.').call('Bash', { command: 'make deploy' }) && log;
+  expect(briefOf(lost)).toContain('no result recorded: "make deploy"');
+  expect(briefOf((log) => lost(log).edit('a.ts').remark('It is fixed.'))).not.toContain('no result recorded');
 });
 
 test.each(['Forbidden:\n- ', '## Out of scope\n\n- ', 'Forbidden:\n'])(
@@ -160,4 +223,11 @@ test('brief --explain says why each line is in or out', () => {
   const text = box.sc('brief', '--transcript', log.path, '--explain');
   expect(text).toMatch(/in {2}t2 person: "Never log.*\n +its score earned the room: .*rule 1\.9/);
   expect(text).toMatch(/out t2 agent: "Let me look.*\n +its score is below the floor: .*looking/);
+});
+
+test("a plan's long first section leaves room for its later ones", () => {
+  const background = Array.from({ length: 80 }, (_, i) => `- Caller ${i} must keep reading \`cart.total${i}\` as now`);
+  const plan = `# Coupons\n## Background\n${background.join('\n')}\n## Change\nCoupons come off before the tax is added.`;
+  const briefing = briefOf((log) => log.prompt('Plan it.').tool('ExitPlanMode', {}, 'Approved', { plan }));
+  expect(sectionOf(briefing, 'Goal')).toMatch(/Caller 0 .*before the tax/);
 });
