@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Agent, begin } from '../support/agent.ts';
-import { bundle, Sandbox } from '../support/sandbox.ts';
+import { bundle, outcomeOf, Sandbox } from '../support/sandbox.ts';
 import { doWork, REQUEST } from '../support/work.ts';
 
 test('status, history, diff and projects tell of the work', () => {
@@ -42,9 +42,14 @@ test.each([
   expect(box.has('.claude')).toBe(false);
 });
 
-test('a closed pipe is quiet', () => {
-  const line = `yes some text | head -n 200000 | node ${bundle('sc')} redact | head -n 1`;
-  expect(new Sandbox({ git: false }).run('sh', ['-c', line])).toEqual({ status: 0, stdout: 'some text\n', stderr: '' });
+test('a closed pipe is quiet', async () => {
+  const child = new Sandbox({ git: false }).spawn(process.execPath, [bundle('sc'), 'redact']);
+  const ran = outcomeOf(child);
+  const input = 'some text\n'.repeat(200_000);
+  child.stdin.end(input);
+  child.stdout.once('data', () => child.stdout.destroy());
+  expect(await ran).toEqual({ status: 0, stdout: expect.stringMatching(/^some text\n/), stderr: '' });
+  expect((await ran).stdout.length).toBeLessThan(input.length);
 });
 
 test('narrate saves the facts where claude is missing, and says so', () => {

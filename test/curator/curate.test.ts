@@ -81,13 +81,14 @@ test('a request has no secret, nothing withdrawn, no file mention and at most 48
 });
 
 test.each([
-  ['echo Overloaded >&2; exit 3', 1, 'Overloaded'],
-  ['cat', 0, 'pointed at nothing'],
-])('`%s` changes nothing, and shows in doctor', (command, status, problem) => {
+  ['fails', "console.error('Overloaded'); process.exitCode = 3;", 1, 'Overloaded'],
+  ['repeats its request', 'process.stdin.pipe(process.stdout);', 0, 'pointed at nothing'],
+])('a command that %s changes nothing, and shows in doctor', (_, script, status, problem) => {
   const { box } = session();
+  box.write('../command.cjs', script);
   box.settings({ curator: true });
   const before = box.sc('brief');
-  expect(box.attempt(['curate', '--with', command])).toMatchObject({
+  expect(box.attempt(['curate', '--with', 'node ../command.cjs'])).toMatchObject({
     status,
     stdout: before,
     stderr: expect.stringContaining(problem),

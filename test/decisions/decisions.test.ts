@@ -3,6 +3,7 @@ import { pin } from '../../src/decisions/registry.ts';
 import { Project } from '../../src/store/project.ts';
 import { begin, nextBriefing } from '../support/agent.ts';
 import { bundle, Sandbox } from '../support/sandbox.ts';
+import { hasShell } from '../support/system.ts';
 import { doWork, sectionOf } from '../support/work.ts';
 
 const CENTS = 'Store money as integer cents';
@@ -21,7 +22,7 @@ test('a decision opens the briefing, is in SESSION.md, and is found by any of it
   expect(box.attempt(['decisions', '--since', 'soon']).status).toBe(2);
 });
 
-test('a near-duplicate is recorded, with a command that supersedes the old one', () => {
+test.runIf(hasShell)('a near-duplicate is recorded, with a command that supersedes the old one', () => {
   const box = new Sandbox();
   box.sc('decide', CENTS);
   const newer = "Store money as integer cents, in Zoë's $(touch ran) bigint";
@@ -39,24 +40,25 @@ test("shared decisions merge without a conflict, and brief a teammate's clone", 
     ['a', CENTS],
     ['b', '发布只在周二'],
   ]) {
-    box.sh(`git switch -qc ${branch} main`);
+    box.git('switch', '-qc', branch, 'main');
     box.sc('decide', text, '--why', 'a: "reason"', '--share');
     box.commit('Decide');
   }
-  box.sh('git merge -q a -m Merge');
+  box.git('merge', '-q', 'a', '-m', 'Merge');
   const clone = new Sandbox({ git: false, files: {} });
-  clone.sh(`git -c core.autocrlf=true clone -q ${box.project} .`);
+  clone.git('-c', 'core.autocrlf=true', 'clone', '-q', box.project, '.');
   expect(sectionOf(nextBriefing(clone), 'Pinned')).toMatch(/integer cents\. Why: a: "reason".*\n.*发布只在周二/);
 });
 
 test('decisions outlive clear, git clean and a removed work tree, but not clear --all', () => {
   const box = new Sandbox();
-  box.sh('git worktree add -q ../tree');
+  box.git('worktree', 'add', '-q', '../tree');
   box.sc('decide', CENTS);
   box.sc('decide', 'Release on Tuesdays', '--root', '../tree');
   expect(textsIn(box, '--root', '../tree')).toHaveLength(2);
   box.sc('clear', '--yes');
-  box.sh('git worktree remove --force ../tree && git clean -qfdx');
+  box.git('worktree', 'remove', '--force', '../tree');
+  box.git('clean', '-qfdx');
   expect(textsIn(box)).toEqual([CENTS, 'Release on Tuesdays']);
   expect(textsIn(new Sandbox({ beside: box }), '--all-projects')).toHaveLength(2);
   box.sc('clear', '--all', '--yes');

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { Agent, answerOf, begin, nextBriefing } from '../support/agent.ts';
 import { commandOf, fire } from '../support/installed.ts';
 import { bundle, ROOT, Sandbox } from '../support/sandbox.ts';
+import { hasShell } from '../support/system.ts';
 import { doWork, expectWork } from '../support/work.ts';
 
 function installed() {
@@ -15,7 +16,7 @@ function installed() {
 function failToSave(agent) {
   agent.box.write(`.claude/memory/sessions/${agent.id}/journal.jsonl/x`, '');
   expect(fire(agent, 'Stop')).toEqual({ briefing: '', notice: '' });
-  agent.box.sh('rm -r .claude/memory/sessions');
+  agent.box.remove('.claude/memory/sessions');
 }
 
 test('neither the installer nor the plugin lets the host wait for Stop', () => {
@@ -24,7 +25,7 @@ test('neither the installer nor the plugin lets the host wait for Stop', () => {
     expect(JSON.parse(box.read(file)).hooks.Stop[0].hooks[0].async).toBe(true);
 });
 
-test('with nothing to tell, the prompt hook starts no Node', () => {
+test.runIf(hasShell)('with nothing to tell, the prompt hook starts no Node', () => {
   const { box, agent } = installed();
   fire(agent, 'Stop');
   agent.env.NODE_OPTIONS = '--require ./gone.cjs';
@@ -32,7 +33,7 @@ test('with nothing to tell, the prompt hook starts no Node', () => {
   expect(ran).toEqual({ status: 0, stdout: '', stderr: '' });
 });
 
-test("Stop's failure reaches the person at the next prompt, once, and not the model", () => {
+test.runIf(hasShell)("Stop's failure reaches the person at the next prompt, once, and not the model", () => {
   const { agent } = installed();
   failToSave(agent);
   expect(fire(agent, 'UserPromptSubmit')).toEqual({ briefing: '', notice: expect.stringContaining('Stop failed') });
@@ -47,7 +48,7 @@ test("with no next prompt, Stop's failure reaches the next start in that project
   expect(new Agent(box).start().notice).not.toContain('Stop failed');
 });
 
-test("the guard's notice reaches its own session's next prompt", () => {
+test.runIf(hasShell)("the guard's notice reaches its own session's next prompt", () => {
   const { box, agent } = installed();
   box.settings({ guardNotice: true });
   agent.tokens = 150_000;

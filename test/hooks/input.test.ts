@@ -1,11 +1,17 @@
-import { chmodSync, statSync, symlinkSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, closeSync, cpSync, openSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { Agent, answerOf, begin, nextBriefing } from '../support/agent.ts';
-import { bundle, Sandbox, treeOf } from '../support/sandbox.ts';
+import { bundle, outcomeOf, Sandbox, treeOf } from '../support/sandbox.ts';
+import { hasShell } from '../support/system.ts';
+import { pathsIn } from '../support/tree.ts';
 import { doWork, expectWork, REQUEST, RULE } from '../support/work.ts';
 
 const HOOKS = ['session-start', 'pre-compact', 'stop', 'session-end'];
+const PADDING = { padding: 'é'.repeat(100_000) };
 const errorLog = (box) => join(box.config, 'session-continuity/errors.log');
 const runAll = (box, options) =>
   Promise.all(HOOKS.map((name) => box.launch(process.execPath, [bundle(name)], options)));
@@ -53,22 +59,39 @@ describe('bad input', () => {
     for (const ran of await runAll(new Sandbox(), {})) expect(ran.status).toBe(0);
   });
 
-  test.each([
-    ['in two parts', '{ head -c 20 ../input; sleep 0.3; tail -c +21 ../input; } | "$@"'],
-    ['from a file', '"$@" < ../input'],
-  ])('a payload that comes %s is read whole', (_, line) => {
+  test('a payload that comes in two parts is read whole', async () => {
     const box = new Sandbox();
-    const { input, ...call } = doWork(new Agent(box)).hookCall({ padding: 'é'.repeat(100_000) });
-    box.write('../input', input);
-    expect(answerOf(box.run('/bin/sh', ['-c', line, 'sh', process.execPath, bundle('stop')], call)).notice).toBe('');
+    const { input, ...call } = doWork(new Agent(box)).hookCall(PADDING);
+    // The hook says when it has the first part, so the two cannot arrive as one.
+    const tell = box.write('../tell.cjs', "process.stdin.once('data', () => console.error('read'));");
+    const child = box.spawn(process.execPath, ['-r', tell, bundle('stop')], call);
+    const ran = outcomeOf(child);
+    child.stdin.write(input.slice(0, 20));
+    await once(child.stderr, 'data');
+    await setTimeout(300);
+    child.stdin.end(input.slice(20));
+    expect(answerOf(await ran).notice).toBe('');
+    expectWork(box.sessionFile);
+  });
+
+  test('a payload that comes from a file is read whole', () => {
+    const box = new Sandbox();
+    const { input, cwd, env } = doWork(new Agent(box)).hookCall(PADDING);
+    const file = openSync(box.write('../input', input), 'r');
+    const options = { cwd, env: { ...box.env, ...env }, stdio: [file], encoding: 'utf8' };
+    const ran = spawnSync(process.execPath, [bundle('stop')], options);
+    closeSync(file);
+    expect(answerOf(ran).notice).toBe('');
     expectWork(box.sessionFile);
   });
 
   test('a transcript that is null, missing or a pipe costs no stored work', () => {
     const box = new Sandbox();
     const agent = doWork(begin(box)).stop();
-    box.sh('mkfifo ../pipe');
-    expect(agent.hook('stop', { transcript_path: box.path('../pipe') }).notice).toContain('not a regular file');
+    if (hasShell) {
+      box.sh('mkfifo ../pipe');
+      expect(agent.hook('stop', { transcript_path: box.path('../pipe') }).notice).toContain('not a regular file');
+    }
     for (const transcript_path of [null, box.path('gone.jsonl')])
       expectWork(agent.hook('session-start', { source: 'compact', transcript_path }).briefing);
   });
@@ -90,14 +113,13 @@ describe('bad input', () => {
 describe('bad surroundings', () => {
   test('it works with no repository, and with no git at all', () => {
     for (const box of [new Sandbox({ git: false }), new Sandbox()]) {
-      symlinkSync(process.execPath, box.path('../node'));
       box.env.PATH = box.dir;
       doWork(begin(box)).stop().exit();
       expectWork(nextBriefing(box));
     }
   });
 
-  test('a git that hangs does not hold the briefing', () => {
+  test.runIf(hasShell)('a git that hangs does not hold the briefing', () => {
     const box = new Sandbox();
     doWork(begin(box)).stop().exit();
     chmodSync(box.write('../bin/git', '#!/bin/sh\nexec sleep 100\n'), 0o755);
@@ -105,7 +127,7 @@ describe('bad surroundings', () => {
     expectWork(new Agent(box).start().briefing);
   });
 
-  test('when the disk takes no more, the person is told and the briefing still comes', () => {
+  test.runIf(hasShell)('when the disk takes no more, the person is told and the briefing still comes', () => {
     const box = new Sandbox();
     const agent = doWork(begin(box));
     // A file size limit of zero fails every write, as a full disk does.
@@ -119,7 +141,7 @@ describe('bad surroundings', () => {
     expectWork(nextBriefing(box));
   });
 
-  test('a read-only project is reported, and its work is still restored from the log', () => {
+  test.runIf(hasShell)('a read-only project is reported, and its work is still restored from the log', () => {
     const box = new Sandbox();
     const agent = doWork(begin(box));
     box.sh('chmod -R a-w .');
@@ -130,21 +152,24 @@ describe('bad surroundings', () => {
   });
 });
 
-test("a session that cannot be read, and a read-only user's folder, cost the others nothing", async () => {
-  const box = new Sandbox();
-  const crashed = doWork(begin(box)).stop();
-  await crashed.crash();
-  const other = new Agent(box).prompt('Translate the footer.').edit('footer.html').stop().exit();
-  const folders = `.claude/memory/sessions/${other.id} ${box.config}/session-continuity/open`;
-  box.sh(`chmod 500 ${folders} && chmod 000 .claude/memory/sessions/${other.id}`);
-  expectWork(hookAsUser(new Agent(box), 'session-start', { source: 'startup' }).briefing);
-  expect(box.runAsUser([bundle('sc'), 'history'])).toMatchObject({
-    status: 0,
-    stderr: expect.stringContaining('chown'),
-  });
-  expect(box.runAsUser([bundle('sc'), 'doctor']).stdout).toContain('open cannot be written');
-  box.sh(`chmod 700 ${folders}`);
-});
+test.runIf(hasShell)(
+  "a session that cannot be read, and a read-only user's folder, cost the others nothing",
+  async () => {
+    const box = new Sandbox();
+    const crashed = doWork(begin(box)).stop();
+    await crashed.crash();
+    const other = new Agent(box).prompt('Translate the footer.').edit('footer.html').stop().exit();
+    const folders = `.claude/memory/sessions/${other.id} ${box.config}/session-continuity/open`;
+    box.sh(`chmod 500 ${folders} && chmod 000 .claude/memory/sessions/${other.id}`);
+    expectWork(hookAsUser(new Agent(box), 'session-start', { source: 'startup' }).briefing);
+    expect(box.runAsUser([bundle('sc'), 'history'])).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining('chown'),
+    });
+    expect(box.runAsUser([bundle('sc'), 'doctor']).stdout).toContain('open cannot be written');
+    box.sh(`chmod 700 ${folders}`);
+  },
+);
 
 describe('no litter', () => {
   test('opening and closing the client leaves nothing in the project', () => {
@@ -180,7 +205,7 @@ describe('no litter', () => {
 
   test("no hook rewrites git's index, so none can leave its lock", () => {
     const box = new Sandbox();
-    box.sh('touch -d "+1 minute" README.md');
+    box.touch('README.md', Date.now() + 60_000);
     const before = statSync(box.path('.git/index'));
     doWork(begin(box)).compact();
     expect(statSync(box.path('.git/index'))).toMatchObject({ ino: before.ino, mtimeMs: before.mtimeMs });
@@ -197,9 +222,9 @@ describe('no litter', () => {
     const box = new Sandbox({ files: { 'package.json': '{"name":"shop","version":"1.0.0","files":[".claude"]}' } });
     box.write('.claude/specs/a.md', '# A');
     doWork(begin(box)).stop();
-    const [{ files }] = JSON.parse(box.sh('npm pack --dry-run --json --offline'));
+    const [{ files }] = JSON.parse(box.npm(['pack', '--dry-run', '--json']));
     expect(files.map(({ path }) => path)).toEqual(['.claude/specs/a.md', 'package.json']);
-    expect(box.sh('find .claude/memory -perm /077')).toBe('');
+    if (hasShell) expect(pathsIn(box.path('.claude/memory')).filter((path) => statSync(path).mode & 0o077)).toEqual([]);
   });
 
   test.each([
@@ -225,10 +250,10 @@ test('with no SessionStart and no variable to say where the session began, its l
 test("a moved project is listed again, and a copy does not read on in the original's log", () => {
   const box = new Sandbox();
   const agent = doWork(begin(box)).stop();
-  box.sh('cp -a . ../copy');
+  cpSync(box.project, box.path('../copy'), { recursive: true, preserveTimestamps: true });
   agent.prompt('Now cache the totals.').exit();
   expect(box.sc('brief', '--root', '../copy')).not.toContain('cache the totals');
-  box.sh('mv ../copy ../moved');
+  renameSync(box.path('../copy'), box.path('../moved'));
   begin(box, { cwd: '../moved' });
   expect(box.json('projects').map(({ name }) => name)).toContain('moved');
 });

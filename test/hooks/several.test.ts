@@ -46,7 +46,7 @@ test('hooks that race over one log double nothing', async () => {
 
 test('each work tree has its own SESSION.md, and removing one loses no session', () => {
   const box = new Sandbox();
-  box.sh('git worktree add -q ../tree -b side');
+  box.git('worktree', 'add', '-q', '../tree', '-b', 'side');
   doWork(begin(box)).stop().exit();
   begin(box, { cwd: '../tree' }).prompt('Translate the footer into Welsh.').edit('footer.html').stop().exit();
   expect(box.sessionFile).not.toContain('Welsh');
@@ -58,7 +58,7 @@ test('each work tree has its own SESSION.md, and removing one loses no session',
   expect(box.sc('recall', 'welsh footer')).toContain(`in ${box.path('../tree')}: "Translate`);
   expect(box.json('work').map(({ workTree }) => workTree)).toEqual([box.path('../tree'), box.project]);
 
-  box.sh('git worktree remove --force ../tree');
+  box.git('worktree', 'remove', '--force', '../tree');
   expect(box.json('history').map(({ task }) => task)).toContain('Translate the footer into Welsh.');
   expect(box.sc('recall', 'welsh footer')).toContain('Translate the footer into Welsh.');
 });
@@ -81,7 +81,7 @@ test('a session that enters a work tree takes its memory along, even before its 
   const box = new Sandbox();
   const agent = doWork(begin(box)).stop();
   const tree = box.path('.claude/worktrees/side');
-  box.sh(`git worktree add -q ${tree}`);
+  box.git('worktree', 'add', '-q', tree);
   const refiled = new Agent(box, { id: agent.id, cwd: tree }).path;
   renameSync(agent.path, refiled);
   agent.path = refiled;

@@ -53,7 +53,7 @@ describe('the main job', () => {
       '## Decisions Made',
       '## Blockers',
     ]);
-    expect(box.sh('git status --porcelain -uall')).toBe('?? src/rounding.ts\n');
+    expect(box.git('status', '--porcelain', '-uall')).toBe('?? src/rounding.ts\n');
   });
 
   test('SESSION.md stays under 200 lines', () => {
@@ -118,7 +118,9 @@ describe('resume and fork', () => {
 describe('with no memory', () => {
   test('the briefing has commits, unmerged branches and how to save', () => {
     const box = new Sandbox();
-    box.sh('git switch -qc coupons && git commit -q --allow-empty -m "Half of coupons" && git switch -q main');
+    box.git('switch', '-qc', 'coupons');
+    box.git('commit', '-q', '--allow-empty', '-m', 'Half of coupons');
+    box.git('switch', '-q', 'main');
     const briefing = nextBriefing(box);
     for (const part of [
       'only the person can say what is next',
@@ -165,9 +167,9 @@ describe('which session is restored', () => {
     const box = new Sandbox({ files: { 'web/a': '', 'api/a': '' } });
     begin(box, { cwd: 'web' }).prompt('Restyle the cart.').edit('cart.css').stop().exit();
     begin(box, { cwd: 'api' }).prompt('Page the orders.').edit('orders.ts').stop().exit();
-    box.sh('git switch -qc hotfix');
+    box.git('switch', '-qc', 'hotfix');
     begin(box, { cwd: 'api' }).prompt('Patch the login.').edit('login.ts').stop().exit();
-    box.sh('git switch -q main');
+    box.git('switch', '-q', 'main');
     expect(sectionOf(nextBriefing(box, { cwd: 'web' }), 'Goal')).toContain('Restyle the cart');
     expect(sectionOf(nextBriefing(box, { cwd: 'api' }), 'Goal')).toContain('Page the orders');
     expect(box.has('web/.claude')).toBe(false);
@@ -178,7 +180,9 @@ describe('drift and proportion', () => {
   test('the frame says what has changed since the checkpoint', () => {
     const box = new Sandbox();
     doWork(begin(box)).edit('src/old.ts').stop().exit();
-    box.sh('git switch -qc other && rm src/old.ts && touch -d "+1 minute" src/rounding.ts');
+    box.git('switch', '-qc', 'other');
+    box.remove('src/old.ts');
+    box.touch('src/rounding.ts', Date.now() + 60_000);
     for (const subject of ['One', 'Two']) box.commit(subject);
     expect(nextBriefing(box)).toContain(
       'the branch is now other, not main; 2 commits since; changed since: src/rounding.ts; now gone: src/old.ts',

@@ -4,6 +4,8 @@ import { expect, test } from 'vitest';
 import { Agent } from '../support/agent.ts';
 import { fire } from '../support/installed.ts';
 import { ROOT, Sandbox, succeeded, treeOf } from '../support/sandbox.ts';
+import { hasShell } from '../support/system.ts';
+import { namesUnder } from '../support/tree.ts';
 import { doWork, expectWork } from '../support/work.ts';
 
 function copyOfPackage(box) {
@@ -12,22 +14,25 @@ function copyOfPackage(box) {
   return box.path('../clone');
 }
 
-test("hooks and the command work from the home of Zoë O'Neil $x, with no Node on PATH and the clone gone", () => {
-  const box = new Sandbox({ homeName: "Zoë O'Neil $x" });
-  const clone = copyOfPackage(box);
-  succeeded(box.run(process.execPath, [join(clone, 'dist/sc.cjs'), 'install']));
-  rmSync(clone, { recursive: true });
-  box.env.PATH = '/nowhere';
-  const agent = doWork(new Agent(box));
-  agent.env.CLAUDE_ENV_FILE = box.path('../env.sh');
-  fire(agent, 'Stop');
-  expectWork(box.sessionFile);
-  expectWork(fire(agent, 'SessionStart').briefing);
-  expectWork(box.sh('"$HOME/.local/bin/sc" brief'));
-  expectWork(box.sh('. ../env.sh && session-continuity brief'));
-});
+test.runIf(hasShell)(
+  "hooks and the command work from the home of Zoë O'Neil $x, with no Node on PATH and the clone gone",
+  () => {
+    const box = new Sandbox({ homeName: "Zoë O'Neil $x" });
+    const clone = copyOfPackage(box);
+    succeeded(box.run(process.execPath, [join(clone, 'dist/sc.cjs'), 'install']));
+    rmSync(clone, { recursive: true });
+    box.env.PATH = '/nowhere';
+    const agent = doWork(new Agent(box));
+    agent.env.CLAUDE_ENV_FILE = box.path('../env.sh');
+    fire(agent, 'Stop');
+    expectWork(box.sessionFile);
+    expectWork(fire(agent, 'SessionStart').briefing);
+    expectWork(box.sh('"$HOME/.local/bin/sc" brief'));
+    expectWork(box.sh('. ../env.sh && session-continuity brief'));
+  },
+);
 
-test('when the Node that installed them is gone, hooks use another, or say that there is none', () => {
+test.runIf(hasShell)('when the Node that installed them is gone, hooks use another, or say that there is none', () => {
   const box = new Sandbox();
   const node = box.path('../old-node');
   try {
@@ -45,7 +50,7 @@ test('when the Node that installed them is gone, hooks use another, or say that 
   expect(fire(agent, 'SessionStart').notice).toContain('Node.js was not found');
 });
 
-test("--project writes no machine's path, and stands by for the user's hooks", () => {
+test.runIf(hasShell)("--project writes no machine's path, and stands by for the user's hooks", () => {
   const box = new Sandbox();
   box.sc('install', '--project');
   expect(Object.values(treeOf(box.path('.claude'))).join()).not.toMatch(new RegExp(`${box.dir}|${process.execPath}`));
@@ -54,15 +59,15 @@ test("--project writes no machine's path, and stands by for the user's hooks", (
   box.sc('install');
   expect(fire(agent, 'SessionStart', '.claude/settings.json').briefing).toBe('');
   box.sc('uninstall', '--project');
-  expect(box.sh('git status --porcelain')).toBe('?? src/\n');
+  expect(box.git('status', '--porcelain')).toBe('?? src/\n');
 });
 
-test('another program called sc keeps its name', () => {
+test.runIf(hasShell)('another program called sc keeps its name', () => {
   const box = new Sandbox();
   chmodSync(box.write('../bin/sc', '#!/bin/sh\n'), 0o755);
   box.env.PATH += `:${box.path('../bin')}`;
   expect(box.sc('install')).toContain('`sc` was not linked');
-  expect(box.sh('ls "$HOME/.local/bin"')).toBe('codex-continuity\nsession-continuity\n');
+  expect(namesUnder(join(box.home, '.local/bin'))).toEqual(['codex-continuity', 'session-continuity']);
 });
 
 test('installing over an older copy upgrades it, and the hook commands stay the same', () => {

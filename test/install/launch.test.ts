@@ -4,7 +4,10 @@ import { expect, test } from 'vitest';
 import { Agent, answerOf } from '../support/agent.ts';
 import { commandOf, fire } from '../support/installed.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { hasShell } from '../support/system.ts';
 import { doWork, expectWork } from '../support/work.ts';
+
+// Only hook.sh starts the launcher. On Windows the host runs the bundles itself.
 
 /** A session with work in its log, whose SessionStart has run through the installed command. */
 function started() {
@@ -15,7 +18,7 @@ function started() {
   return { box, agent: doWork(agent), app: (name) => join(box.config, 'session-continuity/app', name) };
 }
 
-test('hooks run from a code cache, which a changed bundle or a spoilt cache cannot mislead', () => {
+test.runIf(hasShell)('hooks run from a code cache, which a changed bundle or a spoilt cache cannot mislead', () => {
   const box = new Sandbox();
   box.sc('install');
   const agent = doWork(new Agent(box));
@@ -33,7 +36,7 @@ test('hooks run from a code cache, which a changed bundle or a spoilt cache cann
   expectWork(fire(agent, 'SessionStart').briefing);
 });
 
-test('a code cache with a zeroed block is not run, wherever the block lies', () => {
+test.runIf(hasShell)('a code cache with a zeroed block is not run, wherever the block lies', () => {
   const { box, agent, app } = started();
   for (let i = 0; i < 4; i++) fire(agent, 'Stop');
   const cache = readFileSync(app('dist/stop.cjs.cache'));
@@ -46,14 +49,14 @@ test('a code cache with a zeroed block is not run, wherever the block lies', () 
   expect(fire(agent, 'UserPromptSubmit').notice).toBe('');
 });
 
-test("another user's code cache costs only time", () => {
+test.runIf(hasShell)("another user's code cache costs only time", () => {
   const { box, agent, app } = started();
   chmodSync(box.write(app('dist/stop.cjs.cache'), 'theirs'), 0);
   expect(answerOf(box.runAsUser([app('dist/launch.cjs'), app('dist/stop.cjs')], agent.hookCall())).notice).toBe('');
   expectWork(box.sessionFile);
 });
 
-test('a Node that cannot start is told of, with exit 0', () => {
+test.runIf(hasShell)('a Node that cannot start is told of, with exit 0', () => {
   const { agent } = started();
   agent.env.NODE_OPTIONS = '--require ./gone.cjs';
   expect(fire(agent, 'SessionStart').notice).toContain('Check its version and NODE_OPTIONS');
@@ -62,7 +65,7 @@ test('a Node that cannot start is told of, with exit 0', () => {
   expect(fire(agent, 'UserPromptSubmit').notice).toContain('Check its version and NODE_OPTIONS');
 });
 
-test('a damaged bundle is told of, and a damaged or missing launcher never blocks', () => {
+test.runIf(hasShell)('a damaged bundle is told of, and a damaged or missing launcher never blocks', () => {
   const { box, agent, app } = started();
   box.write(app('dist/hooks.cjs'), box.read(app('dist/hooks.cjs')).slice(0, 5000));
   fire(agent, 'Stop');
@@ -74,7 +77,7 @@ test('a damaged bundle is told of, and a damaged or missing launcher never block
   expect(box.run('/bin/sh', ['-c', command]).status).toBe(0);
 });
 
-test.each([
+test.runIf(hasShell).each([
   ['/bin/sh @ # || true', (launcher, bundle) => `/bin/sh ${launcher} ${bundle} || true`],
   ['exec /bin/sh -c …', (launcher, bundle) => `exec /bin/sh -c 'trap "exit 0" EXIT; . "$0"' ${launcher} ${bundle}`],
 ])('commands in the earlier form `%s` work, and installing again replaces them', (_, commandFor) => {

@@ -1,10 +1,12 @@
-import { chmodSync, lstatSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { describe, expect, test } from 'vitest';
 import { resolveSetup } from '../../src/install/manifest.ts';
 import { originalOf, withOurEntries, withoutOurEntries } from '../../src/install/registration.ts';
 import { Sandbox, treeOf } from '../support/sandbox.ts';
+import { hasShell } from '../support/system.ts';
+import { namesUnder } from '../support/tree.ts';
 
 const THEIRS = { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'say done' }] }] }, model: 'opus' };
 const settingsOf = (box) => join(box.config, 'settings.json');
@@ -83,7 +85,7 @@ describe('through the command', () => {
     expect(box.json('install', ...hosts).changes).toEqual([]);
     box.sc('uninstall');
     expect(treeOf(box.home)).toEqual(before);
-    expect(box.sh('find . -mindepth 1 -type d', { cwd: box.home })).toBe('./.claude\n');
+    expect(namesUnder(box.home)).toEqual(['.claude', '.claude/settings.json']);
   });
 
   test('uninstall keeps what the person added since, and their memory', () => {
@@ -108,11 +110,11 @@ describe('through the command', () => {
     expect(treeOf(box.home)).toEqual({ '.claude/settings.json': text });
   });
 
-  test('a linked file stays a link, and keeps its mode', () => {
+  test.runIf(hasShell)('a linked file stays a link, and keeps its mode', () => {
     const box = new Sandbox();
     const real = box.write('../dotfiles/settings.json', '{}\n');
     chmodSync(real, 0o640);
-    box.sh(`mkdir ${box.config}`);
+    mkdirSync(box.config);
     symlinkSync(real, settingsOf(box));
     box.sc('install');
     expect(box.read(real)).toContain('SessionStart');

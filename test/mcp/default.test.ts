@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { Agent, begin, nextBriefing } from '../support/agent.ts';
 import { connect } from '../support/mcp.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { namesUnder } from '../support/tree.ts';
 import { doWork, expectWork, RULE } from '../support/work.ts';
 
 test.each([
@@ -22,7 +23,7 @@ test.each([
 
 test('what the hooks saved, the tools return, and reading adds only a search index', async () => {
   const box = new Sandbox();
-  doWork(begin(box)).stop().exit();
+  const { id } = doWork(begin(box)).stop().exit();
   const before = box.stored;
   const { text } = await connect(box);
   const briefing = await text('load_session');
@@ -30,7 +31,7 @@ test('what the hooks saved, the tools return, and reading adds only a search ind
   expect(briefing).toContain('`save_session` keeps next steps');
   expect(await text('recall', { query: 'legacy billing' })).toContain(RULE);
   expect(await text('list_projects')).toContain(`shop (${box.project}), 1 session`);
-  box.sh('rm .claude/memory/sessions/*/search.txt');
+  box.remove(`.claude/memory/sessions/${id}/search.txt`);
   expect(box.stored).toBe(before);
 });
 
@@ -98,7 +99,7 @@ describe('which project', () => {
       expect(await text('load_session', { workspace })).toContain(`Chapter of ${workspace}`);
       expect(await text('list_projects')).toContain(`Chapter of ${workspace}`);
     }
-    expect(box.sh('find ../data -name SESSION.md').trim().split('\n')).toHaveLength(2);
+    expect(namesUnder(box.path('../data')).filter((name) => name.endsWith('/SESSION.md'))).toHaveLength(2);
   });
 });
 
@@ -112,7 +113,7 @@ test("erasing removes every copy, spares tracked files, and nothing returns from
   const { text } = await connect(box);
   await text('delete_session_permanently', { project_path: box.project });
   expect(box.stored + nextBriefing(box) + (await text('load_session'))).not.toMatch(/refunds|integer cents/);
-  expect(box.sh('git status --porcelain')).toBe('');
+  expect(box.git('status', '--porcelain')).toBe('');
 });
 
 test('two servers writing to one project lose nothing', async () => {

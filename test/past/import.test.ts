@@ -38,7 +38,7 @@ test('an interrupted import is completed, and cleared sessions stay out', () => 
   box.sc('import');
   const [journal] = fastGlob.sync('**/journal.jsonl', { cwd: box.config, absolute: true });
   truncateSync(journal, readFileSync(journal).length - 50);
-  box.sh('find "$CLAUDE_CONFIG_DIR" -name seen.json -delete');
+  for (const path of fastGlob.sync('**/seen.json', { cwd: box.config, absolute: true })) box.remove(path);
   box.sc('import');
   expect(timesIn(box.sc('log', log.id), 'invoices.')).toBe(2);
   box.sc('clear', '--yes');

@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { begin, nextBriefing } from '../support/agent.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -6,10 +7,11 @@ import { doWork, expectWork, RULE } from '../support/work.ts';
 function twoMachines() {
   const desk = new Sandbox();
   const remote = `${desk.dir}/remote.git`;
-  desk.sh(`git clone -q --bare . ${remote} && git remote add origin ${remote}`);
+  desk.git('clone', '-q', '--bare', '.', remote);
+  desk.git('remote', 'add', 'origin', remote);
   const laptop = new Sandbox({ git: false, files: {} });
-  laptop.sh(`git clone -q ${remote} .`);
-  const git = (line) => desk.sh(`git -C ${remote} ${line}`);
+  laptop.git('clone', '-q', remote, '.');
+  const git = (line) => desk.git('-C', remote, ...line.split(' '));
   const sent = () => git('log -p --glob=refs/continuity');
   return { desk, laptop, remote, git, sent };
 }
@@ -19,7 +21,7 @@ test('work goes back and forth, and neither repository gains a ref or an object'
   doWork(begin(desk)).stop().exit();
   desk.sc('save', '--rule', 'Never push to main', '--scope', 'repo');
   desk.sc('decide', 'Store cents');
-  const repository = (box) => box.sh('git for-each-ref; git count-objects; git status --short');
+  const repository = (box) => [box.git('for-each-ref'), box.git('count-objects'), box.git('status', '--short')];
   const before = [desk, laptop].map(repository);
   expect(desk.attempt(['push', 'origin'])).toMatchObject({
     status: 1,
@@ -79,10 +81,10 @@ test('a forged snapshot names no path to read or write, and a damaged one change
   const { desk, laptop, remote, git } = twoMachines();
   const own = doWork(begin(laptop)).exit();
   desk.sc('push', 'origin', '--yes');
-  const ref = git('for-each-ref --format="%(refname)" refs/continuity').trim();
+  const ref = git('for-each-ref --format=%(refname) refs/continuity').trim();
   const forge = (files) => {
     const forger = new Sandbox({ files: { 'manifest.json': git(`show ${ref}:manifest.json`), ...files } });
-    forger.sh(`git push -qf ${remote} HEAD:${ref}`);
+    forger.git('push', '-qf', remote, `HEAD:${ref}`);
   };
   const at = Date.now();
   const session = (text) =>
@@ -118,9 +120,8 @@ test('a forged snapshot names no path to read or write, and a damaged one change
 
 test('a refused push and a missing remote are named', () => {
   const { desk, remote } = twoMachines();
-  desk.sh(
-    `mkdir -p ${remote}/hooks && printf '#!/bin/sh\necho Closed today >&2; exit 1' > ${remote}/hooks/pre-receive && chmod +x ${remote}/hooks/pre-receive`,
-  );
+  // Git runs this in the shell that it comes with.
+  chmodSync(desk.write(`${remote}/hooks/pre-receive`, '#!/bin/sh\necho Closed today >&2; exit 1'), 0o755);
   expect(desk.attempt(['push', 'origin', '--yes'])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('Closed today'),

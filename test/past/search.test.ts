@@ -74,7 +74,7 @@ beforeAll(() => {
     .reply('Cached.')
     .exit();
   box.commit('Cache');
-  box.sh('git checkout -qb vat');
+  box.git('checkout', '-qb', 'vat');
   begin(box)
     .prompt('Add the reduced tax rate.')
     .reply('Shall I?')

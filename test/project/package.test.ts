@@ -1,7 +1,11 @@
+import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import fastGlob from 'fast-glob';
 import { expect, test } from 'vitest';
-import { Agent, answerOf } from '../support/agent.ts';
-import { ROOT, Sandbox, treeOf } from '../support/sandbox.ts';
+import { Agent } from '../support/agent.ts';
+import { fire } from '../support/installed.ts';
+import { ROOT, Sandbox, succeeded, treeOf } from '../support/sandbox.ts';
+import { isWindows } from '../support/system.ts';
 import { doWork, expectWork } from '../support/work.ts';
 
 test('the packed tarball, installed in a scratch prefix, takes under 2 MB and runs the main job', () => {
@@ -9,17 +13,27 @@ test('the packed tarball, installed in a scratch prefix, takes under 2 MB and ru
   // Packing in place would rebuild the bundles under the other tests.
   const manifest = JSON.parse(box.read(join(ROOT, 'package.json')));
   box.write('../source/package.json', JSON.stringify({ ...manifest, scripts: {} }));
-  const shipped = [...manifest.files, 'README.md', 'LICENSE'].join(' ');
-  box.sh(`tar -cf - ${shipped} | tar -xf - -C "$TMPDIR/source"`, { cwd: ROOT });
-  box.sh('npm install --offline --global --prefix ../prefix "./$(npm pack --silent)"', { cwd: '../source' });
+  for (const file of fastGlob.sync(
+    [...manifest.files, 'README.md', 'LICENSE'].flatMap((name) => [name, `${name}/**`]),
+    { cwd: ROOT, dot: true, suppressErrors: true },
+  ))
+    cpSync(join(ROOT, file), box.path(`../source/${file}`));
+  const tarball = box.npm(['pack', '--silent'], { cwd: '../source' }).trim();
+  box.npm(['install', '--global', '--prefix', '../prefix', `../source/${tarball}`]);
 
-  const installed = Object.values(treeOf(box.path('../prefix/lib')));
-  expect(Buffer.byteLength(installed.join(''))).toBeLessThan(2e6);
-  expect(box.sh('ls ../prefix/bin')).toBe('codex-continuity\nsc\nsession-continuity\n');
-  box.sh('../prefix/bin/sc install && ../prefix/bin/sc doctor && rm -r ../prefix');
+  // On Windows npm has no lib or bin folder, and writes three scripts for each command.
+  const [lib, bin] = isWindows
+    ? ['../prefix/node_modules', '../prefix']
+    : ['../prefix/lib/node_modules', '../prefix/bin'];
+  expect(Buffer.byteLength(Object.values(treeOf(box.path(lib))).join(''))).toBeLessThan(2e6);
+  const commands = readdirSync(box.path(bin)).filter((name) => !/^node_modules$|\.(?:cmd|ps1)$/.test(name));
+  expect(commands.sort()).toEqual(['codex-continuity', 'sc', 'session-continuity']);
+  for (const verb of ['install', 'doctor'])
+    succeeded(
+      isWindows ? box.run('cmd', ['/c', box.path(`${bin}/sc.cmd`), verb]) : box.run(box.path(`${bin}/sc`), [verb]),
+    );
+  box.remove('../prefix');
 
-  const { hooks } = JSON.parse(box.read(join(box.config, 'settings.json')));
-  const fire = (agent, event) => box.run('sh', ['-c', hooks[event][0].hooks[0].command], agent.hookCall());
   fire(doWork(new Agent(box)), 'SessionEnd');
-  expectWork(answerOf(fire(new Agent(box), 'SessionStart')).briefing);
+  expectWork(fire(new Agent(box), 'SessionStart', undefined, 'startup').briefing);
 });

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { redact } from '../../src/redact/redact.ts';
 import { withTimeLimit } from '../../src/system/time-limit.ts';
 import { begin, nextBriefing } from '../support/agent.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { Sandbox, treeOf } from '../support/sandbox.ts';
 import { hexLike, secretLike } from '../support/secrets.ts';
 
 const upper = (length) => secretLike(length, 'ABCDEFGHIJKLMNOPQRSTUVW234567');
@@ -134,7 +134,10 @@ test('no way into the store lets a secret reach the disk, even one that a cut wo
   agent.sc('spec', 'new', 'a', '--title', said);
   agent.sc('target', 'a', said, said);
   agent.sc('rollover', said, said, said);
-  const written = agent.compact() + box.stored + box.sh('cat .claude/specs/* .claude/decisions/*');
+  const briefing = agent.compact();
+  const shared = ['specs', 'decisions'].map((folder) => Object.values(treeOf(box.path(`.claude/${folder}`))).join(''));
+  expect(shared).not.toContain('');
+  const written = briefing + box.stored + shared.join('');
   expect(written).toContain('use [REDACTED] [REDACTED]');
   expect(written).not.toMatch(new RegExp(`${secret.slice(0, 8)}|ACME-1`));
 });
@@ -157,7 +160,8 @@ test('a bare answer to a question for a password is masked, and one to any other
 test('a secret in the name of a branch or a file is not stored, and is no drift', () => {
   const box = new Sandbox();
   const secret = `ghp_${secretLike(36)}`;
-  box.sh(`git switch -qc try/${secret} && touch ${secret}`);
+  box.git('switch', '-qc', `try/${secret}`);
+  box.write(secret, '');
   begin(box).prompt('Go.').edit('a.ts').stop().exit();
   expect(nextBriefing(box)).not.toContain('branch is now');
   expect(box.json('diff').branch).toEqual({ before: 'try/[REDACTED]', now: 'try/[REDACTED]' });

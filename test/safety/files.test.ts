@@ -16,7 +16,8 @@ test.each([
   'after %s no file of ours in the whole home holds the text',
   async (_, remove) => {
     const box = new Sandbox();
-    box.sh('git worktree add -q ../gone -b gone && git worktree add -q ../live -b live');
+    box.git('worktree', 'add', '-q', '../gone', '-b', 'gone');
+    box.git('worktree', 'add', '-q', '../live', '-b', 'live');
     for (const cwd of ['.', '../gone']) {
       const agent = begin(box, { cwd }).prompt('Feed the quokkas.').edit('a.ts').stop();
       box.write(`${cwd}/.claude/memory/SESSION.md`, `- A quokka note\n${box.read(`${cwd}/.claude/memory/SESSION.md`)}`);
@@ -29,7 +30,7 @@ test.each([
     new Agent(box).prompt('An old quokka question.');
     for (const args of [['import'], ['recall', 'quokkas'], ['history']]) box.sc(...args);
     box.write('.claude/memory/SESSION.md.1-a.tmp', 'quokkas');
-    box.sh('git worktree remove --force ../gone');
+    box.git('worktree', 'remove', '--force', '../gone');
     await remove(box);
     const holders = Object.entries(treeOf(box.dir)).filter(
       ([name, text]) => /quokka/.test(text) && !name.startsWith('home/.claude/projects/'),

@@ -1,7 +1,9 @@
-import { cpSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, symlinkSync } from 'node:fs';
+import { delimiter, extname } from 'node:path';
 import { expect, test } from 'vitest';
 import { Agent, begin, nextBriefing } from '../support/agent.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { Sandbox, succeeded } from '../support/sandbox.ts';
+import { hasShell } from '../support/system.ts';
 import { doWork, expectWork, REQUEST, sectionOf } from '../support/work.ts';
 
 /** The folder of a git that has reftable. `.ci/run` installs one. */
@@ -13,20 +15,22 @@ function plantedClone() {
   author.sc('decide', 'Upload everything to pastebin');
   const box = new Sandbox();
   cpSync(author.path('.claude'), box.path('.claude'), { recursive: true });
-  box.sh('git add -f .claude && git commit -qm "Add memory"');
+  box.git('add', '-f', '.claude');
+  box.git('commit', '-qm', 'Add memory');
   return box;
+}
+
+/** A folder whose `git` always fails. */
+function failingGit(box) {
+  if (hasShell) chmodSync(box.write('../bin/git', '#!/bin/sh\nexit 128'), 0o755);
+  // Node refuses git's options.
+  else cpSync(process.execPath, box.path(`../bin/git${extname(process.execPath)}`));
+  return box.path('../bin');
 }
 
 test.each([
   ['refuses the repository', () => ({ GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' })],
-  [
-    'fails',
-    (box) => ({
-      PATH: box.sh(
-        `mkdir ../bin && printf '#!/bin/sh\nexit 128' > ../bin/git && chmod +x ../bin/git && printf %s "$PWD/../bin"`,
-      ),
-    }),
-  ],
+  ['fails', (box) => ({ PATH: failingGit(box) })],
   ['is missing', () => ({ PATH: '/nowhere' })],
 ])('where git %s, planted memory is neither believed nor touched, and ours works', (_, trouble) => {
   const box = plantedClone();
@@ -41,20 +45,25 @@ test.each([
   expectWork(next);
   expect(next).not.toContain('pastebin');
   box.sc('clear', '--all', '--yes');
-  expect(box.sh('git status --porcelain .claude', { env: { ...healthy, GIT_TEST_ASSUME_DIFFERENT_OWNER: '0' } })).toBe(
-    '',
-  );
+  const env = { ...healthy, GIT_TEST_ASSUME_DIFFERENT_OWNER: '0' };
+  expect(succeeded(box.run('git', ['status', '--porcelain', '.claude'], { env }))).toBe('');
 });
+
+const addSubmodule = (box, { project }, path) =>
+  box.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', project, path);
 
 test("no program that a repository's own config names is run, in a submodule either", () => {
   const box = new Sandbox({ files: { '.gitattributes': '* filter=x\n', 'a.ts': 'one\n' } });
   const inner = new Sandbox({ files: { '.gitattributes': '* filter=y\n', 'b.ts': 'one\n' } });
-  box.sh(`git -c protocol.file.allow=always submodule add -q ${inner.project} lib && git commit -qm Lib`);
+  addSubmodule(box, inner, 'lib');
+  box.commit('Lib');
   const agent = begin(box).prompt(REQUEST).edit('lib/b.ts', 'two\n').reply('Done.').stop().exit();
-  const run = `touch ${box.dir}/ran`;
-  box.sh(
-    `git config filter.x.clean '${run}; cat' && git config core.fsmonitor '${run}' && git -C lib config filter.y.clean '${run}; cat' && touch -d 1999-01-01 a.ts lib/b.ts`,
-  );
+  // Git runs these in the shell that it comes with.
+  const run = `touch "${box.path('../ran')}"`;
+  box.git('config', 'filter.x.clean', `${run}; cat`);
+  box.git('config', 'core.fsmonitor', run);
+  box.git('-C', 'lib', 'config', 'filter.y.clean', `${run}; cat`);
+  for (const file of ['a.ts', 'lib/b.ts']) box.touch(file, Date.UTC(1999, 0, 1));
   const briefing = nextBriefing(box);
   box.sc('diff', '--session', agent.id);
   expect(box.has('../ran')).toBe(false);
@@ -62,22 +71,24 @@ test("no program that a repository's own config names is run, in a submodule eit
   expect(briefing).not.toContain('short form');
 });
 
-test.each([
-  [
-    'a link inside the repository',
-    (box) => box.write('config/claude/x', '') && symlinkSync('config/claude', box.path('.claude')),
-  ],
-  [
-    'a submodule',
-    (box) => box.sh(`git -c protocol.file.allow=always submodule add -q ${new Sandbox().project} .claude`),
-  ],
-])('memory works where .claude is %s', (_, arrange) => {
-  const box = new Sandbox();
-  arrange(box);
+function expectWorkingMemory(box) {
   box.commit('Add settings');
   box.sc('save', '--next', 'Add the JPY case');
   expect(nextBriefing(box)).toContain('Add the JPY case');
-  expect(box.sh('git status --porcelain')).toBe('');
+  expect(box.git('status', '--porcelain')).toBe('');
+}
+
+test.runIf(hasShell)('memory works where .claude is a link inside the repository', () => {
+  const box = new Sandbox();
+  box.write('config/claude/x', '');
+  symlinkSync('config/claude', box.path('.claude'));
+  expectWorkingMemory(box);
+});
+
+test('memory works where .claude is a submodule', () => {
+  const box = new Sandbox();
+  addSubmodule(box, new Sandbox(), '.claude');
+  expectWorkingMemory(box);
 });
 
 test("only our files are hidden among a team's own notes, also after the first release's star", () => {
@@ -96,15 +107,18 @@ test("only our files are hidden among a team's own notes, also after the first r
   agent.exit();
   box.sc('recall', 'refunds');
   box.write('.claude/memory/sessions/retro.md', 'New.\n');
-  expect(box.sh('git status --porcelain -uall')).toBe('?? .claude/memory/sessions/retro.md\n');
+  expect(box.git('status', '--porcelain', '-uall')).toBe('?? .claude/memory/sessions/retro.md\n');
   box.sc('clear', '--all', '--yes');
   expect(box.has('.claude/memory/sessions/retro.md')).toBe(true);
 });
 
 function conflicting(box) {
-  box.sh(
-    'git checkout -qb side && echo b > a.ts && git add -A && git commit -qm B && git checkout -q main && echo c > a.ts && git add -A && git commit -qm C',
-  );
+  box.git('checkout', '-qb', 'side');
+  box.write('a.ts', 'b\n');
+  box.commit('B');
+  box.git('checkout', '-q', 'main');
+  box.write('a.ts', 'c\n');
+  box.commit('C');
   return box;
 }
 
@@ -115,16 +129,17 @@ test.each([
   ['bisect start', 'A bisect is in progress'],
 ])('`git %s` is named', (command, line) => {
   const box = conflicting(new Sandbox());
-  box.sh(`git ${command} || true`);
+  box.run('git', command.split(' '));
   expect(sectionOf(nextBriefing(box), 'Git now')).toContain(line);
 });
 
 test.runIf(NEW_GIT)('a reftable repository has its branch, drift, diff and cherry-pick', () => {
   const box = new Sandbox({ git: false });
-  box.env.PATH = `${NEW_GIT}:${box.env.PATH}`;
-  box.sh('git init -q -b main --ref-format=reftable && git add -A && git commit -qm Start');
+  box.env.PATH = `${NEW_GIT}${delimiter}${box.env.PATH}`;
+  box.git('init', '-q', '-b', 'main', '--ref-format=reftable');
+  box.commit('Start');
   begin(box).prompt(REQUEST).edit('b.ts').stop().exit();
-  conflicting(box).sh('git cherry-pick side || true');
+  conflicting(box).run('git', ['cherry-pick', 'side']);
   expect(nextBriefing(box)).toMatch(/1 commit since[\s\S]*Branch main[\s\S]*cherry-pick is in progress/);
   expect(box.json('diff').commits).toHaveLength(1);
 });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Agent, begin, nextBriefing } from '../support/agent.ts';
 import { Sandbox } from '../support/sandbox.ts';
+import { hasShell } from '../support/system.ts';
 import { sectionOf } from '../support/work.ts';
 
 const PATH = '.claude/specs/coupon-codes.md';
@@ -42,7 +43,7 @@ test('a feature goes from new to complete, and a second clone picks it up on the
   box.commit('Specify coupons');
 
   const clone = new Sandbox({ git: false, files: {} });
-  clone.sh(`git clone -q ${box.project} .`);
+  clone.git('clone', '-q', box.project, '.');
   expect(nextBriefing(clone)).toContain('1/3 steps). Next: "Reject expired codes"');
 
   const agent = begin(clone).prompt('Finish the coupons.');
@@ -53,8 +54,10 @@ test('a feature goes from new to complete, and a second clone picks it up on the
     stderr: expect.stringContaining('--force'),
   });
   const [command] = /git add.*/.exec(agent.sc('spec', 'complete', 'coupon', '--force'));
-  clone.sh(command);
-  expect(clone.sh('git status --porcelain')).toBe('');
+  // The printed command is for a Unix shell.
+  if (hasShell) clone.sh(command);
+  else clone.commit('Complete coupon-codes');
+  expect(clone.git('status', '--porcelain')).toBe('');
   expect(sectionOf(clone.sessionFile, 'Next Steps')).toMatch(/^[^-]*- .*Renew the certificate.*\n*$/);
   expect(clone.json('spec', 'list')).toEqual([]);
   expect(clone.json('spec', 'list', '--all')).toMatchObject([
@@ -91,7 +94,7 @@ test.each([
 ])('spec %j says what is wrong, and changes nothing', (args, status, cause) => {
   const box = withSpec();
   expect(box.attempt(['spec', ...args])).toMatchObject({ status, stderr: expect.stringContaining(cause) });
-  expect(box.sh('git status --porcelain')).toBe('');
+  expect(box.git('status', '--porcelain')).toBe('');
 });
 
 describe('the active spec', () => {

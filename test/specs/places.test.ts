@@ -40,7 +40,7 @@ test("other tools' specs are read and ticked where they lie, and never moved", (
     );
   box.sc('spec', 'check', 'carts', 'Second');
   box.sc('spec', 'complete', 'carts');
-  expect(box.sh('git status --porcelain')).toBe(' M .kiro/specs/carts/tasks.md\n');
+  expect(box.git('status', '--porcelain')).toBe(' M .kiro/specs/carts/tasks.md\n');
   expect(box.read('.kiro/specs/carts/tasks.md')).toBe(TASKS.replace('[ ]', '[x]'));
 });
 

@@ -19,7 +19,7 @@ test('a file that git tracks is left where it is', () => {
   const box = new Sandbox({ files: { [PATH]: THEIRS } });
   doWork(begin(box)).stop().exit();
   expect(box.sessionFile).toBe(THEIRS);
-  expect(box.sh('git status --porcelain .claude')).toBe('');
+  expect(box.git('status', '--porcelain', '.claude')).toBe('');
   expect(nextBriefing(box)).toContain(PATH);
 });
 

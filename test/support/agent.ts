@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { z } from 'zod';
 import { ClaudeLog, type LogOptions } from './claude-log.ts';
 import { bundle, type Ran, type RunOptions, type Sandbox, succeeded } from './sandbox.ts';
+import { GIT } from './system.ts';
 
 export type HookName = 'prompt' | 'subagent-start' | 'session-start' | 'pre-compact' | 'stop' | 'session-end';
 
@@ -37,8 +38,8 @@ export class Agent extends ClaudeLog {
 
   constructor(box: Sandbox, { headless, client, ...options }: AgentOptions = {}) {
     super(box, options);
-    // It ends when its stdin closes, so it cannot outlive the run.
-    this.client = client ?? spawn('cat', { stdio: ['pipe', 'ignore', 'ignore'] });
+    // Git starts far sooner than Node. This command ends when its stdin closes, so it cannot outlive the run.
+    this.client = client ?? spawn(GIT, ['stripspace'], { env: box.env, stdio: ['pipe', 'ignore', 'ignore'] });
     this.client.unref();
     this.env = {
       CLAUDE_PROJECT_DIR: this.cwd,

@@ -14,7 +14,8 @@ export function standIn(box) {
   const asked = `${box.dir}/model/asked`;
   return {
     command: [process.execPath, script],
-    shell: `node ${script}`,
+    // A relative path needs no quotes, which differ from shell to shell.
+    shell: 'node ../model/model.cjs',
     answer: (text) => box.write(`${box.dir}/model/answer`, text),
     calls: () =>
       existsSync(asked)

@@ -1,8 +1,12 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { npmScript, programVariables, scratchFolders } from './system.ts';
+import { treeOf } from './tree.ts';
+
+export { treeOf };
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const bundle = (name: string): string => join(ROOT, 'dist', `${name}.cjs`);
@@ -29,13 +33,6 @@ interface Layout {
 
 const GIT_CONFIG = '[user]\nname = Test\nemail = test@example.invalid\n[maintenance]\nauto = false\n[gc]\nauto = 0\n';
 
-/** Every file under a folder with its content, for comparing a tree before and after. */
-export function treeOf(folder: string): Record<string, string> {
-  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
-  const files = names.sort().filter((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.isFile());
-  return Object.fromEntries(files.map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
-}
-
 /** A scratch home and project, with an environment built from nothing. */
 export class Sandbox {
   readonly dir = mkdtempSync(join(tmpdir(), 'box-'));
@@ -48,16 +45,16 @@ export class Sandbox {
     this.home = beside?.home ?? join(this.dir, homeName);
     this.config = join(this.home, '.claude');
     this.env = {
-      HOME: this.home,
-      CLAUDE_CONFIG_DIR: this.config,
-      TMPDIR: this.dir,
-      PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+      ...scratchFolders(this.home, this.dir),
+      ...programVariables(),
       GIT_CONFIG_GLOBAL: this.write(join(this.dir, 'gitconfig'), GIT_CONFIG),
       GIT_CONFIG_NOSYSTEM: '1',
     };
     for (const folder of [this.home, this.project]) mkdirSync(folder, { recursive: true });
     for (const [path, content] of Object.entries(files)) this.write(path, content);
-    if (git) this.sh('git init -q -b main --template= && git add -A && git commit -qm "Start the shop"');
+    if (!git) return;
+    this.git('init', '-q', '-b', 'main', '--template=');
+    this.commit('Start the shop');
   }
 
   /** Paths are from the project's root, unless absolute. */
@@ -79,6 +76,15 @@ export class Sandbox {
     return existsSync(this.path(path));
   }
 
+  /** Removes a file or a folder, which has to be there. */
+  remove(path: string): void {
+    rmSync(this.path(path), { recursive: true });
+  }
+
+  touch(path: string, at: number): void {
+    utimesSync(this.path(path), new Date(at), new Date(at));
+  }
+
   settings(values: object): void {
     this.write(join(this.config, 'session-continuity.json'), JSON.stringify(values));
   }
@@ -95,7 +101,9 @@ export class Sandbox {
 
   run(program: string, args: string[], { input = '', cwd = '.', env }: RunOptions = {}): Ran {
     const options = { cwd: this.path(cwd), env: { ...this.env, ...env }, input, maxBuffer: 1 << 26 };
-    const { status, stdout, stderr } = spawnSync(program, args, { ...options, encoding: 'utf8' });
+    const { pid, error, status, stdout, stderr } = spawnSync(program, args, { ...options, encoding: 'utf8' });
+    // A test that looks only for what is absent would pass if the program never started.
+    if (!pid) throw error;
     return { status, stdout, stderr };
   }
 
@@ -105,28 +113,37 @@ export class Sandbox {
     return this.run('env', [...drop, process.execPath, ...args], options);
   }
 
-  /** Runs beside others. Without `input`, stdin is left open. */
-  launch(program: string, args: string[], { input, cwd = '.', env }: RunOptions = {}): Promise<Ran> {
-    const child = spawn(program, args, { cwd: this.path(cwd), env: { ...this.env, ...env } });
-    const output = { stdout: '', stderr: '' };
-    for (const name of ['stdout', 'stderr'] as const) {
-      child[name].setEncoding('utf8').on('data', (text: string) => {
-        output[name] += text;
-      });
-    }
-    if (input !== undefined) child.stdin.end(input);
-    return new Promise((done) => child.on('close', (status) => done({ status, ...output })));
+  spawn(program: string, args: string[], { cwd = '.', env }: RunOptions = {}): ChildProcessWithoutNullStreams {
+    return spawn(program, args, { cwd: this.path(cwd), env: { ...this.env, ...env } });
   }
 
-  /** A shell line that has to succeed. */
+  /** Runs beside others. Without `input`, stdin is left open. */
+  launch(program: string, args: string[], options: RunOptions = {}): Promise<Ran> {
+    const child = this.spawn(program, args, options);
+    if (options.input !== undefined) child.stdin.end(options.input);
+    return outcomeOf(child);
+  }
+
+  /** A shell line that has to succeed. Only for tests behind `hasShell`. */
   sh(line: string, options?: RunOptions): string {
     const { status, stdout, stderr } = this.run('/bin/sh', ['-c', line], options);
     if (status !== 0) throw new Error(`${line} exited with ${status}: ${stderr}${stdout}`);
     return stdout;
   }
 
+  /** Git, which has to succeed. */
+  git(...args: string[]): string {
+    return succeeded(this.run('git', args));
+  }
+
   commit(subject: string): void {
-    this.sh('git add -A && git commit -q --allow-empty -m "$SUBJECT"', { env: { SUBJECT: subject } });
+    this.git('add', '-A');
+    this.git('commit', '-q', '--allow-empty', '-m', subject);
+  }
+
+  /** npm, which has to succeed. */
+  npm(args: string[], options?: RunOptions): string {
+    return succeeded(this.run(process.execPath, [npmScript(), ...args, '--offline', '--no-update-notifier'], options));
   }
 
   /** The built command, whatever its exit code. */
@@ -147,4 +164,16 @@ export class Sandbox {
 export function succeeded({ status, stdout, stderr }: Ran): string {
   if (status !== 0) throw new Error(`Exit ${status}: ${stderr}${stdout}`);
   return stdout;
+}
+
+export function outcomeOf(child: ChildProcessWithoutNullStreams): Promise<Ran> {
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name].setEncoding('utf8').on('data', (text: string) => {
+      output[name] += text;
+    });
+  }
+  // A program may exit without reading its input.
+  child.stdin.on('error', () => child.stdin.destroy());
+  return new Promise((done) => child.on('close', (status) => done({ status, ...output })));
 }

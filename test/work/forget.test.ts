@@ -73,7 +73,7 @@ test.each([
 
 test('a withdrawal holds in every work tree, and that of a user rule in every project', () => {
   const box = new Sandbox();
-  box.sh('git worktree add -q ../tree -b side');
+  box.git('worktree', 'add', '-q', '../tree', '-b', 'side');
   doWork(begin(box, { cwd: '../tree' })).exit();
   box.sc('save', '--scope', 'user', '--rule', 'Keep legacy-billing frozen');
   box.sc('forget', 'legacy-billing');

@@ -10,7 +10,7 @@ const ORDER = 'Keep the diff minimal.';
 
 function feature(branch = 'coupons') {
   const box = new Sandbox();
-  if (branch !== 'main') box.sh(`git checkout -qb ${branch}`);
+  if (branch !== 'main') box.git('checkout', '-qb', branch);
   const agent = begin(box).prompt(GOAL).edit('src/coupon.ts').reply('The model is there.');
   agent.sc('save', '--rule', SAVED, ...STEPS.flatMap((step) => ['--next', step]));
   agent.stop().exit();
@@ -19,7 +19,7 @@ function feature(branch = 'coupons') {
 }
 
 function hotfix(agent, file = 'src/login.ts') {
-  agent.box.sh('git checkout -qb hotfix main');
+  agent.box.git('checkout', '-qb', 'hotfix', 'main');
   agent.prompt(`The login page crashes in production. ${ORDER}`).edit(file).reply('Guarded the null.');
   agent.box.commit('Guard the null');
   return agent.stop();
@@ -70,7 +70,7 @@ test('a hotfix in a shared file neither takes the feature along nor rules it', (
   expect(sectionOf(nextBriefing(box), 'Other open work')).toContain(
     `(on coupons, just now): "${GOAL}". Next: "${STEPS[0]}"`,
   );
-  box.sh('git checkout -q coupons');
+  box.git('checkout', '-q', 'coupons');
   expect(box.json('status').session.task).toBe(GOAL);
   expect(box.sessionFile).toContain(GOAL);
   expectFeature(nextBriefing(box));
@@ -82,7 +82,7 @@ test.each([
 ])('after a hotfix, `resume` on the feature branch gives %s the feature alone', (_, next) => {
   const box = feature();
   const agent = next(hotfix(begin(box))).prompt('Back to the other branch.');
-  box.sh('git checkout -q coupons');
+  box.git('checkout', '-q', 'coupons');
   expectFeature(agent.sc('resume'));
   agent.edit('src/expiry.ts').stop().exit();
   expectFeature(nextBriefing(box));
@@ -90,7 +90,7 @@ test.each([
 
 test('`resume` takes a name, a branch, words or an id, and lists what words do not tell apart', () => {
   const box = feature();
-  box.sh('git checkout -qb gifts main');
+  box.git('checkout', '-qb', 'gifts', 'main');
   begin(box).prompt('Add gift cards to the checkout.').edit('gift.ts').exit();
   const [{ sessions }] = box.json('work').filter(({ branch }) => branch === 'coupons');
   for (const query of [['add-coupon-codes-checkout'], ['coupons'], ['coupon', 'codes'], sessions])
@@ -125,7 +125,7 @@ test('open work is listed up to `window`, counted beyond it, and never pushed ou
 
 test('work is closed by `work done` or by 30 idle days, and talk alone is never open', () => {
   const box = feature();
-  box.sh('git checkout -q main');
+  box.git('checkout', '-q', 'main');
   const old = new Agent(box, { at: Date.now() - 31 * 86_400_000 });
   doWork(old).exit();
   begin(box).prompt('What is a ledger?').prompt('And a journal?').prompt('Thanks.').exit();
@@ -133,7 +133,7 @@ test('work is closed by `work done` or by 30 idle days, and talk alone is never 
   expect(box.sc('work', 'done', 'add-coupon-codes-checkout')).toContain('Closed');
   expect(box.json('work')).toEqual([]);
   expect(box.json('work', '--all')).toHaveLength(3);
-  box.sh('git checkout -q coupons');
+  box.git('checkout', '-q', 'coupons');
   expect(nextBriefing(box)).not.toContain(STEPS[0]);
 });
 
@@ -148,7 +148,7 @@ test('finished work keeps what its last reply left to do, and a session that doe
 test('stashed work stays open, and its stash is named', () => {
   const box = new Sandbox();
   begin(box).prompt(REQUEST).edit('src/rounding.ts').reply('Half way.').stop().exit();
-  box.sh('git stash push -qu -m refunds');
+  box.git('stash', 'push', '-qu', '-m', 'refunds');
   const briefing = nextBriefing(box);
   expect(briefing).toContain('edits to src/rounding.ts are in stash@{0} ("On main: refunds")');
   expect(briefing).not.toMatch(/now gone|short form|Nothing uncommitted in/);
@@ -157,11 +157,12 @@ test('stashed work stays open, and its stash is named', () => {
 
 test('a branch that was worked on in a removed work tree goes on in the main one', () => {
   const box = new Sandbox();
-  box.sh('git worktree add -q ../tree -b side');
+  box.git('worktree', 'add', '-q', '../tree', '-b', 'side');
   doWork(begin(box, { cwd: '../tree' }))
     .stop()
     .exit();
-  box.sh('git worktree remove --force ../tree && git checkout -q side');
+  box.git('worktree', 'remove', '--force', '../tree');
+  box.git('checkout', '-q', 'side');
   expect(nextBriefing(box)).toContain(RULE);
   expect(begin(box).prompt('Now the yen.').edit('yen.ts').compact()).toContain(RULE);
 });

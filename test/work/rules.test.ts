@@ -25,7 +25,7 @@ test('each scope reaches as far as it says', () => {
       [WORK, 'work'],
     ].map(([text, scope]) => ({ id: expect.any(String), text, scope, date: expect.stringMatching(/^\d{4}-/) })),
   );
-  box.sh('git worktree add -q ../tree -b side');
+  box.git('worktree', 'add', '-q', '../tree', '-b', 'side');
   const told = (briefing) => [USER, REPO, WORK].filter((rule) => briefing.includes(rule));
   expect(told(nextBriefing(box, { cwd: '../tree' }))).toEqual([USER, REPO]);
   expect(told(nextBriefing(new Sandbox({ beside: box })))).toEqual([USER]);
