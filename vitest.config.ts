@@ -12,7 +12,9 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     exclude: ['test/hosts/**'],
     globalSetup: 'test/support/scratch.ts',
-    testTimeout: 60_000,
+    // These only end a test that hangs, so they leave room for a slow and busy machine.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
     // Tests share no state, and most of their time is spent waiting for a child process.
     isolate: false,
     maxWorkers: '100%',

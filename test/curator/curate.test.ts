@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { identify } from '../../src/system/processes.ts';
 import { Agent, begin, nextBriefing } from '../support/agent.ts';
 import { standIn } from '../support/curator.ts';
 import { Sandbox, treeOf } from '../support/sandbox.ts';
@@ -106,11 +107,23 @@ test('with a transcript nothing is written', () => {
 
 test('hooks start it only when enough is new, once, in an empty folder, and up to the daily limit', async () => {
   const { box, agent, model } = session();
-  const settled = (calls) =>
-    vi.waitFor(() => {
-      expect(model.calls()).toHaveLength(calls);
-      expect(box.has(`${box.config}/session-continuity/curator/running`)).toBe(false);
-    }, 10_000);
+  // A curator that is slow to start has no lock yet, so only its process shows that it is still to come.
+  const started = box.write('../started', '');
+  const watch = box.write(
+    '../watch.cjs',
+    `const children = require('child_process'), { spawn } = children;
+    children.spawn = (...args) => {
+      const child = spawn(...args);
+      require('fs').appendFileSync(${JSON.stringify(started)}, child.pid + ' ');
+      return child;
+    };`,
+  );
+  agent.env.NODE_OPTIONS = `--require ${JSON.stringify(watch)}`;
+  const settled = async (calls) => {
+    await vi.waitFor(() => expect(box.read(started).split(' ').map(Number).filter(identify)).toEqual([]), 30_000);
+    expect(model.calls()).toHaveLength(calls);
+    expect(box.has(`${box.config}/session-continuity/curator/running`)).toBe(false);
+  };
   box.settings({ curator: model.command, curatorCallsPerDay: 2 });
   model.answer('nothing');
   chat(agent, 4).stop();
@@ -119,6 +132,7 @@ test('hooks start it only when enough is new, once, in an empty folder, and up t
   expect(model.calls()[0]).toMatchObject({ files: [], request: expect.stringContaining('ledger 8') });
   // The failed call is not repeated until there is new dialogue.
   agent.hook('pre-compact');
+  await settled(1);
   model.answer('rule: {auditors}');
   chat(agent, 4, 'till').hook('pre-compact');
   await settled(2);
@@ -127,7 +141,7 @@ test('hooks start it only when enough is new, once, in an empty folder, and up t
   expect(nextBriefing(box)).toContain('Rule — the person');
   const characters = model.calls().reduce((sum, { request }) => sum + request.length, 0);
   expect(box.json('status').curator).toEqual({ calls: 2, characters });
-}, 30_000);
+});
 
 test("only the user's settings turn it on", () => {
   const box = new Sandbox({ files: { '.claude/session-continuity.json': '{"curator": ["touch", "ran"]}' } });

@@ -2,7 +2,6 @@ import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, closeSync, cpSync, openSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { Agent, answerOf, begin, nextBriefing } from '../support/agent.ts';
 import { bundle, outcomeOf, Sandbox, treeOf } from '../support/sandbox.ts';
@@ -62,13 +61,20 @@ describe('bad input', () => {
   test('a payload that comes in two parts is read whole', async () => {
     const box = new Sandbox();
     const { input, ...call } = doWork(new Agent(box)).hookCall(PADDING);
-    // The hook says when it has the first part, so the two cannot arrive as one.
-    const tell = box.write('../tell.cjs', "process.stdin.once('data', () => console.error('read'));");
-    const child = box.spawn(process.execPath, ['-r', tell, bundle('stop')], call);
+    // Once the first part is read, 300 ms pass for the hook's timers. Only then is the rest sent.
+    const pause = box.write(
+      '../pause.cjs',
+      `const due = [];
+      globalThis.setTimeout = (run, delay) => delay <= 300 && due.push(run);
+      process.stdin.once('data', () => setImmediate(() => {
+        console.error('read');
+        for (const run of due) run();
+      }));`,
+    );
+    const child = box.spawn(process.execPath, ['-r', pause, bundle('stop')], call);
     const ran = outcomeOf(child);
     child.stdin.write(input.slice(0, 20));
     await once(child.stderr, 'data');
-    await setTimeout(300);
     child.stdin.end(input.slice(20));
     expect(answerOf(await ran).notice).toBe('');
     expectWork(box.sessionFile);

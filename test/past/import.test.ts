@@ -30,7 +30,7 @@ test('old logs keep their dates, open no work, displace nothing and are taken in
   kept.prompt('And the reminders.');
   expect(box.json('import').imported).toBe(1);
   expect(timesIn(box.sc('log', kept.id), 'The person')).toBe(2);
-}, 30_000);
+});
 
 test('an interrupted import is completed, and cleared sessions stay out', () => {
   const box = new Sandbox();

@@ -75,7 +75,7 @@ test('what was withdrawn, erased or cleared is not sent, and is not sent back', 
     expect([...secrets.filter((each) => text.includes(each))]).toEqual([]);
   expect(sent()).not.toContain('pnpm');
   expect(desk.stored).not.toMatch(/hunter2x/);
-}, 30_000);
+});
 
 test('a forged snapshot names no path to read or write, and a damaged one changes nothing', () => {
   const { desk, laptop, remote, git } = twoMachines();

@@ -56,8 +56,7 @@ test('days are local, and a wrong date is refused', () => {
 test.each(['Pacific/Kiritimati', 'Pacific/Pago_Pago'])("in %s a decision has today's date there", (TZ) => {
   const box = new Sandbox();
   box.env.TZ = TZ;
-  const today = new Date().toLocaleDateString('sv', { timeZone: TZ });
-  box.sc('decide', 'Store cents');
+  const today = new Date(box.json('decide', 'Store cents').timestamp).toLocaleDateString('sv', { timeZone: TZ });
   box.write('.claude/decisions/a.md', `---\ndate: ${today}\n---\n# Use gRPC\n`);
   expect(box.sc('decisions', '--since', today).match(new RegExp(today, 'g'))).toHaveLength(2);
 });

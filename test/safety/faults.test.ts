@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, rmSync } from 'node:fs';
 import { afterAll, expect, test, vi } from 'vitest';
 import { clear } from '../../src/commands/clear.ts';
 import { locateSession } from '../../src/hooks/context.ts';
@@ -10,6 +9,7 @@ import { Project } from '../../src/store/project.ts';
 import { Agent, begin } from '../support/agent.ts';
 import { withFault } from '../support/faults.ts';
 import { bundle, Sandbox, treeOf } from '../support/sandbox.ts';
+import { keep } from '../support/tree.ts';
 import { doWork, expectWork } from '../support/work.ts';
 
 /** `npm run bench faults` sets this, for that many random faults and kills beyond one of each. */
@@ -27,8 +27,7 @@ const agent = doWork(begin(box))
   .prompt(`Use ${SECRETS.join(' and ')}. Receipts stay in French.`)
   .reply('Understood.');
 const folders = [box.path('.claude'), `${box.config}/session-continuity`];
-for (const [i, folder] of folders.entries())
-  cpSync(folder, `${box.dir}/kept${i}`, { recursive: true, preserveTimestamps: true });
+const restorers = folders.map(keep);
 for (const [name, value] of Object.entries({ ...box.env, ...agent.env })) vi.stubEnv(name, value);
 afterAll(vi.unstubAllEnvs);
 
@@ -45,14 +44,12 @@ const ACTS = {
 };
 
 function trial(name, act) {
-  for (const [i, folder] of folders.entries()) {
-    rmSync(folder, { recursive: true, force: true });
-    cpSync(`${box.dir}/kept${i}`, folder, { recursive: true, preserveTimestamps: true });
-  }
+  for (const restore of restorers) restore();
   const result = act();
   const check = () => {
     for (const [path, text] of Object.entries(TRACKED)) expect(box.read(path)).toBe(text);
-    for (const secret of SECRETS) expect(box.stored).not.toContain(secret);
+    const { stored } = box;
+    for (const secret of SECRETS) expect(stored).not.toContain(secret);
   };
   check();
   withFault({ nth: 0 }, () => {
@@ -89,7 +86,6 @@ test.each(Object.keys(ACTS))(
     for (let nth = 1; nth <= operations; nth++) faulty(name, { nth, seed: 20_261 });
     expect(treeOf(box.path('.claude/memory'))).toHaveProperty(['SESSION.md']);
   },
-  300_000,
 );
 
 test.runIf(EXTRA)(

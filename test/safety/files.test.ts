@@ -12,33 +12,29 @@ test.each([
     'delete_session_permanently',
     async (box) => (await connect(box)).text('delete_session_permanently', { project_path: box.project }),
   ],
-])(
-  'after %s no file of ours in the whole home holds the text',
-  async (_, remove) => {
-    const box = new Sandbox();
-    box.git('worktree', 'add', '-q', '../gone', '-b', 'gone');
-    box.git('worktree', 'add', '-q', '../live', '-b', 'live');
-    for (const cwd of ['.', '../gone']) {
-      const agent = begin(box, { cwd }).prompt('Feed the quokkas.').edit('a.ts').stop();
-      box.write(`${cwd}/.claude/memory/SESSION.md`, `- A quokka note\n${box.read(`${cwd}/.claude/memory/SESSION.md`)}`);
-      agent.sc('save', '--rule', 'Be kind to quokkas', '--scope', 'repo', '--next', 'Count the quokkas');
-      agent.sc('target', 'pets', 'All about quokkas');
-      agent.compact();
-      agent.exit();
-    }
-    begin(box, { cwd: '../live' }).prompt('Translate the footer.').edit('b.ts').stop().sc('decide', 'Keep quokkas');
-    new Agent(box).prompt('An old quokka question.');
-    for (const args of [['import'], ['recall', 'quokkas'], ['history']]) box.sc(...args);
-    box.write('.claude/memory/SESSION.md.1-a.tmp', 'quokkas');
-    box.git('worktree', 'remove', '--force', '../gone');
-    await remove(box);
-    const holders = Object.entries(treeOf(box.dir)).filter(
-      ([name, text]) => /quokka/.test(text) && !name.startsWith('home/.claude/projects/'),
-    );
-    expect(holders.map(([name]) => name)).toEqual([]);
-  },
-  60_000,
-);
+])('after %s no file of ours in the whole home holds the text', async (_, remove) => {
+  const box = new Sandbox();
+  box.git('worktree', 'add', '-q', '../gone', '-b', 'gone');
+  box.git('worktree', 'add', '-q', '../live', '-b', 'live');
+  for (const cwd of ['.', '../gone']) {
+    const agent = begin(box, { cwd }).prompt('Feed the quokkas.').edit('a.ts').stop();
+    box.write(`${cwd}/.claude/memory/SESSION.md`, `- A quokka note\n${box.read(`${cwd}/.claude/memory/SESSION.md`)}`);
+    agent.sc('save', '--rule', 'Be kind to quokkas', '--scope', 'repo', '--next', 'Count the quokkas');
+    agent.sc('target', 'pets', 'All about quokkas');
+    agent.compact();
+    agent.exit();
+  }
+  begin(box, { cwd: '../live' }).prompt('Translate the footer.').edit('b.ts').stop().sc('decide', 'Keep quokkas');
+  new Agent(box).prompt('An old quokka question.');
+  for (const args of [['import'], ['recall', 'quokkas'], ['history']]) box.sc(...args);
+  box.write('.claude/memory/SESSION.md.1-a.tmp', 'quokkas');
+  box.git('worktree', 'remove', '--force', '../gone');
+  await remove(box);
+  const holders = Object.entries(treeOf(box.dir)).filter(
+    ([name, text]) => /quokka/.test(text) && !name.startsWith('home/.claude/projects/'),
+  );
+  expect(holders.map(([name]) => name)).toEqual([]);
+});
 
 test.each([[[]], [['--session']]])('a fork of a session that `clear %s` dropped does not bring it back', (flags) => {
   const box = new Sandbox();

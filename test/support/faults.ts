@@ -23,7 +23,8 @@ export function withFault({ nth, dies = false, seed = 0 }, work) {
       const isFailing = depth === 0 && fails();
       depth++;
       try {
-        if (!isFailing) return original(...args);
+        // No power is cut here, and waiting for the disk would only slow the run.
+        if (!isFailing) return name === 'fsyncSync' ? undefined : original(...args);
         if (count === nth && name === 'writeFileSync')
           original(args[0], args[1].slice(0, seed % (args[1].length + 1)), args[2]);
         throw Object.assign(new Error(`${name} failed`), { code: CODES[(seed + nth) % CODES.length], errno: -1 });
@@ -39,7 +40,7 @@ export function withFault({ nth, dies = false, seed = 0 }, work) {
         ? { status: 128, signal: null, stdout: '', stderr: 'fatal' }
         : { status: null, signal: 'SIGKILL' };
     const key = JSON.stringify([args, options.cwd]);
-    if (!answers.has(key)) answers.set(key, spawnSync(program, args, options));
+    if (!answers.has(key)) answers.set(key, spawnSync(program, args, { ...options, timeout: undefined }));
     return answers.get(key);
   };
   syncBuiltinESMExports();

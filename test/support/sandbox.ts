@@ -1,5 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -31,6 +31,7 @@ interface Layout {
   beside?: Sandbox;
 }
 
+const USUAL_FILES = { 'README.md': 'A shop.\n' };
 const GIT_CONFIG = '[user]\nname = Test\nemail = test@example.invalid\n[maintenance]\nauto = false\n[gc]\nauto = 0\n';
 
 /** A scratch home and project, with an environment built from nothing. */
@@ -41,7 +42,7 @@ export class Sandbox {
   readonly env: Record<string, string>;
   project = join(this.dir, 'shop');
 
-  constructor({ files = { 'README.md': 'A shop.\n' }, git = true, homeName = 'home', beside }: Layout = {}) {
+  constructor({ files = USUAL_FILES, git = true, homeName = 'home', beside }: Layout = {}) {
     this.home = beside?.home ?? join(this.dir, homeName);
     this.config = join(this.home, '.claude');
     this.env = {
@@ -52,9 +53,11 @@ export class Sandbox {
     };
     for (const folder of [this.home, this.project]) mkdirSync(folder, { recursive: true });
     for (const [path, content] of Object.entries(files)) this.write(path, content);
-    if (!git) return;
-    this.git('init', '-q', '-b', 'main', '--template=');
-    this.commit('Start the shop');
+    if (git && files === USUAL_FILES) cpSync(usualRepository(), this.path('.git'), { recursive: true });
+    else if (git) {
+      this.git('init', '-q', '-b', 'main', '--template=');
+      this.commit('Start the shop');
+    }
   }
 
   /** Paths are from the project's root, unless absolute. */
@@ -159,6 +162,14 @@ export class Sandbox {
   json(...args: string[]): unknown {
     return JSON.parse(this.sc(...args, '--json'));
   }
+}
+
+let prepared: Sandbox | undefined;
+
+/** The `.git` that most sandboxes start with. Copying it is quicker than three runs of git. */
+function usualRepository(): string {
+  prepared ??= new Sandbox({ files: { ...USUAL_FILES } });
+  return prepared.path('.git');
 }
 
 export function succeeded({ status, stdout, stderr }: Ran): string {

@@ -121,7 +121,7 @@ test('open work is listed up to `window`, counted beyond it, and never pushed ou
   expect(box.sc('brief', '--target', 'labels')).not.toContain('drafts');
   box.commit('All of it');
   expect(box.json('work')).toEqual([]);
-}, 30_000);
+});
 
 test('work is closed by `work done` or by 30 idle days, and talk alone is never open', () => {
   const box = feature();
