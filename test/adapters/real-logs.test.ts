@@ -16,7 +16,11 @@ test('a terminal session gives its plan, answer and mid-turn message, without th
 
 test('a headless session gives its open task, files and commit, without its mended failure or hook feedback', () => {
   const briefing = briefFile(fixture('claude-work'));
-  expect(sectionOf(briefing, 'Next steps').trim().split('\n').slice(1)).toEqual(['- Open task: Update the changelog']);
+  expect(sectionOf(briefing, 'Next steps').trim().split('\n').slice(1)).toEqual([
+    // The agent edited CHANGELOG.md and never ticked the task.
+    expect.stringContaining('may be done'),
+    '- Open task: Update the changelog',
+  ]);
   for (const part of [
     'since its last commit: CHANGELOG.md\n',
     'before its last commit: src/cart.js',
