@@ -5,12 +5,14 @@ import { findProgram } from '../../src/system/spawn.ts';
 import { shellWord } from '../../src/text/quoting.ts';
 import { Agent, answerOf, begin, nextBriefing } from '../support/agent.ts';
 import { bundle, Sandbox } from '../support/sandbox.ts';
+import { hasShell } from '../support/system.ts';
 import { doWork, expectWork } from '../support/work.ts';
 
 // What can be shown of macOS, and of other versions of Node, on Linux.
 
+const isHere = (program) => hasShell && findProgram(program);
 // On macOS /bin/sh is any one of these.
-const SHELLS = ['bash --posix', 'dash', 'zsh --emulate sh'].filter((line) => findProgram(line.split(' ')[0]));
+const SHELLS = ['bash --posix', 'dash', 'zsh --emulate sh'].filter((line) => isHere(line.split(' ')[0]));
 const DARWIN = "Object.defineProperty(process, 'platform', { value: 'darwin' });";
 const statesOn = (box, preload) =>
   JSON.parse(box.run(process.execPath, ['-r', preload, bundle('sc'), 'history', '--json']).stdout).map(
@@ -27,17 +29,17 @@ test.each(SHELLS)('the hook commands work with %s as sh, also once the program i
   for (const event of ['UserPromptSubmit', 'Stop', 'SessionEnd'])
     expect(fire(agent, event)).toEqual({ status: 0, stdout: '', stderr: '' });
   expectWork(answerOf(fire(new Agent(box), 'SessionStart')).briefing);
-  box.sh('rm -r "$CLAUDE_CONFIG_DIR/session-continuity/app"');
+  box.remove(`${box.config}/session-continuity/app`);
   expect(fire(agent, 'Stop').status).toBe(0);
 });
 
-test.each(['bash', 'dash', 'zsh'].filter(findProgram))('a printed word reaches a command whole through %s', (shell) => {
+test.each(['bash', 'dash', 'zsh'].filter(isHere))('a printed word reaches a command whole through %s', (shell) => {
   const words = ['=ls', '~', "it's", '*', '!!', '$HOME', 'a b', '#', '{a,b}', 'a=b'];
   const { stdout } = new Sandbox({ git: false }).run(shell, ['-c', `printf '%s\\n' ${words.map(shellWord).join(' ')}`]);
   expect(stdout).toBe(`${words.join('\n')}\n`);
 });
 
-test('a project reached through a link, with decomposed names, is one project with one file', () => {
+test.runIf(hasShell)('a project reached through a link, with decomposed names, is one project with one file', () => {
   const box = new Sandbox({ files: { ['résumé.ts'.normalize('NFD')]: '' } });
   symlinkSync(box.dir, `${box.dir}/tmp`);
   begin(box, { cwd: '../tmp/shop' })
@@ -63,7 +65,7 @@ test('a live session has not crashed where a sandbox forbids signals and ps', ()
   for (const preload of [open, sandboxed]) expect(statesOn(box, preload)).toEqual(['running']);
 });
 
-test.runIf(findProgram('ps'))('by ps, a client that was killed has crashed before its parent has collected it', () => {
+test.runIf(isHere('ps'))('by ps, a client that was killed has crashed before its parent has collected it', () => {
   const box = new Sandbox();
   const darwin = box.write('../darwin.cjs', DARWIN);
   const agent = doWork(new Agent(box));
