@@ -2,31 +2,36 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { Agent, type Answer, answerOf } from '../test/support/agent.ts';
-import { Sandbox } from '../test/support/sandbox.ts';
+import { ROOT, Sandbox } from '../test/support/sandbox.ts';
 import { generateTurns } from './dialogue.ts';
 
-const Settings = z.object({
-  hooks: z.record(
-    z.string(),
-    z.tuple([z.object({ hooks: z.tuple([z.object({ command: z.string(), async: z.boolean().optional() })]) })]),
-  ),
-});
+const Hook = z.object({ command: z.string(), args: z.array(z.string()).optional(), async: z.boolean().optional() });
+const Settings = z.object({ hooks: z.record(z.string(), z.tuple([z.object({ hooks: z.tuple([Hook]) })])) });
 const TURNS = generateTurns(600);
 const SOURCE = 'export const total = (items: Item[]) => items.reduce((sum, item) => sum + item.price, 0); // "x"\n';
 
-/** A session whose hooks run as the host runs them: the installed command, through a shell. */
+/** A session whose hooks run as the host runs them: the plugin's if the sandbox has one, else the installed ones. */
 export class InstalledAgent extends Agent {
   lastReply = '';
   private turns = 0;
-  private readonly commands = Settings.parse(JSON.parse(this.box.read(join(this.box.config, 'settings.json')))).hooks;
+  private readonly plugin = this.box.env.CLAUDE_PLUGIN_ROOT ?? '';
+  private readonly commands = Settings.parse(
+    JSON.parse(
+      this.box.read(this.plugin ? join(this.plugin, 'hooks/hooks.json') : join(this.box.config, 'settings.json')),
+    ),
+  ).hooks;
 
   isAwaited(event: string): boolean {
     return this.commands[event] !== undefined && !this.commands[event][0].hooks[0].async;
   }
 
   fire(event: string, fields: object = {}): Answer {
-    const command = this.commands[event]?.[0].hooks[0].command ?? '';
-    const answer = answerOf(this.box.run('/bin/sh', ['-c', command], this.hookCall(fields)));
+    const { command = '', args } = this.commands[event]?.[0].hooks[0] ?? {};
+    const words = args?.map((word) => word.replace(/\$\{CLAUDE_PLUGIN_ROOT}/, this.plugin));
+    const call = this.hookCall(fields);
+    const answer = answerOf(
+      words ? this.box.run(command, words, call) : this.box.run('/bin/sh', ['-c', command], call),
+    );
     if (/failed|could not/.test(answer.notice)) throw new Error(answer.notice);
     const notices = join(this.box.config, 'session-continuity/notices', this.id);
     if (this.box.has(notices) && this.box.read(notices).includes('"problem"')) throw new Error(`${event} failed.`);
@@ -61,6 +66,12 @@ export class InstalledAgent extends Agent {
 export function installedBox(): Sandbox {
   const box = new Sandbox();
   box.sc('install');
+  return box;
+}
+
+export function pluginBox(root = ROOT): Sandbox {
+  const box = new Sandbox();
+  box.env.CLAUDE_PLUGIN_ROOT = root;
   return box;
 }
 

@@ -5,7 +5,7 @@ import { DAY } from '../src/text/time.ts';
 import { ClaudeLog } from '../test/support/claude-log.ts';
 import type { Sandbox } from '../test/support/sandbox.ts';
 import { generateTurns } from './dialogue.ts';
-import { InstalledAgent, installedBox, savedSession } from './installed.ts';
+import { InstalledAgent, installedBox, pluginBox, savedSession } from './installed.ts';
 
 const RUNS = 31;
 
@@ -115,6 +115,8 @@ export function benchSpeed(): void {
       compare('Stop, with a 100 MB log', stop(large), node, 2.8),
       compare('SessionStart, after a compaction', start(savedSession(60), 'compact'), node, 3.8),
       compare('SessionStart, in a new session', startAfterExit(), node, 3.8),
+      compare("The plugin's Stop", stop(savedSession(30, pluginBox())), node),
+      compare("The plugin's SessionStart", startAfterExit(pluginBox()), node),
     ]),
   );
 
