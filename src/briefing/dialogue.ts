@@ -1,12 +1,13 @@
 import type { Ranked } from '../selection/choose.ts';
 import { isTaken, rank } from '../selection/choose.ts';
+import { OBJECTS } from '../selection/cues.ts';
 import { FLOOR, FLOOR_AFTER_SUMMARY, personFeatures, SHORT_DIALOGUE } from '../selection/features.ts';
 import { listQuotes } from '../selection/list-quotes.ts';
 import type { Quote } from '../selection/quote.ts';
 import { gistOf, groupByMessage, passagesOf } from '../selection/quote.ts';
 import { isCurated } from '../session/curation.ts';
 import type { Episode } from '../session/episodes.ts';
-import { isMidTurn, splitEpisodes } from '../session/episodes.ts';
+import { concedes, isMidTurn, splitEpisodes } from '../session/episodes.ts';
 import { summaryCoverage } from '../session/host-summary.ts';
 import type { Message, Work } from '../session/records.ts';
 import { findGoal, findOpening, latestRequests } from '../session/requests.ts';
@@ -50,6 +51,14 @@ function workLabel({ edits, commits = [], checks, cutShort }: Work = {}): string
   return facts.length ? ` [${facts.join('; ')}]` : '';
 }
 
+/** A reader may stop at a claim, and never reach the turn that took it back. */
+function disputeLabel({ reply }: Episode, next: Episode | undefined, chosen: Chosen): string {
+  if (!reply || !chosen.has(reply) || !next?.prompt || next.prompt.from !== reply.from) return '';
+  // Agents say "good point" to a new request too, so agreement alone shows nothing.
+  const isDisputed = OBJECTS.test(next.prompt.text) && concedes(next);
+  return isDisputed ? ` [the person objected in t${next.prompt.turn}, and the agent agreed]` : '';
+}
+
 /** One line for a turn: what the person said, and then what the agent made of it. */
 function episodeLine(
   { messages, prompt, reply, hasEnded }: Episode,
@@ -87,10 +96,12 @@ function episodeLine(
 }
 
 /** Earlier turns in order, under a heading wherever the session that they are from changes. */
-function writeEarlier(episodes: Episode[], chosen: Chosen, opening: Message | undefined): string[] {
+function writeEarlier(episodes: Episode[], edge: number, chosen: Chosen, opening: Message | undefined): string[] {
   let session: string | undefined;
-  return episodes.flatMap((episode) => {
-    const lines = episodeLine(episode, chosen, opening);
+  return episodes.slice(0, edge).flatMap((episode, i) => {
+    const lines = episodeLine(episode, chosen, opening).map(
+      (line) => line + disputeLabel(episode, episodes[i + 1], chosen),
+    );
     const { from, at = 0 } = episode.messages[0] ?? {};
     if (!lines.length || from === session) return lines;
     session = from;
@@ -161,7 +172,7 @@ export function renderDialogue(input: BriefingInput, room: number, shown: string
     const ranked = rankDialogue(quotes, budget, shown, summary !== undefined);
     const chosen = groupByMessage(ranked.filter(isTaken).map(({ candidate }) => candidate));
     const trail = writeTrail(episodes.slice(edge), chosen);
-    const lines = writeEarlier(episodes.slice(0, edge), chosen, opening);
+    const lines = writeEarlier(episodes, edge, chosen, opening);
     const isCut =
       (state.pruned && !state.curation) ||
       ranked.some((each) => !isTaken(each) && each.candidate.message.who === 'person' && each.score > FLOOR / 2);

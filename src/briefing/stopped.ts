@@ -73,7 +73,7 @@ export function stoppedSection({ state, measure, summary }: BriefingInput, trail
         ? [`A recap by the host's model: ${said(recap.text)}`]
         : []),
       ...(actions.length && limit > 300
-        ? [`Commands that it last ran: ${actions.map((run) => commandLine(state, run, 200)).join(', ')}`]
+        ? [`Among its commands in this turn: ${actions.map((run) => commandLine(state, run, 200)).join(', ')}`]
         : []),
       ...stateLines(state),
       ...haltLines(state),

@@ -73,8 +73,23 @@ export const DIAGNOSES = cue(
   `问题在|原因`,
 );
 
+/** Something is not as it should be, or is only supposed. */
+export const AMISS = cue(
+  `isn't|aren't|not being|still|missing|failures?|seems?|might|probably|I think`,
+  `似乎|可能|ようです`,
+);
+
+/** The person opening with a disagreement. */
+export const OBJECTS = cue(
+  `^(?:(?:hmm+|wait|well|ok|okay)[,. ]+)?(?:no|nope|but|wait|I mean|are you sure|that(?:'s| is) (?:not|wrong))`,
+  `^(?:不对|不是|但是|いや|違|でも)`,
+);
+
 /** The agent taking back what it said. */
-export const CONCEDES = cue(`I was wrong|my mistake|I mis\\w+|you're (?:absolutely )?right|correction`, `我错了|間違`);
+export const CONCEDES = cue(
+  `I was wrong|my mistake|I mis\\w+|you(?:'re| are) (?:absolutely )?right|correction|^(?:good|fair) point`,
+  `我错了|間違`,
+);
 
 /** Doubt, anecdote and small talk. */
 export const CHATS = cue(
@@ -118,7 +133,7 @@ export const LEFT_OPEN = cue(`next|still|remain\\w*|left to|not yet|todo`, `下�
 
 /** The agent saying that it will look at something, or has, which tells a successor nothing. */
 export const LOOKS = cue(
-  `(?:let me|I'll|I need to) (?:\\w+ )?(?:check|look|read|see|find|search|verify|examine|run|try|take a|understand|explore|investigate|trace|open|start by)
+  `(?:let me|I'll|I need to) (?:\\w+ )?(?:check|look|read|see|find|search|verify|examine|run|(?:re)?try|test|debug|take a|understand|explore|investigate|trace|open|start by)
   I (?:also )?(?:read|looked|checked|went through|skimmed|ran|compared|opened|searched)|as expected|looks? (?:fine|good|right)
   no changes?|nothing (?:to|there|else)|harmless`,
   `看了|没有问题|問題ありません`,

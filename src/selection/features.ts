@@ -47,6 +47,7 @@ export const WEIGHTS = {
   abandoned: 0.4,
   resent: 0.02,
   step: 0.3,
+  provisional: 0.05,
   inconclusive: 0.6,
   inSummary: 0.15,
 
@@ -77,7 +78,7 @@ export type Features = Partial<Record<Feature, number | boolean>>;
 /** Below this score a passage is not worth its space, however much there is. */
 export const FLOOR = 0.25;
 /** The host's summary also has much in other words, which `inSummary` cannot see. */
-export const FLOOR_AFTER_SUMMARY = 0.32;
+export const FLOOR_AFTER_SUMMARY = 0.3;
 /** A short session has few passages above the floor, and little that could overtake those below it. */
 export const SHORT_DIALOGUE = { size: 3200, floor: 0.08 };
 

@@ -1,5 +1,5 @@
 import type { Episode } from '../session/episodes.ts';
-import { changedFiles, isInconclusive, onlyCommits } from '../session/episodes.ts';
+import { changedFiles, concedes, isInconclusive, onlyCommits } from '../session/episodes.ts';
 import { pointsBack, withContext } from '../text/passages.ts';
 import { CONCEDES } from './cues.ts';
 import type { Quote } from './quote.ts';
@@ -22,7 +22,7 @@ export interface EpisodeQuotes {
 export function findSequels(own: EpisodeQuotes, later: EpisodeQuotes[]): EpisodeQuotes[] {
   const [next] = later;
   if (!next) return [];
-  if (!own.episode.hasEnded || concedes(next)) return [next];
+  if (!own.episode.hasEnded || retracts(next)) return [next];
   if (changedFiles(own.episode)) return [];
   if (next.episode.prompt?.about) return [next];
   // A claim may be corrected in the very next turn, in words that no cue knows.
@@ -30,7 +30,8 @@ export function findSequels(own: EpisodeQuotes, later: EpisodeQuotes[]): Episode
   return change ? [next, change] : [next];
 }
 
-const concedes = ({ outcome }: EpisodeQuotes): boolean => CONCEDES.test(outcome[0]?.text ?? '');
+const retracts = ({ episode, outcome }: EpisodeQuotes): boolean =>
+  concedes(episode) || CONCEDES.test(outcome[0]?.text ?? '');
 
 /** A request needs its outcome, an outcome its request, and a diagnosis what came of it. */
 export function linkEpisode(
@@ -39,8 +40,10 @@ export function linkEpisode(
   isLongAgo: boolean,
 ): void {
   const resolution = sequels.flatMap((each) => [...each.request, ...(onlyCommits(each.episode) ? [] : each.outcome)]);
-  const isRetracted = sequels.some(concedes);
+  const isRetracted = sequels.some(retracts);
   const ledToChange = sequels.some((each) => changedFiles(each.episode));
+  // What reads like a choice in the answer to a question is only part of an explanation.
+  const isAnswer = !changedFiles(episode) && request.some(({ features }) => features.question);
   const remarks = quotes.filter(({ message, worth }) => message.who === 'agent' && worth > 0);
   for (const quote of quotes) {
     const { message, features } = quote;
@@ -69,7 +72,7 @@ export function linkEpisode(
       !pointsBack(quote.passage) &&
       (features.oldChoice ||
         (features.leftOpen && !ledToChange) ||
-        ((features.choice || features.deadEnd) && !outcome.includes(quote)));
+        ((features.choice || features.deadEnd) && !outcome.includes(quote) && !isAnswer));
     const next =
       !episode.reply && features.diagnosis
         ? remarks.find((later) => later.message.at > message.at && !later.features.looking)

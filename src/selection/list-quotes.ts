@@ -5,10 +5,18 @@ import { isOptionTitle } from '../session/proposals.ts';
 import type { Message } from '../session/records.ts';
 import { findOpening, isBrokenOff, isSaidAgain } from '../session/requests.ts';
 import type { Passage } from '../text/passages.ts';
-import { announces, leadsOf, leadsToGap, saysNothing, splitPassages, withContext } from '../text/passages.ts';
+import {
+  announces,
+  leadsOf,
+  leadsToGap,
+  refersBack,
+  saysNothing,
+  splitPassages,
+  withContext,
+} from '../text/passages.ts';
 import { isQuestion } from '../text/sentences.ts';
 import { weightedLength } from '../text/words.ts';
-import { INTENDS, LEFT_OPEN, OFFERS } from './cues.ts';
+import { AMISS, INTENDS, LEFT_OPEN, OFFERS } from './cues.ts';
 import type { Features } from './features.ts';
 import { agentFeatures, personFeatures, weigh } from './features.ts';
 import type { EpisodeQuotes } from './links.ts';
@@ -88,6 +96,9 @@ function agentQuotes(message: Message, { episode, turnsAgo, isLongAgo, measure }
   const remark = episode.hasEnded || turnsAgo > 1 ? 'finishedTurnRemark' : 'openTurnRemark';
   const role = message.who === 'subagent' ? 'subagentReport' : isReply ? 'restOfReply' : remark;
   const passages = splitPassages(message.text);
+  // What the agent says before it looks further is a guess, and what it found is in its later remarks.
+  const isProvisional =
+    role === 'openTurnRemark' && remarksAgo > 1 && agentFeatures(passages.at(-1)?.text ?? '').looking;
   return passages.map((passage) => {
     const wording = agentFeatures(passage.text);
     // What ends in a colon before a tool call says what that call will do.
@@ -104,6 +115,8 @@ function agentQuotes(message: Message, { episode, turnsAgo, isLongAgo, measure }
       remarksAgo: role === 'openTurnRemark' ? doublings(remarksAgo) : 0,
       noFinding: role === 'finishedTurnRemark' && !lasts ? (wording.reason ? 0.4 : 1) : 0,
       step: !lasts && (isStep || (role === 'finishedTurnRemark' && wording.narration)),
+      provisional:
+        isProvisional && !wording.choice && !wording.deadEnd && (wording.diagnosis || AMISS.test(passage.text)),
       shipping: !lasts && onlyCommits(episode),
       inconclusive: turnsAgo > 1 && isInconclusive(episode),
       depth: lasts ? 0 : doublings(passage.index),
@@ -120,6 +133,7 @@ function canStandAlone({ message, passage }: Quote, all: readonly Passage[]): bo
   if (message.who === 'person') return true;
   const last = withContext(passage, all).at(-1) ?? passage;
   if (saysNothing(passage) && !all.every(saysNothing)) return false;
+  if (refersBack(passage) && passage.afterGap) return false;
   return !leadsToGap(passage, all) && passage.kind !== 'heading' && !isQuestion(passage.text) && !isOption(last);
 }
 
@@ -152,6 +166,8 @@ function episodeQuotes(place: Place, inSummary: (text: string) => number): Episo
     const passages = own.map(({ passage }) => passage);
     for (const quote of own) {
       quote.needs = withContext(quote.passage, passages).flatMap(({ index }) => own[index] ?? []);
+      const before = refersBack(quote.passage) ? own[quote.passage.index - 1] : undefined;
+      if (before && message.who !== 'person') quote.needs = [...new Set([...before.needs, ...quote.needs])];
       if (message.who === 'person' && message.text.length <= WHOLE) quote.needs = own;
       if (!isStanding(quote)) quote.features.inSummary = inSummary(quote.text);
       quote.worth = canStandAlone(quote, passages) ? weigh(quote.features) : 0;

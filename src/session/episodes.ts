@@ -1,4 +1,4 @@
-import { ANNOUNCES } from '../selection/cues.ts';
+import { ANNOUNCES, CONCEDES } from '../selection/cues.ts';
 import { announces, splitPassages } from '../text/passages.ts';
 import { splitSentences } from '../text/sentences.ts';
 import type { Message } from './records.ts';
@@ -64,6 +64,12 @@ export const isInconclusive = (episode: Episode): boolean =>
   splitPassages(episode.reply?.text ?? '')
     .slice(-4)
     .some(({ text }) => /[?？]/.test(text));
+
+/** The agent's first words in the turn give way to what the person said. */
+export function concedes({ messages, prompt }: Episode): boolean {
+  const answer = prompt && messages[messages.indexOf(prompt) + 1];
+  return answer?.who === 'agent' && CONCEDES.test(splitPassages(answer.text)[0]?.text ?? '');
+}
 
 /** Whether a turn has come to its end with edits or commits that are later than `at`. */
 export function hasFinishedWorkSince(state: State, at: number): boolean {

@@ -49,9 +49,12 @@ function findOption(name: string, answer: string, [reply = '', ...earlier]: stri
     ({ number, kind, text }) => number === name || (kind === 'heading' && text.startsWith(`${name}. `)),
   );
   const offered = numbered.filter(({ lead }) => lead && (isQuestion(lead.text) || OFFERS.test(lead.text)));
-  // "2. Add tests" may be copied from an older list. If this reply asked nothing, only shared words show that it is not.
-  const mayBeCopied = /^\d\. \S/.test(answer) && !/[?？]/.test(reply);
-  const listed = numbered.filter(({ text }) => !mayBeCopied || coverage(answer.slice(3), text) > 0.25);
+  // A list in a reply that asked nothing may be steps or a report. "Option 5" is then about an earlier offer, and
+  // "2. Add tests" is copied from an older list unless shared words show that it is not.
+  const isMeant = ({ text }: Passage): boolean =>
+    /[?？]/.test(reply) ||
+    (/^\d\. \S/.test(answer) ? coverage(answer.slice(3), text) > 0.25 : !/\b(?:option|alternative)\b/i.test(answer));
+  const listed = numbered.filter(isMeant);
   const [found = []] = [titled(reply), offered, listed, ...earlier.map(titled)].filter((matches) => matches.length);
   const [option] = found;
   return option && found.length === 1 ? quoteOf([option]) : undefined;

@@ -44,6 +44,10 @@ export const isEmptyLead = (passage: Passage): boolean =>
 /** It opens with a word that points back at something else, such as the question that it answers. */
 export const pointsBack = ({ text }: Passage): boolean => LEANS.test(text) || /^(?:there|yes|no)\b/i.test(text);
 
+/** A paragraph whose subject is whatever stood before it. */
+export const refersBack = ({ kind, index, text }: Passage): boolean =>
+  kind === 'prose' && index > 0 && /^(?:This|That|These|Those|It)\b/.test(text);
+
 export const announces = ({ text }: Passage): boolean => /[:：]$/.test(text);
 
 /** A line's sentences, joined where one would be a fragment without its neighbour. */

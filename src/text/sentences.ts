@@ -3,7 +3,7 @@ import { memo } from './memo.ts';
 
 const FENCED = /^[ \t]*(```|~~~)[^\n]*\n[\s\S]*?(?:^[ \t]*\1[ \t]*$|(?![\s\S]))/gm;
 const BOUNDARY =
-  /(?<=[。！？])(?![」』”）])|[ \t](?<=[.!?]["”)]?.)(?<!(?:\b(?:e\.g|i\.e|etc|vs|cf)|^\d{1,2}|\.)\..)[ \t]*/;
+  /(?<=[。！？])(?![」』”）])|[ \t](?<=[.!?]["”)]?.)(?<!(?:\b(?:e\.g|i\.e|etc|vs|cf)|^\d{1,2}|\.)\..)(?!(?<=\).)[a-z])[ \t]*/;
 const LONGEST = 320;
 
 export const fencedBlocks = (text: string): string[] => text.match(FENCED) ?? [];

@@ -65,3 +65,8 @@ test('when "yes" is the latest request, what it accepts is the headline', () => 
   );
   expect(briefing).toMatch(/Latest request \(t2\): the agent had said "Shall I drop the legacy_totals.*answered "yes"/);
 });
+
+test('"option 2" is not tied to the steps of an example', () => {
+  const example = 'It goes like this:\n1. The user opens a note\n2. The note is synced';
+  expect(latest(example, 'for option 2, keep the old notes')).not.toContain('had said');
+});
