@@ -89,14 +89,9 @@ export function transcriptLines(
   { isWanted, isWithdrawn, hostTitle }: TranscriptOptions,
 ): string[] {
   const results = resultsIn(placed);
-  const replies = new Set(
-    placed.flatMap(({ event, turn }) => (event.type === 'reply' ? [`${turn} ${event.text}`] : [])),
-  );
   const typed = new Set(placed.flatMap(({ event }) => (event.type === 'person' ? [event.text] : [])));
-  // Stop reports a reply that the log may have too, and a queued message may be logged again when it is delivered.
-  const isRepeat = ({ event, turn }: Placed): boolean =>
-    (event.type === 'stop' && replies.has(`${turn} ${event.reply}`)) ||
-    (event.type === 'queue' && typed.has(event.text ?? ''));
+  // A queued message may be logged again when it is delivered.
+  const isRepeat = ({ event }: Placed): boolean => event.type === 'queue' && typed.has(event.text ?? '');
   let shownTurn: number | undefined;
   const lines = placed
     .filter((each) => isWanted(each) && !isRepeat(each))

@@ -30,7 +30,19 @@ export function placeEvents(events: () => Iterable<SessionEvent>): Placed[] {
     const isLate = (event.type === 'call' && event.by === 'subagent') || (event.type === 'edit' && event.subagent);
     if (isLate) each.turn = prompts.findLast((prompt) => prompt.event.at <= event.at)?.turn ?? each.turn;
   }
-  return placed;
+  return withoutRepeatedReplies(placed);
+}
+
+/** Stop reports a reply that the log may have too. Nobody waits for Stop, so it can come a turn or two late. */
+function withoutRepeatedReplies(placed: Placed[]): Placed[] {
+  const logged = new Set(
+    placed.flatMap(({ event, turn }) => (event.type === 'reply' ? [`${turn} ${event.text}`] : [])),
+  );
+  return placed.map((each) => {
+    const { event, turn } = each;
+    const isLogged = event.type === 'stop' && [0, 1, 2].some((back) => logged.has(`${turn - back} ${event.reply}`));
+    return isLogged ? { ...each, event: { ...event, reply: undefined } } : each;
+  });
 }
 
 export const resultsIn = (placed: Placed[]): Map<string, EventOf<'result'>> =>

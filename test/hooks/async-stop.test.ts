@@ -69,6 +69,7 @@ test('a late Stop neither ends the next turn nor gives it its reply', async () =
   agent.hook('stop', { last_assistant_message: 'The sign is dropped before rounding.' });
   await agent.crash();
   expect(nextBriefing(agent.box)).toMatch(/no result recorded: "npm run db:migrate"/);
+  expect(agent.box.sc('log', agent.id, '--turns', '2')).not.toContain('The sign is dropped');
 });
 
 test('a Stop that outlives its client leaves the session closed', async () => {
