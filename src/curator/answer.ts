@@ -91,7 +91,8 @@ export function applyAnswer(
     }
     for (const pick of picks) gone.add(pick);
   }
-  if (!fresh.length) return undefined;
+  const withdraws = earlier && (gone.size > 0 || obsolete.length > (earlier.obsolete?.length ?? 0));
+  if (!fresh.length && !withdraws) return undefined;
   const isReplaced = ({ kind }: CuratorPick): boolean =>
     REPLACED.includes(kind) && fresh.some((pick) => pick.kind === kind);
   const standing = earlier?.picks.filter((pick) => !gone.has(pick) && !isReplaced(pick)) ?? [];

@@ -69,6 +69,14 @@ test('a later call holds the picks and what is new, and an heir keeps the result
   expect(box.sc('brief')).not.toContain('auditors');
 });
 
+test('an answer that only withdraws a pick is taken', () => {
+  const { box, agent, curate } = session();
+  curate('rule: {auditors}\nfinding: {money.js}');
+  agent.prompt('Scrap that about the cents.').reply('Understood.').prompt('Go on.').stop();
+  curate('obsolete: {auditors}');
+  expect(box.sc('brief')).not.toContain('Rule — the person');
+});
+
 test('a request has no secret, nothing withdrawn, no file mention and at most 48,000 characters', () => {
   const { box, agent, model, curate } = session();
   chat(agent.prompt(`Use ghp_${'a1B2'.repeat(9)} and read @/etc/hosts. Keep the till open.`), 70).stop();
