@@ -46,7 +46,7 @@ export function addHandoffCommands(program: Command): void {
   defineCommand(program, {
     usage: 'validate',
     alias: 'v',
-    description: 'Report the five gates; changes nothing',
+    description: 'Check that the memory is whole and fit to hand over; changes nothing',
     example: 'validate --json',
     options: { target: TARGET_OPTION },
     run({ context, options }) {

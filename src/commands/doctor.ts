@@ -61,7 +61,7 @@ function checkClients(source: string, { root }: Project): Check[] {
   return [
     fault
       ? failed('plugin hooks', fault, 'Install the plugin again.')
-      : passed('plugin hooks', 'all four saved and restored a trial session'),
+      : passed('plugin hooks', 'they saved and restored a trial session'),
   ];
 }
 

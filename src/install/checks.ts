@@ -41,11 +41,10 @@ export function checkApp(source: string): Check {
 /** Runs a host's hooks for real, and looks for its skill. */
 function checkTrial(host: Host, setup: Setup, commands: Commands, again: string): Check[] {
   const fault = smokeTestHooks(host, commands);
-  const which = setup.own || setup.events ? 'those' : 'all four';
   const checks = [
     fault
       ? failed(`${host.name} hooks`, fault, REINSTALL)
-      : passed(`${host.name} hooks`, `${which} in ${setup.file} saved and restored a trial session`),
+      : passed(`${host.name} hooks`, `those in ${setup.file} saved and restored a trial session`),
   ];
   if (setup.skill && !tryStat(join(setup.skill.folder, 'SKILL.md')))
     checks.push(failed(`${host.name} skill`, `${setup.skill.folder} is missing`, again));
