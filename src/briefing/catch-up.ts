@@ -1,3 +1,4 @@
+import { decidedAt } from '../decisions/decision.ts';
 import { excerpt } from '../selection/excerpt.ts';
 import { isOpenItem } from '../session/notes.ts';
 import { BRIEFING_TITLE } from '../session/paste.ts';
@@ -8,7 +9,8 @@ import { bullets, inline, quote } from '../text/plain.ts';
 import { failureLine } from './checks.ts';
 import { commitLabel } from './dialogue.ts';
 import { fileLabel } from './files.ts';
-import { noteLine } from './labels.ts';
+import type { BriefingInput } from './input.ts';
+import { decisionLine, noteLine, ruleLine } from './labels.ts';
 import { shrink } from './section.ts';
 
 const BUDGET = 1490;
@@ -33,15 +35,9 @@ function accountLines(state: State, since: number, limit: number): string[] {
       .slice(-2)
       .map((failure) => failureLine(state, failure, limit)),
   ];
-  return lines.length && steps.length
-    ? [
-        ...lines,
-        `Open steps now: ${listSome(
-          steps.map((step) => quote(step, limit / 2)),
-          4,
-        )}`,
-      ]
-    : lines;
+  const quoted = steps.map((step) => quote(step, limit / 2));
+  if (!lines.length || !(steps.length || state.closed.length)) return lines;
+  return [...lines, `Open steps now: ${listSome(quoted, 4) || 'none'}`];
 }
 
 export interface Carrier {
@@ -50,7 +46,18 @@ export interface Carrier {
 }
 
 /** What other sessions have done on the reader's piece of work after `since`. Nothing if they have done nothing. */
-export function renderCatchUp(carriers: Carrier[], since: number, command: string): string {
+export function renderCatchUp(
+  carriers: Carrier[],
+  since: number,
+  { command, rules, decisions }: Pick<BriefingInput, 'command' | 'rules' | 'decisions'>,
+): string {
+  const saved = (limit: number): string[] => {
+    const lines = [
+      ...rules.filter(({ at }) => at > since).map((rule) => ruleLine(rule, limit)),
+      ...decisions.filter((decision) => decidedAt(decision) > since).map((decision) => decisionLine(decision, limit)),
+    ];
+    return lines.length ? [`## Rules and decisions saved since\n${bullets(lines.slice(0, 6))}`] : [];
+  };
   const write = (limit: number): string[] =>
     carriers.flatMap(({ state, hostTitle = 'command-line' }) => {
       const lines = accountLines(state, since, limit);
@@ -63,7 +70,7 @@ export function renderCatchUp(carriers: Carrier[], since: number, command: strin
       BUDGET,
       (text) => text.length,
       500,
-      (limit) => [head, ...write(limit)].join('\n\n').toWellFormed(),
+      (limit) => [head, ...saved(limit), ...write(limit)].join('\n\n').toWellFormed(),
     ) || head
   );
 }

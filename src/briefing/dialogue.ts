@@ -97,6 +97,7 @@ function episodeLine(
 
 /** Earlier turns in order, under a heading wherever the session that they are from changes. */
 function writeEarlier(episodes: Episode[], edge: number, chosen: Chosen, opening: Message | undefined): string[] {
+  const began = episodes.find(({ messages }) => !messages[0]?.from)?.messages[0]?.at || Number.POSITIVE_INFINITY;
   let session: string | undefined;
   return episodes.slice(0, edge).flatMap((episode, i) => {
     const lines = episodeLine(episode, chosen, opening).map(
@@ -106,7 +107,7 @@ function writeEarlier(episodes: Episode[], edge: number, chosen: Chosen, opening
     if (!lines.length || from === session) return lines;
     session = from;
     return [
-      `${formatDate(at)}, in ${from ? `earlier session ${inline(shortId(from))}` : 'the session of this record'}:`,
+      `${formatDate(at)}, in ${from ? `${at > began ? 'later' : 'earlier'} session ${inline(shortId(from))}` : 'the session of this record'}:`,
       ...lines,
     ];
   });

@@ -27,11 +27,11 @@ export const ruleLine = ({ id, text, scope, at, isLifted }: SavedRule, limit: nu
   `[${id}] ${inline(text, limit)} (saved for ${REACH[scope]}, ${formatDate(at)}${isLifted ? LIFTED : ''})`;
 
 /** Who a note is from. Its date shows only where it differs from `today`'s. */
-export const originOf = (note: Note, today: number): string =>
-  `(${SOURCES[note.source]}${note.from || formatDate(note.at) !== formatDate(today) ? `, ${formatDate(note.at)}` : ''}${note.liftedAt === undefined ? '' : LIFTED})`;
+export const originOf = (note: Note, today: number, withBranch = false): string =>
+  `(${SOURCES[note.source]}${withBranch && note.branch ? ` on branch ${inline(note.branch, 60)}` : ''}${note.from || formatDate(note.at) !== formatDate(today) ? `, ${formatDate(note.at)}` : ''}${note.liftedAt === undefined ? '' : LIFTED})`;
 
-export const noteLine = (note: Note, today: number, limit: number): string =>
-  `[${note.id}] ${KINDS[note.kind]}: ${inline(note.text, limit)} ${originOf(note, today)}`;
+export const noteLine = (note: Note, today: number, limit: number, withBranch = false): string =>
+  `[${note.id}] ${KINDS[note.kind]}: ${inline(note.text, limit)} ${originOf(note, today, withBranch)}`;
 
 export function decisionLine(
   { id, decision, rationale, alternatives, shared, timestamp }: Decision,

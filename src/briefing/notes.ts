@@ -29,7 +29,9 @@ function relists(earlier: Note[], later: Note[]): boolean {
     earlier.length > 1 &&
     earlier.every((old) => {
       const [twin] = [...free].sort((a, b) => likeness(old, b) - likeness(old, a));
-      return twin !== undefined && likeness(old, twin) >= ALIKE && free.delete(twin);
+      if (!twin || likeness(old, twin) < ALIKE) return false;
+      // Two lists of two may well share words by chance, so there a prohibition has to stay one.
+      return (earlier.length > 2 || isNegated(old.text) === isNegated(twin.text)) && free.delete(twin);
     })
   );
 }
@@ -79,7 +81,9 @@ export function noteLines(state: State, kinds: ItemKind[], limit: number): strin
   const rest = outranked.size
     ? [`… ${count(outranked.size, 'older wording')} from earlier summaries: \`session-continuity recall summary\``]
     : [];
-  return [...ordered.map((note) => noteLine(note, state.lastAt, limit)), ...rest];
+  // One session may break off for a fix on another branch, and what it saves there is meant for that fix.
+  const hasBranches = new Set(state.notes.flatMap(({ branch }) => branch ?? [])).size > 1;
+  return [...ordered.map((note) => noteLine(note, state.lastAt, limit, hasBranches)), ...rest];
 }
 
 export function taskLines(state: State, limit: number): string[] {

@@ -17,6 +17,8 @@ function statusText({
   session,
   next,
   blockers,
+  rules,
+  lastingRules,
   failing,
   specs,
   decisions,
@@ -30,18 +32,28 @@ function statusText({
       (value, i) => `${(i ? '' : label).padEnd(10)}${value}`,
     );
   const short = (texts: string[]): string[] => texts.map((text) => inline(text, 100));
+  const ruleCount = rules.length + lastingRules.length;
   const about =
     session &&
     `${shortId(session.id)}, ${session.state}, ${age(session.lastActive)}${session.branch ? `, on ${inline(session.branch)}` : ''}`;
   return [
     `# ${project} (${root})`,
-    ...rows('Task', [session ? inline(session.task, 100) : 'Nothing is remembered here yet.'], 1),
+    ...rows(
+      'Task',
+      [
+        session
+          ? inline(session.task, 100)
+          : `${ruleCount || decisions ? 'No session' : 'Nothing'} is remembered here yet.`,
+      ],
+      1,
+    ),
     ...rows('Session', about ? [about] : [], 1),
     ...rows('Next', short(next), 5),
     ...rows('Blocked', short(blockers), 2),
     ...rows('Failing', short(failing), 2),
     ...rows('Files', session?.files.length ? [listSome(short(session.files), 3)] : [], 1),
     ...rows('Specs', specs.map(specProgress), 4),
+    ...rows('Rules', ruleCount ? [count(ruleCount, 'rule')] : [], 1),
     ...rows('Pinned', decisions ? [count(decisions, 'decision')] : [], 1),
     ...rows('Running', running.length ? [listSome(running.map(shortId), 4)] : [], 1),
     ...rows('Context', context && context.ratio !== null ? [`${gauge(context.ratio)}  ${context.status}`] : [], 1),

@@ -9,8 +9,8 @@ import {
   newSession,
   resolveSession,
 } from '../memory/resolve.ts';
+import { setAside } from '../memory/set-aside.ts';
 import { persist } from '../memory/sync.ts';
-import { isOpenItem } from '../session/notes.ts';
 import type { State } from '../session/state.ts';
 import { branchOf } from '../session/state.ts';
 import { readOpenSession, writeOpenSession } from '../store/open-sessions.ts';
@@ -27,7 +27,7 @@ function findEarlier(context: CommandContext, query: string, own: Session | unde
   return withWholePiece(namedSession(context, id, 'read'));
 }
 
-/** Drops what a session holds of other work than `earlier`'s: what it inherited, and what it finished on another branch. */
+/** Drops what a session holds of other work than `earlier`'s: what it inherited, and what it did on another branch. */
 function leaveOtherWork(heir: Session, earlier: State): void {
   const { project, state } = heir;
   const line = [earlier.id, ...earlier.ancestors];
@@ -35,10 +35,8 @@ function leaveOtherWork(heir: Session, earlier: State): void {
   const isSamePiece = state.ancestors.some((id) => line.includes(id));
   const changes = state.workBranch !== branchOf(earlier) && state.workBranch ? project.git.changes() : undefined;
   const ownWork =
-    changes !== undefined &&
-    state.files.length > 0 &&
-    !state.files.some(({ path }) => isAmong(path, changes)) &&
-    !state.notes.some((note) => !note.from && isOpenItem(note));
+    changes !== undefined && state.files.length > 0 && !state.files.some(({ path }) => isAmong(path, changes));
+  if (ownWork) setAside(heir);
   if (ownWork || (state.ancestors.length && !isSamePiece)) heir.record([{ type: 'disown', at: Date.now(), ownWork }]);
 }
 

@@ -19,6 +19,8 @@ export interface Status {
   next: string[];
   blockers: string[];
   rules: string[];
+  /** Those saved for the repository, or for all projects. */
+  lastingRules: string[];
   failing: string[];
   specs: SpecSummary[];
   decisions: number;
@@ -39,7 +41,7 @@ export function status(context: CommandContext): Status {
       project.warn(`SESSION.md still shows other work: ${messageOf(error)}`);
     }
   }
-  const { state, decisions, running } = briefingInputFor(context, session);
+  const { state, rules, decisions, running } = briefingInputFor(context, session);
   const calls = callsToday();
   const characters = calls.reduce((sum, call) => sum + call.characters, 0);
   return {
@@ -49,6 +51,7 @@ export function status(context: CommandContext): Status {
     next: listNextSteps(state),
     blockers: noteTexts(state, 'blocker'),
     rules: noteTexts(state, 'rule'),
+    lastingRules: rules.map(({ text }) => text),
     failing: state.failures.map(({ command }) => command),
     specs: listSpecs(context, false),
     decisions: decisions.length,

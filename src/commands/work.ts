@@ -54,14 +54,14 @@ export const renderWork = (listed: ListedWork[], root: string): string[] =>
   });
 
 /** The piece that has this name, this branch or these words. An open one comes before a finished one. */
-function findPiece(pieces: PlacedPiece[], query: string): PlacedPiece | undefined {
+function findPiece(pieces: PlacedPiece[], query: string, share: number): PlacedPiece | undefined {
   const about = ({ name, branch, head }: Piece): string =>
     [name, branch, head.title, ...(head.progress?.steps ?? [])].join('\n');
   const tests: ((piece: Piece) => boolean)[] = [
     ({ name }) => name === query.toLowerCase(),
     ({ branch }) => branch === query,
     (piece) => coverage(query, about(piece)) === 1,
-    (piece) => contentWords(query).length > 1 && coverage(query, about(piece)) >= 0.5,
+    (piece) => contentWords(query).length > 1 && coverage(query, about(piece)) >= share,
   ];
   const fitting = tests.map((test) => pieces.filter(test)).find((found) => found.length) ?? [];
   const open = fitting.length > 1 ? fitting.filter(isOpen) : [];
@@ -73,9 +73,9 @@ function findPiece(pieces: PlacedPiece[], query: string): PlacedPiece | undefine
   throw new Failure(`"${inline(query, 80)}" fits ${matches.length} pieces of work. Name one of them:${lines.join('')}`);
 }
 
-/** The same among all the repository's pieces. Old ones are looked at only if no recent one fits. */
-export const findWork = (project: Project, query: string): PlacedPiece | undefined =>
-  findPiece(listAllPieces(project), query) ?? findPiece(listAllPieces(project, true), query);
+/** The same among all the repository's pieces, old ones last. A piece needs at least `share` of the words. */
+export const findWork = (project: Project, query: string, share = 0.5): PlacedPiece | undefined =>
+  findPiece(listAllPieces(project), query, share) ?? findPiece(listAllPieces(project, true), query, share);
 
 /** A session by its id, or else a piece of work. */
 export function findSessionOrWork(context: CommandContext, query: string): Session | PlacedPiece {
@@ -91,7 +91,8 @@ export function findSessionOrWork(context: CommandContext, query: string): Sessi
 }
 
 export function closeWork({ project, command }: CommandContext, query: string): ListedWork {
-  const piece = findWork(project, query);
+  // A near match will do for reading, but closing hides work.
+  const piece = findWork(project, query, 1);
   if (!piece) throw new Failure(`No piece of work is called "${inline(query, 80)}". \`${command} work\` lists them.`);
   overrideLog(piece.project).add({
     type: 'close',

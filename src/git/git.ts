@@ -131,6 +131,12 @@ export class Git {
     return USUAL_DEFAULTS.includes(branch) || branch === this.refs().origin;
   }
 
+  /** Whether git says that there is no such branch. With no answer, it may still be there. */
+  lacksBranch(branch: string): boolean {
+    const ref = `refs/heads/${branch}`;
+    return this.git.lines('for-each-ref', '--format=%(refname)', ref)?.includes(ref) === false;
+  }
+
   /** The merge, rebase, cherry-pick, revert or bisect that is under way. */
   operation(): string | undefined {
     const gitDir = this.git.repository?.gitDir;

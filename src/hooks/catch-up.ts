@@ -1,4 +1,6 @@
 import { renderCatchUp } from '../briefing/catch-up.ts';
+import { activeDecisions } from '../decisions/decision.ts';
+import { allDecisions } from '../decisions/shared.ts';
 import { commandName } from '../hosts/host.ts';
 import { findHost } from '../hosts/registry.ts';
 import { inherit } from '../memory/inherit.ts';
@@ -6,6 +8,7 @@ import { loadOpenSession, openAnywhere } from '../memory/open.ts';
 import { withoutRemoved } from '../memory/overrides.ts';
 import { persist, sync } from '../memory/sync.ts';
 import { writeOpenSession } from '../store/open-sessions.ts';
+import { listLastingRules } from '../store/rules.ts';
 import type { Session } from '../store/session.ts';
 import type { HookContext } from './context.ts';
 
@@ -36,5 +39,9 @@ export function catchUp({ call, project, entry, launcher }: HookContext, ids: st
     state: withoutRemoved(carrier.project, carrier.latest),
     hostTitle: findHost(carrier.latest.source)?.title,
   }));
-  return renderCatchUp(accounts, since, commandName(call.host, launcher));
+  return renderCatchUp(accounts, since, {
+    command: commandName(call.host, launcher),
+    rules: listLastingRules(project),
+    decisions: activeDecisions(allDecisions(project)),
+  });
 }

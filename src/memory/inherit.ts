@@ -68,11 +68,12 @@ export function joinPiece(session: Session, before = Number.POSITIVE_INFINITY): 
   // Another terminal's work is not taken over in the middle of its turn, unless a branch says that it is the same.
   const isAtRest = ({ head }: Piece): boolean => head.progress?.idle || !isRunning(head);
   const isWorkBranch = workBranchTest(project);
+  const branches = { isWorkBranch, isGone: (name: string): boolean => project.git.lacksBranch(name) };
   const branch = branchOf(state);
   const link = findLink(
     state,
     pieces.filter((piece) => isAtRest(piece) || (isWorkBranch(branch) && piece.branch === branch)),
-    isWorkBranch,
+    branches,
   );
   const known = pieces.find(({ sessions }) => sessions.some((other) => state.ancestors.includes(other)));
   const piece = link?.piece ?? known;
@@ -81,8 +82,8 @@ export function joinPiece(session: Session, before = Number.POSITIVE_INFINITY): 
       inheritById(session, source.id, link?.byBranch ? 'branch' : undefined);
   else if (briefedFrom && !state.ancestors.length && !project.memory.has(`sessions/${briefedFrom}`)) {
     const earlier = openAnywhere(project, briefedFrom);
-    if (earlier && findLink(state, piecesOf(project, [summaryOf(earlier)]), isWorkBranch))
-      inherit(session, earlier, 'branch');
+    const distant = earlier && findLink(state, piecesOf(project, [summaryOf(earlier)]), branches);
+    if (earlier && distant) inherit(session, earlier, distant.byBranch ? 'branch' : undefined);
   }
 }
 

@@ -22,17 +22,23 @@ export const workBranchTest =
   (branch): branch is string =>
     branch !== undefined && !git.isDefaultBranch(branch);
 
-export const piecesOf = (project: Project, summaries: SessionSummary[]): PlacedPiece[] =>
-  groupIntoPieces(summaries, workBranchTest(project)).map((piece) => ({ ...piece, project }));
-
-/** Closed with `work done`. A later edit or saved note opens it again. */
-export const isClosed = ({ project, sessions, changedAt }: PlacedPiece): boolean =>
+const listClosings = (project: Project): { at: number; sessions: string[] }[] =>
   overrideLog(project)
     .read()
-    .some(
-      (override) =>
-        override.type === 'close' && override.at >= changedAt && override.sessions.some((id) => sessions.includes(id)),
-    );
+    .filter((override) => override.type === 'close');
+
+export function piecesOf(project: Project, summaries: SessionSummary[]): PlacedPiece[] {
+  const closedAt = new Map(
+    listClosings(project).flatMap(({ at, sessions }) => sessions.map((id) => [id, at] as const)),
+  );
+  return groupIntoPieces(summaries, workBranchTest(project), closedAt).map((piece) => ({ ...piece, project }));
+}
+
+/** Closed with `work done`. A later edit or saved note by a session that continues it opens it again. */
+export const isClosed = ({ project, sessions, changedAt }: PlacedPiece): boolean =>
+  listClosings(project).some(
+    (closing) => closing.at >= changedAt && closing.sessions.some((id) => sessions.includes(id)),
+  );
 
 /** Where git gives no answer, a piece is open: a line too many costs less than work that is out of sight. */
 export function isOpen(piece: PlacedPiece): boolean {

@@ -14,9 +14,11 @@ export const isBare = (text: string): boolean =>
 const CONTINUES =
   /\b(?:contin[uú](?:e|a|ar|ez)|carry on|go on|keep going|keep at it|resume|left off|pick (?:it |this )?up|where were we|sigue|weiter(?:machen)?)\b|继续|续航|続け|続き|계속|продолж/i;
 
+const GOES_AHEAD =
+  /\b(?:go ahead|proceed|finish (?:it|up|this|the)|(?:next|remaining|open) (?:step|task|one)s?|what(?:'s| is) (?:left|next)|do the rest|(?:first|second|third|last) (?:one|step|task)|step \d)\b/i;
+
 /** Whether a message has a go-ahead word anywhere in it. */
-export const saysGoOn = (text: string): boolean =>
-  CONTINUES.test(text) || /\b(?:go ahead|proceed|next step|finish (?:it|up|this))\b/i.test(text);
+export const saysGoOn = (text: string): boolean => CONTINUES.test(text) || GOES_AHEAD.test(text);
 const THE_EARLIER_WORK =
   /\b(?:previous|last|earlier|yesterday's|session|work|task|with|back)\b|换会话|自动续航|之前|上次|刚才|会话|工作|任务|前回|作業|続きを?|[请的吧を]/gi;
 

@@ -52,7 +52,10 @@ export function addNotes(state: State, notes: Note[]): void {
 
 /** Adds the items of a save or a checkpoint block. New steps, blockers or a new goal replace the earlier ones. */
 export function noteItems(state: State, items: Item[], source: Note['source'], at: number): void {
-  const given = items.filter(({ text }) => text).map((item): Note => ({ ...item, id: itemId(item.text), at, source }));
+  const branch = source === 'saved' ? state.branch : undefined;
+  const given = items
+    .filter(({ text }) => text)
+    .map((item): Note => ({ ...item, id: itemId(item.text), at, source, branch }));
   const fresh = source === 'summary' ? given.filter((note) => !isEcho(state, note)) : given;
   // A summary that repeats a saved step leaves it saved.
   const kept = fresh.map(

@@ -48,8 +48,15 @@ function toPiece(members: SessionSummary[]): Piece[] {
   ];
 }
 
-/** Sessions are one piece if one continues the other, or if both worked on one branch that names work. */
-export function groupIntoPieces(summaries: SessionSummary[], isWorkBranch: IsWorkBranch): Piece[] {
+/**
+ * Sessions are one piece if one continues the other, or if both worked on one branch that names work. A branch names
+ * new work once its piece is closed, so `closedAt` gives the time at which a session's piece was.
+ */
+export function groupIntoPieces(
+  summaries: SessionSummary[],
+  isWorkBranch: IsWorkBranch,
+  closedAt: Map<string, number>,
+): Piece[] {
   const parents = new Map<string, string>();
   const rootOf = (id: string): string => {
     let root = id;
@@ -61,7 +68,7 @@ export function groupIntoPieces(summaries: SessionSummary[], isWorkBranch: IsWor
     const branch = summaryBranch(summary);
     const ancestors = ancestorsOf(summary);
     const sharesBranch = isWorkBranch(branch) && !summary.progress?.isApart;
-    for (const other of [...ancestors, ...(sharesBranch ? [`branch ${branch}`] : [])])
+    for (const other of [...ancestors, ...(sharesBranch ? [`branch ${branch} ${closedAt.get(summary.id)}`] : [])])
       if (rootOf(other) !== rootOf(summary.id)) parents.set(rootOf(other), rootOf(summary.id));
   }
   const groups = new Map<string, SessionSummary[]>();

@@ -72,6 +72,8 @@ export const Note = lazySchema(() =>
     liftedAt: z.optional(Time),
     /** The id that a summary put before it, which shows that it rewords that item. */
     echoOf: maybeText,
+    /** The branch that was checked out when it was saved. */
+    branch: maybeText,
     from: maybeText,
   }),
 );

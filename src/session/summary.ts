@@ -4,7 +4,7 @@ import { inline } from '../text/plain.ts';
 import { specName } from './files.ts';
 import { isOpenItem } from './notes.ts';
 import { maybeText, ProcessId, Source, Time } from './records.ts';
-import { findLeftToDo, sessionTitle } from './requests.ts';
+import { findLeftToDo, latestRequests, sessionTitle } from './requests.ts';
 import { isRealWork, listNextSteps, openTasks, type State } from './state.ts';
 
 /** Enough about a session to choose among sessions without loading them. */
@@ -34,6 +34,7 @@ export const SessionSummary = lazySchema(() =>
         earlierFiles: z.array(z.string()),
         steps: z.array(z.string()),
         leftToDo: maybeText,
+        latestRequest: maybeText,
         /** A step, a blocker or a failure is open, or the last turn did not end. */
         pending: z.boolean(),
         /** The log has a commit after the last edit. */
@@ -63,6 +64,7 @@ function progressOf(state: State): SessionSummary['progress'] {
   const editedAt = state.files.at(-1)?.at ?? 0;
   const idle = state.turnStatus === 'done' || state.turnStatus === 'replied';
   const leftToDo = findLeftToDo(state);
+  const [request] = latestRequests(state);
   return {
     ancestors: ancestorsInPiece(state),
     isApart: state.isResumed || state.ancestors.some((id) => id.startsWith('target:')),
@@ -72,6 +74,7 @@ function progressOf(state: State): SessionSummary['progress'] {
       .slice(0, MOST_STEPS)
       .map((step) => inline(step, 200)),
     leftToDo: leftToDo && inline(leftToDo, 300),
+    latestRequest: request && inline(request.text, 200),
     pending: hasOpenItems(state) || !idle,
     committed: state.files.length > 0 && (state.commits.at(-1)?.at ?? 0) > editedAt,
     changedAt: Math.max(editedAt, ...state.notes.filter(({ source }) => source === 'saved').map(({ at }) => at)),

@@ -37,12 +37,45 @@ test.each([
   ['main', 'Do the first one.', 'src/expiryDate.ts'],
   ['main', 'claude hit the limit, carry on', 'src/a.ts'],
   ['main', 'keep going pls', 'src/a.ts'],
+  ['main', 'finish the remaining steps', 'src/a.ts'],
+  ['main', 'do the second one', 'src/a.ts'],
 ])('on %s, %j and a new file %s continue the work', (branch, prompt, file) => {
   const box = feature(branch);
   begin(box).prompt(prompt).edit(file).reply('It is written.').stop().exit();
   expectFeature(nextBriefing(box));
   expect(box.json('work')).toMatchObject([{ name: 'add-coupon-codes-checkout', branch, goal: GOAL, next: STEPS[0] }]);
   expect(box.json('work')[0].sessions).toHaveLength(2);
+});
+
+test('a greeting does not hide the go-ahead that follows it', () => {
+  const box = feature('main');
+  begin(box).prompt('hi').reply('Hello.').stop().prompt('carry on, in a new file').edit('src/a.ts').stop().exit();
+  expectFeature(nextBriefing(box));
+});
+
+test('the latest request is taken up by its words', async () => {
+  const box = new Sandbox();
+  await begin(box)
+    .prompt(`${REQUEST} ${RULE}`)
+    .edit('a.ts')
+    .reply('Done.')
+    .prompt('Now cover gift vouchers.')
+    .stop()
+    .crash();
+  expect(begin(box).prompt('Gift vouchers, please.').edit('b.ts').compact()).toContain(RULE);
+});
+
+test('going back to open work by its goal continues it, whatever the briefing was about', () => {
+  const box = feature('main');
+  begin(box).prompt(`The login page crashes. ${ORDER}`).edit('login.ts').reply('Guarded.').stop().exit();
+  expect(begin(box).prompt('Are coupon codes case-blind?').edit('faq.md').compact()).not.toContain(SAVED);
+  expectFeature(begin(box).prompt('Back to the coupon codes: add the endpoint.').edit('src/a.ts').compact());
+});
+
+test('work on a renamed branch goes on in its files', () => {
+  const box = feature();
+  box.git('branch', '-m', 'discounts');
+  expectFeature(begin(box).prompt('Trim the input.').edit('src/coupon.ts').compact());
 });
 
 test('a step is taken up in Chinese', () => {
@@ -86,6 +119,38 @@ test.each([
   expectFeature(agent.sc('resume'));
   agent.edit('src/expiry.ts').stop().exit();
   expectFeature(nextBriefing(box));
+});
+
+test('a hotfix with open steps stays a piece of its own when its session resumes the feature', () => {
+  const box = feature();
+  const agent = hotfix(begin(box));
+  agent.sc('save', '--rule', 'Touch one file only', '--next', 'Backport to 1.x');
+  box.git('checkout', '-q', 'coupons');
+  agent.prompt('Back to the other branch.').sc('resume');
+  agent.edit('src/expiry.ts').stop().exit();
+  expectFeature(nextBriefing(box));
+  expect(ownPart(nextBriefing(box))).not.toMatch(/Backport|one file/);
+  expect(box.json('work')).toMatchObject([{ branch: 'coupons' }, { branch: 'hotfix', next: 'Backport to 1.x' }]);
+  expect(box.sc('resume', 'hotfix')).toMatch(/Touch one file only[\s\S]*login page[\s\S]*Backport/);
+});
+
+test('what one session saves on two branches says which', () => {
+  const agent = begin(feature()).prompt('Go on.').edit('src/a.ts').stop();
+  hotfix(agent).sc('save', '--rule', 'Touch one file only');
+  expect(agent.compact()).toContain('Touch one file only (saved on branch hotfix)');
+});
+
+test('closed work stays closed when its branch is used again, and a near match closes nothing', () => {
+  const box = feature();
+  expect(box.attempt(['work', 'done', 'gift', 'codes']).status).toBe(1);
+  box.sc('work', 'done', 'coupons');
+  for (const file of ['post.ts', 'feed.ts']) begin(box).prompt('Build a blog engine.').edit(file).stop().exit();
+  expect(ownPart(nextBriefing(box))).not.toContain(SAVED);
+});
+
+test("a subagent in a session's first turn gets the rules of the work that it was briefed with", () => {
+  const agent = begin(feature('main')).prompt('Have a subagent fix the quoting.');
+  expect(agent.hook('subagent-start').briefing).toContain(SAVED);
 });
 
 test('`resume` takes a name, a branch, words or an id, and lists what words do not tell apart', () => {
@@ -202,13 +267,14 @@ test('an open tab hears once of what another did on its work, and nothing of oth
   const other = new Agent(box);
   expectFeature(other.start().briefing);
   other.prompt('Finish it. Dates are always UTC.').edit('src/expiry.ts').passes('npm test', '3 passed');
-  other.sc('save', '--done', STEPS[0]);
+  other.sc('save', '--done', STEPS[0], '--rule', 'Never log a code', '--scope', 'repo');
   other.reply('Expiry is validated.').stop().exit();
   nextBriefing(box);
 
   const { briefing } = tab.hook('prompt');
   for (const fact of [
     'Dates are always UTC.',
+    'Never log a code',
     'Expiry is validated.',
     'src/expiry.ts',
     `Open steps now: "${STEPS[1]}"\n`,

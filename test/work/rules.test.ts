@@ -113,3 +113,16 @@ test('a subagent gets rules and decisions within 1,500 characters, or nothing', 
   expect(start()).toMatch(/more: `session-continuity rules`[\s\S]*Pinned/);
   expect(start().length).toBeLessThanOrEqual(1500);
 });
+
+test("a summary's new rules do not hide an earlier one's prohibitions that share a word with them", () => {
+  const agent = begin(new Sandbox()).prompt('Build the export.').edit('a.ts');
+  agent.compact('rule: Never add dependencies', 'rule: Never write to the prod database');
+  agent.prompt('Go on.').compact('rule: Pin dev dependencies', 'rule: Database migrations must be reversible');
+  expect(agent.prompt('Go on.').compact()).toMatch(/Never add dependencies[\s\S]*Never write to the prod/);
+});
+
+test('`status` counts the rules of a project with no session', () => {
+  const box = new Sandbox();
+  box.sc('save', '--rule', 'Always pnpm', '--scope', 'user');
+  expect(box.sc('status')).toMatch(/No session is remembered[\s\S]*Rules +1 rule/);
+});
