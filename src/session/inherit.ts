@@ -46,10 +46,14 @@ function interleave(inherited: Message[], own: Message[]): Message[] {
   return [...waiting, ...merged];
 }
 
-function inheritNotes(state: State, { notes, closed = [], lifted = [], until = 0 }: EventOf<'inherit'>): void {
-  // Of steps, blockers and the goal, the newer list stands.
+function inheritNotes(
+  state: State,
+  { notes, closed = [], lifted = [], until = 0, from, why }: EventOf<'inherit'>,
+): void {
+  // Of steps, blockers and the goal, the newer list stands, unless the two are lists of different work.
+  const isOtherWork = why === 'asked' && !from.some((id) => id === state.id || state.ancestors.includes(id));
   const isOutdatedBy = (others: Note[], note: Note): boolean =>
-    (isOpenItem(note) || note.kind === 'goal') &&
+    ((isOpenItem(note) && !isOtherWork) || note.kind === 'goal') &&
     others.some(
       (other) =>
         other.kind === note.kind &&

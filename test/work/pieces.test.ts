@@ -134,6 +134,13 @@ test('a hotfix with open steps stays a piece of its own when its session resumes
   expect(box.sc('resume', 'hotfix')).toMatch(/Touch one file only[\s\S]*login page[\s\S]*Backport/);
 });
 
+test("a session's own steps do not replace those of the other work that it resumes", () => {
+  const agent = begin(feature('main')).prompt('The login page crashes.').edit('login.ts').stop();
+  agent.sc('save', '--next', 'Backport to 1.x');
+  agent.sc('resume', 'coupon', 'codes');
+  expect(sectionOf(agent.compact(), 'Next steps')).toMatch(/Validate the expiry[\s\S]*Backport/);
+});
+
 test('what one session saves on two branches says which', () => {
   const agent = begin(feature()).prompt('Go on.').edit('src/a.ts').stop();
   hotfix(agent).sc('save', '--rule', 'Touch one file only');
