@@ -33,7 +33,8 @@ function leaveOtherWork(heir: Session, earlier: State): void {
   const line = [earlier.id, ...earlier.ancestors];
   if (line.includes(heir.id)) return;
   const isSamePiece = state.ancestors.some((id) => line.includes(id));
-  const changes = state.workBranch !== branchOf(earlier) && state.workBranch ? project.git.changes() : undefined;
+  const hasLeft = state.workBranch && ![branchOf(earlier), project.position().branch].includes(state.workBranch);
+  const changes = hasLeft ? project.git.changes() : undefined;
   const ownWork =
     changes !== undefined && state.files.length > 0 && !state.files.some(({ path }) => isAmong(path, changes));
   if (ownWork) setAside(heir);

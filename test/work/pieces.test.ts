@@ -134,6 +134,16 @@ test('a hotfix with open steps stays a piece of its own when its session resumes
   expect(box.sc('resume', 'hotfix')).toMatch(/Touch one file only[\s\S]*login page[\s\S]*Backport/);
 });
 
+test('`resume` leaves a session its work on the branch that it is still on', () => {
+  const box = feature('main');
+  const agent = begin(box).prompt('carry on').stop();
+  box.git('checkout', '-qb', 'expiry');
+  agent.prompt('Dates are always UTC.').edit('src/expiry.ts').stop();
+  box.commit('Check the expiry');
+  agent.prompt('What else was there?').sc('resume');
+  expect(ownPart(agent.compact())).toContain('Dates are always UTC.');
+});
+
 test("a session's own steps do not replace those of the other work that it resumes", () => {
   const agent = begin(feature('main')).prompt('The login page crashes.').edit('login.ts').stop();
   agent.sc('save', '--next', 'Backport to 1.x');
