@@ -5,6 +5,7 @@ import { FLOOR, FLOOR_AFTER_SUMMARY, personFeatures, SHORT_DIALOGUE } from '../s
 import { listQuotes } from '../selection/list-quotes.ts';
 import type { Quote } from '../selection/quote.ts';
 import { gistOf, groupByMessage, passagesOf } from '../selection/quote.ts';
+import { isBare } from '../session/answers.ts';
 import { isCurated } from '../session/curation.ts';
 import type { Episode } from '../session/episodes.ts';
 import { concedes, isMidTurn, splitEpisodes } from '../session/episodes.ts';
@@ -68,6 +69,10 @@ function episodeLine(
   const shown = messages.filter((message) => chosen.has(message));
   const [first] = shown;
   if (!first) return [];
+  // An answer such as "8" says nothing when neither its question nor what came of it is given.
+  const isLoose =
+    first === prompt && isBare(first.text) && !first.about && !first.paste && !first.work?.commits?.length;
+  if (shown.length === 1 && isLoose) return [];
   const parts = shown.map((message, i) => {
     const passages = chosen.get(message) ?? [];
     if (message.who === 'person') {

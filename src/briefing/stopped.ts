@@ -3,8 +3,10 @@ import { isOwnCommand } from '../session/commands/outcome.ts';
 import { isCurated } from '../session/curation.ts';
 import { isMidTurn } from '../session/episodes.ts';
 import { relativePath } from '../session/files.ts';
+import type { Run } from '../session/records.ts';
 import { findLeftToDo, latestRequests } from '../session/requests.ts';
 import type { Call, State } from '../session/state.ts';
+import { listSome } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
 import { commandLine } from './checks.ts';
 import type { BriefingInput } from './input.ts';
@@ -32,6 +34,34 @@ function haltLines(state: State): string[] {
   return [hasBegun ? 'The agent was still working on the latest request.' : 'The latest request had no reply yet.'];
 }
 
+/** What the agent did in a turn that has no final reply to tell of it. */
+function actionLines(state: State): string[] {
+  const { lastReply, turn, turnStatus } = state;
+  // A long command means nothing when it is cut, and a piped one only looked.
+  const runs = state.actions.filter(
+    (run) => run.turn === turn && run.command.length < 200 && !/[\n|]/.test(run.command),
+  );
+  const listed = (some: Run[]): string =>
+    some
+      .slice(-MOST_ACTIONS)
+      .map((run) => commandLine(state, run, 200))
+      .join(', ');
+  // Last words often announce a step, which a successor must not take a second time.
+  const isLater = ({ at }: { at: number }): boolean =>
+    turnStatus !== 'replied' && lastReply?.turn === turn && at > lastReply.at;
+  const edited = state.files.filter((file) => isLater(file) && !file.removed).map(({ path }) => inline(path, 120));
+  const since = [
+    ...(edited.length ? [`edited ${listSome(edited, MOST_ACTIONS)}`] : []),
+    ...(runs.some(isLater) ? [`ran ${listed(runs.filter(isLater))}`] : []),
+  ];
+  // One of git's commands misleads without those that followed it.
+  const before = runs.filter((run) => !isLater(run) && !/\bgit /.test(run.command));
+  return [
+    ...(since.length ? [`After those words it ${since.join(', and ')}.`] : []),
+    ...(before.length ? [`Among its commands in this turn: ${listed(before)}`] : []),
+  ];
+}
+
 function stateLines({ failedEdit, planning }: State): string[] {
   return [
     ...(failedEdit
@@ -56,13 +86,6 @@ export function stoppedSection({ state, measure, summary }: BriefingInput, trail
   const reply = lastWords(state);
   const isOpen = isMidTurn(state);
   const isReplyCurated = reply !== undefined && isCurated(state, reply);
-  // A finished turn's reply says what was run. A long command means nothing when it is cut, a piped one only looked,
-  // and one of git's misleads without the others.
-  const actions = state.actions
-    .filter(
-      ({ turn, command }) => isOpen && turn === state.turn && command.length < 200 && !/[\n|]|\bgit /.test(command),
-    )
-    .slice(-MOST_ACTIONS);
   const write = (limit: number): string => {
     const said = (text: string): string => quote(excerpt(text, limit, 'reply'));
     const lines = [
@@ -72,9 +95,7 @@ export function stoppedSection({ state, measure, summary }: BriefingInput, trail
       ...(recap?.text && recap.turn === state.turn && recap.at >= state.actedAt
         ? [`A recap by the host's model: ${said(recap.text)}`]
         : []),
-      ...(actions.length && limit > 300
-        ? [`Among its commands in this turn: ${actions.map((run) => commandLine(state, run, 200)).join(', ')}`]
-        : []),
+      ...(isOpen && limit > 300 ? actionLines(state) : []),
       ...stateLines(state),
       ...haltLines(state),
     ];

@@ -74,10 +74,7 @@ export const DIAGNOSES = cue(
 );
 
 /** Something is not as it should be, or is only supposed. */
-export const AMISS = cue(
-  `isn't|aren't|not being|still|missing|failures?|seems?|might|probably|I think`,
-  `似乎|可能|ようです`,
-);
+export const AMISS = cue(`isn't|aren't|not being|still|failures?|seems?|might|probably|I think`, `似乎|可能|ようです`);
 
 /** The person opening with a disagreement. */
 export const OBJECTS = cue(

@@ -47,6 +47,7 @@ export const WEIGHTS = {
   abandoned: 0.4,
   resent: 0.02,
   step: 0.3,
+  usedReport: 0.3,
   provisional: 0.05,
   inconclusive: 0.6,
   inSummary: 0.15,

@@ -117,6 +117,7 @@ function agentQuotes(message: Message, { episode, turnsAgo, isLongAgo, measure }
       step: !lasts && (isStep || (role === 'finishedTurnRemark' && wording.narration)),
       provisional:
         isProvisional && !wording.choice && !wording.deadEnd && (wording.diagnosis || AMISS.test(passage.text)),
+      usedReport: role === 'subagentReport' && episode.reply !== undefined && !lasts,
       shipping: !lasts && onlyCommits(episode),
       inconclusive: turnsAgo > 1 && isInconclusive(episode),
       depth: lasts ? 0 : doublings(passage.index),

@@ -53,7 +53,7 @@ function findOption(name: string, answer: string, [reply = '', ...earlier]: stri
   // "2. Add tests" is copied from an older list unless shared words show that it is not.
   const isMeant = ({ text }: Passage): boolean =>
     /[?？]/.test(reply) ||
-    (/^\d\. \S/.test(answer) ? coverage(answer.slice(3), text) > 0.25 : !/\b(?:option|alternative)\b/i.test(answer));
+    (/^\d\. \S/.test(answer) ? coverage(answer.slice(3), text) > 0.3 : !/\b(?:option|alternative)\b/i.test(answer));
   const listed = numbered.filter(isMeant);
   const [found = []] = [titled(reply), offered, listed, ...earlier.map(titled)].filter((matches) => matches.length);
   const [option] = found;

@@ -48,3 +48,21 @@ test('a sentence does not end at a bracket that closes on a full stop', () => {
     wholeSentences('Code that uses commits (merges, rebases, etc.) is still tested. (So is push.) It passes.'),
   ).toEqual(['Code that uses commits (merges, rebases, etc.) is still tested.', '(So is push.)', 'It passes.']);
 });
+
+test('a step that the last words announce is not left looking undone', () => {
+  const announced = (log) => log.prompt('Count the todos.').edit('a.ts').remark('Now I will raise the count.');
+  expect(briefOf(announced)).not.toContain('After those words');
+  expect(briefOf((log) => announced(log).passes('git checkout docs', 'Switched').edit('STATE.md'))).toContain(
+    'After those words it edited STATE.md, and ran `git checkout docs`.',
+  );
+});
+
+test("a subagent's report goes once the agent has replied with what it made of it", () => {
+  const report = 'The plan lists three checks of the registry. Fix required: mount `useRegistrySync` in the browser.';
+  const reported = (log) =>
+    log
+      .prompt('Run the test plan.')
+      .tool('Task', { description: 'Find the plan', prompt: 'Find it' }, report)
+      .reply('All three checks of the plan pass in a headed browser, on the first try.');
+  expect(between(reported)).not.toContain('Fix required');
+});
