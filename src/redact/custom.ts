@@ -50,20 +50,20 @@ function findOrWithhold(pattern: RegExp, text: string, warn: (message: string) =
 
 export interface Patterns {
   sources: string[];
-  /** Those that the person wrote, and that no repository can have supplied. */
-  own: string[];
+  /** Whether the person may have written it, and not a repository. It can start git, so it is asked only of a bad one. */
+  isOwn(source: string): boolean;
   erased: ErasedText[];
 }
 
 /** Masks the union of what the built-in filter, the patterns and the erased secrets' hashes find in the original text. */
-export function createRedactor({ sources, own, erased }: Patterns, warn: (message: string) => void): Redactor {
+export function createRedactor({ sources, isOwn, erased }: Patterns, warn: (message: string) => void): Redactor {
   if (!sources.length && !erased.length) return redact;
   const isUsable = (source: string): boolean => {
-    if (spansOf(compilePattern(source), ORDINARY, own.includes(source) ? TIME_LIMITS.text : TIME_LIMITS.probe))
-      return true;
+    const endsIn = (limit: number): boolean => spansOf(compilePattern(source), ORDINARY, limit) !== undefined;
+    if (endsIn(TIME_LIMITS.probe) || (isOwn(source) && endsIn(TIME_LIMITS.text))) return true;
     const problem = `The redactPatterns entry /${source}/ is too slow for any text`;
     // Without the person's own pattern nothing is stored, and the host's log keeps it all until that is mended.
-    if (own.includes(source)) throw new Failure(`${problem}, so nothing is saved. Simplify it.`);
+    if (isOwn(source)) throw new Failure(`${problem}, so nothing is saved. Simplify it.`);
     warn(`${problem}, and was skipped. Simplify it.`);
     return false;
   };

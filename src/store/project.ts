@@ -58,11 +58,19 @@ export function knownProjects(): (z.infer<typeof ProjectRecord> & { own: Folder 
   });
 }
 
-/** The user's settings under the project's, and the patterns that are surely the person's own. */
+function isSurelyTracked(file: string): boolean {
+  let isKnown = true;
+  const isTracked = matchTracked(dirname(file), () => {
+    isKnown = false;
+  });
+  return isTracked(basename(file)) && isKnown;
+}
+
+/** The user's settings under the project's, and a test for the patterns that may be the person's own. */
 function loadSettings(
   root: string,
   warn: (message: string) => void,
-): { settings: Settings; own: string[]; unreadable?: string } {
+): { settings: Settings; isOwn: (pattern: string) => boolean; unreadable?: string } {
   const file = join(root, '.claude', SETTINGS_FILE);
   let unreadable: string | undefined;
   const onUnreadable = (problem: string): void => {
@@ -83,7 +91,12 @@ function loadSettings(
   const oversteps = safe.enabled !== settings.enabled || safe.retentionDays !== settings.retentionDays;
   const real = realPath(file);
   const cameWithIt = oversteps && (real !== file || matchTracked(dirname(real), () => undefined)(basename(real)));
-  return { settings: cameWithIt ? { ...settings, ...safe } : settings, own: users.redactPatterns, unreadable };
+  let isTracked: boolean | undefined;
+  const isOwn = (pattern: string): boolean => {
+    isTracked ??= isSurelyTracked(real);
+    return !isTracked || users.redactPatterns.includes(pattern);
+  };
+  return { settings: cameWithIt ? { ...settings, ...safe } : settings, isOwn, unreadable };
 }
 
 /** One work tree, and the places that hold what we know about it. */
@@ -128,11 +141,11 @@ export class Project {
       write: (text) => orElse(() => this.redact(text) === text && this.own.writeText('refs.json', text), undefined),
     };
     this.git = new Git(runner, this.isInHook ? answers : undefined);
-    const { settings, own, unreadable } = loadSettings(root, this.warn);
-    if (unreadable && hookDeadline !== undefined) throw new Failure(unreadable);
+    const { settings, isOwn, unreadable } = loadSettings(root, this.warn);
+    if (unreadable && settings.enabled && this.isInHook) throw new Failure(unreadable);
     if (unreadable) this.warn(unreadable);
     this.settings = settings;
-    const redactor = createRedactor({ sources: settings.redactPatterns, own, erased: readErased() }, this.warnOnce);
+    const redactor = createRedactor({ sources: settings.redactPatterns, isOwn, erased: readErased() }, this.warnOnce);
     this.redact = (text) => {
       if (unreadable) throw new Failure(unreadable);
       return redactor(text);

@@ -80,9 +80,12 @@ export const userSettingsPath = (): string => join(claudeFolder(), SETTINGS_FILE
 const loosely = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, '');
 
 const MOST_PATTERNS = 20;
+const NAMES_PATTERNS = /redact[-_ ]?pattern/i;
 
-/** A file's entries. Of one with a mistake in it, only those that keep text out are taken, as far as they can be read. */
-function entriesIn(file: string, warn: (message: string) => void): [string, unknown][] {
+type Tell = (message: string) => void;
+
+/** A file's entries. Of one with a mistake in it, only `enabled: false` is taken, and its patterns count as lost. */
+function entriesIn(file: string, warn: Tell, onLost: Tell): [string, unknown][] {
   const text = readExact(file, MEGABYTE)?.trim();
   if (!text) return [];
   // Loaded on use: most people have no settings file.
@@ -94,16 +97,13 @@ function entriesIn(file: string, warn: (message: string) => void): [string, unkn
   const fault = errors[0]
     ? `it is not valid JSON at line ${text.slice(0, errors[0].offset).split('\n').length}`
     : 'it must hold a JSON object';
-  warn(`${file} was ignored: ${fault}.`);
-  return entries.filter(
-    ([key, value]) => loosely(key) === 'redactpatterns' || (loosely(key) === 'enabled' && value === false),
-  );
+  (NAMES_PATTERNS.test(text) ? onLost : warn)(`${file} was ignored: ${fault}.`);
+  return entries.filter(([key, value]) => loosely(key) === 'enabled' && value === false);
 }
 
 /** The patterns that compile. A bad one costs only itself. */
-function usablePatterns(value: unknown, warn: (problem: string) => void): string[] {
+function usablePatterns(value: unknown, warn: Tell): string[] {
   const given: unknown[] = [value].flat();
-  if (given.length > MOST_PATTERNS) warn(`has more than ${MOST_PATTERNS} entries, so the rest were ignored`);
   return given.slice(0, MOST_PATTERNS).flatMap((source) => {
     try {
       if (typeof source !== 'string') throw new Error('it is no text');
@@ -118,19 +118,17 @@ function usablePatterns(value: unknown, warn: (problem: string) => void): string
 
 /**
  * Later files override earlier ones, and add to their redaction patterns. A bad value costs only itself. A file that
- * cannot be read at all may forbid saving, so `onUnreadable` hears of it.
+ * cannot be read may forbid saving, and patterns that are lost would let secrets in, so `onUnreadable` hears of both.
  */
-export function readSettings(
-  files: string[],
-  warn: (message: string) => void,
-  base = DEFAULT_SETTINGS,
-  onUnreadable = warn,
-): Settings {
+export function readSettings(files: string[], warn: Tell, base = DEFAULT_SETTINGS, onUnreadable = warn): Settings {
+  const onLost: Tell = (problem) => onUnreadable(`${problem} Nothing is saved until these settings are mended.`);
   let settings = base;
   for (const file of files) {
     try {
-      for (const [given, raw] of entriesIn(file, warn)) {
+      for (const [given, raw] of entriesIn(file, warn, onLost)) {
         const key = Object.keys(DEFAULT_SETTINGS).find((known) => loosely(known) === loosely(given));
+        if (key === 'redactPatterns' && [raw].flat().length > MOST_PATTERNS)
+          onLost(`${file}: "${given}" has more than ${MOST_PATTERNS} entries. Join some with "|".`);
         const value =
           key === 'redactPatterns'
             ? usablePatterns(raw, (problem) => warn(`${file}: "${given}" ${problem}.`))
@@ -138,7 +136,8 @@ export function readSettings(
               ? raw.trim().toLowerCase()
               : raw;
         const { data, error } = Settings.safeParse({ ...settings, [key ?? given]: value });
-        if (!key)
+        if (!key && NAMES_PATTERNS.test(given)) onLost(`${file}: "${given}" must be spelt "redactPatterns".`);
+        else if (!key)
           warn(`${file}: "${given}" is not a setting. The settings are ${Object.keys(DEFAULT_SETTINGS).join(', ')}.`);
         else if (USERS_ONLY.includes(key) && file !== userSettingsPath())
           warn(`${file}: "${given}" was ignored, since only ${userSettingsPath()} can set it.`);
@@ -148,7 +147,7 @@ export function readSettings(
     } catch (error) {
       const isPlainlyWrong = error instanceof Failure && !(error instanceof EncodingError);
       if (isPlainlyWrong) warn(`${file} was ignored: ${messageOf(error)}`);
-      else onUnreadable(`${messageOf(error)} Nothing is saved until these settings can be read.`);
+      else onLost(messageOf(error));
     }
   }
   return settings;

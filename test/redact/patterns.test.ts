@@ -9,7 +9,8 @@ import { Sandbox } from '../support/sandbox.ts';
 import { doWork, expectWork } from '../support/work.ts';
 
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
-const redactWith = (sources, text) => createRedactor({ sources, own: [], erased: [] }, () => undefined)(text);
+const redactWith = (sources, text) =>
+  createRedactor({ sources, isOwn: () => false, erased: [] }, () => undefined)(text);
 const SAMPLES = [
   TOKEN,
   'PASSWORD=hunter2x9',
