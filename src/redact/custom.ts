@@ -4,6 +4,7 @@ import { memo } from '../text/memo.ts';
 import { plain } from '../text/plain.ts';
 import type { ErasedText } from './erased.ts';
 import { findErased } from './erased.ts';
+import { readPattern } from './pattern.ts';
 import { MASK, type Redactor, redact } from './redact.ts';
 import type { Span } from './union.ts';
 import { alsoMask } from './union.ts';
@@ -14,13 +15,6 @@ const ORDINARY =
   'Please make the refunds round like the charges do, and then run all of the tests in src/billing again!';
 /** Many sound patterns take quadratic time on one long word, such as a pasted hash or image. */
 const LONG_WORD = /\S{200,}/g;
-
-/** A pattern as people write one: bare, between slashes, or after `(?i)`. */
-export function compilePattern(written: string): RegExp {
-  const [, source = written, flags = ''] = /^\/(.+)\/([gimsu]*)$/s.exec(written) ?? [];
-  const isCaseless = source.startsWith('(?i)');
-  return new RegExp(source.slice(isCaseless ? 4 : 0), [...new Set(`g${flags}${isCaseless ? 'i' : ''}`)].join(''));
-}
 
 function spansOf(pattern: RegExp, text: string, limit: number): Span[] | undefined {
   let spans: Span[] = [];
@@ -58,18 +52,28 @@ export interface Patterns {
 /** Masks the union of what the built-in filter, the patterns and the erased secrets' hashes find in the original text. */
 export function createRedactor({ sources, isOwn, erased }: Patterns, warn: (message: string) => void): Redactor {
   if (!sources.length && !erased.length) return redact;
-  const isUsable = (source: string): boolean => {
-    const endsIn = (limit: number): boolean => spansOf(compilePattern(source), ORDINARY, limit) !== undefined;
-    if (endsIn(TIME_LIMITS.probe) || (isOwn(source) && endsIn(TIME_LIMITS.text))) return true;
-    const problem = `The redactPatterns entry /${source}/ is too slow for any text`;
+  const refuse = (source: string, problem: string, cost: string, cure: string): void => {
+    const entry = `The redactPatterns entry /${source}/ ${problem}`;
     // Without the person's own pattern nothing is stored, and the host's log keeps it all until that is mended.
-    if (isOwn(source)) throw new Failure(`${problem}, so nothing is saved. Simplify it.`);
-    warn(`${problem}, and was skipped. Simplify it.`);
-    return false;
+    if (isOwn(source)) throw new Failure(`${entry}, so nothing is saved. ${cure}`);
+    warn(`${entry}, and ${cost}. ${cure}`);
+  };
+  const usableReadings = (source: string): RegExp[] => {
+    const { readings, foreign } = readPattern(source);
+    if (foreign)
+      refuse(source, `has ${foreign}, which JavaScript cannot read there`, 'may miss secrets', 'Rewrite it.');
+    const isSlow = (reading: RegExp): boolean =>
+      !spansOf(reading, ORDINARY, TIME_LIMITS.probe) &&
+      !(isOwn(source) && spansOf(reading, ORDINARY, TIME_LIMITS.text));
+    // The later readings would be as slow, and each try costs a hook time.
+    const slow = readings.findIndex(isSlow);
+    if (slow < 0) return readings;
+    refuse(source, 'is too slow for any text', 'was skipped', 'Simplify it.');
+    return readings.slice(0, slow);
   };
   let patterns: RegExp[] | undefined;
   return memo(500, (given) => {
-    patterns ??= sources.filter(isUsable).map(compilePattern);
+    patterns ??= sources.flatMap(usableReadings);
     const text = plain(given);
     let spans = findErased(text, erased);
     for (const pattern of patterns) {

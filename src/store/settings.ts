@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type * as Jsonc from 'jsonc-parser';
 import * as z from 'zod/mini';
 import { EncodingError, Failure, messageOf } from '../errors.ts';
-import { compilePattern } from '../redact/custom.ts';
+import { readPattern } from '../redact/pattern.ts';
 import { MEGABYTE, readExact } from '../system/files.ts';
 import { tryParse } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
@@ -107,7 +107,7 @@ function usablePatterns(value: unknown, warn: Tell): string[] {
   return given.slice(0, MOST_PATTERNS).flatMap((source) => {
     try {
       if (typeof source !== 'string') throw new Error('it is no text');
-      compilePattern(source);
+      readPattern(source);
       return [source];
     } catch (error) {
       warn(`has a bad entry (${messageOf(error)}), which was ignored`);

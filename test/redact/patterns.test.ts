@@ -47,6 +47,29 @@ test('a pattern masks what it finds in the original, also around a built-in matc
   expect(redact(TOKEN)).toBe(MASK);
 });
 
+test.each([
+  ['\\p{Lu}{4}\\-\\d+', 'key ÄCME-42 go', `key ${MASK} go`],
+  ['ACME-[[:digit:]_]+', 'key ACME-4_2 go', `key ${MASK} go`],
+  ['ACME-[:digit:]+', 'key ACME-42 go', `key ${MASK} go`],
+  ['^SERIAL .*$', 'Use\nSERIAL 42\nnow', `Use\n${MASK}\nnow`],
+  ['(?s)BEGIN.*?$', 'Use BEGIN 1\n2', `Use ${MASK}`],
+  // JSON reads "\b" as a backspace.
+  ['\bACME-[0-9]+\b', 'key ACME-42 go', `key ${MASK} go`],
+])('the pattern %j masks what it was meant to', (source, text, masked) => {
+  expect(redactWith([source], text)).toBe(masked);
+});
+
+test.each(['\\AACME-\\d+', 'ACME-[[:digits:]]+', '\\p{Upcase}+'])(
+  "%j is refused, or named if it is a clone's",
+  (source) => {
+    const warnings = [];
+    const redactor = (isOwn) => createRedactor({ sources: [source], isOwn, erased: [] }, (text) => warnings.push(text));
+    expect(() => redactor(() => true)('ACME-42')).toThrow('nothing is saved');
+    redactor(() => false)('ACME-42');
+    expect(warnings).toEqual([expect.stringContaining(source)]);
+  },
+);
+
 test('a pattern that is slow on one long word still masks the rest', () => {
   expect(redactWith(['[\\w.+-]+@acme\\.com'], `Dump ${'ab12'.repeat(10_000)} from ana@acme.com today`)).toBe(
     `Dump ${MASK} from ${MASK} today`,
