@@ -6,6 +6,7 @@ import { namedSession } from '../memory/resolve.ts';
 import { refreshDerivedFiles, refreshSessionFile } from '../memory/session-md.ts';
 import { allSessions, CATALOGUE, dropCatalogues, listArchives, listSiblings, ownFolders } from '../store/archive.ts';
 import type { Folder } from '../store/folder.ts';
+import { removeHistoryFiles } from '../store/history-files.ts';
 import { removeLastBriefing } from '../store/last-briefing.ts';
 import { listOpenSessions } from '../store/open-sessions.ts';
 import { lastClearing, overrideLog } from '../store/overrides.ts';
@@ -15,7 +16,7 @@ import { eraseRepositoryRules } from '../store/rules.ts';
 import type { Session } from '../store/session.ts';
 import { readSessionFile } from '../store/session-file.ts';
 import { removeSession } from '../store/session-index.ts';
-import { listFolder, TEMPORARY, tryLstat } from '../system/files.ts';
+import { listFolder, TEMPORARY } from '../system/files.ts';
 
 /** Empties a part of the user's folder of sessions and of all that quotes them. `isGone` if its work tree was removed. */
 function clearCopies(own: Folder, isGone: boolean): void {
@@ -48,13 +49,13 @@ export function dropSession({ project, id, state }: Session): { sessions: number
   return { sessions: 1 };
 }
 
-/** Drops a work tree's session history, and with `all` its repository's decisions and rules. Tracked files stay. */
+/** Drops a work tree's session history, and with `all` its repository's decisions and rules. Others' files stay. */
 export function clear(project: Project, all: boolean): { sessions: number } {
   const { memory } = project;
   // Loading refuses a newer store before anything is removed.
   const sessions = allSessions(project).map((session) => {
     const { id, source, log } = session.copy().load().state;
-    return { id, source, log, folder: session.folder };
+    return { id, source, log };
   });
   const file = readSessionFile(project, true);
   emptyOurLogCopies(project);
@@ -68,20 +69,10 @@ export function clear(project: Project, all: boolean): { sessions: number } {
   const earlier = lastClearing(overrideLog(project).read())?.logs;
   overrideLog(project).replace([{ type: 'clear', at: Date.now(), logs: { ...earlier, ...Object.fromEntries(sizes) } }]);
 
-  for (const { id, folder } of sessions) if (folder === memory) removeSession(project, id);
+  removeHistoryFiles(project);
   dropCatalogues(project);
   for (const archive of listArchives(project)) clearCopies(archive, archive.path !== project.own.path);
-  const isOurEntry = (name: string): boolean =>
-    name.endsWith('.json') || Boolean(tryLstat(memory.pathOf(name))?.isDirectory());
-  const inFolder = (name: string): string[] =>
-    (memory.hasLink(name) ? [] : listFolder(memory.pathOf(name))).map((entry) =>
-      name === '.' ? entry : `${name}/${entry}`,
-    );
-  const folders = ['targets', 'recent', 'sessions'];
-  const leftovers = ['.', ...folders].flatMap(inFolder).filter((name) => TEMPORARY.test(name));
-  for (const name of [...folders.flatMap(inFolder).filter(isOurEntry), ...leftovers, REQUEST, RECEIPT, BOOTSTRAP])
-    if (!project.isTracked(name)) memory.remove(name);
-  for (const name of folders) if (!inFolder(name).length && !project.isTracked(name)) memory.remove(name);
+  for (const name of [REQUEST, RECEIPT, BOOTSTRAP]) if (!project.isTracked(name)) memory.remove(name);
   if (file?.shown) memory.remove(file.name);
   clearCopies(project.own, false);
   // Other work trees' briefings have a line on this one's work, and they hold copies of the decisions and rules.
@@ -100,6 +91,7 @@ export function clear(project: Project, all: boolean): { sessions: number } {
 export function erase(project: Project): { sessions: number } {
   const cleared = clear(project, true);
   for (const name of project.own.list()) if (name !== 'marks.jsonl') project.own.remove(name);
-  if (project.memory.list().join() === '.gitignore' && !project.isTracked('.gitignore')) project.memory.remove('.');
+  if (listFolder(project.memory.path).join() === '.gitignore' && !project.isTracked('.gitignore'))
+    project.memory.remove('.');
   return cleared;
 }

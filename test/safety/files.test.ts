@@ -134,3 +134,26 @@ test('the logs that our OpenCode plugin writes are redacted, and `forget --erase
   box.sc('clear', '--yes');
   expect(log()).toMatch(/^\{"opencode":1.*\}\n$/);
 });
+
+test("clear takes all that is ours from the memory folder, and none of a team's uncommitted files", () => {
+  const box = new Sandbox({ files: { '.claude/memory/sessions/2026-01/retro.md': 'Ours' } });
+  const agent = begin(box).prompt('Feed the quokkas.').edit('a.ts').stop();
+  agent.sc('target', 'pets', 'All about quokkas');
+  agent.sc('recall', 'quokkas');
+  // What a crash or a damaged disk leaves.
+  box.write('.claude/memory/sessions/lost/state.json', '{"version":1,"fold":7,"crc32":1,"snapshot":"quokkas');
+  box.write('.claude/memory/targets/half/current.json.12-abc.tmp', 'quokkas');
+  box.write(`.claude/memory/recent/${agent.id}.json`, '\0\0quokkas');
+  const theirs = [
+    'sessions/2026-02/retro.md',
+    'sessions/2026-02/state.json',
+    `sessions/${agent.id}/review.md`,
+    'targets/q1.json',
+    'targets/q2/handoff.md',
+    'recent/news.json',
+  ].map((name) => box.write(`.claude/memory/${name}`, '{"version":1,"by":"the team"}'));
+  box.sc('clear', '--all', '--yes');
+  expect(theirs.filter((path) => !box.has(path))).toEqual([]);
+  expect(box.stored).not.toContain('quokkas');
+  expect(box.has('.claude/memory/targets/pets')).toBe(false);
+});
