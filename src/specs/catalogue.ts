@@ -9,7 +9,7 @@ import { STATUSES } from './status.ts';
 
 const NAME = 'specs.json';
 /** Raise this when the same files come to be read differently. */
-const READER = 2;
+const READER = 3;
 /** With fewer files than this, reading them costs no more than reading about them. */
 const WORTH_KEEPING = 20;
 

@@ -2,8 +2,8 @@ import * as z from 'zod/mini';
 import type { ProjectFile } from '../store/project-files.ts';
 import { readFrontMatter } from '../system/front-matter.ts';
 import { tryParse } from '../system/json.ts';
-import { endOfSection, type Heading, type Outline, outlineOf } from './outline.ts';
-import { findStatus, type StatusText } from './status.ts';
+import { endOfSection, type Heading, type Outline, outlineOf, type Step } from './outline.ts';
+import { classify, findStatus, type StatusText } from './status.ts';
 
 const FrontMatter = z.object({ title: z.catch(z.optional(z.string()), undefined) });
 
@@ -27,10 +27,35 @@ export interface Document extends ProjectFile, Outline {
   statuses: StatusText[];
 }
 
+/** A footnote, an issue, a date, or one of Spec Kit's labels. */
+const NO_BOX = /^[\^#]|^(?:P|(?:US)?\d+)$|\d{4}/;
+
+/** In a file with plain boxes, `[WIP]` is one too, unless it is a link or stands in a section that holds no steps. */
+function stepsOf(text: string, { steps, labelled, headings }: Outline): Step[] {
+  if (!steps.length || !labelled.length) return steps;
+  const links = new Set(Array.from(text.matchAll(/^ {0,3}\[([^\]\n]+)\]:/gm), ([, name]) => name?.toLowerCase()));
+  const { step: plan, ...others } = SECTIONS;
+  let next = 0;
+  let isAside = false;
+  const boxes = labelled.flatMap((step) => {
+    for (let heading = headings[next]; heading && heading.start < step.mark; heading = headings[++next]) {
+      const { title, level } = heading;
+      if (level <= 2)
+        isAside =
+          level === 2 && !plan.pattern.test(title) && Object.values(others).some(({ pattern }) => pattern.test(title));
+    }
+    const label = text.slice(step.mark, step.markEnd);
+    const isBox = !isAside && !links.has(label.toLowerCase()) && !NO_BOX.test(label);
+    return isBox ? [{ ...step, done: classify(label, true) === 'COMPLETE' }] : [];
+  });
+  return [...steps, ...boxes].sort((a, b) => a.mark - b.mark);
+}
+
 export function parseDocument({ path, text }: ProjectFile): Document {
   if (text.includes('\0')) throw new Error('it is not text.');
   const { data, bodyAt } = readFrontMatter(text);
-  const outline = outlineOf(text, bodyAt);
+  const found = outlineOf(text, bodyAt);
+  const outline = { ...found, steps: stepsOf(text, found) };
   const declared = /^(status:[ \t]*["']?)([^"'#\r\n]*[^"'#\s])/im.exec(text.slice(0, bodyAt));
   const inFront = declared && { text: declared[2] ?? '', start: declared.index + (declared[1]?.length ?? 0) };
   const title =

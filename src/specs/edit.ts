@@ -1,7 +1,7 @@
 import { splice } from '../text/clip.ts';
 import { type Document, findSection, SECTIONS, type SectionName } from './document.ts';
 import { endOfSection, type Step } from './outline.ts';
-import type { KnownStatus } from './status.ts';
+import { classify, type KnownStatus } from './status.ts';
 
 // Each edit splices the file's exact text, so line endings and everything else stay as they were.
 
@@ -11,13 +11,21 @@ const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\
 export const withStepDone = ({ text }: Document, step: Step, done: boolean): string =>
   splice(text, step.mark, step.markEnd, done ? 'x' : ' ');
 
-export function withStatus({ text, statuses, headings, bodyAt }: Document, status: KnownStatus): string {
+export function withStatus({ text, statuses, steps, headings, bodyAt }: Document, status: KnownStatus): string {
   if (statuses.length) {
-    // What follows the status word, such as a date or a remark, stays.
-    const lengthOf = (written: string): number => written.split(/\s+[-–—(]|[.,;(]|\*\*/, 1)[0]?.length ?? 0;
+    const hasOpenStep = steps.some((step) => !step.done);
+    // What follows the status word, such as a date or a remark, stays. It is struck out if it would undo the new status.
+    const rewrite = (written: string): string => {
+      const rest = written.slice(written.split(/\s+[-–—(]|[.,;(]|\*\*/, 1)[0]?.length);
+      const stands = classify(status + rest, hasOpenStep) === status;
+      return status + (stands ? rest : rest.replaceAll('~~', '').replace(/[^\s*].*/, '~~$&~~'));
+    };
     return statuses
       .toReversed()
-      .reduce((current, { start, text: written }) => splice(current, start, start + lengthOf(written), status), text);
+      .reduce(
+        (current, { start, text: written }) => splice(current, start, start + written.length, rewrite(written)),
+        text,
+      );
   }
   const eol = lineEndOf(text);
   const title = headings.find(({ level }) => level === 1);

@@ -44,7 +44,10 @@ function specOf(documents: Document[], first: Document, innerOf: InnerPath): Spe
   const statusText = [main, ...ranked].find(
     ({ statuses }, i) => statuses[0] && (!i || !main.steps.length || classify(statuses[0].text) === 'BLOCKED'),
   )?.statuses[0]?.text;
-  const written = classify(statusText ?? '');
+  const written = classify(
+    statusText ?? '',
+    main.steps.some((step) => !step.done),
+  );
   // Statuses go stale: the folder, or a draft with every box ticked, says more.
   const isFiledAway = FINISHED_FOLDER.test(innerOf(main.path));
   const isFinished =

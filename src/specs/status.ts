@@ -16,7 +16,14 @@ const LABEL =
 const ABOUT_THE_WHOLE = /overview|summary|meta|info|approval|status|about|sign.?off|概要/i;
 const ABOUT_A_PART = /\b(?:tasks?|phases?|steps?|milestones?|stor(?:y|ies)|requirements?)\b|^\W*[A-Z]{0,3}-?\d/i;
 
-export function classify(written: string): Status {
+/** These end a spec whatever is left of it. */
+const GIVEN_UP = /^(?:archived|superseded|cancell?ed|abandoned|rejected|deprecated)(?![a-z])/;
+/** A date, a version or a numbered change, with the small word before it. They say when, and not how much. */
+const WHEN =
+  /(?:(?<!\p{L})\p{L}{1,3} )?(?:\d{4}[ /.]\d\d?[ /.]\d\d?|\d\d?[ /.]\d\d?[ /.]\d{4}|(?:\d\d?\.? )?\p{L}{3,9}\.? (?:\d\d?, )?\d{4}|v\d[\d.]*|(?:pr )?#\d+)/gu;
+
+/** While a step is open, a word such as "done" counts only if it stands alone: whatever follows may take it back. */
+export function classify(written: string, hasOpenStep = false): Status {
   const text = written
     .toLowerCase()
     .replace(/~~.*?~~|:\w+:|^implementation (?=complete)/g, '')
@@ -27,12 +34,13 @@ export function classify(written: string): Status {
     return 'IN_PROGRESS';
   if (/^(?:blocked|on hold|stalled|bloquead[oa]|bloqué|blockiert|заблокирован|阻塞|保留|보류|차단)/.test(text))
     return 'BLOCKED';
-  if (
-    /^(?:(?:fully )?(?:completed?|implemented)|done|applied|verified|archived|shipped|released|finished|closed|merged|superseded|cancell?ed|abandoned|rejected|deprecated|已?完成|完了|実装済|(?:구현 )?완료|(?:complet|completad|terminad|finalizad|implementad|hech|feit|conclu[ií]d)[oa]|(?:terminé|achevé|complété|fini|fait)e?|abgeschlossen|fertig|erledigt|umgesetzt|(?:заверш[её]н|выполнен|реализован|сделан)[оа]?|готово)(?![a-zа-я]| (?:für|pour|para|к|예정))/.test(
+  if (GIVEN_UP.test(text)) return 'COMPLETE';
+  const [done] =
+    /^(?:(?:fully )?(?:completed?|implemented)|done|applied|verified|shipped|released|finished|closed|merged|已?完成|完了|実装済み?|(?:구현 )?완료됨?|(?:complet|completad|terminad|finalizad|implementad|hech|feit|conclu[ií]d)[oa]|(?:terminé|achevé|complété|fini|fait)e?|abgeschlossen|fertig|erledigt|umgesetzt|(?:заверш[её]н|выполнен|реализован|сделан)[оа]?|готово)(?![a-zа-я]| (?:für|pour|para|к|예정))/.exec(
       text,
-    )
-  )
-    return 'COMPLETE';
+    ) ?? [];
+  if (done)
+    return hasOpenStep && /[\p{L}\d?？]/u.test(text.slice(done.length).replace(WHEN, '')) ? 'IN_PROGRESS' : 'COMPLETE';
   return /\bin ?progress|\bwip\b|^(?:active|ongoing|started|implementing|in (?:development|implementation)|en (?:cours|curso|progreso)|em (?:andamento|progresso)|in (?:arbeit|bearbeitung)|в (?:работе|процессе))|[进進]行中|実装中|진행 ?중/.test(
     text,
   )

@@ -129,3 +129,35 @@ test("work is not lost to its title or its file's name, and a feature's subfolde
     'search BLOCKED',
   ]);
 });
+
+test.each(['o', '🔄', '⚠️', 'WIP', 'in progress'])('a box with %j in it is open', (mark) => {
+  expect(one(`# A\n## One\n- [x] a\n## Two\n- [${mark}] b\n`)).toMatchObject({ status: 'other', total: 2, next: 'b' });
+});
+
+test('links, footnotes and labels are no boxes, and any tick is done', () => {
+  const steps = '- [x] a\n- [✅] b\n- [✔️] c\n- [DONE] h\n- [o](o.md) d\n- [Guide][g]\n- [RFC] e\n- [[Wiki]]\n- [1] f\n';
+  const text = `# A\n## Tasks\n${steps}## Files Touched\n- [NEW] g.ts\n\n[rfc]: rfc.md\n`;
+  expect(one(text)).toMatchObject({ status: 'COMPLETE', done: 4, total: 4 });
+});
+
+test.each([
+  ['Implemented in part', 'IN_PROGRESS'],
+  ['Completed 2 of 5', 'IN_PROGRESS'],
+  ['Done (2/5)', 'IN_PROGRESS'],
+  ['Done except for the migration', 'IN_PROGRESS'],
+  ['Hecho a medias', 'IN_PROGRESS'],
+  ['Complete?', 'IN_PROGRESS'],
+  ['완료 안 됨', 'IN_PROGRESS'],
+  ['Completed on January 4, 2026 ✅', 'COMPLETE'],
+  ['Shipped in v1.2 (#41)', 'COMPLETE'],
+  ['Superseded by the new checkout', 'COMPLETE'],
+])('the status %j is %s while a step is open', (status, expected) => {
+  const statuses = [' ', 'x'].map((mark) => one(`# A\n\nStatus: ${status}\n\n- [${mark}] a\n`).status);
+  expect(statuses).toEqual([expected, 'COMPLETE']);
+});
+
+test('a spec that is set to COMPLETE is so, whatever remark its status had', () => {
+  const box = new Sandbox({ files: { '.claude/specs/a.md': '# A\n\nStatus: Active (phase 2)\n\n- [ ] a\n' } });
+  expect(box.json('spec', 'status', 'a', 'complete').status).toBe('COMPLETE');
+  expect(box.read('.claude/specs/a.md')).toContain('phase 2');
+});
