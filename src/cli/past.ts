@@ -57,6 +57,8 @@ function historyLines(
     open = [],
   }: HistoryEntry & Partial<StandUp>,
   root: string,
+  /** The oldest listed session with the same task. */
+  firstId = id,
 ): string[] {
   const place = workTree && workTree !== root ? `  in ${inline(workTree)}` : '';
   if (!asked)
@@ -66,7 +68,12 @@ function historyLines(
     values.map((value, i) => `  ${(i ? '' : label).padEnd(11)}${value}`);
   return [
     `## ${formatLocalMinute(parseTime(lastActive))}  ${shortId(id)}  ${host}${branch ? `  on ${inline(branch)}` : ''}${place}`,
-    ...rows('Asked', shown.length ? shown : [inline(task, 160)]),
+    ...rows('Asked', shown),
+    ...(shown.length
+      ? []
+      : firstId === id
+        ? rows('About', [inline(task, 160)])
+        : rows('Continued', [shortId(firstId)])),
     ...rows('Committed', committed.map(commitLabel)),
     ...rows('Left open', open),
   ];
@@ -101,7 +108,8 @@ export function addPastCommands(program: Command): void {
     run({ context, options }) {
       const data = history(context, options);
       const isFiltered = (options.since ?? options.until ?? options.branch) !== undefined;
-      const lines = data.flatMap((entry) => historyLines(entry, context.project.root));
+      const firstIds = new Map(data.map(({ task, id }) => [task, id]));
+      const lines = data.flatMap((entry) => historyLines(entry, context.project.root, firstIds.get(entry.task)));
       return { data, text: lines.join('\n') || (isFiltered ? 'No session matches.' : 'No sessions yet.') };
     },
   });

@@ -11,13 +11,16 @@ import { isBare } from '../session/answers.ts';
 import { findLeftToDo, sessionTitle } from '../session/requests.ts';
 import { isRealWork, listNextSteps, noteTexts, type State } from '../session/state.ts';
 import { isImported } from '../store/archive.ts';
+import { journalName } from '../store/journal.ts';
 import type { Session } from '../store/session.ts';
 import { newestFirst } from '../store/session-index.ts';
+import { orElse } from '../system/files.ts';
 import { listSome } from '../text/clip.ts';
 import type { Period } from '../text/period.ts';
 import { isWithin, readPeriod } from '../text/period.ts';
 import { inline } from '../text/plain.ts';
 import { iso } from '../text/time.ts';
+import { partOf } from './history-part.ts';
 
 export interface HistoryEntry {
   id: string;
@@ -32,12 +35,14 @@ export interface HistoryEntry {
   workTree: string | null;
 }
 
+const statusOf = (state: State): string => (state.source === 'cli' ? 'saved' : sessionStatus(state));
+
 export const toHistoryEntry = (state: State): HistoryEntry => ({
   id: state.id,
   task: inline(sessionTitle(state), 300),
   host: state.source,
   lastActive: iso(state.lastAt),
-  state: state.source === 'cli' ? 'saved' : sessionStatus(state),
+  state: statusOf(state),
   branch: state.branch ?? null,
   turns: state.turn,
   files: state.files.map(({ path }) => path).reverse(),
@@ -59,7 +64,9 @@ function standUpOf(session: Session, state: State, period: Period): StandUp {
   );
   const logged = state.commits.filter(({ at }) => isWithin(period, at));
   const uncommitted = state.files.filter(({ at, removed }) => !removed && at > (state.commits.at(-1)?.at ?? 0));
-  const changes = uncommitted.length && !isImported(session) ? session.project.git.changes() : undefined;
+  // Git tells of now, which says nothing about an earlier part of the session.
+  const isCurrent = !isImported(session) && state.lastAt === session.latest.lastAt;
+  const changes = uncommitted.length && isCurrent ? session.project.git.changes() : undefined;
   const dirty = uncommitted.filter(({ path }) => changes && isAmong(path, changes)).map(({ path }) => path);
   return {
     asked: prompts
@@ -76,28 +83,54 @@ function standUpOf(session: Session, state: State, period: Period): StandUp {
   };
 }
 
+/** Searching a journal's text for a branch's name is far quicker than replaying it. */
+const mayName = ({ folder, id }: Session, branch: string): boolean =>
+  orElse(() => folder.readText(journalName(id))?.includes(JSON.stringify(branch)) ?? true, true);
+
+interface Found {
+  entry: HistoryEntry & Partial<StandUp>;
+  lastAt: number;
+  ancestors: string[];
+}
+
+function findIn(stored: Session, period: Period, { since, until, branch }: Reach): Found | undefined {
+  const session = stored.copy().load();
+  const isClosed = session.state.ended || isImported(session);
+  if (isClosed && branch !== undefined && !mayName(session, branch)) return undefined;
+  const { latest, project } = isClosed ? session : sync(session);
+  const isWhole = branch === undefined && latest.lastAt <= period.until;
+  const part = isWhole ? latest : partOf(session, period.until, branch);
+  if (!part || part.lastAt < period.since) return undefined;
+  const hasPeriod = (since ?? until) !== undefined;
+  const state = hasPeriod ? withoutRemoved(project, personsPart(part)) : stateInBrief(project, part);
+  const entry = {
+    ...toHistoryEntry(state),
+    state: statusOf(latest),
+    ...(hasPeriod ? standUpOf(session, state, period) : {}),
+  };
+  return { entry, lastAt: part.lastAt, ancestors: part.ancestors };
+}
+
 /** Past sessions, the latest first. Within a period, each also says what was asked, committed and left open. */
 export function history(
   { project }: CommandContext,
-  { limit, ...reach }: Reach & { limit?: number } = {},
+  { limit = Number.POSITIVE_INFINITY, ...reach }: Reach & { limit?: number } = {},
 ): (HistoryEntry & Partial<StandUp>)[] {
   const period = readPeriod(reach, Date.now());
-  const hasPeriod = (reach.since ?? reach.until) !== undefined;
-  const rows = projectsInReach(project, reach).flatMap(listCatalogue);
-  const entries: (HistoryEntry & Partial<StandUp>)[] = [];
-  const continued = new Set<string>();
-  for (const { session, startedAt, lastAt } of newestFirst(rows)) {
-    if (entries.length === limit || lastAt < period.since) break;
-    if (startedAt > period.until) continue;
-    const loaded = session.copy().load();
-    const { latest } = loaded.state.ended || isImported(session) ? loaded : sync(loaded);
-    if (reach.branch !== undefined && ![latest.branch, latest.workBranch].includes(reach.branch)) continue;
-    const state = hasPeriod
-      ? withoutRemoved(session.project, personsPart(latest))
-      : stateInBrief(session.project, latest);
-    const standUp = hasPeriod ? standUpOf(session, state, period) : undefined;
-    entries.push({ ...toHistoryEntry(state), ...standUp, ...(standUp && continued.has(state.id) ? { open: [] } : {}) });
-    for (const id of state.ancestors) continued.add(id);
+  const found: Found[] = [];
+  for (const { session, startedAt, lastAt } of newestFirst(projectsInReach(project, reach).flatMap(listCatalogue))) {
+    // The part that is asked for may have ended long before its session did.
+    const isFull = found.length >= limit && found.filter((each) => each.lastAt >= lastAt).length >= limit;
+    if (isFull || lastAt < period.since) break;
+    const one = startedAt > period.until ? undefined : findIn(session, period, reach);
+    if (one) found.push(one);
   }
-  return entries;
+  const continued = new Set<string>();
+  return newestFirst(found)
+    .slice(0, limit)
+    .map(({ entry, ancestors }) => {
+      const shown = entry.open && continued.has(entry.id) ? { ...entry, open: [] } : entry;
+      for (const id of ancestors) continued.add(id);
+      return shown;
+    });
 }
