@@ -147,13 +147,17 @@ export function addPastCommands(program: Command): void {
       const data = await importLogs(context.project, options.allProjects, (done, all) =>
         show(`Importing ${done} of ${all}…`),
       ).finally(() => show(''));
-      const { imported, known, tooOld, homeless } = data;
+      const { imported, known, tooOld, homeless, goneFolders } = data;
       const old = tooOld.map(({ id, date }) => `${shortId(id)} (${formatDate(parseTime(date))})`);
       const lines = [
         `Imported ${count(imported, 'session')}${known ? `; ${known} had nothing new` : ''}.`,
         old.length &&
           `Too old for "retentionDays", so left out: ${listSome(old, 20)}. Raise that setting and run this again to keep them.`,
-        homeless && `Left out, since the project's folder is gone: ${count(homeless, 'session')}.`,
+        homeless &&
+          `Left out, since the folder is gone and nothing ties it to this repository: ${count(homeless, 'session')} in ${listSome(
+            goneFolders.map((folder) => inline(folder)),
+            20,
+          )}.`,
       ];
       return { data, text: lines.filter(Boolean).join('\n') };
     },

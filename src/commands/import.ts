@@ -21,19 +21,23 @@ import { tryParse } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { memo } from '../text/memo.ts';
 import { DAY, iso } from '../text/time.ts';
+import { findRemovedTree, listRemovedTrees, wasSettledIn } from './import-removed.ts';
 
 export interface ImportReport {
   imported: number;
   /** Sessions that were stored already, were cleared, or hold nothing. */
   known: number;
   tooOld: { id: string; date: string }[];
-  /** Sessions whose project's folder is gone. */
+  /** Sessions whose project's folder is gone, and those folders. */
   homeless: number;
+  goneFolders: string[];
 }
 
 interface FoundLog {
   entry: OpenSession;
   stats: LogStats;
+  /** The removed work tree that it ran in. It is then kept with the one that `import` runs in. */
+  removedTree?: string;
 }
 
 /** The size that each log had when it was last looked at, so that one with nothing to store is not offered again. */
@@ -55,7 +59,7 @@ function* findLogs(project: Project, everywhere: boolean): Generator<FoundLog> {
       if (!header?.cwd || !stats || header.subagent || !tryParse(SessionId, header.id)) continue;
       const { id, cwd, headless } = header;
       const root = isAbsolute(cwd) ? rootOf(cwd) : '';
-      if (everywhere || isOurs(root))
+      if (everywhere || !root || isOurs(root))
         yield { entry: { id, source: host.name, at: stats.createdAt, root, cwd, headless, log }, stats };
     }
   }
@@ -71,6 +75,16 @@ function treeFinder(): (root: string) => { tree: Project; seen: Record<string, n
 }
 
 const isTooOld = ({ settings }: Project, at: number): boolean => Date.now() - at > settings.retentionDays * DAY;
+
+/** Gives this project the logs of its repository's removed work trees. */
+function adoptLogs(project: Project, logs: FoundLog[]): FoundLog[] {
+  const removed = listRemovedTrees(project);
+  return logs.map(({ entry, stats }) => {
+    const isCandidate = !entry.root && isAbsolute(entry.cwd) && !isTooOld(project, stats.writtenAt);
+    const [removedTree] = isCandidate ? unlessBroken(project, () => findRemovedTree(project, removed, entry)) : [];
+    return { entry: removedTree ? { ...entry, root: project.root } : entry, stats, removedTree };
+  });
+}
 
 /** Whether `import` would take in anything. */
 export function hasLogsToImport(project: Project, everywhere = false): boolean {
@@ -90,10 +104,14 @@ export function hasLogsToImport(project: Project, everywhere = false): boolean {
 }
 
 /** Journals what is new in a log. Each batch names its stretch of the log, so an interrupted run is simply run again. */
-function importLog(tree: Project, entry: OpenSession): { lastAt: number; isNew: boolean } {
+function importLog(tree: Project, entry: OpenSession, removedTree?: string): { lastAt: number; isNew: boolean } {
   tree.register();
   const folder = importedIn(tree.own);
   const session = loadOpenSession(tree, entry, 'write', folder);
+  const { source, at, headless, log } = entry;
+  // With that root too, the names of its files are the repository's.
+  if (removedTree && !session.isStored)
+    session.record([{ type: 'open', at, source, roots: [tree.root, removedTree], folder: '', headless, log }]);
   const before = session.isStored ? session.state.lastAt : -1;
   const { lastAt } = sync(session, Number.POSITIVE_INFINITY).state;
   if (!session.isStored) return { lastAt: 0, isNew: false };
@@ -110,24 +128,29 @@ export async function importLogs(
   everywhere = false,
   onProgress: (done: number, all: number) => void,
 ): Promise<ImportReport> {
-  const report: ImportReport = { imported: 0, known: 0, tooOld: [], homeless: 0 };
+  const report: ImportReport = { imported: 0, known: 0, tooOld: [], homeless: 0, goneFolders: [] };
   const treeAt = treeFinder();
-  const logs = [...findLogs(project, everywhere)];
-  for (const [i, { entry, stats }] of logs.entries()) {
+  const logs = adoptLogs(project, [...findLogs(project, everywhere)]);
+  for (const [i, { entry, stats, removedTree }] of logs.entries()) {
     onProgress(i, logs.length);
     await nextTurn();
     if (!entry.root) {
       report.homeless++;
+      if (!report.goneFolders.includes(entry.cwd)) report.goneFolders.push(entry.cwd);
       continue;
     }
     const { tree, seen, stored } = treeAt(entry.root);
     const isUnchanged = seen[entry.id] === stats.end && importedIn(tree.own).has(journalName(entry.id));
-    const isSkipped = !tree.settings.enabled || stored.has(entry.id) || isUnchanged;
+    const isSkipped =
+      !tree.settings.enabled ||
+      stored.has(entry.id) ||
+      isUnchanged ||
+      (removedTree && wasSettledIn(removedTree, entry.id));
     const [outcome] = isSkipped
       ? [{ lastAt: 0, isNew: false }]
       : isTooOld(tree, stats.writtenAt)
         ? [{ lastAt: stats.writtenAt, isNew: false }]
-        : unlessBroken(project, () => importLog(tree, entry));
+        : unlessBroken(project, () => importLog(tree, entry, removedTree));
     if (!outcome) continue;
     if (outcome.lastAt && isTooOld(tree, outcome.lastAt))
       report.tooOld.push({ id: entry.id, date: iso(outcome.lastAt) });

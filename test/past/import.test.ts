@@ -55,3 +55,34 @@ test('all projects are imported without writing into any', () => {
   expect(box.sc('recall', 'invoices', '--all-projects')).toContain(`--root ${other.project}`);
   expect(other.sc('recall', 'invoices')).toContain('Rework the invoices.');
 });
+
+test("a removed work tree's sessions are taken in where git or a commit vouches for them, and the rest are named", () => {
+  const box = new Sandbox();
+  const [committed, unpruned, unknown] = ['a', 'b', 'c'].map((name) => {
+    box.git('worktree', 'add', '-q', `../${name}`, '-b', name);
+    return new Agent(box, { cwd: `../${name}` }).prompt(`Rework ${name}.`).edit(`${name}.ts`);
+  });
+  committed.passes('git commit -m Tax', box.git('-C', committed.cwd, 'commit', '--allow-empty', '-m', 'Tax'));
+  unknown.passes('git commit -m Other', `[c ${box.git('rev-parse', '--short', 'HEAD').trim()}] Other`);
+  for (const { cwd } of [committed, unknown]) box.git('worktree', 'remove', '--force', cwd);
+  box.remove(unpruned.cwd);
+  expect(box.json('import')).toMatchObject({ imported: 2, homeless: 1, goneFolders: [unknown.cwd] });
+  expect(
+    box
+      .json('history')
+      .flatMap(({ files }) => files)
+      .sort(),
+  ).toEqual(['a.ts', 'b.ts']);
+  expect(box.sc('import')).toContain(unknown.cwd);
+  box.sc('clear', '--yes');
+  expect(box.json('import').imported).toBe(0);
+});
+
+test('what was cleared in a work tree stays out once that is removed', () => {
+  const box = new Sandbox();
+  box.git('worktree', 'add', '-q', '../a', '-b', 'a');
+  begin(box, { cwd: '../a' }).prompt('Feed the quokkas.').edit('a.ts').stop().exit().sc('clear', '--yes');
+  box.remove('../a');
+  expect(box.json('import')).toMatchObject({ imported: 0, homeless: 0 });
+  expect(box.stored).not.toContain('quokkas');
+});
