@@ -115,7 +115,7 @@ export function addPastCommands(program: Command): void {
   });
   defineCommand(program, {
     usage: 'log [id]',
-    description: "Print a session's or a piece of work's dialogue, with nothing left out",
+    description: "Print a session's or a piece of work's dialogue in order, with no selection",
     example: 'log 3f9a --turns 4-9',
     options: { turns: text('only this turn, or these', '<A-B>'), ...PERIOD, page: integer('which page', 1) },
     run({ context, args: [id], options }) {
