@@ -8,6 +8,7 @@ import { SessionId } from '../session/records.ts';
 import { logProblems } from '../store/error-log.ts';
 import type { Notice } from '../store/notices.ts';
 import { queueNotices } from '../store/notices.ts';
+import { type OpenSession, writeOpenSession } from '../store/open-sessions.ts';
 import type { Project } from '../store/project.ts';
 import { tryParse } from '../system/json.ts';
 import { withTimeLimit } from '../system/time-limit.ts';
@@ -71,6 +72,16 @@ function formatOutput(hook: HookName, flags: string[], progress: Progress): stri
   });
 }
 
+/** Throws while the settings forbid saving. The session is noted, with no text, so that a later start catches up on it. */
+function requireRedaction(project: Project, entry: OpenSession): void {
+  try {
+    project.redact('');
+  } catch (error) {
+    tryWrite(() => writeOpenSession(entry));
+    throw error;
+  }
+}
+
 /** Answers one hook call, also when it fails. `exit` prints and ends the process. */
 export function handleHook(
   hook: Hook,
@@ -88,6 +99,7 @@ export function handleHook(
     const { project, entry } = locateSession(call, startedAt, startedAt + hook.readFor);
     if (!project.settings.enabled || isShadowed(flags, project.root)) return;
     progress.project = project;
+    requireRedaction(project, hook.name === 'SessionEnd' ? { ...entry, ended: call.reason } : entry);
     progress.reply = hook.run({ call, project, entry, launcher });
   };
   try {

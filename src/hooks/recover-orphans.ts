@@ -36,7 +36,10 @@ export function recoverOrphanedSessions({ call, project, entry: own }: HookConte
         ? [{ type: 'end', at: Date.now(), reason: call.start === 'clear' ? 'clear' : 'other' }]
         : [];
       try {
-        const session = saveSession(project, entry, () => end);
+        const session = saveSession(project, entry, ({ ended }) =>
+          // Its own SessionEnd may have been unable to save.
+          entry.ended && !ended ? [{ type: 'end', at: entry.at, reason: entry.ended }] : end,
+        );
         if (isBefore) recovery.cleared ??= { entry, session };
         // With no process to look for, a session that has done nothing yet may be just beginning.
         const mayLive = !entry.ended && isAlive(entry.process) === undefined && Date.now() - entry.at < HOUR;

@@ -141,7 +141,7 @@ export function addDefaultTools(tools: Toolbox): void {
   tools.add(
     'log',
     'reads',
-    'Call to read a past dialogue in order, with nothing left out, such as the turns around a search hit.',
+    'Call to read a past dialogue in order, with no selection, such as the turns around a search hit.',
     {
       id: z.string().optional().describe("A session's id, or a piece of work's name. Default: the latest work."),
       turns: z.string().optional().describe('Such as 4-9.'),

@@ -142,8 +142,7 @@ export class Project {
     };
     this.git = new Git(runner, this.isInHook ? answers : undefined);
     const { settings, isOwn, unreadable } = loadSettings(root, this.warn);
-    if (unreadable && settings.enabled && this.isInHook) throw new Failure(unreadable);
-    if (unreadable) this.warn(unreadable);
+    if (unreadable && !this.isInHook) this.warn(unreadable);
     this.settings = settings;
     const redactor = createRedactor({ sources: settings.redactPatterns, isOwn, erased: readErased() }, this.warnOnce);
     this.redact = (text) => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Agent } from '../support/agent.ts';
+import { Agent, begin, nextBriefing } from '../support/agent.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { doWork, expectWork } from '../support/work.ts';
 
@@ -13,13 +13,15 @@ test.each([
   ['a slow pattern', settings('([a-zA-Z ,]+)*ACME-\\d+')],
 ])("with %s in the person's project settings nothing is stored, and nothing is lost once it is mended", (_, text) => {
   const box = new Sandbox();
+  begin(box).prompt('Rename the cart.').edit('cart.ts').reply('Renamed.').stop().exit();
   box.write(FILE, text);
   const agent = new Agent(box);
   expect(agent.start().notice).toMatch(/nothing is saved/i);
   doWork(agent).prompt('See ACME-424242.').hook('stop');
+  agent.exit();
   expect(box.stored).not.toMatch(/424242|refunds/);
   box.write(FILE, settings('ACME-\\d+'));
-  expectWork(agent.compact());
+  expectWork(nextBriefing(box));
   expect(box.stored).not.toContain('424242');
 });
 
