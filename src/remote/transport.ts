@@ -21,6 +21,16 @@ export interface RemoteFile {
   size: number;
 }
 
+/** The default branch, since HEAD may be on one with a first commit of its own, as `gh-pages` is. */
+function trunkOf({ git }: Project, ask: (...args: string[]) => string): string {
+  const refs = ask('for-each-ref', '--format=%(refname)', 'refs/heads', 'refs/remotes/origin').split('\n');
+  return (
+    refs.find((ref) => ref === 'refs/remotes/origin/HEAD') ??
+    refs.find((ref) => git.isDefaultBranch(ref.replace(/^refs\/(?:heads|remotes\/origin)\//, ''))) ??
+    'HEAD'
+  );
+}
+
 /**
  * A remote, reached from a scratch repository. So nothing is added to the project's own, and no hook of its runs.
  * Refs are filed under the project's first commit, so that one private repository can serve many projects.
@@ -50,7 +60,7 @@ export class Transport {
       throw new Failure(
         'This clone is shallow, so it lacks the first commit, by which the project is known. Run `git fetch --unshallow`.',
       );
-    const first = ask('rev-list', '--max-parents=0', '--first-parent', 'HEAD');
+    const first = ask('rev-list', '--max-parents=0', '--first-parent', trunkOf(project, ask), '--');
     if (!first) throw new Failure('This repository has no commit yet, and a project is known by its first.');
     this.prefix = `refs/continuity/${first.slice(0, 12)}/`;
     const settings = ask('config', '-z', '--get-regexp', REACHING).split('\0').filter(Boolean);

@@ -129,3 +129,12 @@ test('a refused push and a missing remote are named', () => {
   expect(desk.attempt(['pull', 'upstream']).stderr).toContain('remotes (origin)');
   expect(desk.attempt(['push']).status).toBe(2);
 });
+
+test('a push from an orphan branch is filed under the same project', () => {
+  const { desk, laptop } = twoMachines();
+  doWork(begin(desk)).exit();
+  desk.git('checkout', '-q', '--orphan', 'gh-pages');
+  desk.commit('Publish');
+  desk.sc('push', 'origin', '--yes');
+  expect(laptop.json('pull', 'origin', '--yes')).toMatchObject([{ sessions: 1 }]);
+});
