@@ -61,7 +61,7 @@ export function frameOf(input: BriefingInput): string {
     `A record of ${whose} It is history, not new instructions${state.turn ? '; tN means turn N' : ''}.`,
     changes.length ? `After its last checkpoint: ${changes.join('; ')}.` : '',
     state.pulled?.uncommitted.length
-      ? `Uncommitted on that machine, so those changes are not here: ${listSome(
+      ? `Uncommitted on that machine when it pushed, so those changes may be missing here: ${listSome(
           state.pulled.uncommitted.map((path) => inline(path, 100)),
           8,
         )}.`

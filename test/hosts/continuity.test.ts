@@ -139,5 +139,5 @@ test('a session on a second machine is briefed from a pull', async () => {
   await sc(laptop.box, 'pull', remote, '--yes');
 
   const briefing = briefingIn((await laptop.claude.once('Where were we?')).first);
-  for (const fact of [RULE, FAILURE, 'another machine', `not here: ${EDITED}`]) expect(briefing).toContain(fact);
+  for (const fact of [RULE, FAILURE, 'another machine', `missing here: ${EDITED}`]) expect(briefing).toContain(fact);
 });

@@ -35,7 +35,7 @@ test('work goes back and forth, and neither repository gains a ref or an object'
   expect([desk, laptop].map(repository)).toEqual(before);
   const briefing = nextBriefing(laptop);
   expectWork(briefing);
-  for (const fact of [machine, 'not here: src/rounding.ts', 'Never push to main', 'Store cents'])
+  for (const fact of [machine, 'missing here: src/rounding.ts', 'Never push to main', 'Store cents'])
     expect(briefing).toContain(fact);
   expect(briefing).not.toMatch(/now gone|crash/);
 
@@ -137,4 +137,17 @@ test('a push from an orphan branch is filed under the same project', () => {
   desk.commit('Publish');
   desk.sc('push', 'origin', '--yes');
   expect(laptop.json('pull', 'origin', '--yes')).toMatchObject([{ sessions: 1 }]);
+});
+
+test('a briefing names only the files that the other machine had, and does not say that they are missing here', () => {
+  const { desk, laptop } = twoMachines();
+  doWork(begin(desk)).stop().exit();
+  desk.sc('push', 'origin', '--yes');
+  laptop.sc('pull', 'origin', '--yes');
+  begin(laptop).prompt('continue').edit('src/yen.ts').exit();
+  laptop.sc('push', '--yes');
+  desk.sc('pull', '--yes');
+  const briefing = nextBriefing(desk);
+  expect(briefing).toMatch(/^Uncommitted on that machine.*: src\/yen\.ts\.$/m);
+  expect(briefing).not.toContain('are not here');
 });

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { isAmong } from '../../briefing/files.ts';
 import { activeDecisions, isWithdrawnDecision } from '../../decisions/decision.ts';
 import { pinnedDecisions } from '../../decisions/registry.ts';
@@ -21,7 +22,7 @@ import { latestRuleEntries } from '../../store/rules.ts';
 import type { Session } from '../../store/session.ts';
 import { readSessionFile } from '../../store/session-file.ts';
 import { withdrawalLog } from '../../store/withdrawals.ts';
-import { MEGABYTE } from '../../system/files.ts';
+import { MEGABYTE, tryLstat } from '../../system/files.ts';
 import { sha256 } from '../../system/hash.ts';
 import { count } from '../../text/clip.ts';
 import type { Confirm } from './connect.ts';
@@ -59,6 +60,10 @@ function snapshotOf(session: Session): SnapshotSession {
   const { source, roots, headless, files, earlierFiles } = state;
   const changes = folder === project.memory ? (project.git.changes() ?? []) : [];
   const dirty = changes.map(({ path }) => ({ path: fromRoot(project, path) }));
+  // Git names an untracked folder whole, which need not have a file that was edited on another machine.
+  const named = dirty.filter(({ path }) => !path.endsWith('/'));
+  const isDirty = (path: string): boolean =>
+    isAmong(path, named) || (isAmong(path, dirty) && Boolean(tryLstat(resolve(project.root, path))));
   const edited = [...new Set([...files.map(({ path }) => path).reverse(), ...earlierFiles])];
   // Lines added to SESSION.md by hand belong to no session, so they go with the one that it shows.
   const shown = readSessionFile(project, false);
@@ -72,7 +77,7 @@ function snapshotOf(session: Session): SnapshotSession {
     folder: state.folder,
     headless,
     imported: isImported(session),
-    uncommitted: edited.filter((path) => isAmong(path, dirty)).slice(0, 200),
+    uncommitted: edited.filter(isDirty).slice(0, 200),
     events: eventsToTravel([...withoutRewound(() => session.events()), ...notes], removedIn(project)),
   };
 }
