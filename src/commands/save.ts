@@ -4,7 +4,7 @@ import { readReview } from '../handoff/review.ts';
 import type { CommandContext } from '../memory/context.ts';
 import { inherit, joinPiece } from '../memory/inherit.ts';
 import { applyOverrides } from '../memory/overrides.ts';
-import { briefedFrom, newSession, resolveSession } from '../memory/resolve.ts';
+import { briefedFrom, continuedHere, newSession, resolveSession } from '../memory/resolve.ts';
 import { refreshSessionFile } from '../memory/session-md.ts';
 import { persist } from '../memory/sync.ts';
 import { itemId, itemKey, withId } from '../session/ids.ts';
@@ -108,7 +108,8 @@ export function saveInto(
 
 /** The session to save into, with its log read and its predecessor inherited. */
 export function sessionToSave(context: CommandContext, { items, done = [] }: SaveInput): Session {
-  const session = resolveSession(context, 'write') ?? newSession(context, 'cli', context.caller?.id);
+  const found = resolveSession(context, 'write');
+  const session = found ? continuedHere(context, found) : newSession(context, 'cli', context.caller?.id);
   // A save is rare enough to afford a refold, which also mends a snapshot that has gone wrong.
   if (session.isStored) session.refold();
 

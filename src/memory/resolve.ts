@@ -10,7 +10,7 @@ import { type Access, Session } from '../store/session.ts';
 import { readSessionFile } from '../store/session-file.ts';
 import { isOwnSession, newestFirst, recentSummaries } from '../store/session-index.ts';
 import type { CommandContext } from './context.ts';
-import { findPieceElsewhere, withWholePiece } from './inherit.ts';
+import { findPieceElsewhere, inherit, withWholePiece } from './inherit.ts';
 import { findLatestHostWork, listSessions, pickLatestWork } from './latest.ts';
 import { openAnywhere, openSession } from './open.ts';
 import { applyOverrides } from './overrides.ts';
@@ -38,6 +38,14 @@ export function newSession(
     },
   ]);
   return session;
+}
+
+/** A pulled session is its own machine's to write: it is never pushed from here, and the next pull replaces it. */
+export function continuedHere(context: CommandContext, session: Session): Session {
+  if (!session.state.pulled) return session;
+  const heir = newSession(context, 'cli');
+  inherit(heir, session);
+  return heir;
 }
 
 /** The session with this id, or with the only id that starts so. */

@@ -23,6 +23,8 @@ export const SnapshotManifest = lazySchema(() =>
     erased: few(StoredErased, 200),
     /** When each of the sender's sessions was cleared. */
     cleared: z.record(SessionId, Time),
+    /** The pieces of work that `work done` closed. */
+    closed: z.optional(few(z.object({ at: Time, sessions: few(short, SNAPSHOT_LIMITS.sessions) }), 50_000)),
   }),
 );
 export type SnapshotManifest = z.infer<typeof SnapshotManifest>;

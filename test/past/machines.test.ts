@@ -151,3 +151,25 @@ test('a briefing names only the files that the other machine had, and does not s
   expect(briefing).toMatch(/^Uncommitted on that machine.*: src\/yen\.ts\.$/m);
   expect(briefing).not.toContain('are not here');
 });
+
+test('what is saved or closed at a shell after a pull outlasts the next pull, and travels', () => {
+  const { desk, laptop } = twoMachines();
+  const agent = doWork(begin(desk)).stop().exit();
+  desk.sc('push', 'origin', '--yes');
+  laptop.sc('pull', 'origin', '--yes');
+  laptop.sc('save', '--next', 'Try the yen', '--rule', 'Keep the cents');
+  expect(nextBriefing(laptop)).toContain(RULE);
+  expect(laptop.json('push', '--yes').sessions).toBe(1);
+  agent.start('resume');
+  agent.prompt('Add the docs.').edit('docs.md').reply('Added.').stop().exit();
+  desk.sc('push');
+  laptop.sc('pull');
+  desk.sc('pull', '--yes');
+  for (const box of [desk, laptop])
+    for (const fact of ['Try the yen', 'Keep the cents', 'Add the docs']) expect(box.sc('brief')).toContain(fact);
+
+  laptop.sc('work', 'done', laptop.json('work')[0].name);
+  laptop.sc('push');
+  desk.sc('pull');
+  expect(desk.json('work')).toEqual([]);
+});

@@ -87,6 +87,19 @@ function takeManifest(
   };
 }
 
+/** Closes that work in each work tree that has a session of it. */
+function takeClosings(project: Project, closed: SnapshotManifest['closed'] = []): void {
+  const homes = new Map(repositorySessions(project).map((session) => [session.id, session.project]));
+  for (const { at, sessions } of closed)
+    for (const tree of new Set(sessions.flatMap((id) => homes.get(id) ?? []))) {
+      const log = overrideLog(tree);
+      const isKnown = log
+        .read()
+        .some((own) => own.type === 'close' && own.at >= at && sessions.every((id) => own.sessions.includes(id)));
+      if (!isKnown) log.add({ type: 'close', at: Math.min(at, Date.now()), sessions });
+    }
+}
+
 /** Stores a session under this project's root, in place of what was pulled of it before. Returns whether it did. */
 function takeSession(project: Project, machine: string, id: string, given: SnapshotSession): boolean {
   const {
@@ -168,6 +181,7 @@ function pullFrom(context: CommandContext, transport: Transport, machine: string
     pulled[id] = file.id;
     sessions++;
   }
+  takeClosings(project, manifest?.closed);
   writeRemotes(project, { ...readRemotes(project), pulled });
   if (tryStat(project.memory.path)) refreshDerivedFiles(project);
   return { sessions, ...counts };

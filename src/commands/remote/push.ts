@@ -52,6 +52,7 @@ function manifestOf(project: Project): SnapshotManifest {
       .filter(({ repository }) => repository === project.repositoryKey)
       .map((erased) => ({ ...erased, repository: undefined })),
     cleared: listCleared(overrides),
+    closed: overrides.filter((override) => override.type === 'close').map(({ at, sessions }) => ({ at, sessions })),
   };
 }
 
