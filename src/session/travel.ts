@@ -2,6 +2,7 @@ import { obsoleteIds, parseBlock } from './checkpoint-block.ts';
 import { isOwnCommand } from './commands/outcome.ts';
 import { keepPicks } from './curation.ts';
 import type { EventOf, SessionEvent } from './events.ts';
+import { itemId, itemKey } from './ids.ts';
 import { emptyState } from './state.ts';
 import type { IsWithdrawn } from './withdrawn.ts';
 import { withoutWithdrawn, withoutWithdrawnText } from './withdrawn.ts';
@@ -9,9 +10,23 @@ import { withoutWithdrawn, withoutWithdrawnText } from './withdrawn.ts';
 export interface Removed {
   isWithdrawn: IsWithdrawn;
   isDropped(record: { from?: string; at: number }): boolean;
+  /** The ids of items that stay here in whatever words a summary has put them. */
+  privateIds?: Set<string>;
 }
 
-function inheritanceWithout(event: EventOf<'inherit'>, { isWithdrawn, isDropped }: Removed): SessionEvent {
+/** Also leaves out these rules where a model repeated them. What the person said or saved in a session is its own. */
+export function withPrivateRules(removed: Removed, rules: string[]): Removed {
+  if (!rules.length) return removed;
+  const keys = new Set(rules.map(itemKey));
+  return {
+    ...removed,
+    isWithdrawn: (text, saidOnPurposeAt) =>
+      removed.isWithdrawn(text, saidOnPurposeAt) || (!saidOnPurposeAt && keys.has(itemKey(text))),
+    privateIds: new Set(rules.map(itemId)),
+  };
+}
+
+function inheritanceWithout(event: EventOf<'inherit'>, { isWithdrawn, isDropped, privateIds }: Removed): SessionEvent {
   const kept = <T extends { from?: string; at: number }>(records: T[]): T[] =>
     records.filter((each) => !isDropped(each));
   const curation = keepPicks(event.curation, (picked) =>
@@ -20,7 +35,7 @@ function inheritanceWithout(event: EventOf<'inherit'>, { isWithdrawn, isDropped 
   const held = {
     ...emptyState(''),
     messages: kept(event.messages),
-    notes: kept(event.notes),
+    notes: kept(event.notes).filter(({ echoOf = '' }) => !privateIds?.has(echoOf)),
     failures: kept(event.failures),
     curation,
   };
@@ -61,7 +76,9 @@ function eventWithout(event: SessionEvent, removed: Removed): SessionEvent | und
     case 'stop':
       return { ...event, reply: maybe(event.reply) };
     case 'summary': {
-      const items = parseBlock(event.text).filter(({ text }) => !isWithdrawn(text) && scrub(text));
+      const items = parseBlock(event.text).filter(
+        ({ text, echoOf = '' }) => !removed.privateIds?.has(echoOf) && !isWithdrawn(text) && scrub(text),
+      );
       const lines = items.map(
         ({ kind, text, echoOf }) => `${kind}: ${echoOf ? `[${echoOf}] ` : ''}${scrub(text).replaceAll('\n', ' ')}`,
       );
@@ -71,7 +88,7 @@ function eventWithout(event: SessionEvent, removed: Removed): SessionEvent | und
     case 'save':
       return {
         ...event,
-        items: event.items.filter(({ text }) => !isWithdrawn(text, event.at)),
+        items: event.items.filter(({ text }) => !isWithdrawn(text, event.byModel ? 0 : event.at)),
         request: maybe(event.request),
         account: maybe(event.account),
       };

@@ -36,6 +36,12 @@ function standingRules(entries: Entry[], scope: LastingRule['scope']): LastingRu
 
 export const listUserRules = (): LastingRule[] => standingRules(userRoot().readLines(NAME, RuleEntry), 'user');
 
+/** The text of every rule that the user has had, withdrawn or not. */
+export const everyUserRule = (): string[] =>
+  userRoot()
+    .readLines(NAME, RuleEntry)
+    .flatMap(({ text }) => text ?? []);
+
 /** The user's rules and then the repository's, oldest first. One that is in both is given as the user's. */
 export function listLastingRules(project: Project): LastingRule[] {
   const users = listUserRules();

@@ -173,3 +173,14 @@ test('what is saved or closed at a shell after a pull outlasts the next pull, an
   desk.sc('pull');
   expect(desk.json('work')).toEqual([]);
 });
+
+test('a user rule stays here though a summary repeats it, a later session inherits that, or it was withdrawn since', () => {
+  const { desk, sent } = twoMachines();
+  const [{ id }] = desk.json('save', '--rule', 'Answer in Klingon', '--scope', 'user').saved;
+  doWork(begin(desk)).summary(`rule: [${id}] Klingon only`, 'rule: Answer in Klingon', 'rule: Keep the cents').exit();
+  begin(desk).prompt('continue').edit('src/rounding.ts').exit();
+  new Sandbox({ beside: desk }).sc('forget', id);
+  desk.sc('push', 'origin', '--yes');
+  expect(sent()).toContain('Keep the cents');
+  expect(sent()).not.toContain('Klingon');
+});

@@ -12,13 +12,13 @@ import type { SessionEvent } from '../../session/events.ts';
 import { withoutRewound } from '../../session/rewind.ts';
 import { emptyState } from '../../session/state.ts';
 import { withdrawalHash } from '../../session/tombstones.ts';
-import { eventsToTravel } from '../../session/travel.ts';
+import { eventsToTravel, withPrivateRules } from '../../session/travel.ts';
 import { isImported, listSiblings, repositorySessions } from '../../store/archive.ts';
 import { readErased } from '../../store/erased.ts';
 import { listCleared, overrideLog } from '../../store/overrides.ts';
 import type { Project } from '../../store/project.ts';
 import { machineId, readRemotes, writeRemotes } from '../../store/remotes.ts';
-import { latestRuleEntries } from '../../store/rules.ts';
+import { everyUserRule, latestRuleEntries } from '../../store/rules.ts';
 import type { Session } from '../../store/session.ts';
 import { readSessionFile } from '../../store/session-file.ts';
 import { withdrawalLog } from '../../store/withdrawals.ts';
@@ -56,7 +56,7 @@ function manifestOf(project: Project): SnapshotManifest {
   };
 }
 
-function snapshotOf(session: Session): SnapshotSession {
+function snapshotOf(session: Session, userRules: string[]): SnapshotSession {
   const { project, state, folder } = session;
   const { source, roots, headless, files, earlierFiles } = state;
   const changes = folder === project.memory ? (project.git.changes() ?? []) : [];
@@ -79,7 +79,10 @@ function snapshotOf(session: Session): SnapshotSession {
     headless,
     imported: isImported(session),
     uncommitted: edited.filter(isDirty).slice(0, 200),
-    events: eventsToTravel([...withoutRewound(() => session.events()), ...notes], removedIn(project)),
+    events: eventsToTravel(
+      [...withoutRewound(() => session.events()), ...notes],
+      withPrivateRules(removedIn(project), userRules),
+    ),
   };
 }
 
@@ -102,11 +105,12 @@ export function push({ project }: CommandContext, remote: string | undefined, co
       const what = `${count(report.sessions, 'session')} (your prompts, the agent's replies, commands and file names), ${count(report.rules, 'repository rule')} and ${count(report.decisions, 'decision')}`;
       await confirm(`This sends ${what} to ${transport.shown}. Everyone who can read that remote can read them. Push?`);
     }
+    const userRules = everyUserRule();
     function* files(): Generator<[string, string]> {
       yield [MANIFEST, cleanJson(project, manifest)];
       for (const stored of own) {
         const session = sync(stored.copy().load());
-        const text = session.state.pulled ? '' : cleanJson(session.project, snapshotOf(session));
+        const text = session.state.pulled ? '' : cleanJson(session.project, snapshotOf(session, userRules));
         const isTooLarge = Buffer.byteLength(text) > SNAPSHOT_LIMITS.file;
         if (isTooLarge)
           project.warn(`Session ${session.id} was left out: it is larger than ${SNAPSHOT_LIMITS.file / MEGABYTE} MB.`);
