@@ -1,6 +1,7 @@
-import { activeDecisions } from '../decisions/decision.ts';
-import { pin } from '../decisions/registry.ts';
+import { activeDecisions, type Decision, isWithdrawnDecision, searchableText } from '../decisions/decision.ts';
+import { pin, pinnedDecisions } from '../decisions/registry.ts';
 import { allDecisions } from '../decisions/shared.ts';
+import { partKey, withoutWithdrawnParts } from '../decisions/withdrawn.ts';
 import { Failure, UsageError } from '../errors.ts';
 import type { CommandContext } from '../memory/context.ts';
 import { applyOverrides, readHandoff } from '../memory/overrides.ts';
@@ -11,9 +12,11 @@ import { passagesIn } from '../search/passages.ts';
 import { itemId, itemKey, withId } from '../session/ids.ts';
 import { emptyState, openTasks } from '../session/state.ts';
 import { withdrawalHash } from '../session/tombstones.ts';
+import { eventsToTravel } from '../session/travel.ts';
 import type { IsWithdrawn } from '../session/withdrawn.ts';
 import { listSiblings } from '../store/archive.ts';
 import { readLastBriefing, removeLastBriefing } from '../store/last-briefing.ts';
+import { matchDropped, overrideLog } from '../store/overrides.ts';
 import type { Project } from '../store/project.ts';
 import { listLastingRules, withdrawLastingRule } from '../store/rules.ts';
 import { readSessionFile } from '../store/session-file.ts';
@@ -27,7 +30,7 @@ export interface Withdrawn {
   text: string;
 }
 
-/** Every text that a briefing, a handoff or a search could show now, and that `wanted` picks. */
+/** Every text that a briefing, a handoff, a search or a push could give now, and that `wanted` picks. */
 function collectTexts(context: CommandContext, wanted: (text: string) => boolean): string[] {
   const { project } = context;
   const found = new Map<string, string>();
@@ -42,12 +45,33 @@ function collectTexts(context: CommandContext, wanted: (text: string) => boolean
     };
   };
   applyOverrides(project, emptyState(''), readSessionFile(project, true)?.added, collectFor(project));
-  eachSyncedSession(context, (session) =>
-    applyOverrides(session.project, session.latest, [], collectFor(session.project)),
-  );
+  eachSyncedSession(context, (session) => {
+    const isWithdrawn = collectFor(session.project);
+    applyOverrides(session.project, session.latest, [], isWithdrawn);
+    const isDropped = matchDropped(overrideLog(session.project).read());
+    eventsToTravel([...session.events()], { isWithdrawn, isDropped });
+  });
   for (const folder of project.memory.list('targets')) readHandoff(project, folder, collectFor(project));
   listSearchEntries(context, collectFor);
   return [...found.values()];
+}
+
+/** The standing decisions that `wanted` picks, and those that would stand again without them. */
+function pickDecisions(decisions: Decision[], wanted: (decision: Decision) => boolean): Decision[] {
+  const picked = activeDecisions(decisions).filter(wanted);
+  const rest = decisions.filter((decision) => !picked.includes(decision));
+  return picked.length ? [...picked, ...pickDecisions(rest, wanted)] : [];
+}
+
+/** The parts of these decisions that `wanted` picks, each with what it is withdrawn as. */
+function collectParts(decisions: Decision[], wanted: (text: string) => boolean): { text: string; key: string }[] {
+  const parts: { text: string; key: string }[] = [];
+  for (const decision of decisions)
+    withoutWithdrawnParts(decision, (text) => {
+      if (wanted(text)) parts.push({ text, key: partKey(decision, text) });
+      return wanted(text);
+    });
+  return parts;
 }
 
 /** A test for texts that have these words in a row, from the start of a word. Hyphens count as spaces. */
@@ -121,14 +145,23 @@ export function forget(context: CommandContext, args: string[], dryRun = false):
   const hasWords = matchPhrase(query);
   const isMeant = ({ id, text }: Withdrawn): boolean => (byId ? byId.some((item) => item.id === id) : hasWords(text));
   const rules = listLastingRules(project).filter(isMeant);
-  const pinned = activeDecisions(allDecisions(project)).filter(({ id, decision }) => isMeant({ id, text: decision }));
+  const known = allDecisions(project);
+  const pinned = pickDecisions(known, ({ id, decision }) => isMeant({ id, text: decision }));
   const decisions = pinned.filter(({ shared }) => !shared);
-  const others = (byId ?? collectTexts(context, hasWords).map((text) => ({ id: itemId(text), text }))).filter(
+  const stays = (decision: Decision): boolean =>
+    !isWithdrawnDecision(decision) && !pinned.some(({ id }) => id === decision.id);
+  const parts = byId ? [] : collectParts(pinnedDecisions(project).filter(stays), hasWords);
+  const texts = byId ? [] : [...collectTexts(context, hasWords), ...parts.map(({ text }) => text)];
+  const others = (byId ?? [...new Set(texts)].map((text) => ({ id: itemId(text), text }))).filter(
     ({ id }) => ![...rules, ...pinned].some((item) => item.id === id),
   );
   const items = [...rules, ...decisions.map(({ id, decision }) => ({ id, text: decision })), ...others];
-  for (const { id, shared } of pinned.filter((decision) => decision.shared)) {
-    const problem = `The decision ${id} is shared. Delete ${shared}, then forget it again.`;
+  for (const decision of known.filter(({ shared }) => shared)) {
+    const { id, shared } = decision;
+    if (stays(decision) && (byId || !hasWords(searchableText(decision)))) continue;
+    const problem = stays(decision)
+      ? `The shared decision ${id} has these words too, and they stay until you edit ${shared}.`
+      : `The decision ${id} is shared. Delete ${shared}, then forget it again.`;
     if (byId || !items.length) throw new Failure(problem);
     project.warn(problem);
   }
@@ -143,7 +176,10 @@ export function forget(context: CommandContext, args: string[], dryRun = false):
     for (const decision of decisions) pin(project, { ...decision, supersedes: decision.id });
     // A search by words has found each sentence for itself.
     const hashes = items.flatMap(({ text }) => (byId ? hashesOf(text) : [withdrawalHash(text)]));
-    withdrawalLog(project).add({ at: Date.now(), hashes: [...new Set(hashes)] });
+    withdrawalLog(project).add({
+      at: Date.now(),
+      hashes: [...new Set([...hashes, ...parts.map(({ key }) => withdrawalHash(key))])],
+    });
     for (const tree of [project, ...listSiblings(project)]) {
       const last = readLastBriefing(tree) ?? '';
       tree.tryInUserFolder(() => {

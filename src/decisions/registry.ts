@@ -1,10 +1,13 @@
 import * as z from 'zod/mini';
+import { nothingWithdrawn } from '../session/withdrawn.ts';
 import { MirroredLog } from '../store/mirrored-log.ts';
 import type { Project } from '../store/project.ts';
 import { repositoryFolder } from '../store/project.ts';
+import { readHashedWithdrawals } from '../store/withdrawals.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
-import { iso } from '../text/time.ts';
+import { iso, parseTime } from '../text/time.ts';
 import { Decision, isWithdrawnDecision, mergeDecisions } from './decision.ts';
+import { partKey, withoutWithdrawnParts } from './withdrawn.ts';
 
 /** Drops every earlier decision, in other work trees' copies too. */
 const Erasure = lazySchema(() => z.object({ erasedAt: z.string() }));
@@ -29,7 +32,12 @@ function survivorsOf(entries: Entry[]): (entry: Entry) => entry is Decision {
 /** The decisions pinned on this machine, for all the repository's work trees. */
 export function pinnedDecisions(project: Project, repositoryKey?: string): Decision[] {
   const entries = decisionLog(project, repositoryKey).read();
-  return mergeDecisions(entries.filter(survivorsOf(entries)));
+  const decisions = mergeDecisions(entries.filter(survivorsOf(entries)));
+  const isWithdrawn = decisions.length ? readHashedWithdrawals(project) : nothingWithdrawn;
+  if (isWithdrawn === nothingWithdrawn) return decisions;
+  return decisions.map((decision) =>
+    withoutWithdrawnParts(decision, (text) => isWithdrawn(partKey(decision, text), parseTime(decision.timestamp))),
+  );
 }
 
 /** Adds another machine's decisions, and its withdrawals and amendments of ours. Returns how many are new. */

@@ -1,11 +1,12 @@
 import { obsoleteIds, parseBlock } from './checkpoint-block.ts';
 import { isOwnCommand } from './commands/outcome.ts';
+import { COMMIT } from './commands/output.ts';
 import { keepPicks } from './curation.ts';
 import type { EventOf, SessionEvent } from './events.ts';
 import { itemId, itemKey } from './ids.ts';
 import { emptyState } from './state.ts';
 import type { IsWithdrawn } from './withdrawn.ts';
-import { withoutWithdrawn, withoutWithdrawnText } from './withdrawn.ts';
+import { WITHDRAWN, withoutWithdrawn, withoutWithdrawnText } from './withdrawn.ts';
 
 export interface Removed {
   isWithdrawn: IsWithdrawn;
@@ -67,10 +68,13 @@ function eventWithout(event: SessionEvent, removed: Removed): SessionEvent | und
     case 'halt':
       return { ...event, text: maybe(event.text) };
     case 'call':
-      if (event.tool === 'edit') return event;
-      return isWithdrawn(event.text, event.at) ? undefined : { ...event, text: scrub(event.text, event.at) };
-    case 'result':
-      return { ...event, output: maybe(event.output) };
+      return event.tool === 'edit' ? event : { ...event, text: scrub(event.text, event.at) };
+    case 'result': {
+      const output = event.output?.replace(COMMIT, (line: string, _sha: string, subject: string) =>
+        isWithdrawn(subject) ? line.slice(0, -subject.length) + WITHDRAWN : line,
+      );
+      return { ...event, output: maybe(output) };
+    }
     case 'tasks':
       return { ...event, items: event.items.filter(({ text }) => !isWithdrawn(text)) };
     case 'stop':
@@ -109,12 +113,10 @@ function eventWithout(event: SessionEvent, removed: Removed): SessionEvent | und
 /** A session's events as they may go to another machine, or come from one: without all that was withdrawn or cleared. */
 export function eventsToTravel(events: SessionEvent[], removed: Removed): SessionEvent[] {
   // Our own commands repeat what they saved or withdrew, and rules that are not the repository's.
-  const own = new Set(
-    events.flatMap((event) =>
-      event.type === 'call' && event.tool === 'command' && isOwnCommand(event.text) ? [event.id] : [],
-    ),
-  );
-  const isOwn = (event: SessionEvent): boolean =>
-    (event.type === 'call' || event.type === 'result') && own.has(event.id);
-  return events.flatMap((event) => (isOwn(event) ? [] : (eventWithout(event, removed) ?? [])));
+  const stays = ({ tool, text, at }: EventOf<'call'>): boolean =>
+    (tool === 'command' && isOwnCommand(text)) || (tool !== 'edit' && removed.isWithdrawn(text, at));
+  const calls = new Set(events.flatMap((event) => (event.type === 'call' && stays(event) ? [event.id] : [])));
+  const isLeftOut = (event: SessionEvent): boolean =>
+    (event.type === 'call' || event.type === 'result') && calls.has(event.id);
+  return events.flatMap((event) => (isLeftOut(event) ? [] : (eventWithout(event, removed) ?? [])));
 }

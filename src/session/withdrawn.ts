@@ -9,6 +9,9 @@ export type IsWithdrawn = (text: string, saidOnPurposeAt?: number) => boolean;
 
 export const nothingWithdrawn: IsWithdrawn = () => false;
 
+/** Stands where text was taken out of something that stays. */
+export const WITHDRAWN = '[withdrawn]';
+
 /** Where a sentence may hold another word for word: in quotes, or after a colon. */
 const QUOTED = /(?<=["“`]|(?:^|\s)['‘])[^"“”`]{8,400}?(?=["”`]|['’](?!\w))|(?<=[:：] ?)[^\s:"“`'‘][^:]{7,400}$/g;
 const MAY_QUOTE = /["“`'‘:：]/;
@@ -19,7 +22,7 @@ export function withoutWithdrawnText(isWithdrawn: IsWithdrawn, text: string, sai
   const sentences = splitSentences(text);
   const unquoted = (sentence: string): string =>
     MAY_QUOTE.test(sentence)
-      ? sentence.replace(QUOTED, (part) => (isWithdrawn(part, saidOnPurposeAt) ? '[withdrawn]' : part))
+      ? sentence.replace(QUOTED, (part) => (isWithdrawn(part, saidOnPurposeAt) ? WITHDRAWN : part))
       : sentence;
   const kept = sentences.filter((sentence) => !isWithdrawn(sentence, saidOnPurposeAt)).map(unquoted);
   return sentences.every((sentence, i) => sentence === kept[i]) ? text : kept.join('\n');
@@ -30,11 +33,14 @@ export function withoutWithdrawn(state: State, isWithdrawn: IsWithdrawn): State 
   if (isWithdrawn === nothingWithdrawn) return state;
   const scrub = (text: string, at?: number): string => withoutWithdrawnText(isWithdrawn, text, at);
   const scrubSaid = (said: State['plan']): State['plan'] => said && { ...said, text: scrub(said.text) };
+  const scrubCommit = <T extends { subject: string }>(commit: T): T =>
+    isWithdrawn(commit.subject) ? { ...commit, subject: WITHDRAWN } : commit;
   const scrubMessage = (message: Message): Message => ({
     ...message,
     text: scrub(message.text, message.who === 'person' ? message.at : 0),
     about: message.about && scrub(message.about),
     paste: message.paste && scrub(message.paste),
+    work: message.work && { ...message.work, commits: message.work.commits?.map(scrubCommit) },
   });
   // A command that is run again is news again.
   const isKept = ({ command, at }: Pick<Run, 'command' | 'at'>): boolean => !isWithdrawn(command, at);
@@ -48,6 +54,7 @@ export function withoutWithdrawn(state: State, isWithdrawn: IsWithdrawn): State 
     ),
     tasks: state.tasks.filter((task) => !isWithdrawn(task.text)),
     failures: state.failures.filter(isKept).map((failure) => ({ ...failure, output: scrub(failure.output) })),
+    commits: state.commits.map(scrubCommit),
     passes: state.passes.filter(isKept),
     actions: state.actions.filter(isKept),
     calls: state.calls.filter(isKeptCall),

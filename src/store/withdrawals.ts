@@ -12,11 +12,19 @@ import { type Project, repositoryFolder } from './project.ts';
 
 const Stored = lazySchema(() => z.object({ at: Time, hashes: z.array(z.string()) }));
 
+const hashesIn = (raw: string): Set<string> => new Set(raw.match(/[0-9a-z]{14}/g));
+
 const cache: LogCache<Withdrawal> = new Map();
 
 /** What `forget` has withdrawn, for all the repository's work trees. */
 export const withdrawalLog = (project: Project): MirroredLog<Withdrawal> =>
   new MirroredLog(project, 'withdrawn.jsonl', repositoryFolder(project.repositoryKey), Stored, cache);
+
+/** Without the first release's withdrawals, which hide other wordings too. */
+export function readHashedWithdrawals(project: Project): IsWithdrawn {
+  const log = withdrawalLog(project);
+  return matchWithdrawals(hashesIn(log.rawText()), () => log.read(), []);
+}
 
 let built: { raw: string; overrides: Override[]; isWithdrawn: IsWithdrawn } | undefined;
 
@@ -29,7 +37,7 @@ export function readWithdrawals(project: Project): IsWithdrawn {
     built = {
       raw,
       overrides,
-      isWithdrawn: matchWithdrawals(new Set(raw.match(/[0-9a-z]{14}/g)), () => log.read(), worded),
+      isWithdrawn: matchWithdrawals(hashesIn(raw), () => log.read(), worded),
     };
   }
   return built.isWithdrawn;

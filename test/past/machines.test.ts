@@ -184,3 +184,33 @@ test('a user rule stays here though a summary repeats it, a later session inheri
   expect(sent()).toContain('Keep the cents');
   expect(sent()).not.toContain('Klingon');
 });
+
+test("withdrawn words leave commits' subjects, commands' output and decisions' reasons, on both machines", () => {
+  const { desk, laptop, sent } = twoMachines();
+  begin(desk)
+    .prompt('Build the importer.')
+    .edit('import.ts')
+    .passes('git commit -F message', '[main abc1234] Draft for Zorblax')
+    .passes('git commit --amend -m "Importer for Zorblax"', '[main abc1235] Importer for Zorblax')
+    .fails('npm test -- zorblax', 'Error: Zorblax is down')
+    .exit();
+  const decide = (...args) => desk.json('decide', ...args).id;
+  const first = decide('Ask Zorblax for XML');
+  decide('Use CSV', '--why', 'It is small. Zorblax has it.', '--rejected', 'Zorblax API', '--supersedes', first);
+  decide('Call Zorblax weekly', '--supersedes', decide('Call Zorblax daily'));
+  desk.sc('push', 'origin', '--yes');
+  laptop.sc('pull', 'origin', '--yes');
+
+  expect(desk.sc('forget', 'Zorblax')).toContain('Zorblax API');
+  desk.sc('push');
+  laptop.sc('pull');
+  laptop.sc('push', '--yes');
+  expect(sent()).not.toMatch(/zorblax/i);
+  for (const box of [desk, laptop]) {
+    const shown = [box.sc('history', '--since', '1d'), box.sc('recall', 'CSV XML API'), box.sc('brief'), box.sc('log')];
+    expect(shown.join()).not.toMatch(/zorblax/i);
+    expect(box.json('decisions')).toMatchObject([{ decision: 'Use CSV', rationale: 'It is small.' }]);
+  }
+  desk.sc('decide', 'Store cents', '--why', 'Quuxcorp does.', '--share');
+  expect(desk.attempt(['forget', 'Quuxcorp']).stderr).toContain('.claude/decisions/');
+});
