@@ -136,6 +136,23 @@ function hashesOf(text: string): string[] {
   return [text, ...sentences].map(withdrawalHash);
 }
 
+/** The hashes that withdraw these items and no other. Another may say the same as a sentence of theirs. */
+function hashesOfOnly(context: CommandContext, items: Withdrawn[], decisions: Decision[]): string[] {
+  const held = [
+    ...resolveState(context).notes,
+    ...eachSyncedSession(context, ({ latest }) => [...latest.notes, ...openTasks(latest)]).flat(),
+  ];
+  const hashesIn = (texts: { text: string }[]): Set<string> => new Set(texts.map(({ text }) => withdrawalHash(text)));
+  const standing = hashesIn(held);
+  const saved = hashesIn(held.filter((item) => !('source' in item) || item.source !== 'summary'));
+  return items.flatMap(({ id, text }) => {
+    const own = withdrawalHash(text);
+    // A pinned decision has an id of its own. A note in the same words is another item, unless a summary repeated it.
+    const hasTwin = decisions.some((decision) => decision.id === id) && saved.has(own);
+    return hashesOf(text).filter((hash) => (hash === own ? !hasTwin : !standing.has(hash)));
+  });
+}
+
 /** Withdraws the items that have these ids, or else all that have these words. Returns every one of them. */
 export function forget(context: CommandContext, args: string[], dryRun = false): Withdrawn[] {
   const { project, command } = context;
@@ -175,7 +192,7 @@ export function forget(context: CommandContext, args: string[], dryRun = false):
     for (const rule of rules) withdrawLastingRule(project, rule);
     for (const decision of decisions) pin(project, { ...decision, supersedes: decision.id });
     // A search by words has found each sentence for itself.
-    const hashes = items.flatMap(({ text }) => (byId ? hashesOf(text) : [withdrawalHash(text)]));
+    const hashes = byId ? hashesOfOnly(context, items, decisions) : items.map(({ text }) => withdrawalHash(text));
     withdrawalLog(project).add({
       at: Date.now(),
       hashes: [...new Set([...hashes, ...parts.map(({ key }) => withdrawalHash(key))])],

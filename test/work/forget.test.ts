@@ -131,3 +131,14 @@ test('`clear --session` drops that session alone, and it comes back from neither
   expect(box.attempt(['clear', '--session', 'nosuch', '--yes']).status).toBe(1);
   expect(box.sc('brief')).toContain('Handle yen.');
 });
+
+test('an id spares another item that says the same as one of its sentences', () => {
+  const box = new Sandbox();
+  const decision = 'Never push to main. We use release branches.';
+  begin(box).prompt(`Fix the build. ${decision}`).edit('a.ts').exit();
+  saveRules(box, 'Never push to main');
+  box.sc('forget', box.json('save', '--decision', decision).saved[0].id);
+  box.sc('forget', box.json('decide', 'Never push to main').id);
+  expect(box.json('status').rules).toEqual(['Never push to main']);
+  expect(everywhere(box, 'branches')).not.toContain('release branches');
+});
