@@ -5,12 +5,16 @@ import { SessionId, Time } from '../session/records.ts';
 import { StoredErased } from '../store/erased.ts';
 import { RuleEntry } from '../store/rules.ts';
 import { MEGABYTE } from '../system/files.ts';
+import { tryParse } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 
 // What one clone pushes: `manifest.json`, and `sessions/<id>.json` for each session.
 
 export const MANIFEST = 'manifest.json';
 export const SNAPSHOT_LIMITS = { sessions: 10_000, file: 32 * MEGABYTE, snapshot: 1024 * MEGABYTE };
+
+export const sessionIdIn = (path: string): string | undefined =>
+  tryParse(SessionId, /^sessions\/(.+)\.json$/.exec(path)?.[1]);
 
 const few = <T>(schema: z.ZodMiniType<T>, most: number): z.ZodMiniType<T[]> => z.array(schema).check(z.maxLength(most));
 const short = lazySchema(() => z.string().check(z.maxLength(200)));

@@ -156,6 +156,12 @@ export class Transport {
       });
   }
 
+  /** The id of the commit that was last pushed, or last downloaded. */
+  commitOf(which: 'pushed' | 'downloaded'): string {
+    const ref = which === 'pushed' ? 'refs/heads/snapshot' : 'refs/pulled';
+    return String(this.git('read the snapshot at', ['rev-parse', ref])).trim();
+  }
+
   /** The files' texts, read a few at a time. */
   *read(files: RemoteFile[]): Generator<[RemoteFile, string]> {
     for (let next = 0; next < files.length; ) {

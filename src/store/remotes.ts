@@ -16,6 +16,8 @@ const Remotes = lazySchema(() =>
     confirmed: z.array(z.string()),
     /** The machines that the person has called theirs. */
     machines: z.array(z.string()),
+    /** The commit that was last pushed, by which this machine knows its own snapshot from a forged one. */
+    pushed: maybeText,
     /** For each pulled session, the git id of what was taken in. */
     pulled: z.record(z.string(), z.string()),
   }),

@@ -214,3 +214,46 @@ test("withdrawn words leave commits' subjects, commands' output and decisions' r
   desk.sc('decide', 'Store cents', '--why', 'Quuxcorp does.', '--share');
   expect(desk.attempt(['forget', 'Quuxcorp']).stderr).toContain('.claude/decisions/');
 });
+
+test('sessions that `git clean` removed stay on the remote, and a pull restores those that were not cleared', () => {
+  const { desk, sent } = twoMachines();
+  const cleared = begin(desk).prompt('Plan the layoffs.').edit('plan.md').exit();
+  const logless = begin(desk).prompt('Paint the shed.').edit('shed.css').exit();
+  const agent = doWork(begin(desk)).stop();
+  agent.sc('save', '--rule', 'Keep the cents');
+  desk.sc('push', 'origin', '--yes');
+  desk.sc('clear', '--session', cleared.id, '--yes');
+  desk.remove(logless.path);
+  desk.git('clean', '-fdxq');
+  // This one comes back from its log, but without what was saved.
+  agent.prompt('Add the docs.').reply('Added.').stop();
+
+  expect(desk.attempt(['push'])).toMatchObject({ status: 1, stderr: expect.stringMatching(/2 sessions.*pull/) });
+  expect(desk.json('pull')).toMatchObject([{ sessions: 2 }]);
+  expect(desk.json('pull')).toEqual([]);
+  agent.prompt('Ship it.').reply('Shipped.').stop().exit();
+  expect(desk.json('history').map(({ turns }) => turns)).toEqual([3, 1]);
+  expect(desk.sc('brief')).not.toContain('another machine');
+  expect(desk.json('push').sessions).toBe(2);
+  expect(
+    sent()
+      .match(/layoffs|the shed|Keep the cents/g)
+      .sort(),
+  ).toEqual(['Keep the cents', 'the shed']);
+
+  desk.git('clean', '-fdxq');
+  desk.sc('clear', '--yes');
+  expect(desk.json('push').sessions).toBe(0);
+});
+
+test("a snapshot under this machine's name that it did not push is taken only after a question", () => {
+  const { desk, git } = twoMachines();
+  doWork(begin(desk)).exit();
+  desk.sc('push', 'origin', '--yes');
+  const ref = git('for-each-ref --format=%(refname) refs/continuity').trim();
+  git(`update-ref ${ref} ${git(`commit-tree -m Other ${ref}^{tree}`).trim()}`);
+  desk.remove('.claude/memory');
+  expect(desk.attempt(['pull'])).toMatchObject({ status: 1, stderr: expect.stringContaining('forge') });
+  expect(desk.json('pull', '--yes')).toMatchObject([{ sessions: 1 }]);
+  expect(desk.json('history')).toMatchObject([{ state: 'closed', turns: 1 }]);
+});

@@ -1,35 +1,27 @@
-import { utimesSync } from 'node:fs';
 import type * as z from 'zod/mini';
 import { mergeDecisionsFrom } from '../../decisions/registry.ts';
 import { Failure } from '../../errors.ts';
 import type { CommandContext } from '../../memory/context.ts';
-import { searchIndexName } from '../../memory/search-index.ts';
 import { refreshDerivedFiles } from '../../memory/session-md.ts';
-import { persist } from '../../memory/sync.ts';
-import { MANIFEST, SNAPSHOT_LIMITS, SnapshotManifest, SnapshotSession } from '../../remote/snapshot.ts';
+import { MANIFEST, SNAPSHOT_LIMITS, SnapshotManifest, SnapshotSession, sessionIdIn } from '../../remote/snapshot.ts';
 import type { RemoteFile, Transport } from '../../remote/transport.ts';
 import type { SessionEvent } from '../../session/events.ts';
-import { SessionId } from '../../session/records.ts';
-import { eventsToTravel } from '../../session/travel.ts';
-import { allSessions, importedIn, repositorySessions } from '../../store/archive.ts';
+import { allSessions, repositorySessions } from '../../store/archive.ts';
 import { readErased } from '../../store/erased.ts';
-import { decode, encode } from '../../store/format.ts';
-import { journalName } from '../../store/journal.ts';
+import { decode } from '../../store/format.ts';
 import { listCleared, overrideLog } from '../../store/overrides.ts';
 import { Project } from '../../store/project.ts';
 import { machineId, readRemotes, writeRemotes } from '../../store/remotes.ts';
 import { mergeRuleEntries } from '../../store/rules.ts';
-import { Session } from '../../store/session.ts';
 import { removeSession } from '../../store/session-index.ts';
-import { snapshotName } from '../../store/snapshot.ts';
 import { withdrawalLog } from '../../store/withdrawals.ts';
 import { tryStat } from '../../system/files.ts';
-import { tryParse } from '../../system/json.ts';
 import { inline } from '../../text/plain.ts';
-import { DAY } from '../../text/time.ts';
 import { eraseByHash } from '../erase-text.ts';
 import type { Confirm } from './connect.ts';
-import { cleanJson, removedIn, withRemote } from './connect.ts';
+import { withRemote } from './connect.ts';
+import { cleaned, eventsToKeep, hasExpired, lastActive, openEventFor, writeJournal } from './journal.ts';
+import { findLost, restore } from './restore.ts';
 
 export interface Pulled {
   machine: string;
@@ -40,19 +32,9 @@ export interface Pulled {
   problem: string | null;
 }
 
-const sessionIdIn = ({ path }: RemoteFile): string | undefined =>
-  tryParse(SessionId, /^sessions\/(.+)\.json$/.exec(path)?.[1]);
-
 function parseFile<T>(schema: z.ZodMiniType<T>, { path }: RemoteFile, text: string): T {
   const parsed = decode(schema, text, `Its ${inline(path, 80)}`);
   if (parsed === undefined) throw new Failure(`Its snapshot is damaged: ${inline(path, 80)} cannot be read.`);
-  return parsed;
-}
-
-/** The same value, redacted and bounded as anything is that we store. */
-function cleaned<T extends object>(project: Project, schema: z.ZodMiniType<T>, value: T): T {
-  const parsed = decode(schema, cleanJson(project, value), 'A snapshot');
-  if (!parsed) throw new Failure('Its snapshot is damaged: a field is not what its name says.');
   return parsed;
 }
 
@@ -102,38 +84,12 @@ function takeClosings(project: Project, closed: SnapshotManifest['closed'] = [])
 
 /** Stores a session under this project's root, in place of what was pulled of it before. Returns whether it did. */
 function takeSession(project: Project, machine: string, id: string, given: SnapshotSession): boolean {
-  const {
-    source,
-    roots,
-    folder: began,
-    headless,
-    imported,
-    uncommitted,
-    events: all,
-  } = cleaned(project, SnapshotSession, given);
-  const removed = removedIn(project);
-  const events = eventsToTravel(all, removed).filter(({ at }) => !removed.isDropped({ from: id, at }));
-  const lastAt = events.reduce((latest, { at, type }) => (type === 'end' ? latest : Math.max(latest, at)), 0);
-  if (!lastAt || Date.now() - lastAt > project.settings.retentionDays * DAY) return false;
-  const isInProject = began.split(/[\\/]/).every((part) => part && !/^\.\.?$|:/.test(part));
-  const open: SessionEvent = {
-    type: 'open',
-    at: 0,
-    source,
-    roots: [project.root, ...roots],
-    folder: isInProject ? began : '',
-    headless,
-  };
-  const folder = imported ? importedIn(project.own) : project.memory;
-  project.register();
-  folder.remove(snapshotName(id));
-  folder.remove(searchIndexName(id));
-  const batches = [[open], ...events.map((event) => [event]), [{ type: 'pulled', at: lastAt, machine, uncommitted }]];
-  folder.writeText(journalName(id), batches.map((batch) => `${encode({ events: batch })}\n`).join(''));
-  const session = new Session(project, id, 'write', folder).load();
-  if (imported) session.flush();
-  else persist(session);
-  utimesSync(folder.pathOf(journalName(id)), lastAt / 1000, lastAt / 1000);
+  const snapshot = cleaned(project, SnapshotSession, given);
+  const kept = eventsToKeep(project, id, snapshot.events);
+  if (hasExpired(project, kept)) return false;
+  const pulled: SessionEvent = { type: 'pulled', at: lastActive(kept), machine, uncommitted: snapshot.uncommitted };
+  const batches = [openEventFor(project, snapshot), ...kept, pulled].map((event) => ({ events: [event] }));
+  writeJournal(project, id, snapshot.imported, batches);
   return true;
 }
 
@@ -150,7 +106,7 @@ function pullFrom(context: CommandContext, transport: Transport, machine: string
   const stored = new Map(repositorySessions(context.project).map((session) => [session.id, session]));
   const { pulled } = readRemotes(context.project);
   const isWanted = (file: RemoteFile): boolean => {
-    const id = sessionIdIn(file);
+    const id = sessionIdIn(file.path);
     const held = id === undefined ? undefined : stored.get(id);
     if (id === undefined || context.project.isTracked(`sessions/${id}`)) return false;
     // No snapshot replaces a session of this machine's, or of a third one's.
@@ -167,7 +123,7 @@ function pullFrom(context: CommandContext, transport: Transport, machine: string
   const project = new Project(context.project.root);
   let sessions = 0;
   for (const [file, text] of transport.read(wanted)) {
-    const id = sessionIdIn(file) ?? '';
+    const id = sessionIdIn(file.path) ?? '';
     const home = stored.get(id)?.project.root ?? project.root;
     if (
       !takeSession(
@@ -187,24 +143,52 @@ function pullFrom(context: CommandContext, transport: Transport, machine: string
   return { sessions, ...counts };
 }
 
-/** Takes in the other machines' snapshots. One that fails costs only itself. */
+/** Asks once whether a machine is the person's. */
+async function trust(project: Project, transport: Transport, machine: string, confirm: Confirm): Promise<void> {
+  if (readRemotes(project).machines.includes(machine)) return;
+  await confirm(
+    `Machine ${machine} has a snapshot at ${transport.shown}. Anyone who can push there can forge one, and your agents would read it. \`push\` prints a machine's id. Is this one yours?`,
+  );
+  const remotes = readRemotes(project);
+  writeRemotes(project, { ...remotes, machines: [...remotes.machines, machine] });
+}
+
+/** Restores what this machine has lost of its own snapshot. Returns how many sessions that was. */
+async function restoreOwn({ root }: Project, transport: Transport, confirm: Confirm): Promise<number> {
+  // Another machine's snapshot may just have erased some text, which an older redactor would let through.
+  const project = new Project(root);
+  let sessions = 0;
+  for (const lost of findLost(project, transport)) {
+    if (!sessions && transport.commitOf('downloaded') !== readRemotes(project).pushed)
+      await trust(project, transport, machineId(project), confirm);
+    restore(lost);
+    sessions++;
+  }
+  if (sessions && tryStat(project.memory.path)) refreshDerivedFiles(project);
+  return sessions;
+}
+
+/** Takes in the other machines' snapshots, and what is missing here of this one's. One that fails costs only itself. */
 export function pull(context: CommandContext, remote: string | undefined, confirm: Confirm): Promise<Pulled[]> {
   const { project } = context;
   return withRemote(project, remote, 'pull', async (transport) => {
     const results: Pulled[] = [];
-    for (const machine of transport.listMachines().filter((other) => other !== machineId(project))) {
+    const own = machineId(project);
+    const machines = transport.listMachines();
+    // This one's comes last, so that the others' withdrawals hold for it.
+    for (const machine of machines.sort((a, b) => Number(a === own) - Number(b === own))) {
+      const nothing = { machine, sessions: 0, rules: 0, decisions: 0, problem: null };
       try {
-        if (!readRemotes(project).machines.includes(machine)) {
-          await confirm(
-            `Machine ${machine} has a snapshot at ${transport.shown}. Anyone who can push there can forge one, and your agents would read it. \`push\` prints a machine's id. Is this one yours?`,
-          );
-          const remotes = readRemotes(project);
-          writeRemotes(project, { ...remotes, machines: [...remotes.machines, machine] });
+        if (machine === own) {
+          const sessions = await restoreOwn(project, transport, confirm);
+          if (sessions) results.push({ ...nothing, sessions });
+        } else {
+          await trust(project, transport, machine, confirm);
+          results.push({ machine, ...pullFrom(context, transport, machine), problem: null });
         }
-        results.push({ machine, ...pullFrom(context, transport, machine), problem: null });
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
-        results.push({ machine, sessions: 0, rules: 0, decisions: 0, problem: error.message });
+        results.push({ ...nothing, problem: error.message });
       }
     }
     return results;

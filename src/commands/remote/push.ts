@@ -27,6 +27,7 @@ import { sha256 } from '../../system/hash.ts';
 import { count } from '../../text/clip.ts';
 import type { Confirm } from './connect.ts';
 import { cleanJson, removedIn, withRemote } from './connect.ts';
+import { findLost } from './restore.ts';
 
 export interface PushReport {
   remote: string;
@@ -87,7 +88,11 @@ function snapshotOf(session: Session, userRules: string[]): SnapshotSession {
 }
 
 /** Replaces this machine's snapshot on a remote. Sessions that were pulled are their own machine's to send. */
-export function push({ project }: CommandContext, remote: string | undefined, confirm: Confirm): Promise<PushReport> {
+export function push(
+  { project, command }: CommandContext,
+  remote: string | undefined,
+  confirm: Confirm,
+): Promise<PushReport> {
   return withRemote(project, remote, 'push', async (transport) => {
     const manifest = manifestOf(project);
     const { confirmed, pulled } = readRemotes(project);
@@ -105,6 +110,11 @@ export function push({ project }: CommandContext, remote: string | undefined, co
       const what = `${count(report.sessions, 'session')} (your prompts, the agent's replies, commands and file names), ${count(report.rules, 'repository rule')} and ${count(report.decisions, 'decision')}`;
       await confirm(`This sends ${what} to ${transport.shown}. Everyone who can read that remote can read them. Push?`);
     }
+    const lost = Array.from(findLost(project, transport), ({ id }) => id);
+    if (lost.length)
+      throw new Failure(
+        `Nothing was sent, since that would drop from ${transport.shown} what is missing here of ${count(lost.length, 'session')}. \`${command} pull\` from there restores it.`,
+      );
     const userRules = everyUserRule();
     function* files(): Generator<[string, string]> {
       yield [MANIFEST, cleanJson(project, manifest)];
@@ -119,7 +129,11 @@ export function push({ project }: CommandContext, remote: string | undefined, co
       }
     }
     transport.push(report.machine, files());
-    writeRemotes(project, { ...readRemotes(project), confirmed: [...new Set([...confirmed, sha256(transport.url)])] });
+    writeRemotes(project, {
+      ...readRemotes(project),
+      pushed: transport.commitOf('pushed'),
+      confirmed: [...new Set([...confirmed, sha256(transport.url)])],
+    });
     return report;
   });
 }
