@@ -75,8 +75,17 @@ export function joinPiece(session: Session, before = Number.POSITIVE_INFINITY): 
     pieces.filter((piece) => isAtRest(piece) || (isWorkBranch(branch) && piece.branch === branch)),
     branches,
   );
-  const known = pieces.find(({ sessions }) => sessions.some((other) => state.ancestors.includes(other)));
+  const known = pieces.find(({ sessions }) =>
+    sessions.some((other) => other === id || state.ancestors.includes(other)),
+  );
   const piece = link?.piece ?? known;
+  // A pull may have brought more of a session that this one continues.
+  for (const other of others.filter(
+    (each) => state.ancestors.includes(each.id) && each.lastAt > state.inheritedUntil,
+  )) {
+    const earlier = openAnywhere(project, other.id);
+    if (earlier?.state.pulled) inherit(session, earlier);
+  }
   if (piece)
     for (const source of sourcesIn(piece, branch))
       inheritById(session, source.id, link?.byBranch ? 'branch' : undefined);

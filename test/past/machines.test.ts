@@ -174,6 +174,19 @@ test('what is saved or closed at a shell after a pull outlasts the next pull, an
   expect(desk.json('work')).toEqual([]);
 });
 
+test('a note saved here joins the turns that the other machine took meanwhile', () => {
+  const { desk, laptop } = twoMachines();
+  const agent = doWork(begin(desk)).stop().exit();
+  desk.sc('push', 'origin', '--yes');
+  laptop.sc('pull', 'origin', '--yes');
+  agent.start('resume');
+  agent.prompt('Receipts stay in French.').reply('Understood.').stop().exit();
+  laptop.sc('save', '--rule', 'Keep the cents');
+  desk.sc('push');
+  laptop.sc('pull');
+  expect(laptop.sc('brief')).toMatch(/Keep the cents[\s\S]*Receipts stay in French/);
+});
+
 test('a user rule stays here though a summary repeats it, a later session inherits that, or it was withdrawn since', () => {
   const { desk, sent } = twoMachines();
   const [{ id }] = desk.json('save', '--rule', 'Answer in Klingon', '--scope', 'user').saved;

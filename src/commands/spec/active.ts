@@ -1,6 +1,6 @@
 import type { CommandContext } from '../../memory/context.ts';
 import { joinPiece } from '../../memory/inherit.ts';
-import { resolveSession } from '../../memory/resolve.ts';
+import { continuedHere, resolveSession } from '../../memory/resolve.ts';
 import { persist } from '../../memory/sync.ts';
 import { specName } from '../../session/files.ts';
 import { itemId } from '../../session/ids.ts';
@@ -21,15 +21,18 @@ export function activateSpec(context: CommandContext, path: string): void {
   persist(session, { askGit: true });
 }
 
-/** Closes the session's steps, blockers, goal and file notes that pass a test. Returns the session, not yet persisted. */
+/** Closes the session's steps, blockers, goal and file notes that pass a test. Returns the session, for the caller to persist. */
 function closeWhere(context: CommandContext, isDone: (text: string) => boolean): Session | undefined {
   const session = resolveSession(context, 'write');
   if (!session) return undefined;
   const state = session.latest;
   const notes = state.notes.filter((note) => isOpenItem(note) || note.kind === 'goal' || note.kind === 'file');
   const done = [...notes, ...openTasks(state)].filter(({ text }) => isDone(text)).map(({ text }) => itemId(text));
-  if (done.length) session.record([{ type: 'save', at: Date.now(), items: [], done }]);
-  return session;
+  if (!done.length) return session;
+  const own = continuedHere(context, session);
+  own.record([{ type: 'save', at: Date.now(), items: [], done }]);
+  if (own !== session) persist(own);
+  return own;
 }
 
 /** Closes a saved step that says the same as a spec's step which is now ticked. */
