@@ -15,6 +15,7 @@ const MOST_ROWS = 600;
 function beginTurn(state: State, { parent, text }: EventOf<'person'>): void {
   if (state.turnStatus !== 'done' && state.turnStatus !== 'replied') workAt(state, state.actedAt).cutShort = true;
   state.failedEdit = undefined;
+  state.stashedAt = undefined;
   state.turn++;
   state.turnStatus = 'open';
   state.calls = [];

@@ -94,6 +94,8 @@ export const Evidence = lazySchema(() =>
   z.object({
     verdict: z.optional(z.enum(['passed', 'failed', 'not-run'])),
     kind: z.optional(z.enum(['test', 'build'])),
+    /** It printed something, and nothing in that says how it went. */
+    isUnclear: z.optional(z.boolean()),
     tests: names,
     suites: names,
     passed: names,

@@ -104,6 +104,8 @@ export interface State {
   /** What the sessions that this one continues had edited, oldest first. */
   earlierFiles: string[];
   failures: FailedRun[];
+  /** When the agent stashed the changes in this turn, unless it has brought them back. */
+  stashedAt?: number;
   /** The latest checks that passed, oldest first. */
   passes: Run[];
   /** The latest commands that changed something, oldest first. */

@@ -7,7 +7,7 @@ import type { Folder } from './folder.ts';
 import { FORMAT, refuseNewer } from './format.ts';
 
 /** Raise this when the fold or `State` changes. Older snapshots are then rebuilt from their journals. */
-const FOLD = 7;
+const FOLD = 8;
 
 export interface Snapshot {
   revision: number;

@@ -30,12 +30,27 @@ function isAsWide(later: string[], earlier: string[]): boolean {
   return !addsFilter && needed.length > 0 && needed.every((target) => later.some((wider) => isWithin(target, wider)));
 }
 
+/** Whether `later` has to compile all that `earlier` did, as `cargo test` does for `cargo build`. */
+const compilesToo = (later: Step, earlier: Step): boolean =>
+  /^(?:cargo|go|dotnet|swift|mix|mvnw?|gradlew?)$/.test(earlier.program) &&
+  later.program === earlier.program &&
+  / (?:build|check|compile)$/.test(earlier.tool) &&
+  earlier.kind !== 'lint' &&
+  (later.kind === 'test' || later.kind === 'build');
+
+/** Gradle's and Maven's later stages run the tests on their way. */
+const testsToo = (later: Step, earlier: Step): boolean =>
+  /^(?:gradle (?:build|check)|mvn (?:verify|package|install))$/.test(later.tool) &&
+  earlier.tool === later.tool.replace(/\w+$/, 'test');
+
 /** Whether running `later` says all that running `earlier` said, however each was spelled. */
 export function covers(later: Step, earlier: Step): boolean {
   const sameTool = later.tool === earlier.tool;
   if (earlier.kind === 'chore' || earlier.tool === 'script install') return sameTool;
   if (later.dir !== '.' && !`${earlier.dir}/`.startsWith(`${later.dir}/`)) return false;
   if (!isCheck(earlier)) return sameTool;
+  if (later.omissions.some((flag) => !earlier.omissions.includes(flag))) return false;
+  if (compilesToo(later, earlier) || testsToo(later, earlier)) return isAsWide(later.targets, earlier.targets);
   const sameFiles = later.targets.some(isPath) && earlier.kind === 'test';
   const sameCheck = sameTool || sameFiles || standsFor(later, earlier) || standsFor(earlier, later);
   return later.kind === earlier.kind && sameCheck && isAsWide(later.targets, earlier.targets);

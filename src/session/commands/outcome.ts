@@ -42,23 +42,53 @@ export const isOwnCommand = (command: string): boolean =>
 
 type Verdict = 'passed' | 'failed' | 'unknown' | 'not-run';
 
-/** A check that ran with the changes stashed says nothing about them. */
-const isStashed = (steps: Step[]): boolean => steps.some(({ tool }) => tool === 'git stash');
+const isStash = ({ tool }: Step): boolean => tool === 'git stash';
+
+/** A check that ran with the changes stashed says nothing about them. A later edit or turn is work on what is there. */
+const isStashed = ({ stashedAt, files }: State, steps: Step[]): boolean =>
+  steps.some(isStash) || (stashedAt !== undefined && (files.at(-1)?.at ?? 0) < stashedAt);
+
+function noteStash(state: State, steps: Step[], at: number): void {
+  const [verb = 'push'] = steps.findLast(isStash)?.targets ?? [];
+  if (steps.some(isStash)) state.stashedAt = /^(?:pop|apply|drop|clear|branch)$/.test(verb) ? undefined : at;
+}
+
+/** In `npm test && git push`, a failure after tests that passed is the push's. Returns the line's two parts. */
+function splitAfterCheck({ text, dir }: Call, { outcome, evidence }: EventOf<'result'>): [string, string] | undefined {
+  if (outcome !== 'failed' || evidence?.verdict !== 'passed') return undefined;
+  const parts = text.split(' && ');
+  const last = parts.findLastIndex((part) => parseCommand(part, dir).some(isCheck));
+  // Of several checks, the good news may be an earlier one's.
+  const checks = parseCommand(text, dir).filter(isCheck);
+  const isLastsNews =
+    checks.length === 1 ||
+    (evidence.kind === 'test' && checks.findIndex(({ kind }) => kind === 'test') === checks.length - 1);
+  if (last < 0 || last === parts.length - 1 || !isLastsNews) return undefined;
+  return [parts.slice(0, last + 1).join(' && '), parts.slice(last + 1).join(' && ')];
+}
 
 /** By the exit code where that is the check's own, and otherwise by the output. */
-function judgeRun({ evidence, by }: Run, acting: Step[], outcome: EventOf<'result'>['outcome']): Verdict {
+function judgeRun(
+  state: State,
+  { evidence, by }: Run,
+  acting: Step[],
+  { outcome, output }: EventOf<'result'>,
+): Verdict {
   const checks = acting.filter(isCheck);
   const shown = evidence?.verdict;
   if (shown === 'not-run' && (outcome !== 'ok' || checks.some(({ masked }) => masked))) return shown;
-  if (checks.length && isStashed(acting)) return 'not-run';
+  if (checks.length && isStashed(state, acting)) return 'not-run';
   if (outcome === 'unknown') return by === 'person' && checks.length && shown ? shown : 'unknown';
   // In `npm test | grep FAIL` the exit code is grep's.
   if (!(checks.length ? checks : acting.slice(-1)).some(({ masked }) => masked))
     return outcome === 'ok' ? 'passed' : 'failed';
   if (!checks.length) return outcome === 'ok' ? 'passed' : 'unknown';
+  // A `grep` that finds nothing fails, and all that is printed is its exit code.
+  if (outcome === 'failed' && !output) return 'unknown';
   if (shown) return shown;
   // Compilers and linters say nothing when all is well, and `head` or `tail` would have let a complaint through.
-  const isQuietPass = outcome === 'ok' && evidence && checks.every(({ silenced, isSifted }) => !silenced && !isSifted);
+  const isQuiet = outcome === 'ok' && evidence && !evidence.isUnclear;
+  const isQuietPass = isQuiet && checks.every(({ silenced, isSifted }) => !silenced && !isSifted);
   return isQuietPass ? 'passed' : 'unknown';
 }
 
@@ -90,12 +120,18 @@ const withLatest = <T extends Run>(runs: T[], run: T): T[] =>
 export function noteStart(state: State, { text, dir, at }: Call): void {
   if (!state.failures.length) return;
   const steps = parseCommand(text, dir).some(isCheck) && stepsOfRun(state, { command: text, dir, at, turn: 0 });
-  if (!steps || isStashed(steps)) return;
+  if (!steps || isStashed(state, steps)) return;
   for (const failure of state.failures)
     if (failure.at < at && failure.by !== 'hook' && isRepeatedBy(state, failure, steps)) failure.rerun = true;
 }
 
 export function noteOutcome(state: State, call: Call, result: EventOf<'result'>): void {
+  const [checked, rest] = splitAfterCheck(call, result) ?? [];
+  if (checked && rest) {
+    noteOutcome(state, { ...call, text: checked }, { ...result, outcome: 'ok', output: undefined });
+    noteOutcome(state, { ...call, text: rest }, { ...result, evidence: {} });
+    return;
+  }
   const { outcome, output = '' } = result;
   // Journals from before results had evidence kept the telling lines of every output that was read.
   const evidence = result.evidence ?? (result.output === undefined ? undefined : readEvidence(output));
@@ -117,7 +153,8 @@ export function noteOutcome(state: State, call: Call, result: EventOf<'result'>)
   const commit = acting.find((step) => step.tool === 'git commit');
   if (commit) noteCommit(state, call, result, commit.masked);
 
-  const verdict = call.by === 'hook' ? (outcome === 'ok' ? 'passed' : 'failed') : judgeRun(run, acting, outcome);
+  const verdict = call.by === 'hook' ? (outcome === 'ok' ? 'passed' : 'failed') : judgeRun(state, run, acting, result);
+  if (outcome === 'ok' && !call.by) noteStash(state, acting, call.at);
   const isCheckRun = isFailedCheck(state, run);
   if (verdict === 'not-run' || verdict === 'unknown' || (!acting.length && !isCheckRun)) return;
   state.failures = state.failures.filter((failure) => !supersedes(state, run, verdict === 'passed', failure));

@@ -16,6 +16,8 @@ export interface Step {
   targets: string[];
   /** It was told to run only some tests, by name. */
   isFiltered: boolean;
+  /** The flags that leave part of its work out. */
+  omissions: string[];
   dir: string;
   writes: string[];
   removes: string[];
@@ -23,7 +25,7 @@ export interface Step {
   masked: boolean;
   /** Its output went through a filter that may have dropped its complaints, such as `grep`. */
   isSifted: boolean;
-  /** Its output went to a file. */
+  /** Its output went to a file, or it was left running. */
   silenced: boolean;
   /** The program that was launched. */
   program: string;
@@ -39,6 +41,9 @@ const PROBES =
 const POWERSHELL_PROBE =
   /^(?:get|select|test|where|measure|write|out|format|resolve|sort|foreach|compare)-[a-z]+$|^set-location$/i;
 const NAME_FILTER = /^(?:-[tkg]|--?(?:run|grep|testNamePattern|test-name-pattern))(?:=|$)/;
+const OMITS =
+  /^(?:--(?:ignore|deselect|exclude|skip|lib$|bins?$|doc$|lf$|last-failed|changed|only|tests$|shard|testPathIgnore)|-short$|-D(?:test=|skipTests|maven\.test\.skip))/;
+const CHANGES_FOLDER = /^(?:--prefix|-C|--dir|--cwd)$/;
 const CHORES = set('git gh rm mv cp mkdir touch chmod ln tar unzip rmdir');
 const WRAPPERS = set('time sudo env timeout nice nohup exec npx bunx pnpx uvx do then else { ! cross-env');
 const RUNNERS = set('uv poetry pipenv pdm hatch bundle');
@@ -94,6 +99,8 @@ function unwrap(words: string[]): string[] {
     return unwrap(rest.filter((word) => word !== '--'));
   if (/^(?:pnpm|yarn|bun)$/.test(program) && /^(?:vitest|jest|mocha|tsc|eslint|biome|playwright|knip)$/.test(second))
     return words.slice(1);
+  const [inContainer] = /^docker[ -](?:compose )?(?:exec|run)(?: -[ewuv] \S+| -\S+)* \S+ /.exec(words.join(' ')) ?? [];
+  if (inContainer) return unwrap(words.slice(inContainer.split(' ').length - 1));
   if (program === 'python' && second === '-m') return rest;
   if (/^(?:ba|z)?sh$/.test(program) && second && !isFlag(second)) return words.slice(1);
   return words;
@@ -121,6 +128,7 @@ function kindOf(program: string, tool: string, args: string[]): Step['kind'] {
     kind === 'probe' ||
     args.some((word) => LOOKING_FLAGS.has(word)) ||
     (INTERPRETERS.has(tool) && /^(?:-[ecprvV]|-|)$/.test(args[0] ?? '')) ||
+    (program.startsWith('docker') && args.includes('logs')) ||
     LOOKING_VERBS.has(args[program === 'gh' ? 1 : 0] ?? '');
   return isProbe ? 'probe' : CHORES.has(program) ? 'chore' : kind;
 }
@@ -152,15 +160,21 @@ function writesOf(program: string, args: string[], outputs: string[]): string[] 
 /** What a program that does something was told to do, and to what. */
 function purposeOf(program: string, given: string[]): Pick<Step, 'tool' | 'kind' | 'targets'> {
   // `git -C app commit` is a commit.
-  const args =
-    program === 'git'
-      ? given.filter((word, i) => ![word, given[i - 1]].some((flag) => /^-[Cc]$/.test(flag ?? '')))
-      : given;
+  const placing = program === 'git' ? /^-[Cc]$/ : SCRIPT_RUNNERS.has(program) ? CHANGES_FOLDER : undefined;
+  const args = placing
+    ? given.filter((word, i) => ![word, given[i - 1]].some((flag) => placing.test(flag ?? '')))
+    : given;
   const { plain, filters } = operandsOf(args);
   let tool = program;
   if (SCRIPT_RUNNERS.has(program)) {
     if (/^run(?:-script)?$/.test(plain[0] ?? '')) plain.shift();
     tool = `script ${(plain.shift() ?? '').replace(/^t$/, 'test').replace(/^(?:i|ci|add)$/, 'install')}`;
+  } else if (/^(?:mvn|gradle)w?$/.test(program)) {
+    // `clean` only prepares, and `:app:test` is `test` in one module.
+    const [task = '', ...others] = plain.splice(0).filter((word) => word !== 'clean');
+    const path = task.split(':').filter(Boolean);
+    tool = `${program.replace(/w$/, '')} ${path.pop() ?? 'clean'}`;
+    plain.push(...path, ...others);
   } else if (WITH_VERBS.has(program)) tool = `${program.replace(/w$/, '')} ${plain.shift() ?? ''}`;
   else if (program === 'node' && args.includes('--test')) tool = 'node test';
   else if (/^(?:node|python|ruby|tsx)$/.test(program) && plain[0] && !isFlag(args[0] ?? ''))
@@ -173,13 +187,16 @@ function purposeOf(program: string, given: string[]): Pick<Step, 'tool' | 'kind'
     tool = `${program} ${plain.shift()}`;
   const targets = [...plain, ...filters]
     .map((word) => word.replace(/^\.\/|\/?\.\.\.$|\/$/g, ''))
-    .filter((word) => !/^(?:\.?|run|check|ci|tsconfig\.json)$/.test(word));
+    // To Go, `.` is one package and not the whole tree.
+    .filter((word) => !/^(?:\.?|run|check|ci|tsconfig\.json)$/.test(word) || (program === 'go' && word === '.'));
   return { tool, kind: kindOf(program, tool, args), targets };
 }
 
-function stepOf({ words, outputs }: SimpleCommand, dir: string, masked: boolean, isSifted: boolean): Step {
+function stepOf({ words, outputs, joiner }: SimpleCommand, cwd: string, masked: boolean, isSifted: boolean): Step {
   const [first = '', ...args] = unwrap(words);
   const program = programOf(first);
+  const folder = SCRIPT_RUNNERS.has(program) ? args.find((_, i) => CHANGES_FOLDER.test(args[i - 1] ?? '')) : undefined;
+  const dir = folder ? (posix.isAbsolute(folder) ? folder : posix.join(cwd, folder)) : cwd;
   const { tool, kind, targets } =
     PROBES.has(program) || POWERSHELL_PROBE.test(program)
       ? { tool: program, kind: 'probe' as const, targets: [] }
@@ -193,12 +210,13 @@ function stepOf({ words, outputs }: SimpleCommand, dir: string, masked: boolean,
     kind,
     targets,
     isFiltered,
+    omissions: args.filter((word) => OMITS.test(word)),
     dir,
     writes,
     removes: args.includes('--cached') ? [] : removes.map(locate),
-    masked,
+    masked: masked || joiner === '&',
     isSifted,
-    silenced: outputs.length > 0,
+    silenced: outputs.length > 0 || joiner === '&',
     program,
   };
 }
