@@ -15,10 +15,12 @@ import { listSection } from './section.ts';
 
 /** The share of words from which two notes are taken to be about the same thing, when summaries list them in turn. */
 const ALIKE = 0.2;
+/** From this share on, the reader is told which of two notes is the earlier. */
+const SAME_MATTER = 0.5;
 const NEGATION = /\b(?:not|never|no|avoid|without|forbid\w*)\b|n['’]t\b|不|禁止|ない/gi;
 
 const isNegated = (text: string): boolean => text.search(NEGATION) >= 0;
-const gist = (text: string): string => text.replace(NEGATION, ' ');
+const gist = (text: string): string => text.replace(NEGATION, ' ').replace(/\balways\b/gi, ' ');
 const likeness = (a: Note, b: Note): number =>
   Math.min(coverage(gist(a.text), gist(b.text)), coverage(gist(b.text), gist(a.text)));
 
@@ -83,7 +85,13 @@ export function noteLines(state: State, kinds: ItemKind[], limit: number): strin
     : [];
   // One session may break off for a fix on another branch, and what it saves there is meant for that fix.
   const hasBranches = new Set(state.notes.flatMap(({ branch }) => branch ?? [])).size > 1;
-  return [...ordered.map((note) => noteLine(note, state.lastAt, limit, hasBranches)), ...rest];
+  const mayBeOvertaken = (note: Note): boolean =>
+    note.source === 'summary' &&
+    notes.some((other) => other.kind === note.kind && other.at > note.at && likeness(note, other) >= SAME_MATTER);
+  const lineOf = (note: Note): string =>
+    noteLine(note, state.lastAt, limit, hasBranches) +
+    (mayBeOvertaken(note) ? ' [a later item is on the same matter]' : '');
+  return [...ordered.map(lineOf), ...rest];
 }
 
 export function taskLines(state: State, limit: number): string[] {

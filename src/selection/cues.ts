@@ -108,7 +108,7 @@ export const ONCE = cue(
 
 /** A plain order to do something, with no word that would make it a rule. */
 export const ORDERS = cue(
-  `^(?!.*\\b(?:only|never|not|don't|always|before|unless|when|whenever|if|without|is|are|needs?)\\b)(?:(?:ok|okay|yes|please|just|then|now),? )*(?:commit|push|force.push|run|use|skip|bypass|reset|drop|do|go ahead|rm|git)(?= )`,
+  `^(?!.*\\b(?:only|never|not|don't|always|before|unless|when|whenever|if|without|is|are|needs?|every|each|instead|rather|nowhere|from now|they|because|since)\\b)(?:(?:ok|okay|yes|please|just|then|now),? )*(?:commit|push|force.push|run|use|skip|bypass|reset|drop|do|go ahead|rm|git)(?= )`,
 );
 
 /** Commands that do damage if an old order is taken for a standing one. */

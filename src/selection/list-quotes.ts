@@ -14,7 +14,7 @@ import {
   splitPassages,
   withContext,
 } from '../text/passages.ts';
-import { isQuestion } from '../text/sentences.ts';
+import { isQuestion, splitSentences } from '../text/sentences.ts';
 import { weightedLength } from '../text/words.ts';
 import { AMISS, INTENDS, LEFT_OPEN, OFFERS } from './cues.ts';
 import type { Features } from './features.ts';
@@ -82,8 +82,8 @@ function personQuotes(
       abandoned: isAbandoned && (!wording.rule || message.text.length > DOCUMENT),
       resent: resentAs !== undefined && isSaidAgain(passage.text, resentAs),
       firstRequest: !passage.index && isOpening(message),
-
-      shipping: !lasts && !wording.specific && onlyCommits(episode),
+      // What is said besides the go-ahead is not over with the commit.
+      shipping: !lasts && !wording.specific && onlyCommits(episode) && splitSentences(message.text).length === 1,
       brevity: isEmpty ? 5 : 0,
     };
     const text = `${passage.text} ${context}`.trim();

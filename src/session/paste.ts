@@ -39,7 +39,10 @@ function looksPrinted(lines: string[]): boolean {
 
 /** A message that opens with output, and may end in typed sentences. Returns how many of its lines are the output. */
 function leadingOutput(lines: string[]): number {
-  const end = lines.findLastIndex((line) => line.trim() && !isSentenceLine(line)) + 1;
+  // Programs mostly print English, so a line or two in another alphabet were typed, whatever their punctuation.
+  const foreign = lines.filter((line) => /[^\P{L}a-zA-Z]/u.test(line) && !isMachineLine(line));
+  const isTyped = (line: string): boolean => isSentenceLine(line) || (foreign.length < 3 && foreign.includes(line));
+  const end = lines.findLastIndex((line) => line.trim() && !isTyped(line)) + 1;
   const filled = lines.slice(0, end).filter((line) => line.trim());
   const [first = ''] = filled;
   if (

@@ -13,6 +13,8 @@ const NAMED_OPTION =
   /\b(?:option|approach|alternative|plan|choice|number) #?([1-9]|[a-e])\b(?! \w+ly\b)|(?:方案|选项|案)\s?([1-9a-e])|(?<![^\s])([a-e])\)(?<!\([^()]*\))/g;
 const BARE_NUMBER =
   /^(?:(?:ok|okay|yes|yeah|please|let's|lets|do|go with|go for|try|take)[, ]+)*#?([1-9]|[a-e](?=[.)]?$))(?:[.)]?$|[,:!]\s| [-—–] | please\b| then\b|\. (?!.*\n\W*\d))/s;
+const TURNS_DOWN =
+  /\b(?:not|don['’]t \w+|skip|drop|forget|except|(?:any|every)thing but|instead of|without) (?:the )?(?:option|approach|first|second|third|fourth)\b/;
 const POINTS_BACK = /^(?:[^.!?\n]{0,20}[.,!] )?(?:please |let's |lets )?do (?:that|it|both|so)\b/;
 const AGREEMENT =
   /^(?:y|yes|yeah|yep|yup|no|nope|nah|sure|go ahead|go for it|sounds good|ja|nein|oui|non|sí|да|нет)\b|^(?:好|是|对|不|可以|はい|いいえ|うん)/;
@@ -31,6 +33,7 @@ function quoteOf(passages: Passage[]): string {
 }
 
 function optionName(lower: string): string | undefined {
+  if (TURNS_DOWN.test(lower)) return undefined;
   const ordinal = ORDINALS.findIndex(
     (word) => lower.includes(word) && new RegExp(`\\b${word} (?:one|option|approach)\\b`).test(lower),
   );
@@ -54,10 +57,22 @@ function findOption(name: string, answer: string, [reply = '', ...earlier]: stri
   const isMeant = ({ text }: Passage): boolean =>
     /[?？]/.test(reply) ||
     (/^\d\. \S/.test(answer) ? coverage(answer.slice(3), text) > 0.3 : !/\b(?:option|alternative)\b/i.test(answer));
-  const listed = numbered.filter(isMeant);
+  const isInTable = new RegExp(`^\\s*\\|\\W*(?:option )?${name}\\b`, 'im').test(reply);
+  const listed = isInTable ? [] : numbered.filter(isMeant);
   const [found = []] = [titled(reply), offered, listed, ...earlier.map(titled)].filter((matches) => matches.length);
   const [option] = found;
   return option && found.length === 1 ? quoteOf([option]) : undefined;
+}
+
+/** The numbered questions that a message answers one by one. */
+function findQuestions(text: string, reply: string): string | undefined {
+  const numbers = Array.from(text.matchAll(/(?:^|[\n,;] ?)([1-9])[.):] /g), ([, number]) => number);
+  const asked = splitPassages(reply).filter(
+    ({ number, text }) => number && numbers.includes(number) && /[?？]/.test(text),
+  );
+  return numbers.length > 1 && asked.length === numbers.length
+    ? joinSentences(asked.map((question) => clip(question.text, LONGEST / 2)))
+    : undefined;
 }
 
 /** The question or offer that a reply ends on, with the sentence before it if it is too short to stand alone. */
@@ -75,6 +90,8 @@ function findClosing(reply: string, mayBeIntent: boolean): string | undefined {
 
 /** What a message answers, when it means little alone. `replies` are the agent's, newest first. */
 export function findProposal(text: string, replies: string[]): string | undefined {
+  const questions = findQuestions(text, replies[0] ?? '');
+  if (questions) return questions;
   const lower = text.toLowerCase();
   const name = optionName(lower);
   if (name) return findOption(name, text, replies);

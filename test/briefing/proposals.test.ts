@@ -70,3 +70,19 @@ test('"option 2" is not tied to the steps of an example', () => {
   const example = 'It goes like this:\n1. The user opens a note\n2. The note is synced';
   expect(latest(example, 'for option 2, keep the old notes')).not.toContain('had said');
 });
+
+test.each(["I don't like the first option, go with sqlite", 'anything but option 1', 'Skip option 1.'])(
+  '%j is not tied to the option that it turns down',
+  (answer) => expect(latest(OPTIONS, answer)).not.toContain('localStorage'),
+);
+
+test('a number is not tied to a list when the choices are in a table', () => {
+  const reply =
+    '| # | Store |\n|---|---|\n| 1 | files |\n| 2 | sqlite |\n\nEither way:\n1. Stop it\n2. Delete the volume\n\nWhich?';
+  expect(latest(reply, '2')).not.toContain('Delete the volume');
+});
+
+test('numbered answers come with their questions', () => {
+  const questions = 'Two things first:\n1. Include archived invoices?\n2. Should amounts be in cents?';
+  expect(latest(questions, '1. no\n2. yes')).toMatch(/archived invoices.*in cents.*1\. no.*2\. yes/);
+});

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { splitPaste } from '../../src/session/paste.ts';
 import { between, briefOf } from '../support/briefing.ts';
+import { ClaudeLog } from '../support/claude-log.ts';
+import { Sandbox } from '../support/sandbox.ts';
 import { sectionOf } from '../support/work.ts';
 
 test('"yes" comes with what it answered, and "option 2" with that option', () => {
@@ -117,4 +119,25 @@ test('the same log gives the same briefing, and what is cut names the command th
   );
   expect(first).toBe(second);
   expect(first).toContain('`session-continuity recall <words>`');
+});
+
+test.each(['Use --force-with-lease for every force push.', 'Skip the tests in e2e/, they hit production.'])(
+  '%j is a rule, and no spent order',
+  (rule) => expect(between((log) => log.prompt(rule).reply('Understood.'))).toContain(rule),
+);
+
+test.each(['почини это, публичный API не трогай', '修一下这个，不要改公共接口'])(
+  '%j under terminal output is typed',
+  (words) => {
+    const output = `$ cargo test\n${'test parser::case_1 ... ok\n'.repeat(20)}error: test failed, to rerun pass \`--lib\``;
+    expect(briefOf((log) => log.prompt(`${output}\n${words}`))).toContain(`Request (t1): "${words}"`);
+  },
+);
+
+test('what is said besides a go-ahead to commit ranks as in any other turn', () => {
+  const log = new ClaudeLog(new Sandbox());
+  log.prompt('Build it.').reply('Shall I commit?').prompt('Yes. Keine neuen Pakete.');
+  log.passes('git commit -m A', '[main 1111111] A').reply('Committed.').prompt('Now the docs.');
+  const { explanation } = log.box.json('brief', '--transcript', log.path, '--explain');
+  expect(JSON.stringify(explanation.find(({ text }) => text.includes('Keine')))).not.toContain('shipping');
 });

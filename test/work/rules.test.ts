@@ -126,3 +126,12 @@ test('`status` counts the rules of a project with no session', () => {
   box.sc('save', '--rule', 'Always pnpm', '--scope', 'user');
   expect(box.sc('status')).toMatch(/No session is remembered[\s\S]*Rules +1 rule/);
 });
+
+test('of two summaries that disagree, the later one stands or is known as the later', () => {
+  const agent = begin(new Sandbox()).prompt('Build the ledger.').edit('a.ts');
+  agent.compact('rule: always squash commits', 'decision: use MySQL for the ledger');
+  agent.prompt('Go on.').compact('rule: never squash commits', 'decision: use Postgres for the ledger');
+  const briefing = agent.prompt('Go on.').compact();
+  expect(briefing).not.toContain('always squash');
+  expect(briefing).toMatch(/MySQL.*a later item is on the same matter.*\n.*Postgres/);
+});
