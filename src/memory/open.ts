@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import type { EventOf } from '../session/events.ts';
+import { MOVED } from '../session/state.ts';
 import { repositorySessions } from '../store/archive.ts';
 import type { Folder } from '../store/folder.ts';
 import type { OpenSession } from '../store/open-sessions.ts';
@@ -11,7 +12,7 @@ import { isOwnSession } from '../store/session-index.ts';
 import { isInside, realPath, withSlashes } from '../system/files.ts';
 import { findHostLog } from './host-logs.ts';
 import { unlessBroken } from './reach.ts';
-import { MOVED, sync } from './sync.ts';
+import { sync } from './sync.ts';
 
 /** The folder that a session began in, from the root. */
 export function startFolder(project: Project, cwd: string): string {

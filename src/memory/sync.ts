@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { syncDecisions } from '../decisions/registry.ts';
 import { findHost } from '../hosts/registry.ts';
+import { MOVED } from '../session/state.ts';
 import { mirrorJournal } from '../store/archive.ts';
 import type { LogSource } from '../store/ingest.ts';
 import { ingest } from '../store/ingest.ts';
@@ -13,9 +14,6 @@ import { withdrawalLog } from '../store/withdrawals.ts';
 import { tryStat } from '../system/files.ts';
 import { alertOtherTabs } from './other-tabs.ts';
 import { showInSessionFile, stateInBrief } from './session-md.ts';
-
-/** The end of a session that has gone on in another repository. The rest of its log belongs there. */
-export const MOVED = 'moved';
 
 function findLogSource({ project, state, id }: Session): LogSource | undefined {
   const reader = findHost(state.source)?.logs;

@@ -1,11 +1,12 @@
 import { renameSync } from 'node:fs';
 import { isSameRepository } from '../git/repository.ts';
 import type { Host } from '../hosts/host.ts';
+import { MOVED } from '../session/state.ts';
 import { readOpenSession, removeOpenSession, writeOpenSession } from '../store/open-sessions.ts';
 import type { Project } from '../store/project.ts';
 import { Session } from '../store/session.ts';
 import { removeSession } from '../store/session-index.ts';
-import { MOVED, persist } from './sync.ts';
+import { persist } from './sync.ts';
 
 /** Whether a session has entered another work tree or repository. The host then refiles its log; a `cd` does not. */
 export const hasEntered = (host: Host, log: string | undefined, origin: string, here: string): boolean =>

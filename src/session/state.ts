@@ -8,6 +8,9 @@ interface Said {
   turn: number;
 }
 
+/** The end of a session that has gone on in another repository. The rest of its log belongs there. */
+export const MOVED = 'moved';
+
 export interface Call {
   id: string;
   tool: Tool;
