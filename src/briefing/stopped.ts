@@ -54,6 +54,7 @@ function actionLines(state: State): string[] {
     ...(edited.length ? [`edited ${listSome(edited, MOST_ACTIONS)}`] : []),
     ...(runs.some(isLater) ? [`ran ${listed(runs.filter(isLater))}`] : []),
   ];
+  if ((state.files.at(-1)?.at ?? 0) > (runs.at(-1)?.at ?? 0)) since.reverse();
   // One of git's commands misleads without those that followed it.
   const before = runs.filter((run) => !isLater(run) && !/\bgit /.test(run.command));
   return [

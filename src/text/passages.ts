@@ -46,7 +46,7 @@ export const pointsBack = ({ text }: Passage): boolean => LEANS.test(text) || /^
 
 /** A paragraph whose subject is whatever stood before it. */
 export const refersBack = ({ kind, index, text }: Passage): boolean =>
-  kind === 'prose' && index > 0 && /^(?:This|That|These|Those|It)\b/.test(text);
+  kind === 'prose' && index > 0 && /^(?:This|That|These|Those|It|Or)\b/.test(text);
 
 export const announces = ({ text }: Passage): boolean => /[:：]$/.test(text);
 

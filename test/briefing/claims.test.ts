@@ -53,7 +53,7 @@ test('a step that the last words announce is not left looking undone', () => {
   const announced = (log) => log.prompt('Count the todos.').edit('a.ts').remark('Now I will raise the count.');
   expect(briefOf(announced)).not.toContain('After those words');
   expect(briefOf((log) => announced(log).passes('git checkout docs', 'Switched').edit('STATE.md'))).toContain(
-    'After those words it edited STATE.md, and ran `git checkout docs`.',
+    'After those words it ran `git checkout docs`, and edited STATE.md.',
   );
 });
 
