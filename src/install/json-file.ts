@@ -7,6 +7,13 @@ export type Path = string[];
 const BOM = '\ufeff';
 const endOf = (node: Node): number => node.offset + node.length;
 
+/** Whether a text has only space and comments. */
+export function isBlank(text: string): boolean {
+  const scanner = createScanner(text.trim(), true);
+  scanner.scan();
+  return scanner.getTokenLength() === 0;
+}
+
 /** Somebody's JSON file. Edits only insert text, or remove what was inserted, so every other byte stays. */
 export class JsonFile {
   private readonly eol: string;
@@ -89,7 +96,9 @@ export class JsonFile {
       return;
     }
     // A comment on the last entry's line stays with that entry.
-    const comment = /^[ \t]*\/\/[^\r\n]*/.exec(this.text.slice(endOf(last)))?.[0] ?? '';
+    const [next] = this.commentsAfter(endOf(last));
+    const upToIt = next?.isLine ? this.text.slice(endOf(last), next.end) : '';
+    const comment = upToIt.includes('\n') ? '' : upToIt;
     this.text = splice(this.text, endOf(last), endOf(last) + comment.length, `,${comment}${entry}`);
   }
 
@@ -97,14 +106,33 @@ export class JsonFile {
   remove(node: Node): void {
     const entry = node.parent?.type === 'property' ? node.parent : node;
     const siblings = entry.parent?.children ?? [];
-    const previous = siblings[siblings.indexOf(entry) - 1];
-    const comma = this.commaAfter(endOf(previous ?? entry));
-    const before = this.text.slice(0, entry.offset).trimEnd();
+    const index = siblings.indexOf(entry);
+    const previous = siblings[index - 1];
+    // The last entry takes the comma before it, so a trailing comma stays as the person had it.
+    const comma = this.commaAfter(endOf(previous && index === siblings.length - 1 ? previous : entry));
+    const gap = ((previous ? this.commaAfter(endOf(previous)) : entry.parent?.offset) ?? entry.offset - 1) + 1;
+    const comment = this.commentsAfter(gap).at(-1);
+    const cut = (from: number, to: number): void => {
+      this.text = splice(this.text, from, to);
+    };
+    if (comma !== undefined && comma > entry.offset) cut(comma, comma + 1);
     // The line break that ends a comment stays, if anything follows on this line.
-    const endsComment = /(?:^|\s|,)\/\/[^\n"]*$/.test(before) && !/^[ \t]*\r?\n/.test(this.text.slice(endOf(entry)));
-    const cuts: [number, number][] = [[endsComment ? entry.offset : before.length, endOf(entry)]];
-    if (comma !== undefined) cuts.push([comma, comma + 1]);
-    for (const [from, to] of cuts.sort((a, b) => b[0] - a[0])) this.text = splice(this.text, from, to);
+    const endsComment = comment?.isLine && !/^\r?\n/.test(this.text.slice(endOf(entry)));
+    cut(endsComment ? entry.offset : (comment?.end ?? gap), endOf(entry));
+    if (comma !== undefined && comma < entry.offset) cut(comma, comma + 1);
+  }
+
+  /** The comments between an offset and the next piece of JSON. */
+  private commentsAfter(offset: number): { end: number; isLine: boolean }[] {
+    const scanner = createScanner(this.text);
+    scanner.setPosition(offset);
+    const comments = [];
+    for (scanner.scan(); scanner.getTokenLength(); scanner.scan()) {
+      const token = this.text.slice(scanner.getTokenOffset(), scanner.getPosition());
+      if (token.startsWith('/')) comments.push({ end: scanner.getPosition(), isLine: token.startsWith('//') });
+      else if (token.trim()) break;
+    }
+    return comments;
   }
 
   private commaAfter(offset: number): number | undefined {

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
 import { BUNDLES, type Setup } from '../hosts/setup.ts';
 import { tryParse } from '../system/json.ts';
-import { JsonFile, type Path } from './json-file.ts';
+import { isBlank, JsonFile, type Path } from './json-file.ts';
 import { isOwnFile, refuseAnothersFile } from './own-file.ts';
 import { OUR_HOOK } from './precedence.ts';
 
@@ -27,7 +27,6 @@ const lineOf = (value: unknown): string => {
   return [launch?.command, ...(launch?.args ?? [])].join(' ');
 };
 const dataOf = (node: Node | undefined): unknown => node && JSON.parse(JSON.stringify(getNodeValue(node)));
-const isBlank = (text: string): boolean => !text.replace(/^\s*\/\/.*$/gm, '').trim();
 
 /** The containers that we may have to create, innermost first. */
 const containersOf = ({ hooks, permissions, server }: Setup): Path[] => [
@@ -79,7 +78,7 @@ const isOurServer = (node: Node | undefined): node is Node => /session-continuit
 
 export function openSettings({ file, isLax }: Setup, text: string | undefined): JsonFile {
   const isEmpty = text === undefined || isBlank(text);
-  return new JsonFile(file, isEmpty ? `${text?.replace(/(?<=\S)$/, '\n') ?? ''}{}\n` : text, isLax);
+  return new JsonFile(file, isEmpty ? `${text?.replace(/\S[^\S\n]*$/, '$&\n') ?? ''}{}\n` : text, isLax);
 }
 
 /** The events under which any release may have put a hook. */
