@@ -4,11 +4,12 @@ import type { HookCommand, InstallEnvironment, Setup } from '../setup.ts';
 import { CORE_HOOKS, registerHooks } from '../setup.ts';
 import { FROM_HOME } from './powershell.ts';
 
-// The model may run these unasked. Those that erase, install or start another agent are left out.
-const ALLOWED =
-  'save resume work rules log brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt'.split(
+const ALLOWED_AT_FIRST =
+  'save resume brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt'.split(
     ' ',
   );
+// The model may run these unasked. Those that erase, install or start another agent are left out.
+const ALLOWED = [...ALLOWED_AT_FIRST, 'work', 'rules', 'log'];
 const SHELLS = ['Bash', 'PowerShell'];
 // Where PowerShell would not find the command, a briefing names these by its path.
 const IN_THE_FOOTER = ['save', 'resume', 'recall', 'log', 'decide'];
@@ -70,6 +71,7 @@ export function claudeSetup({ platform, home, env, app, node, project }: Install
         `PowerShell(*session-continuity *${option}*)`,
       ]),
     },
+    firstRules: [...ALLOWED_AT_FIRST.map((name) => `Bash(session-continuity ${name} *)`), READ_THE_SKILL],
     skill: { folder: join(folder, 'skills', 'session-continuity') },
     advice:
       project &&
