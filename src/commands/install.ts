@@ -7,15 +7,17 @@ import { findClients } from '../install/detect.ts';
 import { CLIENTS, manifestPath, readInstallManifest, resolveSetup } from '../install/manifest.ts';
 import {
   extendOriginal,
+  mayHoldOurEntries,
   openSettings,
   originalOf,
   withOurEntries,
   withoutOurEntries,
 } from '../install/registration.ts';
+import { skillIn } from '../install/shared-skills.ts';
 import { encode } from '../store/format.ts';
 import { isNoProject, staysInside } from '../store/project.ts';
 import { readSettings, userSettingsPath } from '../store/settings.ts';
-import { readExact, realPath, tryLstat } from '../system/files.ts';
+import { readBytes, readExact, realPath, tryLstat } from '../system/files.ts';
 import { userFolder } from '../system/user-folders.ts';
 
 export { CLIENTS };
@@ -97,13 +99,18 @@ export function install(source: string, options: InstallOptions): InstallReport 
   const { registrations, folders } = readInstallManifest();
   const installed = registrations.filter((known) => !known.project).map(({ client }) => client);
   const { chosen, said: advice } = chooseClients(options, installed);
+  const readers = [
+    ...chosen,
+    ...registrations.filter((known) => known.project === project).map(({ client }) => client),
+  ];
   const skills = new Set<string | undefined>();
   copyApp(changes, source);
   for (const client of new Set(chosen)) {
     const setup = resolveSetup(client, project);
     const { file } = setup;
     // Several hosts share one copy.
-    const skill = skills.has(setup.skill?.folder) ? undefined : setup.skill;
+    const shared = setup.skill && skillIn(setup.skill.folder, readers, project);
+    const skill = skills.has(shared?.folder) ? undefined : shared;
     skills.add(skill?.folder);
     refuseEscape(project, [file, skill?.folder]);
     const text = readExact(file);
@@ -132,29 +139,27 @@ export function uninstall({ clients: named, project, dryRun }: InstallOptions): 
   const { registrations, folders } = readInstallManifest();
   const here = registrations.filter((known) => known.project === project);
   const chosen = new Set(clients.length ? clients : [HOSTS[0].name, ...here.map(({ client }) => client)]);
-  // A skill that several hosts share goes with the last of them, and once.
-  const spared = here
-    .filter(({ client }) => !chosen.has(client) && CLIENTS.includes(client))
-    .map(({ client }) => resolveSetup(client, project).skill?.folder);
+  const staying = here.map(({ client }) => client).filter((client) => !chosen.has(client));
+  const skills = new Set<string>();
   for (const client of chosen) {
     const setup = resolveSetup(client, project);
     const known = here.filter((registration) => registration.client === client);
     refuseEscape(project, [setup.file, setup.skill?.folder]);
     for (const file of new Set([setup.file, ...known.map((registration) => registration.file)])) {
+      const original = known.find((registration) => registration.file === file)?.original;
+      if (!original && !mayHoldOurEntries(setup, String(readBytes(file) ?? ''))) continue;
       const text = readExact(file);
-      const restored =
-        text &&
-        withoutOurEntries({ ...setup, file }, text, known.find((registration) => registration.file === file)?.original);
+      const restored = text && withoutOurEntries({ ...setup, file }, text, original);
       if (restored === text) continue;
       if (restored === undefined) changes.remove(realPath(file));
       else changes.write(file, restored);
       changes.said.push(`removed our entries from ${file}`);
     }
     const skill = setup.skill?.folder;
-    if (spared.includes(skill)) continue;
-    spared.push(skill);
-    if (skill && tryLstat(skill) && isOwnSkillFolder(skill) && changes.remove(skill))
-      changes.said.push(`removed ${skill}`);
+    // A skill that several hosts share goes with the last of them, and once.
+    if (!skill || skills.has(skill) || skillIn(skill, staying, project)) continue;
+    skills.add(skill);
+    if (tryLstat(skill) && isOwnSkillFolder(skill) && changes.remove(skill)) changes.said.push(`removed ${skill}`);
   }
   const left = registrations.filter((known) => !(here.includes(known) && chosen.has(known.client)));
   const isLast = !left.length || (!project && !clients.length);

@@ -158,6 +158,10 @@ export function withOurEntries(setup: Setup, text: string | undefined): string {
   return json.text;
 }
 
+/** Judged without parsing, since a file that we never touched need not be valid. */
+export const mayHoldOurEntries = ({ server }: Setup, text: string): boolean =>
+  OUR_HOOK.test(text) || (server !== undefined && text.includes(`"${SERVER}"`));
+
 /** The file without our entries, or nothing if we made it and it now holds nothing else. */
 export function withoutOurEntries(setup: Setup, text: string, original: Original | undefined): string | undefined {
   if (setup.own) return isOwnFile(text) ? undefined : text;

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { resolveSetup } from '../../src/install/manifest.ts';
@@ -51,6 +51,30 @@ test('the skill that hosts share goes with the last of them', () => {
   expect(box.has(join(box.home, SKILL))).toBe(true);
   box.sc('uninstall', '--host', 'pi');
   expect(box.has(join(box.home, SKILL))).toBe(false);
+});
+
+test("a skill folder that is linked to Claude Code's keeps Claude Code's skill", () => {
+  const box = new Sandbox();
+  for (const folder of ['.claude/skills', '.agents']) mkdirSync(join(box.home, folder), { recursive: true });
+  symlinkSync(join(box.config, 'skills'), join(box.home, '.agents/skills'), 'junction');
+  box.sc('install', ...flags('claude', 'codex'));
+  const skill = box.read(join(box.home, SKILL));
+  expect(skill).toContain('session-continuity save');
+  expect(skill).not.toContain(box.home);
+  expect(box.json('install', ...flags('codex', 'claude')).changes).toEqual([]);
+  expect(box.json('install', '--host', 'codex').changes).toEqual([]);
+  box.sc('uninstall', '--host', 'codex');
+  expect(box.read(join(box.home, SKILL))).toBe(skill);
+});
+
+test('settings that we never touched need not be valid for uninstall', () => {
+  const box = new Sandbox();
+  const text = '{ // mine\n"permissions": {"allow": ["Bash(session-continuity log *)"]}}';
+  const file = box.write(join(box.config, 'settings.json'), text);
+  box.sc('install', '--host', 'qwen');
+  box.sc('uninstall');
+  expect(treeOf(box.home)).toEqual({ '.claude/settings.json': box.read(file) });
+  expect(box.read(file)).toBe(text);
 });
 
 test("somebody else's file of our name is neither replaced nor removed", () => {
