@@ -39,6 +39,7 @@ function checkClients(source: string, { root }: Project): Check[] {
       client,
       project,
       registrations.some((known) => known.client === client && known.project === project),
+      root,
     ),
   );
   if (
@@ -46,7 +47,7 @@ function checkClients(source: string, { root }: Project): Check[] {
     !tryStat(join(source, '.claude-plugin')) ||
     !(process.env.PATH ?? '').includes(join(source, 'bin'))
   ) {
-    return checks.length ? [checkApp(source), ...checks] : checkClient(HOSTS[0].name, undefined, true);
+    return checks.length ? [checkApp(source), ...checks] : checkClient(HOSTS[0].name, undefined, true, root);
   }
   // Claude Code puts a plugin's bin folder on PATH, so this copy is running as the plugin.
   const fault = smokeTestHooks(

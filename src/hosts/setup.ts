@@ -50,6 +50,8 @@ export interface Setup {
   signs?: { folder: string; program?: string };
   /** For a host that runs only the hooks that the person has approved. */
   checkApproval?(hooks: HookPosition[]): Problem | undefined;
+  /** For a host whose settings can switch hooks off, in `file` or in a project's own. `find` names the key that does. */
+  offSwitch?: { projectFile: string; find(settings: unknown): string | undefined };
   /** Rules for what the model may run unasked, and for the exceptions to those. */
   permissions?: Record<'allow' | 'ask', string[]>;
   /** Those of the rules that 0.1 added. It had no hooks but `CORE_HOOKS`. */

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
+import { parse } from 'jsonc-parser';
 import { messageOf } from '../errors.ts';
 import type { Host } from '../hosts/host.ts';
 import { findHost } from '../hosts/registry.ts';
 import type { Setup } from '../hosts/setup.ts';
 import { CORE_HOOKS } from '../hosts/setup.ts';
-import { readExact, tryStat } from '../system/files.ts';
+import { readBytes, readExact, tryStat } from '../system/files.ts';
 import { APP_BUNDLES, versionIn } from './app.ts';
 import type { JsonFile } from './json-file.ts';
 import { launchersFor } from './launchers.ts';
@@ -77,8 +78,18 @@ function checkHooks(host: Host, setup: Setup, json: JsonFile, again: string): Ch
   return checks;
 }
 
-/** Checks one client's settings. One that we are not registered with has nothing to check, unless it is `expected`. */
-export function checkClient(client: string, project: string | undefined, expected: boolean): Check[] {
+function checkOffSwitch(host: Host, { file, offSwitch }: Setup, root: string): Check[] {
+  if (!offSwitch) return [];
+  return [...new Set([file, join(root, offSwitch.projectFile)])].flatMap((path) => {
+    const key = offSwitch.find(parse(String(readBytes(path) ?? '')));
+    return key
+      ? [failed('enabled', `${host.title}'s hooks are disabled by "${key}" in ${path}`, `Change "${key}" there.`)]
+      : [];
+  });
+}
+
+/** Checks one client's settings, for work in `root`. One that we are not registered with has nothing to check, unless it is `expected`. */
+export function checkClient(client: string, project: string | undefined, expected: boolean, root: string): Check[] {
   const setup = resolveSetup(client, project);
   const again = `Run \`session-continuity install --host ${client}${project ? ' --project' : ''}\`.`;
   const absent = expected ? [failed(client, `not registered in ${setup.file}`, again)] : [];
@@ -93,7 +104,10 @@ export function checkClient(client: string, project: string | undefined, expecte
     }
     const json = openSettings(setup, text);
     if (!isRegistered(json, setup)) return absent;
-    const hooks = host && hasOurHooks(json, setup) ? checkHooks(host, setup, json, again) : [];
+    const hooks =
+      host && hasOurHooks(json, setup)
+        ? [...checkHooks(host, setup, json, again), ...checkOffSwitch(host, setup, root)]
+        : [];
     if (!setup.server) return hooks;
     if (!hasOurServer(json, setup)) return [failed(client, `${setup.file} lacks the MCP server`, again), ...hooks];
     // An earlier release registered only the server, and that still works.

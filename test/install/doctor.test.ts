@@ -44,6 +44,17 @@ test.each(['off', 'OFF', '0', 'false'])('SESSION_CONTINUITY=%s is reported, wher
   expect(faultsOf(box).enabled).toContain(`SESSION_CONTINUITY=${value}`);
 });
 
+test.each([
+  ['qwen', 'home', 'disableAllHooks', '"disableAllHooks": true'],
+  ['gemini', 'home', 'hooksConfig.enabled', '"hooksConfig": {"enabled": false}'],
+  ['gemini', 'project', 'hooksConfig.disabled', '"hooksConfig": {"disabled": ["session-continuity"]}'],
+])("%s's hooks that are switched off in the %s by %s are reported", (host, place, key, setting) => {
+  const box = new Sandbox();
+  box.write(join(box[place], `.${host}/settings.json`), `{ // for now\n${setting}}`);
+  box.sc('install', '--host', host);
+  expect(faultsOf(box)).toEqual({ enabled: expect.stringContaining(key) });
+});
+
 test('a missing bundle, and one that does no work, both fail', () => {
   const box = new Sandbox();
   box.sc('install');

@@ -1,3 +1,5 @@
+import * as z from 'zod/mini';
+import { tryParse } from '../../system/json.ts';
 import { pathsOn } from '../../system/platform.ts';
 import { callingProgram } from '../caller.ts';
 import { formatHookEnvelope, parseHookJson, sampleHookJson } from '../hook-json.ts';
@@ -25,6 +27,10 @@ export const qwen: Host = {
       file: resolve(place.env.QWEN_HOME || join(place.home, '.qwen'), 'settings.json'),
       isLax: true,
       hooks: registerHooks(CORE_HOOKS, (_, hook) => ({ command: hookLine('qwen', hook, place) })),
+      offSwitch: {
+        projectFile: '.qwen/settings.json',
+        find: (settings) => tryParse(z.object({ disableAllHooks: z.literal(true) }), settings) && 'disableAllHooks',
+      },
       skill: sharedSkill(place),
     };
   },
