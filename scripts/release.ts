@@ -26,7 +26,9 @@ try {
   if (git('worktree', 'list', '--porcelain').split('\n').includes('branch refs/heads/release'))
     throw new Error('The branch `release` is checked out. Switch away from it first.');
   const { name, version, description, license, type, bin, engines, files } = manifest;
-  for (const path of fastGlob.sync([...files, 'README.md', 'LICENSE'], { cwd: root, onlyFiles: false, dot: true }))
+  // Without .gitattributes, a checkout under autocrlf gives the shell scripts CRLF.
+  const shipped = [...files, 'README.md', 'LICENSE', '.gitattributes'];
+  for (const path of fastGlob.sync(shipped, { cwd: root, onlyFiles: false, dot: true }))
     cpSync(join(root, path), join(tree, path), { recursive: true });
   const plugin = z
     .record(z.string(), z.unknown())
@@ -37,14 +39,19 @@ try {
   // Windows keeps no such mode.
   git(`--work-tree=${tree}`, 'update-index', '--chmod=+x', 'bin/session-continuity', 'dist/sc.cjs');
   const content = git('write-tree');
-  const [last, lastContent, lastSubject] = git(
-    'for-each-ref',
-    '--format=%(objectname)|%(tree)|%(subject)',
-    'refs/heads/release',
-  ).split('|');
+  // A fresh clone has only origin's branch, and an old one may be behind it. A push needs it among the ancestors.
+  const tips = git('for-each-ref', '--format=%(objectname)', 'refs/heads/release', 'refs/remotes/origin/release');
+  const parents = tips ? git('merge-base', '--independent', ...tips.split('\n')).split('\n') : [];
+  const last = parents.length === 1 ? parents[0] : undefined;
+  const [lastContent, lastSubject] = last
+    ? git('log', '-1', '--no-show-signature', '--format=%T|%s', last).split('|')
+    : [];
   const subject = `Release ${version}`;
-  if (content !== lastContent)
-    git('update-ref', 'refs/heads/release', git('commit-tree', content, ...(last ? ['-p', last] : []), '-m', subject));
+  const commit =
+    last && content === lastContent
+      ? last
+      : git('commit-tree', content, ...parents.flatMap((parent) => ['-p', parent]), '-m', subject);
+  git('update-ref', 'refs/heads/release', commit);
   console.log(`The branch \`release\` holds version ${version}. To publish it: git push origin release`);
   if (content !== lastContent && subject === lastSubject)
     console.log('Installed plugins update only when the version in package.json rises.');
