@@ -7,7 +7,7 @@ const QUESTION = 'Where are coupons kept?';
 const planned = (): CodexLog =>
   new CodexLog(new Sandbox()).ask('Plan coupon codes.', 'plan').item('Plan', { text: PLAN }).reply('Here it is.');
 
-test('the last plan is approved by the first request outside plan mode, across hooks', () => {
+test('the last plan is approved by the request to implement it, across hooks', () => {
   const log = planned().stop().ask('Add a cap too.', 'plan');
   log.item('Plan', { text: `${PLAN}3. Add the cap\n` }).reply();
   log.ask('Why a table?', 'plan').reply().stop().ask('Implement the plan.').stop();
@@ -21,6 +21,18 @@ test('a plan that waits or was turned down is not called approved', () => {
   expect(log.brief()).toContain('Add the route');
   expect(log.brief()).not.toContain('Approved plan');
   expect(log.ask('No, scrap that.').reply().ask('Fix the footer.').brief()).not.toContain('Approved plan');
+});
+
+test.each([
+  ['Actually, scrap that plan and only fix the typo.', false],
+  ["Let's not do that. Fix the README instead.", false],
+  ['Implement the plan in docs/other.md instead.', false],
+  ['Yes, go ahead and implement it.', true],
+  [`PLEASE IMPLEMENT THIS PLAN:\n${PLAN}`, true],
+])('after a plan, %j approves it: %s', (words, isApproved) => {
+  const log = planned().ask(words).reply().stop();
+  expect(log.resume().includes('Approved plan')).toBe(isApproved);
+  expect(log.box.sc('log', log.id)).toContain('Add the route');
 });
 
 test('a plan that is taken to a fresh thread is a plan there', () => {

@@ -15,8 +15,13 @@ const PlanRow = lazySchema(() =>
 );
 
 const FRESH_THREAD = /^A previous agent produced the plan below.*\n/;
-const REFUSAL =
-  /^(?:no(?:pe)?(?:[,.!]|$)|never ?mind|(?:don['’]t|do not) (?:implement|do) (?:it|that|this|the plan)|(?:forget|scrap|drop|cancel|discard|ignore) (?:it|that|this|the plan))/i;
+/** What an app's button sends, with the plan after it. */
+const APPROVAL_BY_BUTTON = /^PLEASE IMPLEMENT THIS PLAN:/;
+/** The terminal's menu sends "Implement the plan.". Any further word could take it back, so this is a whole message. */
+const APPROVAL =
+  /^(?:(?:yes|ok|okay|lgtm|looks good|please|go ahead|and)[\s,.!]+)*(?:go ahead|do it|implement (?:it|(?:the|this|that) plan))(?:,? please)?[\s.!]*$/i;
+
+const isApproval = (words: string): boolean => APPROVAL_BY_BUTTON.test(words) || APPROVAL.test(words);
 
 const findPlan = (id: string, lookBack: LookBack): string | undefined =>
   lookBack(id, (row) => {
@@ -42,14 +47,14 @@ function messageEvents(message: string, at: number): SessionEvent[] {
 export const isPrompt = (event: SessionEvent): boolean =>
   event.type === 'person' && event.via === 'prompt' && !event.goal;
 
-/** Codex logs no approval of a plan. The person gives it by going on outside plan mode. */
+/** Codex logs no approval of a plan. It shows only as the next message, sent outside plan mode. */
 export function personEvents(message: string, at: number, carry: Carry, lookBack: LookBack): SessionEvent[] {
   const events = messageEvents(message, at);
   const turns = readTurns(carry);
   const proposed = turns.at(-1)?.plan;
   const isPlanning = carry.has('planning');
   writeTurns(carry, [...turns, { isPrompt: events.some(isPrompt), plan: isPlanning ? proposed : undefined }]);
-  if (!proposed || isPlanning || REFUSAL.test(typedWords(message))) return events;
+  if (!proposed || isPlanning || !isApproval(typedWords(message))) return events;
   const text = findPlan(proposed, lookBack);
   return text ? [...events, { type: 'plan', at, text }] : events;
 }
