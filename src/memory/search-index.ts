@@ -7,7 +7,7 @@ import type { SearchEntry } from './search-entries.ts';
 import { sessionEntries } from './search-entries.ts';
 
 /** Raise this when the terms or the passages change. */
-const INDEX = 1;
+const INDEX = 2;
 
 export const searchIndexName = (id: string): string => `sessions/${id}/search.txt`;
 

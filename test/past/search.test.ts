@@ -110,6 +110,19 @@ test('recall goes by time, branch and project, and its index can be deleted', ()
   expect(box.sc('recall', 'kubernetes ingress tax')).toBe('Nothing matches.\n');
 });
 
+test('a prompt that went through the queue is found at its own turn, and one logged only there is found too', () => {
+  const own = new Sandbox();
+  const agent = begin(own);
+  const queue = (operation, content) => agent.row({ type: 'queue-operation', operation, content });
+  queue('enqueue', 'Cache the tax rates.');
+  queue('dequeue');
+  agent.prompt('Cache the tax rates.');
+  queue('enqueue', 'Mind the Swiss francs.');
+  queue('remove');
+  agent.reply('Done.').stop().exit();
+  for (const word of ['tax', 'francs']) expect(own.json('recall', word)).toMatchObject([{ turn: 1 }]);
+});
+
 test("a file's changes come with their requests and reasons", () => {
   const expected = [
     { request: 'Add the reduced tax rate.', reason: 'tax.ts now has two rates.', turn: 2 },
