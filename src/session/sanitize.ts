@@ -25,16 +25,18 @@ function sanitizeResult(result: EventOf<'result'>, redact: Redactor): SessionEve
 export function sanitizeEvent(given: SessionEvent, redact: Redactor, asked = ''): SessionEvent {
   const line = (text: string): string => clip(redact(text), LINE_LIMIT);
   const prose = (text: string, limit: number): string => clipMiddle(redact(text).trim(), limit);
+  const typed = (text: string, question = asked): string =>
+    isSecretAnswer(question, text) ? MASK : prose(text, MESSAGE_LIMIT);
   const event = 'branch' in given && given.branch ? { ...given, branch: line(given.branch) } : given;
   switch (event.type) {
     case 'person':
       return {
         ...event,
-        text: isSecretAnswer(event.about ?? asked, event.text) ? MASK : prose(event.text, MESSAGE_LIMIT),
+        text: typed(event.text, event.about),
         about: event.about && line(event.about),
       };
     case 'queue':
-      return { ...event, text: event.text && prose(event.text, MESSAGE_LIMIT) };
+      return { ...event, text: event.text && typed(event.text) };
     case 'reply':
     case 'plan':
     case 'report':

@@ -168,3 +168,11 @@ test('a secret in the name of a branch or a file is not stored, and is no drift'
   expect(box.stored).not.toContain(secret);
   expect(box.json('validate').ok).toBe(true);
 });
+
+test('a password that answers a question is masked in the queue too', () => {
+  const agent = begin(new Sandbox()).prompt('Migrate it.').reply('What is the database password?');
+  agent.row({ type: 'queue-operation', operation: 'enqueue', content: PASSWORD });
+  agent.prompt(PASSWORD).reply('Connected.').stop();
+  expect(agent.box.stored).toContain('Connected.');
+  expect(agent.box.stored).not.toContain(PASSWORD);
+});
