@@ -65,6 +65,18 @@ test('a run between a stash and its return says nothing of the work', () => {
   expect(failing((log) => stashed(log, (on) => on).fails('pytest', FAILURE))).toContain('pytest');
 });
 
+test.each([
+  ['a look at the stashes', (log) => log.passes('git stash list')],
+  ['a return that conflicts', (log) => log.passes('git stash').fails('git stash pop', 'CONFLICT (content)')],
+])('a failure counts after %s', (_, script) => {
+  expect(failing((log) => script(log).fails('pytest', FAILURE))).toContain('pytest');
+});
+
+test('a script that fails after its tests have passed has failed, whatever was to follow it', () => {
+  const output = `${PASS}\nFATAL ERROR: heap out of memory`;
+  expect(failing((log) => log.fails('npm test && git commit -am x', output))).toContain('npm test');
+});
+
 test('what fails after the tests have passed is blamed alone', () => {
   const briefing = after((log) => log.fails('pytest && git push', `${PASS}\n ! [rejected] main -> main (fetch first)`));
   expect(briefing).toMatch(/`git push` failed.*rejected.*\n- Last passing check: `pytest`/);

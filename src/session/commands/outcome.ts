@@ -18,6 +18,7 @@ const MOST_COMMITS = 20;
 const TOLD_ELSEWHERE = /^(?:git (?:add|commit|fetch)|mkdir|touch|chmod)$/;
 /** A reset to some commit other than HEAD, which takes commits off the branch. */
 const RESET = /\bgit (?:-[Cc] \S+ )*reset (?:--(?:soft|mixed|hard) (?!HEAD(?![~^]))[\w@]|HEAD[~^])/;
+const GIT_COMPLAINS = /^(?:! \[(?:remote )?rejected\]|error: failed to push|nothing to commit|no changes added)/m;
 const SUBJECT = /\bcommit\b.*? -\w*m ?["'](?:\$\(cat <<.*\n)?\s*([^\n"']+)/;
 
 /** Whether a command does more than look. */
@@ -42,29 +43,27 @@ export const isOwnCommand = (command: string): boolean =>
 
 type Verdict = 'passed' | 'failed' | 'unknown' | 'not-run';
 
-const isStash = ({ tool }: Step): boolean => tool === 'git stash';
+const isStash = ({ tool, targets }: Step): boolean => tool === 'git stash' && !/^(?:list|show)$/.test(targets[0] ?? '');
 
 /** A check that ran with the changes stashed says nothing about them. A later edit or turn is work on what is there. */
 const isStashed = ({ stashedAt, files }: State, steps: Step[]): boolean =>
   steps.some(isStash) || (stashedAt !== undefined && (files.at(-1)?.at ?? 0) < stashedAt);
 
-function noteStash(state: State, steps: Step[], at: number): void {
-  const [verb = 'push'] = steps.findLast(isStash)?.targets ?? [];
-  if (steps.some(isStash)) state.stashedAt = /^(?:pop|apply|drop|clear|branch)$/.test(verb) ? undefined : at;
+function noteStash(state: State, steps: Step[], at: number, hasSucceeded: boolean): void {
+  for (const { targets } of steps.filter(isStash)) {
+    // A `pop` that conflicts has brought the changes back all the same.
+    if (/^(?:pop|apply|drop|clear|branch)$/.test(targets[0] ?? '')) state.stashedAt = undefined;
+    else if (hasSucceeded) state.stashedAt = at;
+  }
 }
 
-/** In `npm test && git push`, a failure after tests that passed is the push's. Returns the line's two parts. */
-function splitAfterCheck({ text, dir }: Call, { outcome, evidence }: EventOf<'result'>): [string, string] | undefined {
-  if (outcome !== 'failed' || evidence?.verdict !== 'passed') return undefined;
-  const parts = text.split(' && ');
-  const last = parts.findLastIndex((part) => parseCommand(part, dir).some(isCheck));
-  // Of several checks, the good news may be an earlier one's.
-  const checks = parseCommand(text, dir).filter(isCheck);
-  const isLastsNews =
-    checks.length === 1 ||
-    (evidence.kind === 'test' && checks.findIndex(({ kind }) => kind === 'test') === checks.length - 1);
-  if (last < 0 || last === parts.length - 1 || !isLastsNews) return undefined;
-  return [parts.slice(0, last + 1).join(' && '), parts.slice(last + 1).join(' && ')];
+/** In `npm test && git push`, a complaint of git's shows that the tests passed. Returns the line's two parts. */
+function splitAfterCheck({ text, dir }: Call, { outcome, output = '', evidence }: EventOf<'result'>): string[] {
+  const gitAt = text.indexOf(' && git ');
+  if (outcome !== 'failed' || gitAt < 0 || evidence?.verdict !== 'passed' || !GIT_COMPLAINS.test(output)) return [];
+  const parts = [text.slice(0, gitAt), text.slice(gitAt + ' && '.length)];
+  const [before, after] = parts.map((part) => parseCommand(part, dir).some(isCheck));
+  return before && !after ? parts : [];
 }
 
 /** By the exit code where that is the check's own, and otherwise by the output. */
@@ -126,7 +125,7 @@ export function noteStart(state: State, { text, dir, at }: Call): void {
 }
 
 export function noteOutcome(state: State, call: Call, result: EventOf<'result'>): void {
-  const [checked, rest] = splitAfterCheck(call, result) ?? [];
+  const [checked, rest] = splitAfterCheck(call, result);
   if (checked && rest) {
     noteOutcome(state, { ...call, text: checked }, { ...result, outcome: 'ok', output: undefined });
     noteOutcome(state, { ...call, text: rest }, { ...result, evidence: {} });
@@ -154,7 +153,7 @@ export function noteOutcome(state: State, call: Call, result: EventOf<'result'>)
   if (commit) noteCommit(state, call, result, commit.masked);
 
   const verdict = call.by === 'hook' ? (outcome === 'ok' ? 'passed' : 'failed') : judgeRun(state, run, acting, result);
-  if (outcome === 'ok' && !call.by) noteStash(state, acting, call.at);
+  if (!call.by) noteStash(state, acting, call.at, outcome === 'ok');
   const isCheckRun = isFailedCheck(state, run);
   if (verdict === 'not-run' || verdict === 'unknown' || (!acting.length && !isCheckRun)) return;
   state.failures = state.failures.filter((failure) => !supersedes(state, run, verdict === 'passed', failure));
