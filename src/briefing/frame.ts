@@ -1,5 +1,5 @@
 import { BRIEFING_TITLE } from '../session/paste.ts';
-import { MOVED } from '../session/state.ts';
+import { MOVED, SET_ASIDE } from '../session/state.ts';
 import { count, listSome, shortId } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
 import { ago, formatMinute } from '../text/time.ts';
@@ -12,6 +12,7 @@ function endingOf({ status: standing, state }: BriefingInput): string {
   if (state.pulled) return ` It ran on another machine, ${inline(state.pulled.machine)}.`;
   if (standing === 'logged' || state.source === 'cli' || (state.source === 'mcp' && standing !== 'crashed')) return '';
   if (state.ended === MOVED) return ' It went on in another repository.';
+  if (state.ended === SET_ASIDE) return ' It was set aside for other work.';
   if (standing === 'closed') return state.ended === 'clear' ? ' It ended with /clear.' : ' It was closed normally.';
   if (standing === 'left') return ' Its terminal is closed.';
   if (standing === 'crashed') return ' It crashed or was killed.';

@@ -1,12 +1,15 @@
 import { eraseDecisions } from '../decisions/registry.ts';
+import { Failure } from '../errors.ts';
 import { BOOTSTRAP, RECEIPT, REQUEST, readRequest } from '../handoff/request.ts';
 import type { CommandContext } from '../memory/context.ts';
 import { emptyOurLogCopies, listHostLogs, statLog } from '../memory/host-logs.ts';
 import { namedSession } from '../memory/resolve.ts';
 import { refreshDerivedFiles, refreshSessionFile } from '../memory/session-md.ts';
+import { SET_ASIDE } from '../session/state.ts';
 import { allSessions, CATALOGUE, dropCatalogues, listArchives, listSiblings, ownFolders } from '../store/archive.ts';
 import type { Folder } from '../store/folder.ts';
 import { removeHistoryFiles } from '../store/history-files.ts';
+import { journalName } from '../store/journal.ts';
 import { removeLastBriefing } from '../store/last-briefing.ts';
 import { listOpenSessions } from '../store/open-sessions.ts';
 import { lastClearing, overrideLog } from '../store/overrides.ts';
@@ -15,7 +18,7 @@ import { repositoryFolder } from '../store/project.ts';
 import { eraseRepositoryRules } from '../store/rules.ts';
 import type { Session } from '../store/session.ts';
 import { readSessionFile } from '../store/session-file.ts';
-import { removeSession } from '../store/session-index.ts';
+import { isOwnSession, removeSession } from '../store/session-index.ts';
 import { listFolder, TEMPORARY } from '../system/files.ts';
 
 /** Empties a part of the user's folder of sessions and of all that quotes them. `isGone` if its work tree was removed. */
@@ -28,10 +31,25 @@ function clearCopies(own: Folder, isGone: boolean): void {
   if (own.has('marks.jsonl')) own.write('marks.jsonl', { type: 'clear', at: Date.now(), logs: {} });
 }
 
-export const sessionToDrop = (context: CommandContext, id: string): Session => namedSession(context, id, 'read');
+export function sessionToDrop(context: CommandContext, id: string): Session {
+  const session = namedSession(context, id, 'read');
+  const { ended, briefedFrom } = session.state;
+  if (ended !== SET_ASIDE || !briefedFrom || !isOwnSession(session.project, briefedFrom)) return session;
+  throw new Failure(
+    `This is a part of session ${briefedFrom}, which holds its text too. Clear that one, or use \`${context.command} work done\` or \`forget\`.`,
+  );
+}
+
+/** The sessions that stand for parts of this one. */
+const partsOf = (project: Project, id: string): Session[] =>
+  allSessions(project)
+    .filter(({ folder, id: other }) => folder.readText(journalName(other))?.includes(`"${SET_ASIDE}"`))
+    .map((session) => session.copy().load())
+    .filter(({ state }) => state.ended === SET_ASIDE && state.briefedFrom === id);
 
 /** Drops one session, wherever in the repository it is stored. What others inherited from it is no longer shown. */
 export function dropSession({ project, id, state }: Session): { sessions: number } {
+  for (const part of partsOf(project, id)) dropSession(part);
   emptyOurLogCopies(project, id);
   overrideLog(project).add({
     type: 'drop',
@@ -44,7 +62,7 @@ export function dropSession({ project, id, state }: Session): { sessions: number
   for (const folder of ownFolders(project).slice(1)) folder.remove(`sessions/${id}`);
   if (readRequest(project)?.source_thread_id === id)
     for (const name of [REQUEST, RECEIPT, BOOTSTRAP]) project.memory.remove(name);
-  removeLastBriefing(project);
+  for (const tree of [project, ...listSiblings(project, true)]) removeLastBriefing(tree);
   refreshDerivedFiles(project);
   return { sessions: 1 };
 }
@@ -74,10 +92,15 @@ export function clear(project: Project, all: boolean): { sessions: number } {
   for (const archive of listArchives(project)) clearCopies(archive, archive.path !== project.own.path);
   for (const name of [REQUEST, RECEIPT, BOOTSTRAP]) if (!project.isTracked(name)) memory.remove(name);
   if (file?.shown) memory.remove(file.name);
+  const kept = memory
+    .list()
+    .filter((name) => name.startsWith('earlier-notes-') || (file?.foreign && name === file.name));
+  for (const name of kept)
+    project.warn(`${memory.pathOf(name)} stays, since it has notes that we did not write. It may quote a session too.`);
   clearCopies(project.own, false);
   // Other work trees' briefings have a line on this one's work, and they hold copies of the decisions and rules.
   const siblings = listSiblings(project);
-  for (const tree of siblings) removeLastBriefing(tree);
+  for (const tree of listSiblings(project, true)) removeLastBriefing(tree);
   for (const tree of all ? [project, ...siblings] : []) {
     eraseDecisions(tree);
     eraseRepositoryRules(tree);

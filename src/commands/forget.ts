@@ -197,13 +197,12 @@ export function forget(context: CommandContext, args: string[], dryRun = false):
       at: Date.now(),
       hashes: [...new Set([...hashes, ...parts.map(({ key }) => withdrawalHash(key))])],
     });
-    for (const tree of [project, ...listSiblings(project)]) {
+    for (const tree of [project, ...listSiblings(project, true)]) {
       const last = readLastBriefing(tree) ?? '';
-      tree.tryInUserFolder(() => {
-        if (items.some(({ text }) => last.includes(inline(text).slice(0, 40)))) removeLastBriefing(tree);
-        refreshDerivedFiles(tree);
-      });
+      if (items.some(({ text }) => last.includes(inline(text).slice(0, 40))))
+        tree.tryInUserFolder(() => removeLastBriefing(tree));
     }
+    for (const tree of [project, ...listSiblings(project)]) tree.tryInUserFolder(() => refreshDerivedFiles(tree));
   }
   return items.map(({ id, text }) => ({ id, text }));
 }

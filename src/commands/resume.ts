@@ -28,13 +28,15 @@ function findEarlier(context: CommandContext, query: string, own: Session | unde
 }
 
 /** Drops what a session holds of other work than `earlier`'s: what it inherited, and what it did on another branch. */
-function leaveOtherWork(heir: Session, earlier: State): void {
+function leaveOtherWork(heir: Session, earlier: State, isNamed: boolean): void {
   const { project, state } = heir;
   const line = [earlier.id, ...earlier.ancestors];
   if (line.includes(heir.id)) return;
   const isSamePiece = state.ancestors.some((id) => line.includes(id));
-  const hasLeft = state.workBranch && ![branchOf(earlier), project.position().branch].includes(state.workBranch);
-  const changes = hasLeft ? project.git.changes() : undefined;
+  // An agent may name the other work before it changes branch, since that is how it learns which branch to go to.
+  const isLeaving = (isNamed && !isSamePiece) || state.workBranch !== project.position().branch;
+  const changes =
+    state.workBranch && state.workBranch !== branchOf(earlier) && isLeaving ? project.git.changes() : undefined;
   const ownWork =
     changes !== undefined && state.files.length > 0 && !state.files.some(({ path }) => isAmong(path, changes));
   if (ownWork) setAside(heir);
@@ -51,7 +53,7 @@ export function resume(context: CommandContext, query: string | undefined): Brie
   const briefing = briefingOn(context, earlier);
   const heir = own ?? (caller && newSession(context, 'cli', caller.id));
   if (!heir || !earlier || earlier.id === heir.id) return briefing;
-  leaveOtherWork(heir, earlier.latest);
+  leaveOtherWork(heir, earlier.latest, Boolean(query));
   inherit(heir, earlier, 'asked');
   persist(heir, { askGit: true });
   const entry = readOpenSession(project.root, heir.id);

@@ -4,7 +4,7 @@ import { findLink } from '../session/linking.ts';
 import type { Piece } from '../session/pieces.ts';
 import { sourcesIn } from '../session/pieces.ts';
 import type { State } from '../session/state.ts';
-import { branchOf } from '../session/state.ts';
+import { branchOf, SET_ASIDE } from '../session/state.ts';
 import { isImported, isStoredElsewhere } from '../store/archive.ts';
 import type { Project } from '../store/project.ts';
 import type { Session } from '../store/session.ts';
@@ -43,7 +43,7 @@ export function findPieceElsewhere(project: Project, branch: string | undefined)
 /** Makes a session continue the piece of work that the evidence points to. It takes no real work later than `before`. */
 export function joinPiece(session: Session, before = Number.POSITIVE_INFINITY): void {
   const { project, id } = session;
-  if (!session.isStored || isImported(session)) return;
+  if (!session.isStored || isImported(session) || session.state.ended === SET_ASIDE) return;
   const { briefedFrom, linkedOn, workBranch } = session.state;
   // A session that was briefed from a host's log brings that log into the store.
   if (

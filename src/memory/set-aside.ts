@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { SessionEvent } from '../session/events.ts';
 import { inheritanceEvent } from '../session/inherit.ts';
-import { branchOf } from '../session/state.ts';
+import { branchOf, SET_ASIDE } from '../session/state.ts';
 import { Session } from '../store/session.ts';
 import { withoutRemoved } from './overrides.ts';
 import { persist } from './sync.ts';
@@ -10,17 +10,18 @@ import { persist } from './sync.ts';
  * A session is in one piece of work. Before it turns to another, what it has done so far is handed to a closed session
  * that stands for it, so that this work is still listed and can be resumed.
  */
-export function setAside({ project, state }: Session): void {
+export function setAside({ project, state, id }: Session): void {
   const { source, roots, folder, headless, ancestors, files, lastAt } = state;
   const turnBegan = state.messages.findLast(({ via, from }) => via === 'prompt' && !from)?.at ?? lastAt;
-  const before = { ...state, messages: state.messages.filter(({ at }) => at < turnBegan) };
+  const isOnlyLeaving = files.every(({ at }) => at < turnBegan);
+  const before = { ...state, messages: state.messages.filter(({ at }) => !isOnlyLeaving || at < turnBegan) };
   const standIn = new Session(project, randomUUID(), 'write');
   standIn.record([
-    { type: 'open', at: lastAt, source, roots, folder, headless, branch: branchOf(state) },
+    { type: 'open', at: lastAt, source, roots, folder, headless, branch: branchOf(state), briefedFrom: id },
     // It does not name the session itself, which would join the two pieces.
     { ...inheritanceEvent(withoutRemoved(project, before), lastAt), from: ancestors },
     ...files.map(({ path, at }): SessionEvent => ({ type: 'edit', at, path })),
-    { type: 'end', at: lastAt, reason: 'other' },
+    { type: 'end', at: lastAt, reason: SET_ASIDE },
   ]);
   persist(standIn);
 }

@@ -15,7 +15,7 @@ const CONTINUES =
   /\b(?:contin[uú](?:e|a|ar|ez)|carry on|go on|keep going|keep at it|resume|left off|pick (?:it |this )?up|where were we|sigue|weiter(?:machen)?)\b|继续|续航|続け|続き|계속|продолж/i;
 
 const GOES_AHEAD =
-  /\b(?:go ahead|proceed|finish (?:it|up|this|the)|(?:next|remaining|open) (?:step|task|one)s?|what(?:'s| is) (?:left|next)|do the rest|(?:first|second|third|last) (?:one|step|task)|step \d)\b/i;
+  /\b(?:go ahead|proceed|finish (?:it|up|this)|(?:next|remaining|open) (?:step|task|one)s?|what(?:'s| is) (?:left|next)|do the rest|(?:do|now) (?:the (?:first|second|third|last) (?:one|step|task)|step \d))\b/i;
 
 /** Whether a message has a go-ahead word anywhere in it. */
 export const saysGoOn = (text: string): boolean => CONTINUES.test(text) || GOES_AHEAD.test(text);

@@ -127,7 +127,8 @@ export function noteDisowning(state: State, { ownWork }: EventOf<'disown'>): voi
   const stays = ({ from, at }: { from?: string; at: number }): boolean => !from && (!ownWork || at >= turnBegan);
   state.messages = state.messages.filter(stays);
   state.dialogueSize = dialogueSize(state.messages);
-  state.notes = state.notes.filter(stays);
+  // The turn may have begun on the branch that is being left.
+  state.notes = state.notes.filter((note) => stays(note) && !(ownWork && note.branch === state.workBranch));
   state.failures = state.failures.filter(stays);
   if (state.spec?.at === 0) state.spec = undefined;
   Object.assign(state, {

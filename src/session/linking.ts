@@ -81,7 +81,7 @@ export interface Link {
 
 export interface Branches {
   isWorkBranch: IsWorkBranch;
-  /** It was renamed, or merged and deleted. */
+  /** It was renamed or deleted, so unfinished work cannot go on there. */
   isGone(branch: string): boolean;
 }
 
@@ -92,7 +92,7 @@ export function findLink(state: State, pieces: Piece[], { isWorkBranch, isGone }
     isWorkBranch(branch) && pieces.find(({ members }) => members.some((member) => summaryBranch(member) === branch));
   if (onBranch) return { piece: onBranch, byBranch: true };
   const isElsewhere = (piece: Piece): boolean =>
-    isWorkBranch(piece.branch) && piece.branch !== branch && !isGone(piece.branch);
+    isWorkBranch(piece.branch) && piece.branch !== branch && !(piece.head.progress?.pending && isGone(piece.branch));
   const spec = state.spec && specName(state.spec.ref);
   const own = state.files.map(({ path }) => path);
   const sharesFiles = (piece: Piece): boolean =>

@@ -11,6 +11,9 @@ interface Said {
 /** The end of a session that has gone on in another repository. The rest of its log belongs there. */
 export const MOVED = 'moved';
 
+/** The end of a session that stands for the earlier part of another, which is its `briefedFrom`. */
+export const SET_ASIDE = 'set-aside';
+
 export interface Call {
   id: string;
   tool: Tool;

@@ -38,12 +38,17 @@ export const listArchives = (project: Project): Folder[] =>
     .filter(({ root, repository }) => repository === project.repositoryKey && (root === project.root || !tryStat(root)))
     .map(({ own }) => own);
 
-/** The repository's other work trees that have memory. */
-export function listSiblings(project: Project): Project[] {
+/** The repository's other work trees that have memory. One with none may still have been briefed on the others' work. */
+export function listSiblings(project: Project, evenWithoutMemory = false): Project[] {
   const { repository, root } = project;
   if (repository?.top !== root) return [];
   return listWorkTrees(repository)
-    .filter((top) => top !== root && ifAllowed(() => tryStat(join(top, MEMORY))) && isSameRepository(top, root))
+    .filter(
+      (top) =>
+        top !== root &&
+        ifAllowed(() => tryStat(evenWithoutMemory ? top : join(top, MEMORY))) &&
+        isSameRepository(top, root),
+    )
     .map((top) => new Project(top));
 }
 

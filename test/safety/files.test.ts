@@ -157,3 +157,19 @@ test("clear takes all that is ours from the memory folder, and none of a team's 
   expect(box.stored).not.toContain('quokkas');
   expect(box.has('.claude/memory/targets/pets')).toBe(false);
 });
+
+test('`clear` names the notes that it leaves, since they may quote a session', () => {
+  const box = new Sandbox();
+  box.write('.claude/memory/SESSION.md', 'My own notes.');
+  begin(box).prompt('Feed the quokkas.').edit('a.ts').stop().exit();
+  expect(box.attempt(['clear', '--all', '--yes']).stderr).toMatch(/earlier-notes-\w+\.md stays/);
+});
+
+test("a cleared session goes from another work tree's last briefing", () => {
+  const box = new Sandbox();
+  box.git('worktree', 'add', '-q', '../side', '-b', 'side');
+  const agent = begin(box, { cwd: '../side' }).prompt('Feed the quokkas.').edit('a.ts').stop().exit();
+  expect(new Agent(box).start().briefing).toContain('quokkas');
+  box.sc('clear', '--yes', '--session', agent.id);
+  expect(box.stored).not.toContain('quokkas');
+});

@@ -134,6 +134,34 @@ test('a hotfix with open steps stays a piece of its own when its session resumes
   expect(box.sc('resume', 'hotfix')).toMatch(/Touch one file only[\s\S]*login page[\s\S]*Backport/);
 });
 
+test('a hotfix is set aside by naming the feature, in its own turn and before the checkout, and is cleared with its session', () => {
+  const box = feature();
+  const agent = hotfix(begin(box));
+  agent.sc('save', '--rule', 'Touch one file only', '--next', 'Backport to 1.x');
+  agent.sc('resume', 'coupons');
+  box.git('checkout', '-q', 'coupons');
+  expect(ownPart(agent.edit('src/expiry.ts').compact())).not.toContain('one file only');
+  const part = box.json('work').find(({ branch }) => branch === 'hotfix');
+  expect(part.goal).toContain('login page');
+  expect(box.attempt(['clear', '--yes', '--session', part.sessions[0]]).stderr).toContain(agent.id);
+  agent.exit();
+  box.sc('clear', '--yes', '--session', agent.id);
+  expect(box.stored).not.toContain('login page');
+});
+
+test.each(['Finish the migration of the avatar uploads.', 'The wizard breaks at step 2, fix it.'])(
+  '%j is other work',
+  (prompt) => expect(begin(feature('main')).prompt(prompt).edit('b.ts').compact()).not.toContain(SAVED),
+);
+
+test('a finished hotfix whose branch is gone does not rule new work in its file', () => {
+  const box = new Sandbox();
+  hotfix(begin(box)).exit();
+  box.git('checkout', '-qb', 'dark-mode');
+  box.git('branch', '-D', 'hotfix');
+  expect(begin(box).prompt('Add a dark mode.').edit('src/login.ts').compact()).not.toContain(ORDER);
+});
+
 test('`resume` leaves a session its work on the branch that it is still on', () => {
   const box = feature('main');
   const agent = begin(box).prompt('carry on').stop();
