@@ -39,6 +39,7 @@ function looksPrinted(lines: string[]): boolean {
 
 /** A message that opens with output, and may end in typed sentences. Returns how many of its lines are the output. */
 function leadingOutput(lines: string[]): number {
+  if (lines.length < 3) return 0;
   // Programs mostly print English, so a line or two in another alphabet were typed, whatever their punctuation.
   const foreign = lines.filter((line) => /[^\P{L}a-zA-Z]/u.test(line) && !isMachineLine(line));
   const isTyped = (line: string): boolean => isSentenceLine(line) || (foreign.length < 3 && foreign.includes(line));

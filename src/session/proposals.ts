@@ -33,7 +33,6 @@ function quoteOf(passages: Passage[]): string {
 }
 
 function optionName(lower: string): string | undefined {
-  if (TURNS_DOWN.test(lower)) return undefined;
   const ordinal = ORDINALS.findIndex(
     (word) => lower.includes(word) && new RegExp(`\\b${word} (?:one|option|approach)\\b`).test(lower),
   );
@@ -67,10 +66,11 @@ function findOption(name: string, answer: string, [reply = '', ...earlier]: stri
 /** The numbered questions that a message answers one by one. */
 function findQuestions(text: string, reply: string): string | undefined {
   const numbers = Array.from(text.matchAll(/(?:^|[\n,;] ?)([1-9])[.):] /g), ([, number]) => number);
+  if (numbers.length < 2) return undefined;
   const asked = splitPassages(reply).filter(
     ({ number, text }) => number && numbers.includes(number) && /[?？]/.test(text),
   );
-  return numbers.length > 1 && asked.length === numbers.length
+  return asked.length === numbers.length
     ? joinSentences(asked.map((question) => clip(question.text, LONGEST / 2)))
     : undefined;
 }
@@ -94,7 +94,7 @@ export function findProposal(text: string, replies: string[]): string | undefine
   if (questions) return questions;
   const lower = text.toLowerCase();
   const name = optionName(lower);
-  if (name) return findOption(name, text, replies);
+  if (name) return TURNS_DOWN.test(lower) ? undefined : findOption(name, text, replies);
   // "Do that" points at what the agent proposed, however much follows it.
   if (POINTS_BACK.test(lower)) return findClosing(replies[0] ?? '', true);
   if (isQuestion(text) || text.includes('\n') || weightedLength(text) > 100) return undefined;

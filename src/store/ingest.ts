@@ -59,7 +59,7 @@ function afterClearing(
 }
 
 /** V8 grows its heap for as long as reading goes on, so one hook reads at most this much, and the next goes on. */
-const MOST_PER_HOOK = 128 * MEGABYTE;
+const MOST_PER_HOOK = 112 * MEGABYTE;
 
 function ingestPart(
   session: Session,

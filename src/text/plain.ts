@@ -38,7 +38,8 @@ export const slug = (title: string): string =>
     ...title
       .normalize('NFC')
       .toLowerCase()
-      .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-'),
+      // Compiling Unicode's classes takes a starting hook some milliseconds.
+      .replace(/^[ -~]*$/.test(title) ? /[^a-z0-9]+/g : /[^\p{L}\p{M}\p{N}]+/gu, '-'),
   ]
     .slice(0, 60)
     .join('')
