@@ -15,8 +15,8 @@ export function sessionEnd(context: HookContext): HookReply {
       state.lastAt > state.checkpointAt ? [{ type: 'checkpoint', at: state.lastAt, ...project.git.position() }] : [];
     return [...unsaved, { type: 'end', at, reason: call.reason }];
   });
-  // The next start needs the entry to find the session just cleared, or one that could not be stored.
-  if (call.reason === 'clear' || (session.latest.turn > 0 && !session.isStored))
+  // The next start needs the entry to find the session just cleared, or one that could not be stored whole.
+  if (call.reason === 'clear' || call.host.logsLate || (session.latest.turn > 0 && !session.isStored))
     writeOpenSession({ ...entry, at, ended: call.reason });
   else removeOpenSession(entry);
   startCurator(context, session, NEW_DIALOGUE.ending);

@@ -58,6 +58,8 @@ export interface Host {
   takesSummaryRequest: boolean;
   /** Set if no hook of ours runs before a session's first prompt. */
   startsAtFirstPrompt?: true;
+  /** Set if the log's last rows may be written after SessionEnd has run. */
+  logsLate?: true;
   /** For a host with no event after a compaction: the time of the log's last one, or 0. */
   compactedAt?(log: string): number;
 

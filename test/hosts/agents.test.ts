@@ -128,6 +128,18 @@ describe.each([
   });
 });
 
+test('a Copilot session too short to be in its log when it ends is not lost', async () => {
+  const { box } = await bareShop();
+  const copilot = await AGENTS.copilot(box);
+  await sc(box, 'install', '--host', 'copilot');
+  // With no memory at all, a start would look in the host's logs anyway.
+  await sc(box, 'save', '--next', NEXT);
+  await once(box, copilot, FIRST_PROMPT, [copilot.write(join(box.cwd, EDITED), REFUND_SOURCE)]);
+  const briefing = briefingOf((await once(box, copilot, 'Where were we?')).first);
+  expect(briefing).toContain(RULE);
+  expect(briefing).toContain('closed normally');
+});
+
 test("one task passes through four hosts, and each session is stored once, under its own host's name", async () => {
   const shop = await codexShop();
   const { box, codex } = shop;
@@ -151,5 +163,7 @@ test("one task passes through four hosts, and each session is stored once, under
   expect(briefingOf(first)).toMatch(/## Files changed[^#]*src\/yen\.js/);
   expect(first.text.split('# Session briefing')).toHaveLength(2);
   expect(existsSync(join(box.cwd, '.git/ran'))).toBe(true);
-  expect(sourcesIn(box)).toEqual(['claude', 'codex', 'copilot', 'opencode']);
+  // Copilot may log so short a session only after its last hook, and the next start then saves it.
+  expect(briefingIn((await codex.once('Where were we?')).first)).toContain('src/last.js');
+  expect(sourcesIn(box)).toEqual(['claude', 'codex', 'codex', 'copilot', 'opencode']);
 });

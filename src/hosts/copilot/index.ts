@@ -53,6 +53,7 @@ export const copilot: Host = {
       .join(''),
   measure: (text) => text.length,
   takesSummaryRequest: false,
+  logsLate: true,
   currentSession: () => process.env.COPILOT_AGENT_SESSION_ID,
   hostProcess: (known) => known ?? callingProgram(),
   compactedAt: (log) => timeOfLastRow(log, '"type":"session.compaction_complete","data":{"success":true'),
