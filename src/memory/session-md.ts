@@ -1,6 +1,7 @@
 import { renderSessionFile } from '../briefing/session-file.ts';
 import { activeDecisions, mergeDecisions } from '../decisions/decision.ts';
 import { copiedSharedDecisions, pinnedDecisions } from '../decisions/registry.ts';
+import { latestRequests } from '../session/requests.ts';
 import { emptyState, isRealWork, type State } from '../session/state.ts';
 import { dropCatalogues } from '../store/archive.ts';
 import { overrideLog } from '../store/overrides.ts';
@@ -31,7 +32,10 @@ export const personsPart = (state: State): State => ({
 
 /** As much of a state as its entry in the index is made from. */
 export const stateInBrief = (project: Project, state: State): State =>
-  withoutRemoved(project, { ...state, messages: personsPart(state).messages.slice(0, 12) });
+  withoutRemoved(project, {
+    ...state,
+    messages: [...new Set([...personsPart(state).messages.slice(0, 12), ...latestRequests(state)])],
+  });
 
 function write(project: Project, file: SessionFile, state: State): void {
   // The notes are safe in their log before the file that holds them is replaced.

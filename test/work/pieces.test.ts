@@ -55,13 +55,9 @@ test('a greeting does not hide the go-ahead that follows it', () => {
 
 test('the latest request is taken up by its words', async () => {
   const box = new Sandbox();
-  await begin(box)
-    .prompt(`${REQUEST} ${RULE}`)
-    .edit('a.ts')
-    .reply('Done.')
-    .prompt('Now cover gift vouchers.')
-    .stop()
-    .crash();
+  const agent = begin(box).prompt(`${REQUEST} ${RULE}`).edit('a.ts').reply('Done.');
+  for (let i = 0; i < 15; i++) agent.prompt(`Look at case ${i}.`).reply('It is fine.');
+  await agent.prompt('Now cover gift vouchers.').stop().crash();
   expect(begin(box).prompt('Gift vouchers, please.').edit('b.ts').compact()).toContain(RULE);
 });
 
