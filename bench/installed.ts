@@ -69,9 +69,9 @@ export function installedBox(): Sandbox {
   return box;
 }
 
-export function pluginBox(root = ROOT): Sandbox {
+export function pluginBox(): Sandbox {
   const box = new Sandbox();
-  box.env.CLAUDE_PLUGIN_ROOT = root;
+  box.env.CLAUDE_PLUGIN_ROOT = ROOT;
   return box;
 }
 

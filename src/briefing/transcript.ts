@@ -2,7 +2,7 @@ import { isOwnCommand } from '../session/commands/outcome.ts';
 import type { EventOf, SessionEvent } from '../session/events.ts';
 import { relativePath } from '../session/files.ts';
 import type { Placed } from '../session/placed.ts';
-import { resultsIn } from '../session/placed.ts';
+import { resultsIn, withoutQueueRepeats } from '../session/placed.ts';
 import type { State } from '../session/state.ts';
 import type { IsWithdrawn } from '../session/withdrawn.ts';
 import { withoutWithdrawnText } from '../session/withdrawn.ts';
@@ -42,7 +42,7 @@ function eventLines(
         scrub(event.text, event.at),
       );
     case 'queue':
-      return event.op === 'add' ? said('The person, typed meanwhile', scrub(event.text, event.at)) : [];
+      return said('The person, typed meanwhile', scrub(event.text, event.at));
     case 'reply':
       return said('The agent', scrub(event.text));
     case 'stop':
@@ -89,12 +89,9 @@ export function transcriptLines(
   { isWanted, isWithdrawn, hostTitle }: TranscriptOptions,
 ): string[] {
   const results = resultsIn(placed);
-  const typed = new Set(placed.flatMap(({ event }) => (event.type === 'person' ? [event.text] : [])));
-  // A queued message may be logged again when it is delivered.
-  const isRepeat = ({ event }: Placed): boolean => event.type === 'queue' && typed.has(event.text ?? '');
   let shownTurn: number | undefined;
-  const lines = placed
-    .filter((each) => isWanted(each) && !isRepeat(each))
+  const lines = withoutQueueRepeats(placed)
+    .filter(isWanted)
     .sort((a, b) => a.turn - b.turn)
     .flatMap(({ event, turn, branch }) => {
       const own = eventLines(event, state, results, isWithdrawn);

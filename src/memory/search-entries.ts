@@ -4,7 +4,7 @@ import { isOwnCommand } from '../session/commands/outcome.ts';
 import type { SessionEvent } from '../session/events.ts';
 import { relativePath } from '../session/files.ts';
 import { splitPaste } from '../session/paste.ts';
-import { type Placed, placeEvents } from '../session/placed.ts';
+import { placeEvents, withoutQueueRepeats } from '../session/placed.ts';
 import { withoutWithdrawnText } from '../session/withdrawn.ts';
 import { listManualNotes, matchDropped, overrideLog } from '../store/overrides.ts';
 import type { Project } from '../store/project.ts';
@@ -103,18 +103,11 @@ export function sessionEntries(session: Session): SearchEntry[] {
   const commands = new Map<string, string>();
   const { roots } = session.state;
   const [workTree] = roots;
-  const placed = placeEvents(() => session.events());
-  const typed = new Set(placed.flatMap(({ event }) => (event.type === 'person' ? [event.text] : [])));
-  // A queued message is logged again, in its own turn, when it is delivered. Older clients log it only in the queue.
-  const isRepeat = ({ event }: Placed): boolean =>
-    event.type === 'queue' && (event.op !== 'add' || typed.has(event.text ?? ''));
-  const entries = placed
-    .filter((each) => !isRepeat(each))
-    .flatMap(({ event, turn, branch }) =>
-      eventEntries(event, commands, roots)
-        .filter(({ text }) => text)
-        .map((found) => ({ ...found, at: event.at, session: session.id, workTree, turn, branch })),
-    );
+  const entries = withoutQueueRepeats(placeEvents(() => session.events())).flatMap(({ event, turn, branch }) =>
+    eventEntries(event, commands, roots)
+      .filter(({ text }) => text)
+      .map((found) => ({ ...found, at: event.at, session: session.id, workTree, turn, branch })),
+  );
   // An ancestor's journal may have expired; what this session inherited from it has not.
   const inherited = session.state.messages.filter(({ from }) => from);
   return [

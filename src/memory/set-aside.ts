@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { SessionEvent } from '../session/events.ts';
 import { inheritanceEvent } from '../session/inherit.ts';
 import { branchOf, SET_ASIDE } from '../session/state.ts';
+import { promptAt } from '../session/turns.ts';
 import { Session } from '../store/session.ts';
 import { withoutRemoved } from './overrides.ts';
 import { persist } from './sync.ts';
@@ -12,7 +13,7 @@ import { persist } from './sync.ts';
  */
 export function setAside({ project, state, id }: Session): void {
   const { source, roots, folder, headless, ancestors, files, lastAt } = state;
-  const turnBegan = state.messages.findLast(({ via, from }) => via === 'prompt' && !from)?.at ?? lastAt;
+  const turnBegan = promptAt(state, Number.POSITIVE_INFINITY)?.at ?? lastAt;
   const isOnlyLeaving = files.every(({ at }) => at < turnBegan);
   const before = { ...state, messages: state.messages.filter(({ at }) => !isOnlyLeaving || at < turnBegan) };
   const standIn = new Session(project, randomUUID(), 'write');

@@ -7,6 +7,7 @@ import { addNotes, isOpenItem, MOST_CLOSED } from './notes.ts';
 import type { FailedRun, Message, Note } from './records.ts';
 import { openTasks, type State } from './state.ts';
 import { dialogueSize, thinOut } from './thin.ts';
+import { promptAt } from './turns.ts';
 
 const INHERITED_TEXT = 36_000;
 const MOST_ANCESTORS = 100;
@@ -123,7 +124,7 @@ export function noteInheritance(state: State, inherit: EventOf<'inherit'>): void
 
 /** Drops what was inherited, and with `ownWork` the session's earlier turns too. The journal keeps both. */
 export function noteDisowning(state: State, { ownWork }: EventOf<'disown'>): void {
-  const turnBegan = state.messages.findLast(({ via, from }) => via === 'prompt' && !from)?.at ?? 0;
+  const turnBegan = promptAt(state, Number.POSITIVE_INFINITY)?.at ?? 0;
   const stays = ({ from, at }: { from?: string; at: number }): boolean => !from && (!ownWork || at >= turnBegan);
   state.messages = state.messages.filter(stays);
   state.dialogueSize = dialogueSize(state.messages);

@@ -45,5 +45,11 @@ function withoutRepeatedReplies(placed: Placed[]): Placed[] {
   });
 }
 
+/** A queued message is logged again, in its own turn, when it is delivered. Older clients log it only in the queue. */
+export function withoutQueueRepeats(placed: Placed[]): Placed[] {
+  const typed = new Set(placed.flatMap(({ event }) => (event.type === 'person' ? [event.text] : [])));
+  return placed.filter(({ event }) => event.type !== 'queue' || (event.op === 'add' && !typed.has(event.text ?? '')));
+}
+
 export const resultsIn = (placed: Placed[]): Map<string, EventOf<'result'>> =>
   new Map(placed.flatMap(({ event }) => (event.type === 'result' ? [[event.id, event] as const] : [])));

@@ -21,7 +21,7 @@ export function activateSpec(context: CommandContext, path: string): void {
   persist(session, { askGit: true });
 }
 
-/** Closes the session's steps, blockers, goal and file notes that pass a test. Returns the session, for the caller to persist. */
+/** Closes the session's steps, blockers, goal and file notes that pass a test. The caller persists the session. */
 function closeWhere(context: CommandContext, isDone: (text: string) => boolean): Session | undefined {
   const session = resolveSession(context, 'write');
   if (!session) return undefined;

@@ -72,6 +72,7 @@ const FAMILIES: [Family, RegExp][] = [
   ['build', /\b(?:build|compile|webpack|gcc|javac|cmake|xcodebuild)\b|^script $/],
 ];
 
+const pathFrom = (dir: string, path: string): string => (posix.isAbsolute(path) ? path : posix.join(dir, path));
 const isFlag = (word: string): boolean => word.startsWith('-');
 const programOf = memo(100, (word) =>
   posix
@@ -196,12 +197,12 @@ function stepOf({ words, outputs, joiner }: SimpleCommand, cwd: string, masked: 
   const [first = '', ...args] = unwrap(words);
   const program = programOf(first);
   const folder = SCRIPT_RUNNERS.has(program) ? args.find((_, i) => CHANGES_FOLDER.test(args[i - 1] ?? '')) : undefined;
-  const dir = folder ? (posix.isAbsolute(folder) ? folder : posix.join(cwd, folder)) : cwd;
+  const dir = folder ? pathFrom(cwd, folder) : cwd;
   const { tool, kind, targets } =
     PROBES.has(program) || POWERSHELL_PROBE.test(program)
       ? { tool: program, kind: 'probe' as const, targets: [] }
       : purposeOf(program, args);
-  const locate = (path: string): string => (posix.isAbsolute(path) ? path : posix.join(dir, path));
+  const locate = (path: string): string => pathFrom(dir, path);
   const writes = writesOf(program, args, outputs).map(locate);
   const removes = /^(?:git )?rm$/.test(tool) ? targets : /^(?:git )?mv$/.test(tool) ? targets.slice(0, -1) : [];
   const isFiltered = args.some((word) => NAME_FILTER.test(word) || word.includes('::'));
@@ -230,7 +231,7 @@ function parseSteps(command: string, cwd: string): Step[] {
   let dir = cwd;
   return commands.map((simple, i) => {
     const [program, target] = simple.words;
-    if (program === 'cd' && target) dir = posix.isAbsolute(target) ? target : posix.join(dir, target);
+    if (program === 'cd' && target) dir = pathFrom(dir, target);
     return stepOf(
       simple,
       dir,
