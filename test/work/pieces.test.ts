@@ -338,3 +338,25 @@ test('a resumed session hears of what was done on its work while it was closed',
   begin(box).prompt('Do the receipt.').edit('b.ts').reply('The receipt shows it.').stop().exit();
   expect(first.start('resume').briefing).toContain('The receipt shows it.');
 });
+
+test('a tab that rests between turns is not said to be editing', () => {
+  const box = new Sandbox();
+  begin(box).prompt(GOAL).edit('a.ts').reply('Done.').stop();
+  expect(nextBriefing(box)).toContain('between turns after editing a.ts');
+});
+
+test('a session that came after the one told of is not called earlier', () => {
+  const box = feature();
+  const tab = begin(box).prompt('Look at the expiry.').edit('a.ts').reply('Looked.').stop();
+  begin(box).prompt('Never log a coupon code.').edit('b.ts').reply('Noted.').stop().exit();
+  expect(tab.prompt('Now the receipt.').stop().compact()).toMatch(/in later session \w+:\n.*Never log a coupon code/);
+});
+
+test('an open tab hears that no step is left', () => {
+  const box = feature();
+  const tab = begin(box).prompt('Look at the expiry.').edit('a.ts').reply('Looked.').stop();
+  const other = begin(box).prompt('Finish it.').edit('a.ts');
+  other.sc('save', ...STEPS.flatMap((step) => ['--done', step]));
+  other.reply('All done.').stop().exit();
+  expect(tab.hook('prompt').briefing).toContain('Open steps now: none');
+});
