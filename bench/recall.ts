@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { claudeCode } from '../src/hosts/claude-code/index.ts';
 import { MAIN_LOG } from '../src/hosts/log.ts';
-import type { Cursor } from '../src/session/cursor.ts';
+import type { Cursor } from '../src/journal/cursor.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
 
 const BUDGET = 9500;

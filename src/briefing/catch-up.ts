@@ -1,11 +1,11 @@
-import { decidedAt } from '../decisions/decision.ts';
+import { decidedAt } from '../facts/decision.ts';
 import { excerpt } from '../selection/excerpt.ts';
-import { isOpenItem } from '../session/notes.ts';
-import { BRIEFING_TITLE } from '../session/paste.ts';
-import type { State } from '../session/state.ts';
-import { listNextSteps } from '../session/state.ts';
 import { listSome, shortId } from '../text/clip.ts';
 import { bullets, inline, quote } from '../text/plain.ts';
+import { isOpenItem } from '../work/notes.ts';
+import { BRIEFING_TITLE } from '../work/paste.ts';
+import type { State } from '../work/state.ts';
+import { listNextSteps } from '../work/state.ts';
 import { failureLine } from './checks.ts';
 import { commitLabel } from './dialogue.ts';
 import { fileLabel } from './files.ts';

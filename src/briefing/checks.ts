@@ -1,11 +1,11 @@
-import { isFailedCheck, stepsOfRun, suspects } from '../session/commands/failures.ts';
-import { isCheck, parseCommand } from '../session/commands/steps.ts';
-import { relativePath } from '../session/files.ts';
-import type { FailedRun, Run } from '../session/records.ts';
-import type { State } from '../session/state.ts';
-import { turnAt } from '../session/turns.ts';
+import { isFailedCheck, stepsOfRun, suspects } from '../checks/failures.ts';
+import { isCheck, parseCommand } from '../checks/steps.ts';
+import type { FailedRun, Run } from '../journal/records.ts';
 import { count } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
+import { relativePath } from '../work/files.ts';
+import type { State } from '../work/state.ts';
+import { turnAt } from '../work/turns.ts';
 import type { BriefingInput } from './input.ts';
 import { turnOf } from './labels.ts';
 import type { Section } from './section.ts';

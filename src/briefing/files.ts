@@ -1,7 +1,7 @@
-import { splitFileNote } from '../session/notes.ts';
-import type { EditedFile } from '../session/state.ts';
 import { listSome } from '../text/clip.ts';
 import { inline } from '../text/plain.ts';
+import { splitFileNote } from '../work/notes.ts';
+import type { EditedFile } from '../work/state.ts';
 import type { BriefingInput } from './input.ts';
 import { originOf } from './labels.ts';
 import type { Section } from './section.ts';

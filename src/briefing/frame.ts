@@ -1,8 +1,8 @@
-import { BRIEFING_TITLE } from '../session/paste.ts';
-import { MOVED, SET_ASIDE } from '../session/state.ts';
 import { count, listSome, shortId } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
 import { ago, formatMinute } from '../text/time.ts';
+import { BRIEFING_TITLE } from '../work/paste.ts';
+import { MOVED, SET_ASIDE } from '../work/state.ts';
 import type { BriefingInput, Drift } from './input.ts';
 
 export const PARTIAL_REVIEW = 'Its attached review is partial: not every party has completed it.';

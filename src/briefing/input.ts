@@ -1,13 +1,13 @@
-import type { Decision } from '../decisions/decision.ts';
+import type { Decision } from '../facts/decision.ts';
+import type { LastingRule } from '../facts/rules.ts';
 import type { Change } from '../git/changes.ts';
 import type { Commit, Stash } from '../git/git.ts';
 import type { Measure } from '../selection/quote.ts';
-import type { HostSummary } from '../session/host-summary.ts';
-import type { Piece } from '../session/pieces.ts';
-import type { LastingRule } from '../session/rules.ts';
-import type { State } from '../session/state.ts';
-import type { SessionSummary } from '../session/summary.ts';
 import type { SpecSummary } from '../specs/spec.ts';
+import type { Piece } from '../work/pieces.ts';
+import type { State } from '../work/state.ts';
+import type { SessionSummary } from '../work/summary.ts';
+import type { HostSummary } from './host-summary.ts';
 
 /**
  * `logged` is known only from a log, which does not say how it ended. `left` has lost its terminal, and its host may

@@ -1,7 +1,7 @@
-import type { Decision } from '../decisions/decision.ts';
-import { decidedAt } from '../decisions/decision.ts';
-import type { Message, Note } from '../session/records.ts';
-import type { SavedRule } from '../session/rules.ts';
+import type { Decision } from '../facts/decision.ts';
+import { decidedAt } from '../facts/decision.ts';
+import type { SavedRule } from '../facts/rules.ts';
+import type { Message, Note } from '../journal/records.ts';
 import type { SpecSummary } from '../specs/spec.ts';
 import { inline, quote } from '../text/plain.ts';
 import { isQuestion } from '../text/sentences.ts';

@@ -1,8 +1,8 @@
-import type { CuratorPick, PickKind } from '../session/curation.ts';
-import { isCurated, PICK_KINDS, type PickedQuote } from '../session/curation.ts';
 import { clip } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
 import { joinSentences } from '../text/sentences.ts';
+import type { CuratorPick, PickKind } from './curator/curation.ts';
+import { isCurated, PICK_KINDS, type PickedQuote } from './curator/curation.ts';
 import type { BriefingInput } from './input.ts';
 import { occasionOf, turnOf } from './labels.ts';
 import type { Section } from './section.ts';

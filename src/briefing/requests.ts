@@ -1,12 +1,12 @@
+import type { Message } from '../journal/records.ts';
 import { excerpt } from '../selection/excerpt.ts';
-import { isCurated } from '../session/curation.ts';
-import { hasFinishedWorkSince } from '../session/episodes.ts';
-import type { Message } from '../session/records.ts';
-import { findGoal, findOpening, latestRequests } from '../session/requests.ts';
-import type { State } from '../session/state.ts';
 import { splitPassages } from '../text/passages.ts';
 import { quote } from '../text/plain.ts';
 import { GAP, withoutFences } from '../text/sentences.ts';
+import { hasFinishedWorkSince } from '../work/episodes.ts';
+import { findGoal, findOpening, latestRequests } from '../work/requests.ts';
+import type { State } from '../work/state.ts';
+import { isCurated } from './curator/curation.ts';
 import type { BriefingInput } from './input.ts';
 import { noteLine, occasionOf, turnOf } from './labels.ts';
 import type { Section } from './section.ts';

@@ -1,4 +1,4 @@
-import { listSavedRules } from '../session/rules.ts';
+import { listSavedRules } from '../facts/rules.ts';
 import { inline } from '../text/plain.ts';
 import type { BriefingInput } from './input.ts';
 import { listSection } from './section.ts';

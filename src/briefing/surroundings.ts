@@ -1,10 +1,10 @@
-import { type Decision, searchableText } from '../decisions/decision.ts';
-import { latestRequests, sessionTitle, shortTitle } from '../session/requests.ts';
-import type { SessionSummary } from '../session/summary.ts';
+import { type Decision, searchableText } from '../facts/decision.ts';
 import { listSome, shortId } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
 import { ago } from '../text/time.ts';
 import { contentWords } from '../text/words.ts';
+import { latestRequests, sessionTitle, shortTitle } from '../work/requests.ts';
+import type { SessionSummary } from '../work/summary.ts';
 import { commitLabel } from './dialogue.ts';
 import { isAmong } from './files.ts';
 import type { BriefingInput } from './input.ts';

@@ -1,14 +1,14 @@
-import { isOwnCommand } from '../session/commands/outcome.ts';
-import type { EventOf, SessionEvent } from '../session/events.ts';
-import { relativePath } from '../session/files.ts';
-import type { Placed } from '../session/placed.ts';
-import { resultsIn, withoutQueueRepeats } from '../session/placed.ts';
-import type { State } from '../session/state.ts';
-import type { IsWithdrawn } from '../session/withdrawn.ts';
-import { withoutWithdrawnText } from '../session/withdrawn.ts';
+import { isOwnCommand } from '../checks/outcome.ts';
+import type { IsWithdrawn } from '../facts/withdrawn.ts';
+import { withoutWithdrawnText } from '../facts/withdrawn.ts';
+import type { EventOf, SessionEvent } from '../journal/events.ts';
+import type { Placed } from '../journal/placed.ts';
+import { resultsIn, withoutQueueRepeats } from '../journal/placed.ts';
 import { listSome, shortId } from '../text/clip.ts';
 import { inline, plain, quote } from '../text/plain.ts';
 import { formatLocalMinute } from '../text/time.ts';
+import { relativePath } from '../work/files.ts';
+import type { State } from '../work/state.ts';
 import { occasionOf } from './labels.ts';
 
 export interface TranscriptOptions {

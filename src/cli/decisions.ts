@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { decide, listDecisions, renderDecisions } from '../commands/decisions.ts';
-import { CATEGORIES, IMPACTS } from '../decisions/decision.ts';
+import { CATEGORIES, IMPACTS } from '../facts/decision.ts';
 import { defineCommand } from './define-command.ts';
 import { flag, oneOf, text, texts } from './options.ts';
 

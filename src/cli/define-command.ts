@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
-import type { CommandContext } from '../memory/context.ts';
-import { resolveCommandContext } from '../memory/context.ts';
 import { inline } from '../text/plain.ts';
+import type { CommandContext } from '../work/caller.ts';
+import { resolveCommandContext } from '../work/caller.ts';
 import type { Options, Values } from './options.ts';
 import { buildOptions, flag, parseOptions, text } from './options.ts';
 import type { Report } from './output.ts';

@@ -5,7 +5,7 @@ import { brief, briefLog, lastBriefing } from '../commands/brief.ts';
 import { curate, curateIfDue } from '../commands/curate.ts';
 import { briefTarget } from '../commands/handoff/target.ts';
 import { narrate } from '../commands/narrate.ts';
-import type { CommandContext } from '../memory/context.ts';
+import type { CommandContext } from '../work/caller.ts';
 import { defineCommand } from './define-command.ts';
 import type { Values } from './options.ts';
 import { excluding, flag, hidden, integer, text } from './options.ts';

@@ -1,5 +1,5 @@
 import type { SaveInput } from '../commands/save.ts';
-import type { Item, ItemKind } from '../session/records.ts';
+import type { Item, ItemKind } from '../journal/records.ts';
 import type { Values } from './options.ts';
 import { flag, hidden, text, texts } from './options.ts';
 

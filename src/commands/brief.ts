@@ -1,21 +1,21 @@
 import type { Explanation } from '../briefing/explain.ts';
 import { explain } from '../briefing/explain.ts';
+import { bareInput, briefingInputFor } from '../briefing/gather.ts';
+import { digestSummary } from '../briefing/host-summary.ts';
 import type { BriefingInput, SessionStatus } from '../briefing/input.ts';
 import { composeBriefing } from '../briefing/render.ts';
 import { Failure } from '../errors.ts';
+import { applyOverrides } from '../facts/shown.ts';
 import type { Host } from '../hosts/host.ts';
-import { bareInput, briefingInputFor } from '../memory/briefing-input.ts';
-import type { CommandContext } from '../memory/context.ts';
-import { identifyGivenLog } from '../memory/host-logs.ts';
-import { applyOverrides } from '../memory/overrides.ts';
-import { resolveSession } from '../memory/resolve.ts';
-import { digestSummary } from '../session/host-summary.ts';
-import type { State } from '../session/state.ts';
+import { identifyGivenLog } from '../journal/host-logs.ts';
+import { ingest } from '../journal/ingest.ts';
+import { Session } from '../journal/session.ts';
 import { Folder } from '../store/folder.ts';
-import { ingest } from '../store/ingest.ts';
 import { readLastBriefing } from '../store/last-briefing.ts';
-import { Session } from '../store/session.ts';
 import { readExact } from '../system/files.ts';
+import type { CommandContext } from '../work/caller.ts';
+import { resolveSession } from '../work/resolve.ts';
+import type { State } from '../work/state.ts';
 
 export interface Briefing {
   session: string | null;

@@ -1,25 +1,25 @@
-import { eraseDecisions } from '../decisions/registry.ts';
 import { Failure } from '../errors.ts';
+import { eraseRepositoryRules } from '../facts/lasting-rules.ts';
+import { lastClearing, overrideLog } from '../facts/overrides.ts';
+import { eraseDecisions } from '../facts/pinned.ts';
+import { readSessionFile } from '../facts/session-file.ts';
+import { refreshDerivedFiles, refreshSessionFile } from '../facts/session-md.ts';
 import { BOOTSTRAP, RECEIPT, REQUEST, readRequest } from '../handoff/request.ts';
-import type { CommandContext } from '../memory/context.ts';
-import { emptyOurLogCopies, listHostLogs, statLog } from '../memory/host-logs.ts';
-import { namedSession } from '../memory/resolve.ts';
-import { refreshDerivedFiles, refreshSessionFile } from '../memory/session-md.ts';
-import { SET_ASIDE } from '../session/state.ts';
+import { emptyOurLogCopies, listHostLogs, statLog } from '../journal/host-logs.ts';
+import { journalName } from '../journal/journal.ts';
+import type { Session } from '../journal/session.ts';
 import { allSessions, CATALOGUE, dropCatalogues, listArchives, listSiblings, ownFolders } from '../store/archive.ts';
 import type { Folder } from '../store/folder.ts';
 import { removeHistoryFiles } from '../store/history-files.ts';
-import { journalName } from '../store/journal.ts';
 import { removeLastBriefing } from '../store/last-briefing.ts';
 import { listOpenSessions } from '../store/open-sessions.ts';
-import { lastClearing, overrideLog } from '../store/overrides.ts';
 import type { Project } from '../store/project.ts';
 import { repositoryFolder } from '../store/project.ts';
-import { eraseRepositoryRules } from '../store/rules.ts';
-import type { Session } from '../store/session.ts';
-import { readSessionFile } from '../store/session-file.ts';
 import { isOwnSession, removeSession } from '../store/session-index.ts';
 import { listFolder, TEMPORARY } from '../system/files.ts';
+import type { CommandContext } from '../work/caller.ts';
+import { namedSession } from '../work/resolve.ts';
+import { SET_ASIDE } from '../work/state.ts';
 
 /** Empties a part of the user's folder of sessions and of all that quotes them. `isGone` if its work tree was removed. */
 function clearCopies(own: Folder, isGone: boolean): void {

@@ -1,17 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { decisionLine } from '../briefing/labels.ts';
-import {
-  activeDecisions,
-  type Decision,
-  decidedAt,
-  isWithdrawnDecision,
-  searchableText,
-} from '../decisions/decision.ts';
-import { copySharedDecisions, pin, pinnedDecisions } from '../decisions/registry.ts';
-import { allDecisions, share, sharedDecisions } from '../decisions/shared.ts';
 import { Failure, UsageError } from '../errors.ts';
-import type { CommandContext } from '../memory/context.ts';
-import { refreshSessionFile } from '../memory/session-md.ts';
+import { activeDecisions, type Decision, decidedAt, isWithdrawnDecision, searchableText } from '../facts/decision.ts';
+import { copySharedDecisions, pin, pinnedDecisions } from '../facts/pinned.ts';
+import { refreshSessionFile } from '../facts/session-md.ts';
+import { allDecisions, share, sharedDecisions } from '../facts/shared-decisions.ts';
 import { knownProjects, Project } from '../store/project.ts';
 import { tryStat } from '../system/files.ts';
 import { readPeriod } from '../text/period.ts';
@@ -19,9 +12,10 @@ import { inline } from '../text/plain.ts';
 import { shellWord } from '../text/quoting.ts';
 import { iso, parseTime } from '../text/time.ts';
 import { contains, contentWords, coverage, isSimilar } from '../text/words.ts';
+import type { CommandContext } from '../work/caller.ts';
 import { refuseLong } from './save.ts';
 
-export { CATEGORIES, IMPACTS } from '../decisions/decision.ts';
+export { CATEGORIES, IMPACTS } from '../facts/decision.ts';
 
 export interface DecisionInput {
   decision: string;

@@ -1,7 +1,7 @@
 import { Failure } from '../errors.ts';
 import type { Change } from '../git/changes.ts';
-import type { CommandContext } from '../memory/context.ts';
-import { resolveSession } from '../memory/resolve.ts';
+import type { CommandContext } from '../work/caller.ts';
+import { resolveSession } from '../work/resolve.ts';
 
 export interface Difference {
   session: string;

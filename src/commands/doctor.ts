@@ -9,7 +9,6 @@ import { checkDocker, checkSharing } from '../install/ignore-checks.ts';
 import { CLIENTS, readInstallManifest } from '../install/manifest.ts';
 import { appFolder } from '../install/precedence.ts';
 import { smokeTestHooks } from '../install/smoke-test.ts';
-import type { CommandContext } from '../memory/context.ts';
 import { callsToday, listCalls } from '../store/curator-calls.ts';
 import { errorLogPath, problemsSince } from '../store/error-log.ts';
 import { isNoProject, MEMORY, type Project } from '../store/project.ts';
@@ -19,6 +18,7 @@ import { parseJson, tryParse } from '../system/json.ts';
 import { claudeFolder, userFolder } from '../system/user-folders.ts';
 import { count } from '../text/clip.ts';
 import { DAY, formatMinute } from '../text/time.ts';
+import type { CommandContext } from '../work/caller.ts';
 import { validate } from './handoff/validate.ts';
 import { hasLogsToImport } from './import.ts';
 

@@ -1,7 +1,7 @@
-import type { CommandContext } from '../memory/context.ts';
 import { redact } from '../redact/redact.ts';
 import { compress, tokensOf } from '../selection/compress.ts';
 import { plain } from '../text/plain.ts';
+import type { CommandContext } from '../work/caller.ts';
 
 export { scoreHandoff } from '../handoff/quality.ts';
 

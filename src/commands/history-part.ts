@@ -1,7 +1,7 @@
-import { apply } from '../session/fold.ts';
-import { type Placed, placeEvents } from '../session/placed.ts';
-import { emptyState, type State } from '../session/state.ts';
-import type { Session } from '../store/session.ts';
+import { type Placed, placeEvents } from '../journal/placed.ts';
+import type { Session } from '../journal/session.ts';
+import { apply } from '../work/fold.ts';
+import { emptyState, type State } from '../work/state.ts';
 
 /** Passing through a branch, as a session's start or its last checkpoint may, is no work on it. */
 const WORK = new Set(['person', 'call', 'edit', 'save']);

@@ -1,18 +1,14 @@
 import { isAmong } from '../briefing/files.ts';
-import { listCatalogue } from '../memory/catalogue.ts';
-import type { CommandContext } from '../memory/context.ts';
-import { withoutRemoved } from '../memory/overrides.ts';
-import type { Reach } from '../memory/reach.ts';
-import { projectsInReach } from '../memory/reach.ts';
-import { personsPart, stateInBrief } from '../memory/session-md.ts';
-import { sessionStatus } from '../memory/status.ts';
-import { sync } from '../memory/sync.ts';
-import { isBare } from '../session/answers.ts';
-import { findLeftToDo, sessionTitle } from '../session/requests.ts';
-import { isRealWork, listNextSteps, noteTexts, type State } from '../session/state.ts';
+import { personsPart, stateInBrief } from '../facts/session-md.ts';
+import { withoutRemoved } from '../facts/shown.ts';
+import { sync } from '../journal/catch-up.ts';
+import { journalName } from '../journal/journal.ts';
+import type { Session } from '../journal/session.ts';
+import { sessionStatus } from '../journal/status.ts';
+import type { Reach } from '../search/reach.ts';
+import { projectsInReach } from '../search/reach.ts';
 import { isImported } from '../store/archive.ts';
-import { journalName } from '../store/journal.ts';
-import type { Session } from '../store/session.ts';
+import { listCatalogue } from '../store/catalogue.ts';
 import { newestFirst } from '../store/session-index.ts';
 import { orElse } from '../system/files.ts';
 import { listSome } from '../text/clip.ts';
@@ -20,6 +16,10 @@ import type { Period } from '../text/period.ts';
 import { isWithin, readPeriod } from '../text/period.ts';
 import { inline } from '../text/plain.ts';
 import { iso } from '../text/time.ts';
+import { isBare } from '../work/answers.ts';
+import type { CommandContext } from '../work/caller.ts';
+import { findLeftToDo, sessionTitle } from '../work/requests.ts';
+import { isRealWork, listNextSteps, noteTexts, type State } from '../work/state.ts';
 import { partOf } from './history-part.ts';
 
 export interface HistoryEntry {

@@ -1,10 +1,10 @@
+import { clearingOf, overrideLog } from '../facts/overrides.ts';
 import { listWorkTrees } from '../git/repository.ts';
-import { loadOpenSession } from '../memory/open.ts';
-import { sync } from '../memory/sync.ts';
+import { sync } from '../journal/catch-up.ts';
+import { journalName } from '../journal/journal.ts';
+import { loadOpenSession } from '../journal/open.ts';
 import { importedIn } from '../store/archive.ts';
-import { journalName } from '../store/journal.ts';
 import type { OpenSession } from '../store/open-sessions.ts';
-import { clearingOf, overrideLog } from '../store/overrides.ts';
 import { knownProjects, Project } from '../store/project.ts';
 import { isInside, tryStat } from '../system/files.ts';
 

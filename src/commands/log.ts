@@ -1,18 +1,18 @@
 import { transcriptLines } from '../briefing/transcript.ts';
 import { Failure, UsageError } from '../errors.ts';
+import { readWithdrawals } from '../facts/withdrawals.ts';
 import { findHost } from '../hosts/registry.ts';
-import { listCatalogue } from '../memory/catalogue.ts';
-import type { CommandContext } from '../memory/context.ts';
-import { openAnywhere } from '../memory/open.ts';
-import { resolveSession } from '../memory/resolve.ts';
-import { sync } from '../memory/sync.ts';
-import { placeEvents } from '../session/placed.ts';
-import type { Session } from '../store/session.ts';
-import { readWithdrawals } from '../store/withdrawals.ts';
+import { sync } from '../journal/catch-up.ts';
+import { openAnywhere } from '../journal/open.ts';
+import { placeEvents } from '../journal/placed.ts';
+import type { Session } from '../journal/session.ts';
+import { listCatalogue } from '../store/catalogue.ts';
 import { pageOf } from '../text/pages.ts';
 import type { Period } from '../text/period.ts';
 import { isWithin, readPeriod } from '../text/period.ts';
 import { inline } from '../text/plain.ts';
+import type { CommandContext } from '../work/caller.ts';
+import { resolveSession } from '../work/resolve.ts';
 import { findSessionOrWork } from './work.ts';
 
 export interface LogOptions {

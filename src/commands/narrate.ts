@@ -1,7 +1,7 @@
 import { Failure } from '../errors.ts';
 import { askClaude } from '../hosts/claude-code/ask.ts';
-import type { CommandContext } from '../memory/context.ts';
-import { BLOCK_REQUEST, extractBlock, parseBlock } from '../session/checkpoint-block.ts';
+import { BLOCK_REQUEST, extractBlock, parseBlock } from '../journal/checkpoint-block.ts';
+import type { CommandContext } from '../work/caller.ts';
 import { briefingOn } from './brief.ts';
 import { saveInto, sessionToSave } from './save.ts';
 

@@ -1,7 +1,7 @@
-import { activeDecisions } from '../decisions/decision.ts';
-import { allDecisions } from '../decisions/shared.ts';
 import { messageOf } from '../errors.ts';
-import { applyOverridesToSummary } from '../memory/overrides.ts';
+import { activeDecisions } from '../facts/decision.ts';
+import { allDecisions } from '../facts/shared-decisions.ts';
+import { applyOverridesToSummary } from '../facts/shown.ts';
 import { knownProjects, Project } from '../store/project.ts';
 import { recentSummaries } from '../store/session-index.ts';
 import { tryStat } from '../system/files.ts';

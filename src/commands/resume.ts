@@ -1,6 +1,9 @@
 import { isAmong } from '../briefing/files.ts';
-import type { CommandContext } from '../memory/context.ts';
-import { inherit, withWholePiece } from '../memory/inherit.ts';
+import { persist } from '../journal/catch-up.ts';
+import type { Session } from '../journal/session.ts';
+import { readOpenSession, writeOpenSession } from '../store/open-sessions.ts';
+import type { CommandContext } from '../work/caller.ts';
+import { inherit, withWholePiece } from '../work/join.ts';
 import {
   briefedFrom,
   callerSession,
@@ -8,13 +11,10 @@ import {
   namedSession,
   newSession,
   resolveSession,
-} from '../memory/resolve.ts';
-import { setAside } from '../memory/set-aside.ts';
-import { persist } from '../memory/sync.ts';
-import type { State } from '../session/state.ts';
-import { branchOf } from '../session/state.ts';
-import { readOpenSession, writeOpenSession } from '../store/open-sessions.ts';
-import type { Session } from '../store/session.ts';
+} from '../work/resolve.ts';
+import { setAside } from '../work/set-aside.ts';
+import type { State } from '../work/state.ts';
+import { branchOf } from '../work/state.ts';
 import type { Briefing } from './brief.ts';
 import { briefingOn } from './brief.ts';
 import { findSessionOrWork } from './work.ts';

@@ -1,18 +1,18 @@
 import { ruleLine } from '../briefing/labels.ts';
 import { Failure, hasCode, UsageError } from '../errors.ts';
-import type { CommandContext } from '../memory/context.ts';
-import { resolveState } from '../memory/resolve.ts';
-import { refreshSessionFile } from '../memory/session-md.ts';
-import { itemId } from '../session/ids.ts';
-import type { LastingRule, Scope } from '../session/rules.ts';
-import { listSavedRules } from '../session/rules.ts';
-import { NOTE_LIMIT } from '../session/sanitize.ts';
-import { addLastingRule, listLastingRules } from '../store/rules.ts';
+import { itemId } from '../facts/ids.ts';
+import { addLastingRule, listLastingRules } from '../facts/lasting-rules.ts';
+import type { LastingRule, Scope } from '../facts/rules.ts';
+import { listSavedRules } from '../facts/rules.ts';
+import { refreshSessionFile } from '../facts/session-md.ts';
+import { NOTE_LIMIT } from '../journal/sanitize.ts';
 import { userFolder } from '../system/user-folders.ts';
 import { iso, parseTime } from '../text/time.ts';
+import type { CommandContext } from '../work/caller.ts';
+import { resolveState } from '../work/resolve.ts';
 import { refuseLong } from './save.ts';
 
-export { SCOPES } from '../session/rules.ts';
+export { SCOPES } from '../facts/rules.ts';
 
 export interface ListedRule {
   id: string;

@@ -1,13 +1,13 @@
+import { briefingInputFor } from '../briefing/gather.ts';
 import { messageOf } from '../errors.ts';
+import { putInSessionFile } from '../facts/session-md.ts';
 import type { Verdict } from '../handoff/guard.ts';
 import { pendingRequest } from '../handoff/request.ts';
-import { briefingInputFor } from '../memory/briefing-input.ts';
-import type { CommandContext } from '../memory/context.ts';
-import { callerSession, resolveSession } from '../memory/resolve.ts';
-import { putInSessionFile } from '../memory/session-md.ts';
-import { listNextSteps, noteTexts } from '../session/state.ts';
 import type { SpecSummary } from '../specs/spec.ts';
 import { callsToday } from '../store/curator-calls.ts';
+import type { CommandContext } from '../work/caller.ts';
+import { callerSession, resolveSession } from '../work/resolve.ts';
+import { listNextSteps, noteTexts } from '../work/state.ts';
 import { measureContext } from './handoff/context.ts';
 import { type HistoryEntry, toHistoryEntry } from './history.ts';
 import { listSpecs } from './spec/edit.ts';

@@ -1,19 +1,19 @@
 import { workLine } from '../briefing/other-work.ts';
 import { Failure } from '../errors.ts';
-import { listAllPieces } from '../memory/all-pieces.ts';
-import type { CommandContext } from '../memory/context.ts';
-import type { PlacedPiece } from '../memory/pieces.ts';
-import { isOpen, toOtherWork } from '../memory/pieces.ts';
-import { findSession } from '../memory/resolve.ts';
-import type { Piece } from '../session/pieces.ts';
-import { SessionId } from '../session/records.ts';
-import { overrideLog } from '../store/overrides.ts';
+import { overrideLog } from '../facts/overrides.ts';
+import { SessionId } from '../journal/records.ts';
+import type { Session } from '../journal/session.ts';
 import type { Project } from '../store/project.ts';
-import type { Session } from '../store/session.ts';
 import { tryParse } from '../system/json.ts';
 import { inline } from '../text/plain.ts';
 import { iso, parseTime } from '../text/time.ts';
 import { contentWords, coverage } from '../text/words.ts';
+import { listAllPieces } from '../work/all-pieces.ts';
+import type { CommandContext } from '../work/caller.ts';
+import type { Piece } from '../work/pieces.ts';
+import { findSession } from '../work/resolve.ts';
+import type { PlacedPiece } from '../work/standing.ts';
+import { isOpen, toOtherWork } from '../work/standing.ts';
 
 export interface ListedWork {
   name: string;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { maybeText } from '../session/records.ts';
+import { maybeText } from '../journal/records.ts';
 import { listFolder, orElse, readBytes, tryStat } from '../system/files.ts';
 import { parseJson, tryParse } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';

@@ -1,8 +1,8 @@
 import { CHOOSES, EXPLAINS } from '../selection/cues.ts';
-import { isBare } from '../session/answers.ts';
-import { sessionTitle } from '../session/requests.ts';
-import { listNextSteps, noteTexts, openTasks, type State } from '../session/state.ts';
 import { contentWords } from '../text/words.ts';
+import { isBare } from '../work/answers.ts';
+import { sessionTitle } from '../work/requests.ts';
+import { listNextSteps, noteTexts, openTasks, type State } from '../work/state.ts';
 
 export interface Handoff {
   phase?: string;

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
-import { SessionId } from '../session/records.ts';
+import { SessionId } from '../journal/records.ts';
+import { Session } from '../journal/session.ts';
 import { FORMAT } from '../store/format.ts';
 import type { Project } from '../store/project.ts';
-import { Session } from '../store/session.ts';
 import { sha256 } from '../system/hash.ts';
 import { prettyJson } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
-import type { Review } from '../session/records.ts';
+import type { Review } from '../journal/records.ts';
 import { readBytes, tryStat } from '../system/files.ts';
 import { sha256 } from '../system/hash.ts';
 import { parseJson, tryParse } from '../system/json.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { Item, Review, Time } from '../session/records.ts';
+import { Item, Review, Time } from '../journal/records.ts';
 import { encode, FORMAT } from '../store/format.ts';
 import type { Project } from '../store/project.ts';
 import { sha256 } from '../system/hash.ts';

@@ -1,11 +1,11 @@
 import { originOf } from '../briefing/labels.ts';
-import type { Decision } from '../decisions/decision.ts';
-import { decidedAt } from '../decisions/decision.ts';
+import type { Decision } from '../facts/decision.ts';
+import { decidedAt } from '../facts/decision.ts';
 import { personWorth } from '../selection/features.ts';
-import type { State } from '../session/state.ts';
 import { splitSentences } from '../text/sentences.ts';
 import { formatDate } from '../text/time.ts';
 import { contains, contentWords } from '../text/words.ts';
+import type { State } from '../work/state.ts';
 import type { Target } from './target-files.ts';
 
 const MOST_QUOTES = 12;

@@ -1,15 +1,15 @@
 import { renderCatchUp } from '../briefing/catch-up.ts';
-import { activeDecisions } from '../decisions/decision.ts';
-import { allDecisions } from '../decisions/shared.ts';
+import { activeDecisions } from '../facts/decision.ts';
+import { listLastingRules } from '../facts/lasting-rules.ts';
+import { allDecisions } from '../facts/shared-decisions.ts';
+import { withoutRemoved } from '../facts/shown.ts';
 import { commandName } from '../hosts/host.ts';
 import { findHost } from '../hosts/registry.ts';
-import { inherit } from '../memory/inherit.ts';
-import { loadOpenSession, openAnywhere } from '../memory/open.ts';
-import { withoutRemoved } from '../memory/overrides.ts';
-import { persist, sync } from '../memory/sync.ts';
+import { persist, sync } from '../journal/catch-up.ts';
+import { loadOpenSession, openAnywhere } from '../journal/open.ts';
+import type { Session } from '../journal/session.ts';
 import { writeOpenSession } from '../store/open-sessions.ts';
-import { listLastingRules } from '../store/rules.ts';
-import type { Session } from '../store/session.ts';
+import { inherit } from '../work/join.ts';
 import type { HookContext } from './context.ts';
 
 /** What the person is told when the agent is given an account of other sessions' work. */

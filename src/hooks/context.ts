@@ -1,5 +1,5 @@
 import type { HookCall } from '../hosts/registry.ts';
-import { hasEntered, moveSession } from '../memory/work-trees.ts';
+import { hasEntered, moveSession } from '../journal/work-trees.ts';
 import { findOpenSession, type OpenSession, readOpenSession } from '../store/open-sessions.ts';
 import { Project, rootAround } from '../store/project.ts';
 import { isInside, realPath } from '../system/files.ts';

@@ -1,7 +1,7 @@
 import type { HookReply } from '../hosts/host.ts';
-import { knownUntil } from '../memory/other-tabs.ts';
 import type { Notice } from '../store/notices.ts';
 import { takeNotices } from '../store/notices.ts';
+import { knownUntil } from '../work/other-tabs.ts';
 import { CAUGHT_UP, catchUp } from './catch-up.ts';
 import type { HookContext } from './context.ts';
 

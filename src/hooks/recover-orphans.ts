@@ -1,8 +1,8 @@
 import { messageOf } from '../errors.ts';
-import { isRunning } from '../memory/status.ts';
-import type { SessionEvent } from '../session/events.ts';
+import type { SessionEvent } from '../journal/events.ts';
+import type { Session } from '../journal/session.ts';
+import { isRunning } from '../journal/status.ts';
 import { listOpenSessions, type OpenSession, removeOpenSession } from '../store/open-sessions.ts';
-import type { Session } from '../store/session.ts';
 import { isAlive, isSameProcess } from '../system/processes.ts';
 import { HOUR, MINUTE } from '../text/time.ts';
 import type { HookContext } from './context.ts';

@@ -1,13 +1,13 @@
-import { footprintOf, inheritById, joinPiece } from '../memory/inherit.ts';
-import { loadOpenSession } from '../memory/open.ts';
-import { settleRollover } from '../memory/rollover.ts';
-import { persist, sync } from '../memory/sync.ts';
-import type { SessionEvent } from '../session/events.ts';
-import type { State } from '../session/state.ts';
+import { settleRollover } from '../handoff/take-over.ts';
+import { persist, sync } from '../journal/catch-up.ts';
+import type { SessionEvent } from '../journal/events.ts';
+import { loadOpenSession } from '../journal/open.ts';
+import type { Session } from '../journal/session.ts';
 import { listCarriers } from '../store/notices.ts';
 import type { OpenSession } from '../store/open-sessions.ts';
 import type { Project } from '../store/project.ts';
-import type { Session } from '../store/session.ts';
+import { footprintOf, inheritById, joinPiece } from '../work/join.ts';
+import type { State } from '../work/state.ts';
 import { takeOverFrom } from './catch-up.ts';
 
 /** What every hook does: sync with the log, add what the hook itself knows, see whose work this continues, and save. */

@@ -1,6 +1,6 @@
+import { NEW_DIALOGUE } from '../briefing/curator/due.ts';
 import type { HookReply } from '../hosts/host.ts';
-import { NEW_DIALOGUE } from '../memory/curator.ts';
-import type { SessionEvent } from '../session/events.ts';
+import type { SessionEvent } from '../journal/events.ts';
 import { removeOpenSession, writeOpenSession } from '../store/open-sessions.ts';
 import type { HookContext } from './context.ts';
 import { saveSession } from './save-session.ts';

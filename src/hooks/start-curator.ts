@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
-import { isCallDue } from '../memory/curator.ts';
+import { isCallDue } from '../briefing/curator/due.ts';
+import type { Session } from '../journal/session.ts';
 import { isCuratorRunning } from '../store/curator-calls.ts';
-import type { Session } from '../store/session.ts';
 import type { HookContext } from './context.ts';
 
 /** Starts the curator if it is due, and does not wait for it. */

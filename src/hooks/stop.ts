@@ -1,6 +1,6 @@
+import { NEW_DIALOGUE } from '../briefing/curator/due.ts';
 import { judge, LEVELS } from '../handoff/guard.ts';
 import type { HookReply } from '../hosts/host.ts';
-import { NEW_DIALOGUE } from '../memory/curator.ts';
 import { writeOpenSession } from '../store/open-sessions.ts';
 import { MEGABYTE } from '../system/files.ts';
 import type { HookContext } from './context.ts';

@@ -1,14 +1,14 @@
+import { bareInput } from '../briefing/gather.ts';
 import { renderForSubagent } from '../briefing/subagent.ts';
-import { activeDecisions } from '../decisions/decision.ts';
-import { allDecisions } from '../decisions/shared.ts';
+import { activeDecisions } from '../facts/decision.ts';
+import { listLastingRules } from '../facts/lasting-rules.ts';
+import { readSessionFile } from '../facts/session-file.ts';
+import { allDecisions } from '../facts/shared-decisions.ts';
+import { applyOverrides } from '../facts/shown.ts';
 import type { HookReply } from '../hosts/host.ts';
 import { commandName } from '../hosts/host.ts';
-import { bareInput } from '../memory/briefing-input.ts';
-import { openAnywhere } from '../memory/open.ts';
-import { applyOverrides } from '../memory/overrides.ts';
-import { branchOf, isRealWork } from '../session/state.ts';
-import { listLastingRules } from '../store/rules.ts';
-import { readSessionFile } from '../store/session-file.ts';
+import { openAnywhere } from '../journal/open.ts';
+import { branchOf, isRealWork } from '../work/state.ts';
 import type { HookContext } from './context.ts';
 import { saveSession } from './save-session.ts';
 

@@ -1,5 +1,5 @@
+import { digestSummary } from '../briefing/host-summary.ts';
 import type { HookReply } from '../hosts/host.ts';
-import { digestSummary } from '../session/host-summary.ts';
 import { keepSummary } from '../store/host-summary.ts';
 import type { HookContext } from './context.ts';
 

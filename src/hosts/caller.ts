@@ -1,4 +1,4 @@
-import type { ProcessId } from '../session/records.ts';
+import type { ProcessId } from '../journal/records.ts';
 import { findAncestor } from '../system/processes.ts';
 
 /** The nearest program above us that is no shell. Clients that run in Node have no name of their own to look for. */

@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
-import { SessionId } from '../session/records.ts';
+import { SessionId } from '../journal/records.ts';
 import { lenient, someText } from './content.ts';
 import type { HookInput, HookName, HookReply } from './host.ts';
 import { toJsonl } from './jsonl.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { ProcessId } from '../session/records.ts';
+import type { ProcessId } from '../journal/records.ts';
 import { shellWord } from '../text/quoting.ts';
 import type { LogReader } from './log.ts';
 import type { InstallEnvironment, Setup } from './setup.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import type { Cursor } from '../session/cursor.ts';
-import type { SessionEvent } from '../session/events.ts';
+import type { Cursor } from '../journal/cursor.ts';
+import type { SessionEvent } from '../journal/events.ts';
 import { MEGABYTE, readRange, tryStat, withFile } from '../system/files.ts';
 import { parseJson, tryParse } from '../system/json.ts';
 import { readLines } from '../system/lines.ts';

@@ -1,5 +1,5 @@
-import type { Cursor } from '../session/cursor.ts';
-import type { SessionEvent } from '../session/events.ts';
+import type { Cursor } from '../journal/cursor.ts';
+import type { SessionEvent } from '../journal/events.ts';
 
 /** The part of a log that holds the session's own conversation. Subagents have parts of their own. */
 export const MAIN_LOG = 'main';

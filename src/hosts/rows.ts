@@ -1,4 +1,4 @@
-import type { SessionEvent } from '../session/events.ts';
+import type { SessionEvent } from '../journal/events.ts';
 
 /** A row's events. An `unknown` row is one that we should know and do not; an `ignored` one is bookkeeping. */
 export type RowResult = SessionEvent[] | 'unknown' | 'ignored';

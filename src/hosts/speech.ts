@@ -1,4 +1,4 @@
-import type { SessionEvent } from '../session/events.ts';
+import type { SessionEvent } from '../journal/events.ts';
 import { invokesOwnSkill } from './content.ts';
 
 /** What the person typed. `parent` is the row that it follows, by which a turn that was taken back is known. */

@@ -2,8 +2,8 @@
 
 import { isAbsolute, join } from 'node:path';
 import * as z from 'zod/mini';
-import type { EventOf, SessionEvent } from '../session/events.ts';
-import type { Task } from '../session/records.ts';
+import type { EventOf, SessionEvent } from '../journal/events.ts';
+import type { Task } from '../journal/records.ts';
 import { tryParse } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { lenient, someText } from './content.ts';

@@ -1,16 +1,16 @@
+import { briefingInputFor } from '../briefing/gather.ts';
 import { renderBriefing } from '../briefing/render.ts';
 import { projects } from '../commands/projects.ts';
-import { briefingInputFor } from '../memory/briefing-input.ts';
-import { type CommandContext, contextAt } from '../memory/context.ts';
-import { findSession, resolveSession } from '../memory/resolve.ts';
-import { splitFileNote } from '../session/notes.ts';
-import { sessionTitle } from '../session/requests.ts';
-import { listNextSteps, noteTexts } from '../session/state.ts';
-import { journalName } from '../store/journal.ts';
-import type { Session } from '../store/session.ts';
-import { readSessionFile } from '../store/session-file.ts';
-import { snapshotName } from '../store/snapshot.ts';
+import { readSessionFile } from '../facts/session-file.ts';
+import { journalName } from '../journal/journal.ts';
+import type { Session } from '../journal/session.ts';
 import { HOUR, iso } from '../text/time.ts';
+import { type CommandContext, contextAt } from '../work/caller.ts';
+import { splitFileNote } from '../work/notes.ts';
+import { sessionTitle } from '../work/requests.ts';
+import { findSession, resolveSession } from '../work/resolve.ts';
+import { listNextSteps, noteTexts } from '../work/state.ts';
+import { snapshotName } from '../work/state-cache.ts';
 
 /** A session as fields, for clients that want more than the briefing's text. */
 export interface Loaded {

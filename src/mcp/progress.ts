@@ -1,19 +1,19 @@
 import { type SaveInput, type SaveResult, saveInto } from '../commands/save.ts';
-import type { CommandContext } from '../memory/context.ts';
-import { inherit } from '../memory/inherit.ts';
-import { openSession } from '../memory/open.ts';
-import { latestSession, newSession } from '../memory/resolve.ts';
-import { persist } from '../memory/sync.ts';
-import { saysNone } from '../session/checkpoint-block.ts';
-import type { Item, ItemKind } from '../session/records.ts';
-import type { State } from '../session/state.ts';
-import { summarizeSession } from '../session/summary.ts';
+import { overrideLog } from '../facts/overrides.ts';
+import { persist } from '../journal/catch-up.ts';
+import { saysNone } from '../journal/checkpoint-block.ts';
+import { openSession } from '../journal/open.ts';
+import type { Item, ItemKind } from '../journal/records.ts';
+import type { Session } from '../journal/session.ts';
 import { listOpenSessions } from '../store/open-sessions.ts';
-import { overrideLog } from '../store/overrides.ts';
-import type { Session } from '../store/session.ts';
 import { newestFirst, recentSummaries } from '../store/session-index.ts';
 import { identify, isAlive } from '../system/processes.ts';
 import { contentWords, coverage } from '../text/words.ts';
+import type { CommandContext } from '../work/caller.ts';
+import { inherit } from '../work/join.ts';
+import { latestSession, newSession } from '../work/resolve.ts';
+import type { State } from '../work/state.ts';
+import { summarizeSession } from '../work/summary.ts';
 
 /** What a client without hooks reports of its work. A list that is given replaces the earlier one, even when empty. */
 export interface ProgressReport extends Pick<SaveInput, 'account' | 'branch'> {

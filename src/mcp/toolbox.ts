@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import type { McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { Failure, messageOf } from '../errors.ts';
-import type { CommandContext } from '../memory/context.ts';
+import type { CommandContext } from '../work/caller.ts';
 import { contextForPath, contextForWorkspace, firstProjectContext, withClientSession } from './workspaces.ts';
 
 const EFFECTS = {

@@ -2,14 +2,14 @@ import { mkdirSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { Failure } from '../errors.ts';
 import { findHost } from '../hosts/registry.ts';
-import { type CommandContext, contextAt, existingFolder, findRoot } from '../memory/context.ts';
-import { isRunning } from '../memory/status.ts';
+import { isRunning } from '../journal/status.ts';
 import { listOpenSessions } from '../store/open-sessions.ts';
 import { isNoProject, knownProjects } from '../store/project.ts';
 import { listFolder, realPath, tryStat } from '../system/files.ts';
 import { homeFolder, workspacesFolder } from '../system/user-folders.ts';
 import { inline, slug } from '../text/plain.ts';
 import { shortHash } from '../text/words.ts';
+import { type CommandContext, contextAt, existingFolder, findRoot } from '../work/caller.ts';
 
 const looksLikePath = (text: string): boolean => isAbsolute(text) || /^(?:~|\.{1,2})(?:[\\/]|$)/.test(text);
 

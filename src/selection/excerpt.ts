@@ -1,4 +1,4 @@
-import { showsFailure } from '../session/commands/evidence.ts';
+import { showsFailure } from '../checks/evidence.ts';
 import { clip } from '../text/clip.ts';
 import type { Passage } from '../text/passages.ts';
 import { joinPassages, leadsToGap, splitPassages, withContext } from '../text/passages.ts';

@@ -1,6 +1,6 @@
-import type { Episode } from '../session/episodes.ts';
-import { changedFiles, concedes, isInconclusive, onlyCommits } from '../session/episodes.ts';
 import { pointsBack, withContext } from '../text/passages.ts';
+import type { Episode } from '../work/episodes.ts';
+import { changedFiles, concedes, isInconclusive, onlyCommits } from '../work/episodes.ts';
 import { CONCEDES } from './cues.ts';
 import type { Quote } from './quote.ts';
 import { isStanding, passagesOf } from './quote.ts';

@@ -1,9 +1,4 @@
-import { isBare } from '../session/answers.ts';
-import type { Episode } from '../session/episodes.ts';
-import { changedFiles, isInconclusive, onlyCommits, splitEpisodes } from '../session/episodes.ts';
-import { isOptionTitle } from '../session/proposals.ts';
-import type { Message } from '../session/records.ts';
-import { findOpening, isBrokenOff, isSaidAgain } from '../session/requests.ts';
+import type { Message } from '../journal/records.ts';
 import type { Passage } from '../text/passages.ts';
 import {
   announces,
@@ -16,6 +11,11 @@ import {
 } from '../text/passages.ts';
 import { isQuestion, splitSentences } from '../text/sentences.ts';
 import { weightedLength } from '../text/words.ts';
+import { isBare } from '../work/answers.ts';
+import type { Episode } from '../work/episodes.ts';
+import { changedFiles, isInconclusive, onlyCommits, splitEpisodes } from '../work/episodes.ts';
+import { isOptionTitle } from '../work/proposals.ts';
+import { findOpening, isBrokenOff, isSaidAgain } from '../work/requests.ts';
 import { AMISS, INTENDS, LEFT_OPEN, OFFERS } from './cues.ts';
 import type { Features } from './features.ts';
 import { agentFeatures, personFeatures, weigh } from './features.ts';

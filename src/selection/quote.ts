@@ -1,5 +1,5 @@
-import { showsFailure } from '../session/commands/evidence.ts';
-import type { Message } from '../session/records.ts';
+import { showsFailure } from '../checks/evidence.ts';
+import type { Message } from '../journal/records.ts';
 import { clip } from '../text/clip.ts';
 import type { Passage } from '../text/passages.ts';
 import { joinPassages, splitPassages } from '../text/passages.ts';

@@ -1,6 +1,6 @@
-import { specName } from '../session/files.ts';
-import type { State } from '../session/state.ts';
 import { normalize } from '../text/words.ts';
+import { specName } from '../work/files.ts';
+import type { State } from '../work/state.ts';
 import type { Spec } from './spec.ts';
 
 type Named = Pick<Spec, 'name' | 'status' | 'paths'>;

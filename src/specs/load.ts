@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { SPEC_ROOT } from '../session/files.ts';
 import type { Project } from '../store/project.ts';
 import { listMarkdown, parseMarkdown } from '../store/project-files.ts';
 import { listFolder, tryLstat } from '../system/files.ts';
+import { SPEC_ROOT } from '../work/files.ts';
 import { parseDocument } from './document.ts';
 import { type Spec, specsOf } from './spec.ts';
 

@@ -1,5 +1,5 @@
-import { specName } from '../session/files.ts';
 import { withoutFences } from '../text/sentences.ts';
+import { specName } from '../work/files.ts';
 import { type Document, findSection, type SectionName, sectionText } from './document.ts';
 import type { Step } from './outline.ts';
 import { endOfSection } from './outline.ts';

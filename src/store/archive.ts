@@ -1,13 +1,13 @@
 import { closeSync, constants, openSync, writeSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isLinkedWorkTree, isSameRepository, listWorkTrees } from '../git/repository.ts';
-import { SessionId } from '../session/records.ts';
+import { journalName } from '../journal/journal.ts';
+import { SessionId } from '../journal/records.ts';
+import { Session } from '../journal/session.ts';
 import { ifAllowed, MEGABYTE, readRange, tryStat, withFile } from '../system/files.ts';
 import { tryParse } from '../system/json.ts';
 import { Folder } from './folder.ts';
-import { journalName } from './journal.ts';
 import { knownProjects, MEMORY, Project } from './project.ts';
-import { Session } from './session.ts';
 import { isOwnSession } from './session-index.ts';
 
 /** Keeps a linked work tree's journal in the user's folder too, since `git worktree remove` deletes ignored files. */

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { hasCode } from '../errors.ts';
-import { maybeText, Time } from '../session/records.ts';
+import { maybeText, Time } from '../journal/records.ts';
 import { tryStat } from '../system/files.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { userFolder } from '../system/user-folders.ts';

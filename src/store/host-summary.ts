@@ -1,4 +1,4 @@
-import { HostSummary } from '../session/host-summary.ts';
+import { HostSummary } from '../briefing/host-summary.ts';
 import type { Project } from './project.ts';
 
 // Between the summariser's end and SessionStart, the host's fresh summary is in no log, so it waits in the user's folder.

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { maybeText, ProcessId, SessionId, Source, Time } from '../session/records.ts';
+import { maybeText, ProcessId, SessionId, Source, Time } from '../journal/records.ts';
 import { userFolder } from '../system/user-folders.ts';
 import { Folder } from './folder.ts';
 import { pathKey } from './project.ts';

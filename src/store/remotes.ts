@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { maybeText } from '../session/records.ts';
+import { maybeText } from '../journal/records.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { userFolder } from '../system/user-folders.ts';
 import { shortHash } from '../text/words.ts';

@@ -1,11 +1,11 @@
+import { journalName } from '../journal/journal.ts';
+import { Session } from '../journal/session.ts';
 import { ifAllowed, listFolder, TEMPORARY, tryStat } from '../system/files.ts';
 import { DAY, HOUR } from '../text/time.ts';
 import { ownFolders } from './archive.ts';
 import type { Folder } from './folder.ts';
-import { journalName } from './journal.ts';
 import { openSessionsFolder } from './open-sessions.ts';
 import type { Project } from './project.ts';
-import { Session } from './session.ts';
 import { isOwnSession, removeSession } from './session-index.ts';
 
 const OPEN_SESSION_DAYS = 30;

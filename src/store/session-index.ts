@@ -1,14 +1,14 @@
 import { messageOf } from '../errors.ts';
-import { SessionId } from '../session/records.ts';
-import type { State } from '../session/state.ts';
-import { SessionSummary, summarizeSession } from '../session/summary.ts';
+import { journalName } from '../journal/journal.ts';
+import { SessionId } from '../journal/records.ts';
+import { Session } from '../journal/session.ts';
 import { ifAllowed, tryStat } from '../system/files.ts';
 import { tryParse } from '../system/json.ts';
 import { isAlive } from '../system/processes.ts';
 import { DAY } from '../text/time.ts';
-import { journalName } from './journal.ts';
+import type { State } from '../work/state.ts';
+import { SessionSummary, summarizeSession } from '../work/summary.ts';
 import type { Project } from './project.ts';
-import { Session } from './session.ts';
 
 // Hooks read only these few summaries, so their cost does not grow with the number of sessions.
 const KEPT = { interactive: 10, headless: 4, trivial: 2, branches: 10, unfinished: 30 };

@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hasCode } from '../errors.ts';
-import type { ProcessId } from '../session/records.ts';
+import type { ProcessId } from '../journal/records.ts';
 import { orElse } from './files.ts';
 import { runProgram } from './spawn.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BLOCK_REQUEST, extractBlock, parseBlock } from '../../src/session/checkpoint-block.ts';
+import { BLOCK_REQUEST, extractBlock, parseBlock } from '../../src/journal/checkpoint-block.ts';
 
 const read = (summary) => parseBlock(extractBlock(summary)).map(({ kind, text }) => `${kind}: ${text}`);
 

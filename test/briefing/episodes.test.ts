@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { splitPaste } from '../../src/session/paste.ts';
+import { splitPaste } from '../../src/work/paste.ts';
 import { between, briefFile, briefOf } from '../support/briefing.ts';
 import { ClaudeLog } from '../support/claude-log.ts';
 import { Sandbox } from '../support/sandbox.ts';

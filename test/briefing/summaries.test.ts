@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { BLOCK_REQUEST } from '../../src/session/checkpoint-block.ts';
-import { wordsId } from '../../src/session/ids.ts';
+import { wordsId } from '../../src/facts/ids.ts';
+import { BLOCK_REQUEST } from '../../src/journal/checkpoint-block.ts';
 import { begin } from '../support/agent.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { sectionOf } from '../support/work.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { splitPaste } from '../../src/session/paste.ts';
+import { splitPaste } from '../../src/work/paste.ts';
 import { between, briefOf } from '../support/briefing.ts';
 import { ClaudeLog } from '../support/claude-log.ts';
 import { Sandbox } from '../support/sandbox.ts';

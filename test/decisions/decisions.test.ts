@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pin } from '../../src/decisions/registry.ts';
+import { pin } from '../../src/facts/pinned.ts';
 import { Project } from '../../src/store/project.ts';
 import { begin, nextBriefing } from '../support/agent.ts';
 import { bundle, Sandbox } from '../support/sandbox.ts';

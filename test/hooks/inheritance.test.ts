@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { asksToContinue } from '../../src/session/answers.ts';
+import { asksToContinue } from '../../src/work/answers.ts';
 import { begin, nextBriefing } from '../support/agent.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { doWork, expectWork, REQUEST, RULE, sectionOf, timesIn } from '../support/work.ts';

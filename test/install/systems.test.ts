@@ -4,9 +4,9 @@ import { codexSetup } from '../../src/hosts/codex/setup.ts';
 import { configFilesOf } from '../../src/hosts/editors.ts';
 import { launchersFor } from '../../src/install/launchers.ts';
 import { OUR_HOOK } from '../../src/install/precedence.ts';
-import { relativePath } from '../../src/session/files.ts';
 import { renameOver } from '../../src/system/files.ts';
 import { parseProcStat, parsePs } from '../../src/system/processes.ts';
+import { relativePath } from '../../src/work/files.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 describe('Windows', () => {

@@ -22,7 +22,12 @@ function edges(from, to) {
   return theirs.filter((edge) => to.test(edge.to));
 }
 
-const PURE = /^src\/(?:session|briefing|curator|selection|text)\//;
+/** These files, and all that they load when they run. */
+function loadedBy(...files) {
+  const found = new Set(files);
+  for (const file of found) for (const edge of imports) if (edge.from === file && !edge.isType) found.add(edge.to);
+  return [...found];
+}
 
 const ENTRY_POINTS = 'hooks|cli|mcp';
 
@@ -31,13 +36,12 @@ test('entry files only wire an entry point together', () => {
   expect(edges(/^(?:hooks|scripts)\//, new RegExp(`^src/(?!(?:${ENTRY_POINTS})/)`))).toEqual([]);
 });
 
-test.each([
-  ...ENTRY_POINTS.split('|').map((layer) => [layer, layer]),
-  ['commands', `${ENTRY_POINTS}|commands`],
-  ['memory', `${ENTRY_POINTS}|commands|memory`],
-])('src/%s is imported only by %s', (layer, above) => {
-  expect(edges(new RegExp(`^src/(?!(?:${above})/)`), new RegExp(`^src/${layer}/`))).toEqual([]);
-});
+test.each([...ENTRY_POINTS.split('|').map((layer) => [layer, layer]), ['commands', `${ENTRY_POINTS}|commands`]])(
+  'src/%s is imported only by %s',
+  (layer, above) => {
+    expect(edges(new RegExp(`^src/(?!(?:${above})/)`), new RegExp(`^src/${layer}/`))).toEqual([]);
+  },
+);
 
 test("a host's folder is reached through the registry, and its name is spelled nowhere else", () => {
   const outside = /^src\/(?!hosts\/(?:[\w-]+\/|registry\.ts))/;
@@ -53,11 +57,11 @@ test("the product uses none of Node's private calls, and no V8 flag", () => {
 });
 
 test('the fold and the briefing touch no disk, clock or process', () => {
-  const impure =
-    /^node:(?!path$)|^src\/(?:store|git|hosts|install|specs)\/|^src\/system\/(?!lazy-schema)|^src\/decisions\/(?!decision\.ts)/;
-  expect(edges(PURE, impure).filter(({ isType }) => !isType)).toEqual([]);
-  const worldly = /\bprocess\.(?:env|cwd|pid|argv)|Date\.now|new Date\(\)|Math\.random/;
-  expect(sources.filter((file) => PURE.test(file) && worldly.test(textOf(file)))).toEqual([]);
+  const loaded = loadedBy('src/work/fold.ts', 'src/briefing/render.ts');
+  expect(loaded.length).toBeGreaterThan(20);
+  expect(loaded.filter((name) => /^node:(?!path$)/.test(name))).toEqual([]);
+  const worldly = /\bprocess\.(?:env|cwd|pid|argv|getBuiltinModule)|Date\.now|new Date\(\)|Math\.random/;
+  expect(loaded.filter((file) => sources.includes(file) && worldly.test(textOf(file)))).toEqual([]);
 });
 
 test('the product opens no connection of its own', () => {

@@ -4,7 +4,7 @@ import fastGlob from 'fast-glob';
 import matter from 'gray-matter';
 import { expect, test } from 'vitest';
 import { buildProgram } from '../../src/cli/program.ts';
-import { SessionEvent } from '../../src/session/events.ts';
+import { SessionEvent } from '../../src/journal/events.ts';
 import { DEFAULT_SETTINGS } from '../../src/store/settings.ts';
 import { ROOT } from '../support/sandbox.ts';
 

@@ -2,9 +2,9 @@ import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'n
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { claudeCode } from '../../src/hosts/claude-code/index.ts';
-import { ingest } from '../../src/store/ingest.ts';
+import { ingest } from '../../src/journal/ingest.ts';
+import { Session } from '../../src/journal/session.ts';
 import { Project } from '../../src/store/project.ts';
-import { Session } from '../../src/store/session.ts';
 import { ClaudeLog } from '../support/claude-log.ts';
 import { Sandbox } from '../support/sandbox.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { ingest } from '../../src/store/ingest.ts';
+import { ingest } from '../../src/journal/ingest.ts';
+import { Session } from '../../src/journal/session.ts';
 import { Project } from '../../src/store/project.ts';
-import { Session } from '../../src/store/session.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 test('a log that is no file is read once, and its reader gets its own cursor back', () => {

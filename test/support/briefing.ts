@@ -1,5 +1,5 @@
 import { briefLog } from '../../src/commands/brief.ts';
-import { contextAt } from '../../src/memory/context.ts';
+import { contextAt } from '../../src/work/caller.ts';
 import { ClaudeLog } from './claude-log.ts';
 import { Sandbox } from './sandbox.ts';
 

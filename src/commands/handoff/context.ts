@@ -1,11 +1,11 @@
 import { Failure } from '../../errors.ts';
 import { type Declared, judge, type Verdict } from '../../handoff/guard.ts';
 import { findHost } from '../../hosts/registry.ts';
-import type { CommandContext } from '../../memory/context.ts';
-import { identifyGivenLog } from '../../memory/host-logs.ts';
-import { callerSession, resolveSession } from '../../memory/resolve.ts';
-import type { State } from '../../session/state.ts';
+import { identifyGivenLog } from '../../journal/host-logs.ts';
 import { MEGABYTE } from '../../system/files.ts';
+import type { CommandContext } from '../../work/caller.ts';
+import { callerSession, resolveSession } from '../../work/resolve.ts';
+import type { State } from '../../work/state.ts';
 
 // Past 45 MiB the log's size alone asks for a rollover, so there is no need to read further back.
 const REACH = 48 * MEGABYTE;

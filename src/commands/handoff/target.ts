@@ -1,8 +1,11 @@
 import { resolve } from 'node:path';
+import { bareInput } from '../../briefing/gather.ts';
 import { renderBriefing } from '../../briefing/render.ts';
-import { activeDecisions } from '../../decisions/decision.ts';
-import { allDecisions } from '../../decisions/shared.ts';
 import { Failure, UsageError } from '../../errors.ts';
+import { activeDecisions } from '../../facts/decision.ts';
+import { listLastingRules } from '../../facts/lasting-rules.ts';
+import { allDecisions } from '../../facts/shared-decisions.ts';
+import { readHandoff } from '../../facts/shown.ts';
 import { readReview } from '../../handoff/review.ts';
 import {
   alteredFiles,
@@ -15,15 +18,12 @@ import {
 } from '../../handoff/target-files.ts';
 import { renderBootstrap, renderHandoff } from '../../handoff/texts.ts';
 import { topicOf, topicTest } from '../../handoff/topic.ts';
-import { bareInput } from '../../memory/briefing-input.ts';
-import type { CommandContext } from '../../memory/context.ts';
-import { readHandoff } from '../../memory/overrides.ts';
-import { resolveState } from '../../memory/resolve.ts';
-import type { Item } from '../../session/records.ts';
-import { emptyState } from '../../session/state.ts';
-import { listLastingRules } from '../../store/rules.ts';
+import type { Item } from '../../journal/records.ts';
 import { inline } from '../../text/plain.ts';
 import { shellWord } from '../../text/quoting.ts';
+import type { CommandContext } from '../../work/caller.ts';
+import { resolveState } from '../../work/resolve.ts';
+import { emptyState } from '../../work/state.ts';
 import { refuseLong, type SaveInput } from '../save.ts';
 
 const LONGEST_NAME = 80;

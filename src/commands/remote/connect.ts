@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { UsageError } from '../../errors.ts';
-import { Transport } from '../../remote/transport.ts';
-import type { Removed } from '../../session/travel.ts';
+import { matchDropped, overrideLog } from '../../facts/overrides.ts';
+import { readWithdrawals } from '../../facts/withdrawals.ts';
 import { FORMAT } from '../../store/format.ts';
-import { matchDropped, overrideLog } from '../../store/overrides.ts';
 import type { Project } from '../../store/project.ts';
 import { readRemotes, writeRemotes } from '../../store/remotes.ts';
-import { readWithdrawals } from '../../store/withdrawals.ts';
+import { Transport } from '../../sync/transport.ts';
+import type { Removed } from '../../sync/travel.ts';
 import { clipMiddle } from '../../text/clip.ts';
 
 /** Asks the person, and fails unless they agree. */

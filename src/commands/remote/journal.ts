@@ -1,18 +1,18 @@
 import { utimesSync } from 'node:fs';
 import type * as z from 'zod/mini';
 import { Failure } from '../../errors.ts';
-import { searchIndexName } from '../../memory/search-index.ts';
-import { persist } from '../../memory/sync.ts';
-import type { SnapshotSession } from '../../remote/snapshot.ts';
-import type { EventOf, SessionEvent } from '../../session/events.ts';
-import { eventsToTravel } from '../../session/travel.ts';
+import { persist } from '../../journal/catch-up.ts';
+import type { EventOf, SessionEvent } from '../../journal/events.ts';
+import { type Batch, journalName } from '../../journal/journal.ts';
+import { Session } from '../../journal/session.ts';
+import { searchIndexName } from '../../search/index-file.ts';
 import { importedIn } from '../../store/archive.ts';
 import { decode, encode } from '../../store/format.ts';
-import { type Batch, journalName } from '../../store/journal.ts';
 import type { Project } from '../../store/project.ts';
-import { Session } from '../../store/session.ts';
-import { snapshotName } from '../../store/snapshot.ts';
+import type { SnapshotSession } from '../../sync/snapshot.ts';
+import { eventsToTravel } from '../../sync/travel.ts';
 import { DAY } from '../../text/time.ts';
+import { snapshotName } from '../../work/state-cache.ts';
 import { cleanJson, removedIn } from './connect.ts';
 
 // How a session in a snapshot becomes a journal.

@@ -1,13 +1,13 @@
-import { openSession } from '../../memory/open.ts';
-import { sync } from '../../memory/sync.ts';
-import { SNAPSHOT_LIMITS, SnapshotSession, sessionIdIn } from '../../remote/snapshot.ts';
-import type { Transport } from '../../remote/transport.ts';
+import { lastClearing, listCleared, overrideLog } from '../../facts/overrides.ts';
+import { sync } from '../../journal/catch-up.ts';
+import { openSession } from '../../journal/open.ts';
+import type { Session } from '../../journal/session.ts';
 import { listSiblings, repositorySessions } from '../../store/archive.ts';
 import { decode } from '../../store/format.ts';
-import { lastClearing, listCleared, overrideLog } from '../../store/overrides.ts';
 import { knownProjects, Project } from '../../store/project.ts';
 import { machineId } from '../../store/remotes.ts';
-import type { Session } from '../../store/session.ts';
+import { SNAPSHOT_LIMITS, SnapshotSession, sessionIdIn } from '../../sync/snapshot.ts';
+import type { Transport } from '../../sync/transport.ts';
 import { cleaned, eventsToKeep, hasExpired, lastActive, openEventFor, writeJournal } from './journal.ts';
 
 /** A session of this machine's that only the remote still has whole, as after `git clean` or a new clone. */

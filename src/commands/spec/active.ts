@@ -1,14 +1,14 @@
-import type { CommandContext } from '../../memory/context.ts';
-import { joinPiece } from '../../memory/inherit.ts';
-import { continuedHere, resolveSession } from '../../memory/resolve.ts';
-import { persist } from '../../memory/sync.ts';
-import { specName } from '../../session/files.ts';
-import { itemId } from '../../session/ids.ts';
-import { isOpenItem } from '../../session/notes.ts';
-import { openTasks } from '../../session/state.ts';
+import { itemId } from '../../facts/ids.ts';
+import { persist } from '../../journal/catch-up.ts';
+import type { Session } from '../../journal/session.ts';
 import type { Spec } from '../../specs/spec.ts';
-import type { Session } from '../../store/session.ts';
 import { contains, coverage, isSimilar } from '../../text/words.ts';
+import type { CommandContext } from '../../work/caller.ts';
+import { specName } from '../../work/files.ts';
+import { joinPiece } from '../../work/join.ts';
+import { isOpenItem } from '../../work/notes.ts';
+import { continuedHere, resolveSession } from '../../work/resolve.ts';
+import { openTasks } from '../../work/state.ts';
 
 /** Notes that the session has run a command on a spec. */
 export function activateSpec(context: CommandContext, path: string): void {

@@ -1,5 +1,5 @@
-import { readEvidence } from '../../session/commands/evidence.ts';
-import type { SessionEvent } from '../../session/events.ts';
+import { readEvidence } from '../../checks/evidence.ts';
+import type { SessionEvent } from '../../journal/events.ts';
 import type { Carry } from '../rows.ts';
 import { remember, take } from '../rows.ts';
 

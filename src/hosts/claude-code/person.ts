@@ -1,4 +1,4 @@
-import type { SessionEvent } from '../../session/events.ts';
+import type { SessionEvent } from '../../journal/events.ts';
 import { largePattern } from '../../text/pattern.ts';
 import { invokesOwnSkill } from '../content.ts';
 import { inTag } from './notices.ts';

@@ -1,4 +1,4 @@
-import type { SessionEvent } from '../../session/events.ts';
+import type { SessionEvent } from '../../journal/events.ts';
 import { parseJson, tryParse } from '../../system/json.ts';
 import { parseTime } from '../../text/time.ts';
 import { shortHash } from '../../text/words.ts';

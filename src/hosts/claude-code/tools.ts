@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { isAction, needsOutput } from '../../session/commands/outcome.ts';
-import type { EventOf, SessionEvent } from '../../session/events.ts';
-import { TaskStatus } from '../../session/records.ts';
+import { isAction, needsOutput } from '../../checks/outcome.ts';
+import type { EventOf, SessionEvent } from '../../journal/events.ts';
+import { TaskStatus } from '../../journal/records.ts';
 import { tryParse } from '../../system/json.ts';
 import { lazySchema } from '../../system/lazy-schema.ts';
 import { flag, lenient, someText, textOf } from '../content.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { Failure } from '../../errors.ts';
-import { SessionId } from '../../session/records.ts';
+import { SessionId } from '../../journal/records.ts';
 import { parseJson, tryParse } from '../../system/json.ts';
 import { lazySchema } from '../../system/lazy-schema.ts';
 import { startClient } from '../client.ts';

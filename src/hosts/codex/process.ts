@@ -2,7 +2,7 @@ import { readlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import { hasCode } from '../../errors.ts';
-import type { ProcessId } from '../../session/records.ts';
+import type { ProcessId } from '../../journal/records.ts';
 import { listFolder, readBytes } from '../../system/files.ts';
 import { parseJson, tryParse } from '../../system/json.ts';
 import { lazySchema } from '../../system/lazy-schema.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { SessionEvent } from '../../session/events.ts';
+import type { SessionEvent } from '../../journal/events.ts';
 import { parseJson, tryParse } from '../../system/json.ts';
 import { lazySchema } from '../../system/lazy-schema.ts';
 import { shortHash } from '../../text/words.ts';

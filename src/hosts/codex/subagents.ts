@@ -1,4 +1,4 @@
-import type { SessionEvent } from '../../session/events.ts';
+import type { SessionEvent } from '../../journal/events.ts';
 import type { Carry } from '../rows.ts';
 
 const TIME_ORDERED = /^[\da-f]{8}-[\da-f]{4}-7/;

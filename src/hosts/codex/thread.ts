@@ -2,7 +2,7 @@
 
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
-import type { Cursor } from '../../session/cursor.ts';
+import type { Cursor } from '../../journal/cursor.ts';
 import { tryStat } from '../../system/files.ts';
 import { tryParse } from '../../system/json.ts';
 import { lazySchema } from '../../system/lazy-schema.ts';

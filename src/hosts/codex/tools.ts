@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import type { SessionEvent } from '../../session/events.ts';
-import { TaskStatus } from '../../session/records.ts';
+import type { SessionEvent } from '../../journal/events.ts';
+import { TaskStatus } from '../../journal/records.ts';
 import { parseJson, tryParse } from '../../system/json.ts';
 import { lazySchema } from '../../system/lazy-schema.ts';
 import { shellWord } from '../../text/quoting.ts';

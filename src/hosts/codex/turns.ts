@@ -1,6 +1,6 @@
 // The person's recent messages, as carried between rows. Codex withdraws turns by counting them.
 
-import type { SessionEvent } from '../../session/events.ts';
+import type { SessionEvent } from '../../journal/events.ts';
 import { type Carry, remember } from '../rows.ts';
 
 const MOST_TURNS = 50;

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import * as z from 'zod/mini';
 import { Failure } from '../../errors.ts';
-import { SessionId } from '../../session/records.ts';
+import { SessionId } from '../../journal/records.ts';
 import { lazySchema } from '../../system/lazy-schema.ts';
 import { callingProgram } from '../caller.ts';
 import { lenient, someText } from '../content.ts';

@@ -1,4 +1,4 @@
-import type { SessionEvent } from '../../session/events.ts';
+import type { SessionEvent } from '../../journal/events.ts';
 import { taskStatus } from '../tool-calls.ts';
 
 const STRING = /'(?:[^']|'')*'/g;

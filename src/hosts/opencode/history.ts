@@ -1,6 +1,6 @@
 import { existsSync, utimesSync } from 'node:fs';
 import * as z from 'zod/mini';
-import { SessionId } from '../../session/records.ts';
+import { SessionId } from '../../journal/records.ts';
 import { someText } from '../content.ts';
 import { logOf } from './log-format.ts';
 import { LogWriter, Message, Part } from './log-writer.ts';

@@ -1,0 +1,147 @@
+import { activeDecisions } from '../facts/decision.ts';
+import { listLastingRules } from '../facts/lasting-rules.ts';
+import { otherNotes, readSessionFile } from '../facts/session-file.ts';
+import { allDecisions } from '../facts/shared-decisions.ts';
+import { applyOverrides, applyOverridesToSummary } from '../facts/shown.ts';
+import { findHost } from '../hosts/registry.ts';
+import type { Session } from '../journal/session.ts';
+import { sessionStatus } from '../journal/status.ts';
+import { findActiveSpec } from '../specs/active.ts';
+import { type Listing, readCatalogue } from '../specs/catalogue.ts';
+import { specsIn } from '../specs/load.ts';
+import { entriesOf, openSteps } from '../specs/spec.ts';
+import type { Project } from '../store/project.ts';
+import type { CommandContext } from '../work/caller.ts';
+import { driftSince, fromRoot } from '../work/drift.ts';
+import type { SessionList } from '../work/latest.ts';
+import { listSessions } from '../work/latest.ts';
+import { isOpen, listRecentPieces, toOtherWork } from '../work/standing.ts';
+import { emptyState, type State } from '../work/state.ts';
+import { type SessionSummary, summarizeSession, summaryBranch } from '../work/summary.ts';
+import type { HostSummary } from './host-summary.ts';
+import type { BriefingInput, GitFacts, SpecDetail } from './input.ts';
+
+const MOST_ENTRIES = 40;
+
+export interface BriefingRequest {
+  /** The session to tell of, if there is one. */
+  session?: Session;
+  /** The session that will read it. */
+  readerId?: string;
+  afterCompaction?: boolean;
+  summary?: HostSummary;
+  /** The reader's start folder, from the root. */
+  folder: string;
+  others?: SessionList;
+}
+
+function readGitFacts(project: Project, { session, afterCompaction }: BriefingRequest): GitFacts | undefined {
+  const { git, repository, redact } = project;
+  if (!repository) return undefined;
+
+  const clean = <T extends { subject: string }>(entry: T): T => ({ ...entry, subject: redact(entry.subject) });
+  // After a compaction the host gives the latest commits itself.
+  const commits = afterCompaction ? [] : (git.commits(5)?.map(clean) ?? []);
+  const unmerged = session ? [] : git.unmergedBranches().map((other) => clean({ ...other, name: redact(other.name) }));
+  // Status comes last: in a huge tree it is the one that may time out.
+  const changes = git.changes()?.map(({ code, path }) => ({ code, path: redact(fromRoot(project, path)) }));
+  const { branch, head } = project.position();
+  return { branch, isDetached: !branch && head !== undefined, operation: git.operation(), commits, unmerged, changes };
+}
+
+function readSpecDetail(project: Project, listing: Listing): SpecDetail | undefined {
+  const [spec] = specsIn(project, listing.paths);
+  const clean = (entries: string[]): string[] =>
+    entries.map((entry, i) => (i < MOST_ENTRIES ? project.redact(entry) : ''));
+  return (
+    spec && {
+      ...listing,
+      requirements: clean(entriesOf(spec, 'requirement')),
+      decisions: clean(entriesOf(spec, 'decision')),
+      steps: clean(openSteps(spec).map(({ text }) => text)),
+      questions: clean(entriesOf(spec, 'question')),
+    }
+  );
+}
+
+/** Specs under way before drafts, and recently changed ones first. A file with no status and no steps is reference. */
+function byUrgency(specs: Listing[]): Listing[] {
+  const weigh = ({ status, done }: Listing): number => (status === 'other' ? 0 : 2) + (done ? 1 : 0);
+  return specs
+    .filter(({ statusText, total }) => statusText !== null || total > 0)
+    .sort((a, b) => weigh(b) - weigh(a) || b.changedAt - a.changedAt);
+}
+
+/** A briefing's input with nothing of any project in it. */
+export const bareInput = (state: State, budget: number): BriefingInput => ({
+  form: 'full',
+  afterCompaction: false,
+  now: Date.now(),
+  budget,
+  measure: (text) => text.length,
+  command: 'session-continuity',
+  state,
+  hostTitle: findHost(state.source)?.title,
+  unread: 0,
+  rules: [],
+  decisions: [],
+  specs: [],
+  running: [],
+  earlier: [],
+  otherWork: [],
+  window: 0,
+  otherNotes: [],
+});
+
+/** Everything that a full briefing tells: the session, if there is one, and the project as it is now. */
+export function collectBriefingInput(project: Project, request: BriefingRequest): BriefingInput {
+  const { session, readerId, afterCompaction = false, folder } = request;
+  const { settled, running, all } = request.others ?? listSessions(project, readerId);
+  const file = readSessionFile(project, true);
+  const state = applyOverrides(session?.project ?? project, session?.latest ?? emptyState(''), file?.added);
+  const specs = readCatalogue(project, state.folder || folder, project.isInHook);
+  const active = findActiveSpec(specs, state);
+  const status = session && (session.id === readerId ? 'own' : sessionStatus(state));
+  const isOther = ({ id }: { id: string }): boolean => id !== state.id && !state.ancestors.includes(id);
+  const { window } = project.settings;
+  const told = session ? [summarizeSession(state)] : [];
+  const pieces = listRecentPieces(project, [...told, ...all.filter(({ id }) => id !== state.id)]).filter(
+    ({ sessions }) => !sessions.includes(state.id),
+  );
+  // Work in another terminal here has a line of its own.
+  const open = pieces.filter((piece) => !running.some(({ id }) => id === piece.head.id) && isOpen(piece));
+  const { branch } = project.position();
+  const isPast = (summary: SessionSummary): boolean =>
+    pieces.some((piece) => piece.head.id === summary.id && !open.includes(piece)) && summaryBranch(summary) === branch;
+  const mostEarlier = status === 'own' ? 0 : Math.max(0, window - (session ? 1 : 0) - open.length);
+  const [workTree = project.root] = state.roots;
+  const isHere = !session || session.folder === project.memory;
+  return {
+    ...bareInput(state, project.settings.budget),
+    status,
+    unread: session?.unread ?? 0,
+    afterCompaction,
+    summary: request.summary,
+    otherWork: open.map((piece) => toOtherWork(piece, project)),
+    window,
+    workTree: workTree === project.root || isHere ? undefined : workTree,
+    drift: status && isHere && status !== 'own' && status !== 'running' ? driftSince(project, state) : undefined,
+    rules: listLastingRules(project),
+    decisions: activeDecisions(allDecisions(project)),
+    activeSpec: active && readSpecDetail(project, active),
+    specs: byUrgency(specs.filter((spec) => spec !== active)),
+    running: running.filter(isOther),
+    earlier: settled
+      .filter((summary) => isOther(summary) && isPast(summary))
+      .slice(0, mostEarlier)
+      .map((summary) => applyOverridesToSummary(project, summary)),
+    otherNotes: otherNotes(project, file),
+    git: readGitFacts(project, request),
+  };
+}
+
+/** The same, for the caller of a command. */
+export const briefingInputFor = (
+  { project, caller, folder, command, footer }: CommandContext,
+  session: Session | undefined,
+): BriefingInput => ({ ...collectBriefingInput(project, { session, readerId: caller?.id, folder }), command, footer });

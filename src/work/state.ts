@@ -1,0 +1,184 @@
+import type { Curation } from '../briefing/curator/curation.ts';
+import type { Tool } from '../journal/events.ts';
+import type { FailedRun, ItemKind, Message, Note, ProcessId, Review, Run, Runner, Task } from '../journal/records.ts';
+
+interface Said {
+  text: string;
+  at: number;
+  turn: number;
+}
+
+/** The end of a session that has gone on in another repository. The rest of its log belongs there. */
+export const MOVED = 'moved';
+
+/** The end of a session that stands for the earlier part of another, which is its `briefedFrom`. */
+export const SET_ASIDE = 'set-aside';
+
+export interface Call {
+  id: string;
+  tool: Tool;
+  text: string;
+  dir: string;
+  at: number;
+  by?: Runner;
+  /** The host's id for it, once it runs in the background. */
+  task?: string;
+  hasEnded?: boolean;
+}
+
+export interface EditedFile {
+  path: string;
+  at: number;
+  line?: number;
+  by?: 'subagent' | 'shell';
+  removed?: boolean;
+}
+
+/** The fold of a session's events. Every list is bounded. */
+export interface State {
+  id: string;
+  source: string;
+  roots: string[];
+  folder: string;
+  headless: boolean;
+  log?: string;
+  process?: ProcessId;
+  briefedFrom?: string;
+  /** That work was finished when this session was told of it. */
+  briefedAsFinished?: boolean;
+  /** The sessions that it continues, and the last moment of theirs that it knows. */
+  ancestors: string[];
+  inheritedUntil: number;
+  /** It was told which work to continue, so no evidence links it to other work. */
+  isResumed?: boolean;
+  /** It continues them only because it was on this branch. */
+  linkedOn?: string;
+  lastAt: number;
+  checkpointAt: number;
+  startedAt: number;
+  /** The time given to the latest call or edit. It always rises, though a resumed log stamps old rows alike. */
+  actedAt: number;
+  ended?: string;
+  endedAt: number;
+  /** How the last turn stands: `open` while the agent works, `replied` when it spoke last and may not be done. */
+  turnStatus: 'open' | 'replied' | 'done' | 'interrupt' | 'error';
+  error?: string;
+  turn: number;
+  savedTurn?: number;
+  /** Something was noted in this session, though it may be closed by now. */
+  noted: boolean;
+  window?: number;
+  branch?: string;
+  /** The branch of its latest edit or commit. A session may well end on another. */
+  workBranch?: string;
+  /** That was after the last checkpoint, so only the log has said which branch it was. */
+  isBranchUnconfirmed?: boolean;
+  head?: string;
+  /** What each recent prompt followed in the log. Two prompts that follow the same row mean a rewind. */
+  parents: string[];
+  messages: Message[];
+  /** The size of `messages`, which are thinned when it grows too large. */
+  dialogueSize: number;
+  pruned: boolean;
+  queue: string[];
+  lastReply?: Said;
+  request?: Said;
+  /** A summary of the work that a model wrote on request. */
+  account?: Said;
+  plan?: Said;
+  /** What the host's model called the session, and its latest recap. */
+  title?: string;
+  recap?: Said;
+  planning?: boolean;
+  /** The last edit of this turn that failed, unless its file has been edited since. */
+  failedEdit?: { path: string; output: string };
+  /** Ids of the latest events from the log, by which a row that is written again is known. */
+  rows: string[];
+  notes: Note[];
+  /** Ids of closed steps, so that a summary cannot reopen them. */
+  closed: string[];
+  /** What summaries have called obsolete. It may be a rule that is stored outside the session. */
+  lifted: { id: string; at: number }[];
+  tasks: Task[];
+  /** When the agent last changed them. */
+  tasksAt: number;
+  /** This turn's calls that have no result yet. */
+  calls: Call[];
+  /** The latest calls that went to the background, whose results may come turns later. */
+  background: Call[];
+  files: EditedFile[];
+  /** What the sessions that this one continues had edited, oldest first. */
+  earlierFiles: string[];
+  failures: FailedRun[];
+  /** When the agent stashed the changes in this turn, unless it has brought them back. */
+  stashedAt?: number;
+  /** The latest checks that passed, oldest first. */
+  passes: Run[];
+  /** The latest commands that changed something, oldest first. */
+  actions: Run[];
+  commits: { sha: string; subject: string; at: number }[];
+  spec?: { ref: string; at: number };
+  review?: Review;
+  /** The machine that it came from, and the files that were uncommitted there. */
+  pulled?: { machine: string; uncommitted: string[] };
+  curation?: Curation;
+}
+
+export const emptyState = (id: string): State => ({
+  id,
+  source: 'cli',
+  roots: [],
+  folder: '',
+  headless: false,
+  ancestors: [],
+  inheritedUntil: 0,
+  lastAt: 0,
+  checkpointAt: 0,
+  startedAt: 0,
+  actedAt: 0,
+  endedAt: 0,
+  turnStatus: 'done',
+  turn: 0,
+  noted: false,
+  parents: [],
+  messages: [],
+  dialogueSize: 0,
+  pruned: false,
+  queue: [],
+  notes: [],
+  closed: [],
+  lifted: [],
+  tasks: [],
+  tasksAt: 0,
+  calls: [],
+  background: [],
+  rows: [],
+  files: [],
+  earlierFiles: [],
+  failures: [],
+  passes: [],
+  actions: [],
+  commits: [],
+});
+
+/** An edit, a note or three prompts. Anything less never displaces real work. */
+export const isRealWork = (state: State): boolean => state.files.length > 0 || state.turn >= 3 || state.noted;
+
+export const branchOf = ({ workBranch, branch }: Pick<State, 'workBranch' | 'branch'>): string | undefined =>
+  workBranch ?? branch;
+
+export function noteWorkBranch(state: State): void {
+  state.workBranch = state.branch;
+  state.isBranchUnconfirmed = true;
+}
+
+export const openTasks = (state: State): Task[] =>
+  state.tasks.filter((task) => task.status === 'pending' || task.status === 'in_progress');
+
+export const noteTexts = (state: State, kind: ItemKind): string[] =>
+  state.notes.filter((note) => note.kind === kind).map(({ text }) => text);
+
+export const listNextSteps = (state: State): string[] => [
+  ...noteTexts(state, 'next'),
+  ...openTasks(state).map(({ text }) => text),
+];
