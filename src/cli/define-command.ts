@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { inline } from '../text/plain.ts';
 import type { CommandContext } from '../work/caller.ts';
@@ -7,6 +7,7 @@ import type { Options, Values } from './options.ts';
 import { buildOptions, flag, parseOptions, text } from './options.ts';
 import type { Report } from './output.ts';
 import { print } from './output.ts';
+import type { Streams } from './terminal.ts';
 
 const COMMON = {
   root: text("the project's root", '<folder>'),
@@ -14,7 +15,7 @@ const COMMON = {
   json: flag('print JSON'),
 };
 
-export interface Invocation<O extends Options> {
+export interface Invocation<O extends Options> extends Surroundings {
   context: CommandContext;
   args: (string | undefined)[];
   options: Values<O>;
@@ -32,8 +33,14 @@ export interface CommandSpec<O extends Options> {
   run(invocation: Invocation<O>): Report | Promise<Report>;
 }
 
-/** The folder of the package, or of the installed copy, that this bundle runs from. */
-export const packageFolder = (): string => dirname(__dirname);
+export interface Surroundings {
+  streams: Streams;
+  /** The folder of the package, or of the installed copy, that the command runs from. */
+  packageFolder: string;
+}
+
+/** What each command does once its arguments are parsed. It gives the exit code. */
+export const actions = new WeakMap<Command, (surroundings: Surroundings) => number | Promise<number>>();
 
 export const exampleText = (example: string): string => `\nExample:\n  session-continuity ${example}`;
 
@@ -44,19 +51,31 @@ export function defineCommand<O extends Options>(parent: Command, spec: CommandS
     .addHelpText('after', exampleText(spec.example));
   if (spec.alias) command.alias(spec.alias);
   for (const option of buildOptions({ ...COMMON, ...spec.options })) command.addOption(option);
-  command.action(async () => {
+  command.action(() => undefined);
+  actions.set(command, ({ streams, packageFolder }) => {
     const common = parseOptions(COMMON, command.opts());
-    const context = resolveCommandContext(common, join(packageFolder(), 'bin/session-continuity'));
-    const showsProgress = spec.progress !== undefined && process.stderr.isTTY;
-    if (showsProgress) process.stderr.write(`${spec.progress}…`);
-    let report: Report;
+    const context = resolveCommandContext(common, join(packageFolder, 'bin/session-continuity'));
+    const showsProgress = spec.progress !== undefined && streams.stderr.isTTY;
+    if (showsProgress) streams.stderr.write(`${spec.progress}…`);
+    const warn = (): void => {
+      if (showsProgress) streams.stderr.write('\r\x1b[K');
+      for (const warning of context.project.warnings) streams.stderr.write(`warning: ${inline(warning)}\n`);
+    };
+    const succeed = (report: Report): number => {
+      warn();
+      print(streams, report, common.json);
+      return report.failed ? 1 : 0;
+    };
+    const fail = (error: unknown): never => {
+      warn();
+      throw error;
+    };
     try {
       const options = spec.options ? parseOptions(spec.options, command.opts()) : {};
-      report = await spec.run({ context, args: command.args, options });
-    } finally {
-      if (showsProgress) process.stderr.write('\r\x1b[K');
-      for (const warning of context.project.warnings) process.stderr.write(`warning: ${inline(warning)}\n`);
+      const report = spec.run({ context, args: command.args, options, streams, packageFolder });
+      return report instanceof Promise ? report.then(succeed, fail) : succeed(report);
+    } catch (error) {
+      return fail(error);
     }
-    print(report, common.json);
   });
 }

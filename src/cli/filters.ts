@@ -10,8 +10,8 @@ export function addFilterCommands(program: Command): void {
     description: 'Mask secrets in stdin, as the store does',
     example: 'redact < build.log',
     options: { text: text('this text, in place of stdin') },
-    async run({ context, options }) {
-      const data = redactText(context, options.text ?? (await readStdin()));
+    async run({ context, options, streams }) {
+      const data = redactText(context, options.text ?? (await readStdin(streams)));
       return { data, text: data.text, exact: options.text === undefined };
     },
   });
@@ -24,8 +24,8 @@ export function addFilterCommands(program: Command): void {
       tokens: integer(`the most to keep, at four characters each (default: ${DEFAULT_TOKENS})`, 1),
       preserve: texts('keep every line with this text that fits'),
     },
-    async run({ options }) {
-      const data = compressText(await readStdin(), options.tokens, options.preserve);
+    async run({ options, streams }) {
+      const data = compressText(await readStdin(streams), options.tokens, options.preserve);
       const hasRoom =
         data.compressed.length < (options.tokens ?? DEFAULT_TOKENS) * 4 && !data.compressed.endsWith('\n');
       return { data, text: data.compressed + (hasRoom ? '\n' : ''), exact: true };

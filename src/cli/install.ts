@@ -3,7 +3,7 @@ import { doctor } from '../commands/doctor.ts';
 import { hasLogsToImport } from '../commands/import.ts';
 import { ALL, CLIENTS, type InstallReport, install, uninstall } from '../commands/install.ts';
 import { HOSTS } from '../hosts/registry.ts';
-import { defineCommand, packageFolder } from './define-command.ts';
+import { defineCommand } from './define-command.ts';
 import { flag, someOf } from './options.ts';
 import type { Report } from './output.ts';
 
@@ -34,9 +34,9 @@ export function addInstallCommands(program: Command): void {
       ...PLACE_OPTIONS,
       curator: flag('also let a cheap model choose the quotes, on your quota'),
     },
-    run({ context, options: { host = [], project, dryRun, curator } }) {
+    run({ packageFolder, context, options: { host = [], project, dryRun, curator } }) {
       const options = { clients: host, project: project ? context.project.root : undefined, dryRun, curator };
-      const report = install(packageFolder(), options);
+      const report = install(packageFolder, options);
       const scope = hasLogsToImport(context.project)
         ? 'import'
         : hasLogsToImport(context.project, true)
@@ -68,8 +68,8 @@ export function addInstallCommands(program: Command): void {
     description: 'Run the installed hooks in a scratch project, and say how to mend what fails',
     example: 'doctor',
     progress: 'Running the hooks',
-    run({ context }) {
-      const data = doctor(packageFolder(), context);
+    run({ packageFolder, context }) {
+      const data = doctor(packageFolder, context);
       const lines = data.checks.map(
         ({ ok, name, detail, cure }) => `${ok ? '✓' : '✗'} ${name}: ${detail}${cure ? `\n    ${cure}` : ''}`,
       );

@@ -1,4 +1,5 @@
 import { plain } from '../text/plain.ts';
+import type { Streams } from './terminal.ts';
 
 /** What a command hands back: the same facts for `--json` and for a person. */
 export interface Report {
@@ -12,17 +13,16 @@ export interface Report {
 const UNPRINTABLE = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
-export function print(report: Report, json = false): void {
+export function print({ stdout }: Streams, report: Report, json = false): void {
   // Stored and tracked text may hold anything, and must not drive the terminal.
   const shown = report.exact ? report.text : `${plain(report.text)}\n`;
-  process.stdout.write(
+  stdout.write(
     json
       ? `${JSON.stringify(report.data, null, 2).replace(UNPRINTABLE, escaped)}\n`
-      : process.stdout.isTTY && !process.env.NO_COLOR && !report.exact
+      : stdout.isTTY && !process.env.NO_COLOR && !report.exact
         ? coloured(shown)
         : shown,
   );
-  if (report.failed) process.exitCode = 1;
 }
 
 const coloured = (shown: string): string =>

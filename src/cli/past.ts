@@ -142,8 +142,8 @@ export function addPastCommands(program: Command): void {
     description: "Take in the hosts' existing logs for this repository",
     example: 'import --all-projects',
     options: { allProjects: flag('those of every project') },
-    async run({ context, options }) {
-      const show = (line: string): unknown => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${line}`);
+    async run({ context, streams, options }) {
+      const show = (line: string): unknown => streams.stderr.isTTY && streams.stderr.write(`\r\x1b[K${line}`);
       const data = await importLogs(context.project, options.allProjects, (done, all) =>
         show(`Importing ${done} of ${all}…`),
       ).finally(() => show(''));

@@ -14,6 +14,7 @@ import { addRemoteCommands } from './remote.ts';
 import { addRemovalCommands } from './removal.ts';
 import { addSaveCommands } from './save.ts';
 import { addSpecCommands } from './specs.ts';
+import type { Streams } from './terminal.ts';
 import { addWorkCommands } from './work.ts';
 
 /** The help lists a group where its first command was added. */
@@ -24,11 +25,15 @@ const GROUPS: [string, string][] = [
   ['Handing off:', 'validate context target bootstrap maybe-rollover rollover receipt'],
 ];
 
-export function buildProgram(): Command {
+export function buildProgram(streams: Streams): Command {
   const program = new Command('session-continuity')
     .exitOverride()
     .showSuggestionAfterError()
-    .configureOutput({ outputError: (message, write) => write(plain(message)) })
+    .configureOutput({
+      writeOut: (text) => streams.stdout.write(text),
+      writeErr: (text) => streams.stderr.write(text),
+      outputError: (message, write) => write(plain(message)),
+    })
     .description('Coding agents remember across compaction, crashes and new sessions.')
     .version(version)
     .addHelpText('after', exampleText('status'));

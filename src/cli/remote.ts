@@ -8,14 +8,15 @@ import { plain } from '../text/plain.ts';
 import { confirm } from './confirm.ts';
 import { defineCommand } from './define-command.ts';
 import { flag } from './options.ts';
+import type { Streams } from './terminal.ts';
 
 const YES = { yes: flag('do not ask', '-y') };
 
 const asking =
-  (yes: boolean | undefined, outcome: string): Confirm =>
+  (streams: Streams, yes: boolean | undefined, outcome: string): Confirm =>
   async (question) => {
-    if (!yes) await confirm(question, outcome);
-    else process.stderr.write(`${question} Yes, by --yes.\n`);
+    if (!yes) await confirm(streams, question, outcome);
+    else streams.stderr.write(`${question} Yes, by --yes.\n`);
   };
 
 const counts = ({ sessions, rules, decisions }: Pick<Pulled, 'sessions' | 'rules' | 'decisions'>): string =>
@@ -27,8 +28,8 @@ export function addRemoteCommands(program: Command): void {
     description: "Send this machine's sessions, repository rules and decisions through git",
     example: 'push git@example.com:me/memory.git',
     options: YES,
-    async run({ context, args: [remote], options }) {
-      const data = await push(context, remote, asking(options.yes, 'nothing was sent'));
+    async run({ context, streams, args: [remote], options }) {
+      const data = await push(context, remote, asking(streams, options.yes, 'nothing was sent'));
       return { data, text: `Pushed ${counts(data)} to ${data.remote}, as machine ${data.machine}.` };
     },
   });
@@ -37,10 +38,10 @@ export function addRemoteCommands(program: Command): void {
     description: 'Take in what your other machines have pushed',
     example: 'pull origin',
     options: YES,
-    async run({ context, args: [remote], options }) {
-      const data = await pull(context, remote, asking(options.yes, 'nothing was taken from it'));
+    async run({ context, streams, args: [remote], options }) {
+      const data = await pull(context, remote, asking(streams, options.yes, 'nothing was taken from it'));
       for (const { machine, problem } of data)
-        if (problem) process.stderr.write(`session-continuity: machine ${machine}: ${plain(problem)}\n`);
+        if (problem) streams.stderr.write(`session-continuity: machine ${machine}: ${plain(problem)}\n`);
       const lines = data.map(
         (each) => `Pulled ${each.problem ? 'nothing' : counts(each)} from machine ${each.machine}.`,
       );

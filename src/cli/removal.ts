@@ -47,12 +47,12 @@ export function addRemovalCommands(program: Command): void {
       all: excluding(['session'], flag("drop the pinned decisions and the repository's rules too")),
       yes: flag('do not ask', '-y'),
     },
-    async run({ context, options: { all = false, yes } }) {
+    async run({ context, streams, options: { all = false, yes } }) {
       const { project, named } = context;
       const lasting = "pinned decisions and the repository's rules";
       const session = named === undefined ? undefined : sessionToDrop(context, named);
       const what = session ? `session ${session.id}` : `the session history${all ? `, ${lasting}` : ''}`;
-      if (!yes) await confirm(`Drop ${what} of ${project.root}?`, 'nothing was removed');
+      if (!yes) await confirm(streams, `Drop ${what} of ${project.root}?`, 'nothing was removed');
       const data = session ? dropSession(session) : clear(project, all);
       return {
         data,

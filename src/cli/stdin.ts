@@ -1,12 +1,13 @@
 import { Failure, UsageError } from '../errors.ts';
+import type { Streams } from './terminal.ts';
 
 const LARGEST_INPUT = 16 << 20;
 
-export async function readStdin(): Promise<string> {
-  if (process.stdin.isTTY) throw new UsageError('This command reads from stdin. Pipe the text into it.');
+export async function readStdin(streams: Streams): Promise<string> {
+  if (streams.stdin.isTTY) throw new UsageError('This command reads from stdin. Pipe the text into it.');
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of process.stdin) {
+  for await (const chunk of streams.stdin) {
     size += chunk.length;
     if (size > LARGEST_INPUT) throw new Failure('The input is larger than the limit of 16 MB.');
     chunks.push(chunk);

@@ -10,18 +10,20 @@ import type { Notice } from '../store/notices.ts';
 import { queueNotices } from '../store/notices.ts';
 import { type OpenSession, writeOpenSession } from '../store/open-sessions.ts';
 import type { Project } from '../store/project.ts';
+import { isSwitchedOff } from '../system/enabled.ts';
 import { tryParse } from '../system/json.ts';
 import { withTimeLimit } from '../system/time-limit.ts';
 import { inline } from '../text/plain.ts';
-import type { HookContext } from './context.ts';
 import { locateSession } from './context.ts';
+import { HOOKS } from './table.ts';
 
-export interface Hook {
-  name: HookName;
-  run(context: HookContext): HookReply;
-  /** Milliseconds from the process's start: until logs are no longer read, and until all work is stopped. */
-  readFor: number;
-  stopAfter: number;
+/** What a hook's process is given. */
+export interface HookInput {
+  stdin: string;
+  flags: string[];
+  /** The script that runs our command. */
+  launcher: string;
+  startedAt: number;
 }
 
 /** What a run has learned and made so far. It is reported also when the run fails. */
@@ -82,15 +84,17 @@ function requireRedaction(project: Project, entry: OpenSession): void {
   }
 }
 
-/** Answers one hook call, also when it fails. `exit` prints and ends the process. */
+/**
+ * What to print for one hook call, also when it fails. `early` gets that text before the time limit's thread has
+ * ended, so that a process can exit without waiting for it.
+ */
 export function handleHook(
-  hook: Hook,
-  stdin: string,
-  flags: string[],
-  launcher: string,
-  exit: (output: string) => never,
-): never {
-  const startedAt = Date.now() - process.uptime() * 1000;
+  name: HookName,
+  { stdin, flags, launcher, startedAt }: HookInput,
+  early?: (output: string) => void,
+): string {
+  if (isSwitchedOff()) return '';
+  const hook = HOOKS[name];
   const progress: Progress = { reply: {} };
   const work = (): void => {
     const call = parseHookCall(stdin, hostInFlags(flags));
@@ -99,17 +103,19 @@ export function handleHook(
     const { project, entry } = locateSession(call, startedAt, startedAt + hook.readFor);
     if (!project.settings.enabled || isShadowed(flags, project.root)) return;
     progress.project = project;
-    requireRedaction(project, hook.name === 'SessionEnd' ? { ...entry, ended: call.reason } : entry);
+    requireRedaction(project, name === 'SessionEnd' ? { ...entry, ended: call.reason } : entry);
     progress.reply = hook.run({ call, project, entry, launcher });
   };
   try {
+    let output = '';
     withTimeLimit(Math.max(100, Math.round(startedAt + hook.stopAfter - Date.now())), () => {
       work();
-      // Returning would wait for the watchdog's thread.
-      exit(formatOutput(hook.name, flags, progress));
+      output = formatOutput(name, flags, progress);
+      early?.(output);
     });
+    return output;
   } catch (error) {
-    progress.failure = `${hook.name} failed: ${messageOf(error)}`;
+    progress.failure = `${name} failed: ${messageOf(error)}`;
+    return formatOutput(name, flags, progress);
   }
-  return exit(formatOutput(hook.name, flags, progress));
 }

@@ -30,7 +30,7 @@ export function findProgram(name: string): string | undefined {
   return folders.flatMap((folder) => endings.map((ending) => join(folder, name + ending))).find(isProgram);
 }
 
-const located = memo(10, (name) => findProgram(name) ?? '');
+const locatedOn = memo(10, (_searchPath) => memo(10, (name) => findProgram(name) ?? ''));
 
 /** Runs a program briefly. `stdout` is missing if it failed. */
 export function runProgram(
@@ -40,7 +40,7 @@ export function runProgram(
   timeout: number,
   variables: object = {},
 ): Ran {
-  const program = located(name);
+  const program = locatedOn(process.env.PATH ?? '')(name);
   if (!program) return { stderr: '', timedOut: false, isMissing: true };
   // Loaded on use, since it takes milliseconds.
   const { spawnSync }: typeof ChildProcess = process.getBuiltinModule('node:child_process');

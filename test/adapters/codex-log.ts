@@ -3,7 +3,7 @@ import { appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { toJsonl } from '../../src/hosts/jsonl.ts';
 import { answerOf } from '../support/agent.ts';
-import { bundle, type Sandbox } from '../support/sandbox.ts';
+import type { Sandbox } from '../support/sandbox.ts';
 
 /** A place in a thread's history, as Codex names it. */
 export interface Base {
@@ -70,7 +70,7 @@ export class CodexLog {
 
   stop(): this {
     const input = JSON.stringify({ session_id: this.id, transcript_path: this.path, cwd: this.box.project });
-    const { notice } = answerOf(this.box.run(process.execPath, [bundle('launch'), bundle('stop'), 'codex'], { input }));
+    const { notice } = answerOf(this.box.hook('stop', { input }, ['codex']));
     if (notice) throw new Error(`Stop said: ${notice}`);
     return this;
   }

@@ -2,10 +2,9 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { z } from 'zod';
 import { ClaudeLog, type LogOptions } from './claude-log.ts';
-import { bundle, type Ran, type RunOptions, type Sandbox, succeeded } from './sandbox.ts';
+import type { HookName } from './in-process.ts';
+import { type Ran, type RunOptions, type Sandbox, succeeded } from './sandbox.ts';
 import { GIT } from './system.ts';
-
-export type HookName = 'prompt' | 'subagent-start' | 'session-start' | 'pre-compact' | 'stop' | 'session-end';
 
 const Output = z.object({
   systemMessage: z.string().optional(),
@@ -31,7 +30,7 @@ interface AgentOptions extends LogOptions {
   client?: ChildProcess;
 }
 
-/** A Claude Code session: its log, a process that stands for the client, and the built hooks. */
+/** A Claude Code session: its log, a process that stands for the client, and its hooks. */
 export class Agent extends ClaudeLog {
   readonly client: ChildProcess;
   readonly env: Record<string, string>;
@@ -56,7 +55,7 @@ export class Agent extends ClaudeLog {
   }
 
   hook(name: HookName, fields: object = {}): Answer {
-    return answerOf(this.box.run(process.execPath, [bundle('launch'), bundle(name)], this.hookCall(fields)));
+    return answerOf(this.box.hook(name, this.hookCall(fields)));
   }
 
   start(source = 'startup'): Answer {

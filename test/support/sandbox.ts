@@ -2,13 +2,12 @@ import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:chil
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { npmScript, programVariables, scratchFolders } from './system.ts';
+import type { HookName, Start } from './in-process.ts';
+import { npmScript, programVariables, ROOT, scratchFolders } from './system.ts';
 import { treeOf } from './tree.ts';
 
-export { treeOf };
+export { ROOT, treeOf };
 
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const bundle = (name: string): string => join(ROOT, 'dist', `${name}.cjs`);
 
 export interface Ran {
@@ -30,6 +29,12 @@ interface Layout {
   /** Another project of the same user. */
   beside?: Sandbox;
 }
+
+/** Tests call hooks and commands in their own process. Benchmarks, and tests under BUNDLES=1, start the built bundles. */
+export const inProcess = process.env.VITEST && !process.env.BUNDLES ? await import('./in-process.ts') : undefined;
+
+/** Commands that wait for something. `attempt` has to start a process for them, and `awaited` does not. */
+const ASYNCHRONOUS = 'redact compress clear push pull import curate narrate rollover maybe-rollover mcp'.split(' ');
 
 const USUAL_FILES = { 'README.md': 'A shop.\n' };
 const GIT_CONFIG = '[user]\nname = Test\nemail = test@example.invalid\n[maintenance]\nauto = false\n[gc]\nauto = 0\n';
@@ -149,12 +154,32 @@ export class Sandbox {
     return succeeded(this.run(process.execPath, [npmScript(), ...args, '--offline', '--no-update-notifier'], options));
   }
 
-  /** The built command, whatever its exit code. */
-  attempt(args: string[], options?: RunOptions): Ran {
-    return this.run(process.execPath, [bundle('sc'), ...args], options);
+  start({ input = '', cwd = '.', env }: RunOptions = {}): Start {
+    return { input, cwd: this.path(cwd), env: { ...this.env, ...env } };
   }
 
-  /** The built command, which has to succeed. */
+  /** A hook, in this process unless NODE_OPTIONS asks for a new one. */
+  hook(name: HookName, options?: RunOptions, flags: string[] = []): Ran {
+    const start = this.start(options);
+    if (!inProcess || start.env.NODE_OPTIONS)
+      return this.run(process.execPath, [bundle('launch'), bundle(name), ...flags], options);
+    return inProcess.callHook(name, flags, start);
+  }
+
+  /** The command, whatever its exit code. It runs in this process where it can. */
+  attempt(args: string[], options?: RunOptions): Ran {
+    const start = this.start(options);
+    if (!inProcess || start.env.NODE_OPTIONS || ASYNCHRONOUS.includes(args[0] ?? ''))
+      return this.run(process.execPath, [bundle('sc'), ...args], options);
+    return inProcess.callCommand(args, start);
+  }
+
+  /** The same for a command that waits. */
+  async awaited(args: string[], options?: RunOptions): Promise<Ran> {
+    return inProcess ? inProcess.awaitCommand(args, this.start(options)) : this.attempt(args, options);
+  }
+
+  /** The command, which has to succeed. */
   sc(...args: string[]): string {
     return succeeded(this.attempt(args));
   }

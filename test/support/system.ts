@@ -1,6 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { findProgram } from '../../src/system/spawn.ts';
+
+export const ROOT = resolve(fileURLToPath(import.meta.url), '../../..');
 
 export const isWindows = process.platform === 'win32';
 

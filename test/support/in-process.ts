@@ -1,0 +1,89 @@
+import { join } from 'node:path';
+import { Readable, Writable } from 'node:stream';
+import { runCli } from '../../src/cli/run.ts';
+import { handleHook } from '../../src/hooks/handle.ts';
+import { ROOT } from './system.ts';
+
+/** What a process would be started with. */
+export interface Start {
+  input: string;
+  cwd: string;
+  env: Record<string, string | undefined>;
+}
+
+function replaceEnvironment(env: Start['env']): void {
+  for (const name of Object.keys(process.env)) if (env[name] === undefined) delete process.env[name];
+  for (const [name, value] of Object.entries(env)) if (value !== undefined) process.env[name] = value;
+}
+
+/** Makes this process look like a child of itself that was started so. Returns what undoes it. */
+export function enter({ cwd, env }: Omit<Start, 'input'>): () => void {
+  const before = { cwd: process.cwd(), env: { ...process.env }, ppid: process.ppid };
+  process.chdir(cwd);
+  replaceEnvironment(env);
+  Object.defineProperty(process, 'ppid', { value: process.pid });
+  return () => {
+    Object.defineProperty(process, 'ppid', { value: before.ppid });
+    replaceEnvironment(before.env);
+    process.chdir(before.cwd);
+  };
+}
+
+function within<T>(start: Start, work: () => T): T {
+  const leave = enter(start);
+  try {
+    return work();
+  } finally {
+    leave();
+  }
+}
+
+const HOOK_NAMES = {
+  'session-start': 'SessionStart',
+  prompt: 'UserPromptSubmit',
+  'pre-compact': 'PreCompact',
+  stop: 'Stop',
+  'subagent-start': 'SubagentStart',
+  'subagent-stop': 'SubagentStop',
+  'session-end': 'SessionEnd',
+} as const;
+export type HookName = keyof typeof HOOK_NAMES;
+
+export function callHook(name: HookName, flags: string[], start: Start) {
+  const input = { stdin: start.input, flags, launcher: join(ROOT, 'bin/session-continuity'), startedAt: Date.now() };
+  return { status: 0, stdout: within(start, () => handleHook(HOOK_NAMES[name], input)), stderr: '' };
+}
+
+function startCommand(args: string[], input: string) {
+  const output = { stdout: '', stderr: '' };
+  const collect = (name: keyof typeof output): Writable =>
+    new Writable({
+      write(chunk, _, done) {
+        output[name] += chunk;
+        done();
+      },
+    });
+  const streams = { stdin: Readable.from([Buffer.from(input)]), stdout: collect('stdout'), stderr: collect('stderr') };
+  return { status: runCli(args, { streams, packageFolder: ROOT }), output };
+}
+
+export function callCommand(args: string[], start: Start) {
+  const { status, output } = within(start, () => startCommand(args, start.input));
+  if (status instanceof Promise) {
+    // It would go on outside its sandbox.
+    console.error(`\`${args[0]}\` is asynchronous. Add it to ASYNCHRONOUS in test/support/sandbox.ts.`);
+    process.abort();
+  }
+  return { status, ...output };
+}
+
+/** One at a time, since the environment is the whole process's. */
+export async function awaitCommand(args: string[], start: Start) {
+  const leave = enter(start);
+  try {
+    const { status, output } = startCommand(args, start.input);
+    return { status: await status, ...output };
+  } finally {
+    leave();
+  }
+}
