@@ -2,12 +2,13 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { Failure, hasCode } from '../errors.ts';
 import { findProgram } from '../system/spawn.ts';
 import { inline } from '../text/plain.ts';
+import { defuse } from './defuse.ts';
 
 const TIMEOUT = 120_000;
 const KEPT = 2000;
-// These name the session that called us. A client that inherits them takes itself for a part of that session.
+// These belong to the session that called us. A client that inherits them takes itself for a part of that session.
 const CALLERS_OWN =
-  /^(?:CLAUDECODE|CLAUDE_(?:PID|ENV_FILE|CODE_(?:SESSION_\w+|ENTRYPOINT))|CODEX_(?:THREAD|SESSION)_ID)$/;
+  /^(?:CLAUDECODE|CLAUDE_(?:PID|ENV_FILE|CODE_(?:SESSION_\w+|ENTRYPOINT|EFFORT_LEVEL))|CODEX_(?:THREAD|SESSION)_ID)$/;
 
 const LARGEST_ANSWER = 4_000_000;
 
@@ -17,9 +18,12 @@ export interface ClientProcess {
   finished: Promise<void>;
 }
 
-/** Warnings come first in a client's output, and the reason for its exit last. */
+/** Warnings come first in a client's output, and the reason for its exit last. An `Error` may go on for lines. */
 function failureOf(program: string, output: string): Failure {
-  const reason = inline(output.trim().split('\n').at(-1) ?? '', 300).replace(/\.$/, '') || 'it gave no reason';
+  const lines = output.trim().split('\n').slice(-4);
+  const reason =
+    inline(lines.slice(lines.findLastIndex((line) => /^error\b/i.test(line))).join(' '), 300).replace(/\.$/, '') ||
+    'it gave no reason';
   const cure = process.env.CODEX_SANDBOX_NETWORK_DISABLED
     ? " Another agent cannot start inside Codex's sandbox, so run this outside it."
     : '';
@@ -90,7 +94,7 @@ export function startClient(program: string, args: string[], cwd: string, isOwn 
   return { child, finished };
 }
 
-/** What a program prints for one prompt on its stdin. `isOwn` says that the person named it, and it is no host's. */
+/** What a program prints for one prompt, which is defused. `isOwn` says that the person named the program. */
 export async function askProgram(
   [program = '', ...args]: string[],
   prompt: string,
@@ -102,7 +106,8 @@ export async function askProgram(
   child.stdout.on('data', (text: string) => {
     if (answer.length < LARGEST_ANSWER) answer += text;
   });
-  child.stdin.end(prompt);
+  const defused = defuse(prompt);
+  child.stdin.end(defused.prompt);
   await finished;
-  return answer.trim();
+  return defused.restore(answer.trim());
 }

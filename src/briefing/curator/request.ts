@@ -23,11 +23,8 @@ export interface CuratorRequest {
   until: Curation['until'];
 }
 
-// Claude Code attaches the file that an `@path` in a prompt names, and a closing tag would end the record early.
-const defused = (text: string): string =>
-  inline(text)
-    .replace(/(?<![\w.])@/g, '＠')
-    .replace(/<(?=\/?record>)/gi, '‹');
+// A closing tag would end the record early.
+const defused = (text: string): string => inline(text).replace(/<(?=\/?record>)/gi, '‹');
 
 interface Entry {
   heading: string;

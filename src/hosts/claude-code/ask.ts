@@ -9,6 +9,8 @@ const ask = (prompt: string, cwd: string, args: string[]): Promise<string> =>
 const SPARINGLY = [
   '--model',
   'haiku',
+  '--effort',
+  'low',
   '--safe-mode',
   '--no-session-persistence',
   '--system-prompt',
