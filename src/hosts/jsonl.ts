@@ -8,6 +8,7 @@ import { readLines } from '../system/lines.ts';
 import { shortHash } from '../text/words.ts';
 import type { Chunk, LogHeader, LogReader, LogUsage, ReadRequest } from './log.ts';
 import { MAIN_LOG } from './log.ts';
+import { type LookBack, lookBackIn } from './look-back.ts';
 import type { Carry, RowResult } from './rows.ts';
 
 const HASHED_BYTES = 256;
@@ -15,6 +16,7 @@ const CHUNK_EVENTS = 400;
 const CHUNK_TEXT = 200_000;
 const CHUNK_BYTES = 8 * MEGABYTE;
 const TAIL = 2 * MEGABYTE;
+const NEXT_ROW_REACH = 4096;
 const LARGE_OUTPUT = 20_000;
 /** The header is nearly always within the first, which keeps a search through many logs cheap. */
 const HEADER_REACH = { quick: MEGABYTE / 16, thorough: 64 * MEGABYTE };
@@ -29,9 +31,17 @@ export interface Usage {
   compacted?: boolean;
 }
 
+/** Where a row stands. */
+export interface Surroundings {
+  isSubagentLog: boolean;
+  lookBack: LookBack;
+  /** The row after this one, if it has been written. */
+  next(): unknown;
+}
+
 /** What a host whose logs are files of JSON lines has to say about them. */
 export interface JsonlFormat extends Pick<LogReader, 'list' | 'listAll' | 'find'> {
-  readRow(line: Buffer, carry: Carry, subagent: boolean): RowResult;
+  readRow(line: Buffer, carry: Carry, around: Surroundings): RowResult;
   readHeader(row: unknown, log: string): LogHeader | undefined;
   readUsage(row: unknown): Usage | undefined;
   /** The token count at which this host compacts, or runs out. */
@@ -82,7 +92,13 @@ function findStart(fd: number, size: number, { cursor, floor }: ReadRequest): St
   return { epoch: cursor.epoch + 1, from: floor, repeatsUntil: size, carry: {} };
 }
 
-function readChunk(format: JsonlFormat, fd: number, size: number, request: ReadRequest): Chunk | undefined {
+function readChunk(
+  format: JsonlFormat,
+  file: string,
+  fd: number,
+  size: number,
+  request: ReadRequest,
+): Chunk | undefined {
   const start = findStart(fd, size, request);
   const from = request.tailOnly ? Math.max(start.from, size - TAIL) : start.from;
   const carry = new Map(Object.entries(start.carry));
@@ -91,9 +107,17 @@ function readChunk(format: JsonlFormat, fd: number, size: number, request: ReadR
   let to = from;
   let text = 0;
   let remaining = 0;
+  const around: Surroundings = {
+    isSubagentLog: request.part !== MAIN_LOG,
+    lookBack: (id, pick) => lookBackIn([file], to)(id, pick),
+    next() {
+      for (const { bytes } of readLines(fd, to, Math.min(size, to + NEXT_ROW_REACH))) return parseJson(bytes);
+      return undefined;
+    },
+  };
   for (const { bytes, end } of readLines(fd, from, size)) {
-    const row = bytes.length > 1 ? format.readRow(bytes, carry, request.part !== MAIN_LOG) : 'ignored';
     to = end;
+    const row = bytes.length > 1 ? format.readRow(bytes, carry, around) : 'ignored';
     if (row === 'unknown') rows.unknownRows++;
     else if (row !== 'ignored') {
       rows.knownRows++;
@@ -136,7 +160,10 @@ export function jsonlReader(format: JsonlFormat): LogReader {
     list,
     listAll,
     find,
-    read: (log, request) => withFile(pathOf(log, request.part), (fd, { size }) => readChunk(format, fd, size, request)),
+    read(log, request) {
+      const file = pathOf(log, request.part);
+      return withFile(file, (fd, { size }) => readChunk(format, file, fd, size, request));
+    },
     measure: (log, reach, window) => measureLog(format, log, reach, window),
 
     changedParts: (log, cursors) =>

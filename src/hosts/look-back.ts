@@ -1,6 +1,6 @@
-import { MEGABYTE, withFile } from '../../system/files.ts';
-import { parseJson } from '../../system/json.ts';
-import { readLines } from '../../system/lines.ts';
+import { MEGABYTE, withFile } from '../system/files.ts';
+import { parseJson } from '../system/json.ts';
+import { readLines } from '../system/lines.ts';
 
 /** Finds an earlier row by an id in it. A cursor is stored unredacted, so it carries such ids and never their prose. */
 export type LookBack = <T>(id: string, pick: (row: unknown) => T | undefined) => T | undefined;

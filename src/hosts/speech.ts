@@ -1,11 +1,23 @@
-import type { SessionEvent } from '../journal/events.ts';
+import type { EventOf, SessionEvent } from '../journal/events.ts';
 import { invokesOwnSkill } from './content.ts';
+import { ownWords } from './own-words.ts';
+import { type Carry, remember, take } from './rows.ts';
 
-/** What the person typed. `parent` is the row that it follows, by which a turn that was taken back is known. */
-export function promptEvents(typed: string, at: number, parent?: string): SessionEvent[] {
-  const text = typed.trim();
-  return text && !invokesOwnSkill(text) ? [{ type: 'person', at, via: 'prompt', text, parent }] : [];
+type Circumstances = Partial<Pick<EventOf<'person'>, 'via' | 'about' | 'parent' | 'call'>>;
+
+/** What the person typed, by default as a prompt. `parent` is the row that it follows, by which a rewind is known. */
+export function personEvents(typed: string, at: number, circumstances: Circumstances = {}): SessionEvent[] {
+  const text = ownWords(typed);
+  return text && !invokesOwnSkill(text) ? [{ type: 'person', at, via: 'prompt', text, ...circumstances }] : [];
 }
+
+/** For a command whose body the host logs next with the role `user`. `isCommandBody` then knows that message. */
+export function commandEvents(typed: string, at: number, carry: Carry, circumstances?: Circumstances): SessionEvent[] {
+  remember(carry, 'command-body', 'next');
+  return personEvents(typed, at, circumstances);
+}
+
+export const isCommandBody = (carry: Carry): boolean => take(carry, 'command-body') !== undefined;
 
 /** `isFinal` if the agent ends its turn with it. */
 export function replyEvents(text: string, at: number, isFinal: boolean): SessionEvent[] {

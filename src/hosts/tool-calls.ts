@@ -80,11 +80,26 @@ export interface ToolResult {
   output?: string;
 }
 
+const outcomeOf = (exitCode: number | undefined): EventOf<'result'>['outcome'] =>
+  exitCode === undefined ? 'unknown' : exitCode ? 'failed' : 'ok';
+
 /** Nothing for a call that we do not follow. A command with no exit code was refused, or still runs. */
 export function resultEvents({ id, isDone, exitCode, output }: ToolResult, at: number, carry: Carry): SessionEvent[] {
   const [tool, calls] = take(carry, id)?.split(' ') ?? [];
   const result: Pick<EventOf<'result'>, 'outcome' | 'output'> = tool === 'command'
-    ? { outcome: exitCode === undefined ? 'unknown' : exitCode ? 'failed' : 'ok', output }
+    ? { outcome: outcomeOf(exitCode), output }
     : { outcome: isDone ? 'ok' : 'failed', output: isDone ? undefined : output?.split('\n', 1)[0] };
   return Array.from({ length: Number(calls ?? 0) }, (_, i) => ({ type: 'result', at, id: nth(id, i), ...result }));
+}
+
+/** A command that the person ran themselves, with `!`. */
+export function ownCommandEvents(
+  run: { command: string; cwd?: string; exitCode?: number; output?: string },
+  at: number,
+): SessionEvent[] {
+  const id = 'typed-command';
+  return [
+    { type: 'call', at, id, tool: 'command', text: run.command, cwd: run.cwd, by: 'person' },
+    { type: 'result', at, id, outcome: outcomeOf(run.exitCode), output: run.output },
+  ];
 }

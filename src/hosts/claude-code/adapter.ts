@@ -4,6 +4,7 @@ import { parseJson, tryParse } from '../../system/json.ts';
 import { parseTime } from '../../text/time.ts';
 import { shortHash } from '../../text/words.ts';
 import { textOf } from '../content.ts';
+import type { Surroundings } from '../jsonl.ts';
 import type { Carry, RowResult } from '../rows.ts';
 import { modeEvents, remember, take } from '../rows.ts';
 import { shellEvents, taskEvents } from './notices.ts';
@@ -110,15 +111,15 @@ function messageEvents<Row extends AgentRow | UserRow>(
   return [...events, { type: 'branch', at, name: row.gitBranch }];
 }
 
-export function readRow(line: Buffer, carry: Carry, inSubagentLog: boolean): RowResult {
+export function readRow(line: Buffer, carry: Carry, around: Surroundings): RowResult {
   const skimmed = skim(line, carry);
   if (skimmed) return skimmed;
   const value = parseJson(line);
   // A client that was killed in mid-row writes its next row on the same line.
   const next = value === undefined ? line.lastIndexOf('{"parentUuid"') : -1;
-  if (next > 0) return readRow(line.subarray(next), carry, inSubagentLog);
+  if (next > 0) return readRow(line.subarray(next), carry, around);
   const type = tryParse(Typed, value)?.type ?? '';
-  if (type === 'assistant') return messageEvents(AgentRow, agentEvents, value, carry, inSubagentLog);
-  if (type === 'user') return messageEvents(UserRow, userEvents, value, carry, inSubagentLog);
-  return otherEvents(type, value, carry, inSubagentLog);
+  if (type === 'assistant') return messageEvents(AgentRow, agentEvents, value, carry, around.isSubagentLog);
+  if (type === 'user') return messageEvents(UserRow, userEvents, value, carry, around.isSubagentLog);
+  return otherEvents(type, value, carry, around.isSubagentLog);
 }

@@ -1,6 +1,7 @@
 import type { SessionEvent } from '../../journal/events.ts';
 import { largePattern } from '../../text/pattern.ts';
 import { invokesOwnSkill } from '../content.ts';
+import { ownWords } from '../own-words.ts';
 import { inTag } from './notices.ts';
 
 const ADDED_BY_HOST =
@@ -20,7 +21,7 @@ const PLAN_LEAD = 'Implement the following plan:';
 
 /** What the person typed in a text that has the role `user`, if anything. */
 export function typedText(raw: string): string | undefined {
-  const text = raw.replace(ADDED_BY_HOST, '').trim();
+  const text = ownWords(raw.replace(ADDED_BY_HOST, ''));
   if (text.startsWith('<user-memory-input>')) return inTag(text, 'user-memory-input');
   const command = /^<command-(?:name|message)>/.test(text)
     ? `/${inTag(text, 'command-name')?.replace(/^\//, '')} ${inTag(text, 'command-args') ?? ''}`.trim()
@@ -53,17 +54,15 @@ export function promptEvents(raw: string, at: number, parent: string | undefined
 }
 
 const REFUSED = /^(?:The user doesn't want to|User rejected|Permission (?:for|to) .{0,200}(?:denied|rejected))/;
-const REASON = /(?:the user said|reason for the rejection):\s*([\s\S]+?)(?:\n\nNote: The user's next message[\s\S]*)?$/;
+/** The host's own sentences, from the result's first character. A tool's error may end in words like their last. */
+const REASON =
+  /^(?:The user doesn't want to proceed with this tool use|Permission for this tool use was denied)\.(?: The tool use was rejected \([^)]*\)\.)? (?:(?:To tell you how to proceed, t|T)he user said|The user provided the following reason for the rejection):\s*([\s\S]+?)(?:\n\nNote: The user's next message[\s\S]*)?$/;
 const GENERATED_REASON = /^The user (?:wants to clarify|has indicated)/;
 
 export const isRefusal = (error: string): boolean => REFUSED.test(error);
 
-/** The person's reason for refusing a tool call. Clients 2.0.0 to 2.0.9 logged it bare, as if it were the error. */
-export function reasonOf(error: string, version: string | undefined): string | undefined {
-  const isBare =
-    /^2\.0\.\d$/.test(version ?? '') &&
-    /^[^\n<[]+ [^\n]+ [^\n]+$/.test(error) &&
-    !/error|fatal|fail|not found|denied|no such|: /i.test(error);
-  const reason = isRefusal(error) ? REASON.exec(error)?.[1] : isBare ? error : undefined;
+/** The person's reason for refusing a tool call. */
+export function reasonOf(error: string): string | undefined {
+  const reason = REASON.exec(error)?.[1];
   return reason && !GENERATED_REASON.test(reason) ? typedText(reason) : undefined;
 }

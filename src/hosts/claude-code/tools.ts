@@ -214,7 +214,7 @@ export function resultEvents(
   }
   if (subagent && !expected) return [];
   if (!block.is_error) return expected ? successEvents(id, expected, text, row, at, carry) : [];
-  const reason = subagent ? undefined : reasonOf(text, row.version);
+  const reason = subagent ? undefined : reasonOf(text);
   // An edit whose text was not found is the host's error too, and is worth knowing of.
   const patchError = expected === 'edit' && !/sibling/i.test(text) && inTag(text, 'tool_use_error');
   if (patchError) return [{ type: 'result', at, id, outcome: 'failed', output: patchError.split('\n', 1)[0] }];

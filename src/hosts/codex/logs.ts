@@ -6,9 +6,9 @@ import { lazySchema } from '../../system/lazy-schema.ts';
 import { Content, lenient, textOf } from '../content.ts';
 import { type JsonlFormat, jsonlReader } from '../jsonl.ts';
 import { type LogReader, MAIN_LOG } from '../log.ts';
+import { lookBackIn } from '../look-back.ts';
 import { readRow } from './adapter.ts';
 import { isSubagent, metaOf } from './header.ts';
-import { lookBackIn } from './look-back.ts';
 import { pathOf } from './paths.ts';
 import {
   codexFolder,
@@ -51,7 +51,7 @@ function* threadsUnder(folder: string): Generator<string> {
 }
 
 const format: JsonlFormat = {
-  readRow: (line, carry) => readRow(line, carry, () => undefined),
+  readRow: (line, carry, { lookBack }) => readRow(line, carry, lookBack),
 
   readUsage(value) {
     const row = tryParse(UsageRow, value);

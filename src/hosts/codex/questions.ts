@@ -4,7 +4,7 @@ import { parseJson, tryParse } from '../../system/json.ts';
 import { lazySchema } from '../../system/lazy-schema.ts';
 import { shortHash } from '../../text/words.ts';
 import { flag } from '../content.ts';
-import type { LookBack } from './look-back.ts';
+import type { LookBack } from '../look-back.ts';
 
 export const Answered = lazySchema(() => z.array(z.object({ question: z.string(), answer: z.string() })));
 

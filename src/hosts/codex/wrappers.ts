@@ -4,11 +4,12 @@ import * as z from 'zod/mini';
 import { parseJson, tryParse } from '../../system/json.ts';
 import { lazySchema } from '../../system/lazy-schema.ts';
 import { someText } from '../content.ts';
+import { ownWords } from '../own-words.ts';
 
 const Annotations = lazySchema(() => z.array(z.object({ annotation: someText })));
 
 const WRAPPER = /^(?:# [^\n]{1,80}:\r?\n|<[\w-]+[\s>]|## My request)/;
-const INJECTED = /^<(?:hook_prompt|environment_context|turn_aborted|subagent_|user_shell|codex_internal_context)/;
+const INJECTED = /^<(?:hook_prompt|turn_aborted|subagent_|user_shell|codex_internal_context)/;
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
 
 export function insideTag(text: string, tag: string): string | undefined {
@@ -39,16 +40,16 @@ function commentsIn(context: string): string[] {
 /** What the person typed or said in a message, which may be nothing. */
 export function typedWords(message: string): string {
   const text = message.trim();
-  if (INJECTED.test(text)) return '';
+  if (INJECTED.test(ownWords(text))) return '';
   if (text.startsWith('<realtime_delegation>')) return spokenWords(text);
   // A person may write the shorter heading too, so it counts only after a wrapper's opening.
   const marker = WRAPPER.test(text) ? /^## My request:|## My request for Codex:/m : '## My request for Codex:';
   const parts = text.split(marker);
-  if (parts.length === 1) return text;
+  if (parts.length === 1) return ownWords(text);
   const request = parts.pop()?.replace(/^The next image (?:shows|is untrusted) .*\bComment \d.*/gm, '');
   const context = parts.join('\n').replaceAll('\r\n', '\n');
   const notes = tryParse(Annotations, parseJson(insideTag(context, 'response-annotations') ?? '')) ?? [];
-  return [...notes.map(({ annotation }) => annotation), ...commentsIn(context), request?.trim()]
+  return [...notes.map(({ annotation }) => annotation), ...commentsIn(context), ownWords(request ?? '')]
     .filter(Boolean)
     .join('\n\n');
 }

@@ -6,7 +6,7 @@ import { flag, lenient, someText } from '../content.ts';
 import type { Usage } from '../jsonl.ts';
 import type { Carry, RowResult } from '../rows.ts';
 import { remember } from '../rows.ts';
-import { promptEvents, replyEvents } from '../speech.ts';
+import { personEvents, replyEvents } from '../speech.ts';
 import { callEvents, resultEvents } from '../tool-calls.ts';
 import { todoEvents } from './todos.ts';
 
@@ -23,6 +23,7 @@ const Row = lazySchema(() =>
     data: z.object({
       content: someText,
       source: someText,
+      isAutopilotContinuation: flag,
       message: someText,
       context: lenient(z.object({ cwd: z.string(), branch: someText })),
       toolRequests: lenient(z.array(z.unknown())),
@@ -63,7 +64,9 @@ export function readRow(line: Buffer, carry: Carry): RowResult {
       if (data.context) remember(carry, 'cwd', data.context.cwd);
       return data.context?.branch ? [{ type: 'branch', at, name: data.context.branch }] : [];
     case 'user.message':
-      return (data.source ?? 'user') === 'user' ? promptEvents(data.content ?? '', at) : [];
+      return (data.source ?? 'user') === 'user' && !data.isAutopilotContinuation
+        ? personEvents(data.content ?? '', at)
+        : [];
     case 'assistant.message':
       return replyEvents(data.content ?? '', at, !data.toolRequests?.length);
     case 'session.compaction_complete':

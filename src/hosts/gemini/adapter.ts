@@ -1,54 +1,21 @@
-import * as z from 'zod/mini';
 import type { SessionEvent } from '../../journal/events.ts';
 import { parseJson, tryParse } from '../../system/json.ts';
-import { lazySchema } from '../../system/lazy-schema.ts';
 import { parseTime } from '../../text/time.ts';
 import { shortHash } from '../../text/words.ts';
-import { Content, lenient, someText, textOf } from '../content.ts';
-import type { Usage } from '../jsonl.ts';
+import { textOf } from '../content.ts';
+import type { Surroundings, Usage } from '../jsonl.ts';
 import type { Carry, RowResult } from '../rows.ts';
 import { remember, take } from '../rows.ts';
-import { promptEvents, replyEvents } from '../speech.ts';
+import { replyEvents } from '../speech.ts';
 import { callEvents, resultEvents } from '../tool-calls.ts';
-
-const SNAPSHOT = '<state_snapshot>';
-
-const Call = lazySchema(() =>
-  z.object({
-    id: z.string(),
-    name: z.string(),
-    args: z.unknown(),
-    status: someText,
-    result: lenient(
-      z.array(
-        z.object({
-          functionResponse: lenient(z.object({ response: z.object({ output: someText, error: someText }) })),
-        }),
-      ),
-    ),
-    resultDisplay: lenient(z.object({ filePath: z.string() })),
-  }),
-);
-const Message = lazySchema(() =>
-  z.object({
-    id: z.string(),
-    type: z.string(),
-    timestamp: someText,
-    content: lenient(Content),
-    displayContent: lenient(Content),
-    toolCalls: lenient(z.array(Call)),
-    tokens: lenient(z.object({ input: z.number() })),
-  }),
-);
+import { AFTER_SUMMARY, isSummary, userEvents } from './person.ts';
+import { type Call, Message } from './rows.ts';
 
 /** A message is written again whenever it changes. With these ids, each of its events counts once. */
 const once = (key: string, events: SessionEvent[]): SessionEvent[] =>
   events.map((event, i) => ({ ...event, row: shortHash(`${i} ${key}`, 6) + key.slice(-5) }));
 
-function toolEvents(
-  { id, name, args, status, result, resultDisplay }: z.infer<typeof Call>,
-  at: number,
-): SessionEvent[] {
+function toolEvents({ id, name, args, status, result, resultDisplay }: Call, at: number): SessionEvent[] {
   // Each version of the message has the call beside its result, so nothing is carried between rows.
   const carry: Carry = new Map();
   const call = once(`call ${id}`, callEvents({ id, name, input: args }, at, carry));
@@ -67,7 +34,7 @@ function toolEvents(
   return [...call, ...once(`result ${id}`, ended)];
 }
 
-export function readRow(line: Buffer, carry: Carry): RowResult {
+export function readRow(line: Buffer, carry: Carry, { next }: Surroundings): RowResult {
   if (/^\{"(?:\$|sessionId")/.test(line.toString('latin1', 0, 12))) {
     take(carry, 'repeating');
     return 'ignored';
@@ -82,16 +49,15 @@ export function readRow(line: Buffer, carry: Carry): RowResult {
   if (type === 'gemini')
     return [...once(id, replyEvents(text, at, false)), ...toolCalls.flatMap((call) => toolEvents(call, at))];
   if (type !== 'user') return 'ignored';
-  if (text.startsWith(SNAPSHOT)) {
+  if (isSummary(text, next)) {
     remember(carry, 'repeating', 'yes');
     return once(id, [{ type: 'summary', at, text }]);
   }
-  const typed = (textOf(message.displayContent) || text).replace(/<hook_context>[\s\S]*?<\/hook_context>/g, '');
-  return /^(?:<session_context>|System: )/.test(text) ? [] : once(id, promptEvents(typed, at));
+  return once(id, userEvents(message, at, carry));
 }
 
 export function readUsage(value: unknown): Usage | undefined {
   const message = tryParse(Message, value);
-  if (message?.type === 'user') return { compacted: textOf(message.content).startsWith(SNAPSHOT) };
+  if (textOf(message?.content) === AFTER_SUMMARY) return { compacted: true };
   return message?.tokens && { tokens: message.tokens.input };
 }

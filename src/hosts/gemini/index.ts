@@ -9,6 +9,7 @@ import { formatHookEnvelope, parseHookJson, sampleHookJson } from '../hook-json.
 import type { Host } from '../host.ts';
 import { timeOfLastRow } from '../last-row.ts';
 import { geminiLogs } from './logs.ts';
+import { AFTER_SUMMARY } from './person.ts';
 import { geminiSetup } from './setup.ts';
 
 const Named = lazySchema(() => z.object({ hook_event_name: someText }));
@@ -32,7 +33,7 @@ export const gemini: Host = {
   hostProcess: callingProgram,
   // What its own SessionStart injects is lost after /clear, and can cost a resumed session its prompt.
   startsAtFirstPrompt: true,
-  compactedAt: (log) => timeOfLastRow(log, '"type":"user","content":[{"text":"<state_snapshot>'),
+  compactedAt: (log) => timeOfLastRow(log, `"type":"gemini","content":[{"text":"${AFTER_SUMMARY}"`),
 
   parseHook(payload, isNamed) {
     const input = isNamed ? parseHookJson(payload) : undefined;

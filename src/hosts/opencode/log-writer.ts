@@ -27,6 +27,8 @@ export const Part = z.object({
   type: z.string(),
   text: someText,
   synthetic: flag,
+  /** A plugin's notice to the person, which no model sees. */
+  ignored: flag,
   time: Times,
   tool: someText,
   state: lenient(
@@ -52,6 +54,8 @@ const unquoted = (text: string): string =>
 export class LogWriter {
   private readonly messages = new Map<string, Message>();
   private readonly written = new Set<string>();
+  /** The person's messages that hold a command's body, with what was typed for each. */
+  private readonly commands = new Map<string, string>();
 
   constructor(private readonly id: string) {}
 
@@ -62,6 +66,10 @@ export class LogWriter {
 
   noteMessage(message: Message): void {
     this.messages.set(message.id, message);
+  }
+
+  noteCommand(messageId: string, typed: string): void {
+    this.commands.set(messageId, typed);
   }
 
   /** What follows a message's parts. */
@@ -79,8 +87,10 @@ export class LogWriter {
     const { id, text, time } = part;
     if (!message) return;
     if (part.type === 'tool') this.noteTool(part, message.time.created);
-    if (part.type !== 'text' || !text || part.synthetic || part.sessionID !== this.id) return;
-    if (message.role === 'user') this.write(id, message.time.created, { kind: 'prompt', text: unquoted(text) });
+    if (part.type !== 'text' || !text || part.synthetic || part.ignored || part.sessionID !== this.id) return;
+    const command = this.commands.get(message.id);
+    if (command) this.write(message.id, message.time.created, { kind: 'prompt', text: command });
+    else if (message.role === 'user') this.write(id, message.time.created, { kind: 'prompt', text: unquoted(text) });
     else if (time?.end) this.write(id, time.end, { kind: message.summary ? 'summary' : 'reply', text });
   }
 

@@ -6,7 +6,7 @@ import { jsonlReader } from '../jsonl.ts';
 import type { LogReader } from '../log.ts';
 import type { Carry, RowResult } from '../rows.ts';
 import { remember } from '../rows.ts';
-import { promptEvents, replyEvents } from '../speech.ts';
+import { personEvents, replyEvents } from '../speech.ts';
 import { callEvents, resultEvents } from '../tool-calls.ts';
 import { Header, logOf, logsFolder, Row } from './log-format.ts';
 
@@ -22,7 +22,7 @@ function readRow(line: Buffer, carry: Carry): RowResult {
   const at = parseTime(row.timestamp);
   switch (kind) {
     case 'prompt':
-      return promptEvents(text, at);
+      return personEvents(text, at);
     case 'reply':
       return replyEvents(text, at, false);
     case 'summary':

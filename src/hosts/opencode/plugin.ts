@@ -7,6 +7,7 @@ import { tryParse } from '../../system/json.ts';
 import { someText } from '../content.ts';
 import type { HookName } from '../host.ts';
 import { guarded, hookRunner, withCommand } from '../plugin-runner.ts';
+import { take } from '../rows.ts';
 import { type Client, ensureLog, logEarlierSessions, SessionInfo } from './history.ts';
 import { logOf } from './log-format.ts';
 import { LogWriter, Message, Part } from './log-writer.ts';
@@ -40,6 +41,8 @@ export function plugin(app: string, { client }: { client: Client }): object {
     const session = sessions.get(id);
     return session?.id === id ? session : undefined;
   };
+  /** What was typed for the command whose body is a session's next message. */
+  const commands = new Map<string, string>();
   const toast = guarded((message: string) => client.tui.showToast({ body: { message, variant: 'info' } }));
 
   async function run(hook: HookName, { id, cwd, window }: Session, more: object = {}): Promise<string | undefined> {
@@ -99,12 +102,18 @@ export function plugin(app: string, { client }: { client: Client }): object {
     event: guarded(onEvent),
     dispose: guarded(() => end(() => true)),
 
+    'command.execute.before': guarded((call: { sessionID: string; command: string; arguments: string }) => {
+      commands.set(call.sessionID, `/${call.command} ${call.arguments}`);
+    }),
+
     'chat.message': guarded(
       async ({ sessionID }: { sessionID: string }, output: { message: { id: string }; parts: object[] }) => {
         const session = ownSession(sessionID);
         if (session) session.isIdle = false;
         const text = await (session ? run('SessionStart', session, { occasion: 'prompt' }) : begin(sessionID));
         const messageID = output.message.id;
+        const command = take(commands, sessionID);
+        if (command) ownSession(sessionID)?.writer.noteCommand(messageID, command);
         // As a part it is stored, so a resumed session still has it.
         const part = { id: `prt_${messageID.slice(4)}`, sessionID, messageID, type: 'text', text, synthetic: true };
         if (text) output.parts.unshift(part);

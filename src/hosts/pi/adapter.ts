@@ -7,8 +7,11 @@ import { flag, lenient, someText, textOf } from '../content.ts';
 import type { Usage } from '../jsonl.ts';
 import type { Carry, RowResult } from '../rows.ts';
 import { remember } from '../rows.ts';
-import { promptEvents, replyEvents } from '../speech.ts';
+import { commandEvents, isCommandBody, personEvents, replyEvents } from '../speech.ts';
 import { callEvents, resultEvents } from '../tool-calls.ts';
+
+/** A skill's whole text, and each file that was named with `@`, are put in front of what was typed. */
+const PUT_IN_FRONT = /^(?:<skill name="[\s\S]*<\/skill>|<file name="[\s\S]*<\/file>\n)/;
 
 const Message = lazySchema(() =>
   z.object({
@@ -33,6 +36,8 @@ const Row = lazySchema(() =>
     parentId: someText,
     cwd: someText,
     summary: someText,
+    customType: someText,
+    data: lenient(z.object({ typed: z.string() })),
     message: lenient(Message),
   }),
 );
@@ -50,16 +55,17 @@ function agentEvents(message: z.infer<typeof Message>, at: number, carry: Carry)
 export function readRow(line: Buffer, carry: Carry): RowResult {
   const row = tryParse(Row, parseJson(line));
   if (!row) return 'unknown';
-  const { type, message } = row;
+  const { type, message, parentId: parent } = row;
   const at = parseTime(row.timestamp);
   if (type === 'session' && row.cwd) remember(carry, 'cwd', row.cwd);
   if (type === 'compaction') return [{ type: 'summary', at, text: row.summary ?? '' }];
+  if (row.customType === 'session-continuity' && row.data) return commandEvents(row.data.typed, at, carry, { parent });
   if (type !== 'message') return 'ignored';
   if (!message) return 'unknown';
   if (message.role === 'assistant') return agentEvents(message, at, carry);
   const text = textOf(message.content);
-  // A skill's whole text is put in front of what was typed with it.
-  if (message.role === 'user') return promptEvents(text.replace(/^<skill name=[\s\S]*<\/skill>/, ''), at, row.parentId);
+  if (message.role === 'user')
+    return isCommandBody(carry) ? [] : personEvents(text.replace(PUT_IN_FRONT, ''), at, { parent });
   if (message.role !== 'toolResult') return 'ignored';
   const exit = /Command exited with code (\d+)$/.exec(text.slice(-40));
   const exitCode = message.isError ? (exit ? Number(exit[1]) : undefined) : 0;

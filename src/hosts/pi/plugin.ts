@@ -1,6 +1,8 @@
 // pi's extension. It runs inside pi, and is bundled by itself.
 
 import { existsSync } from 'node:fs';
+import { tryParse } from '../../system/json.ts';
+import { Content, textOf } from '../content.ts';
 import type { HookName, HookReply } from '../host.ts';
 import { guarded, hookRunner, withCommand } from '../plugin-runner.ts';
 
@@ -18,10 +20,14 @@ interface Event {
   preparation?: unknown;
   customInstructions?: string;
   signal?: AbortSignal;
+  text?: string;
+  source?: string;
+  message?: { role: string; content: unknown };
 }
 interface Pi {
   on(name: string, handler: (event: Event, context: Context) => unknown): void;
   sendMessage(message: object): void;
+  appendEntry(type: string, data: object): void;
 }
 interface Package {
   compact(...args: unknown[]): Promise<unknown>;
@@ -29,10 +35,30 @@ interface Package {
 
 const hidden = (content: string): object => ({ customType: 'session-continuity', content, display: false });
 
+/**
+ * pi logs a template's body, and another extension's message, just as it logs a prompt. So ahead of such a message this
+ * logs what was typed, which may be nothing.
+ */
+function markUntyped(pi: Pi, on: Pi['on']): void {
+  let waiting: { text: string; isTyped: boolean }[] = [];
+  on('input', ({ text = '', source }) => void waiting.push({ text, isTyped: source !== 'extension' }));
+  on('message_end', ({ message }) => {
+    if (message?.role !== 'user') return;
+    const sent = textOf(tryParse(Content, message.content));
+    const verbatim = waiting.findLast(({ text }) => text && sent.startsWith(text));
+    const input = verbatim ?? waiting.find(({ text }) => text.startsWith('/'));
+    waiting = waiting.filter((other) => other !== input);
+    if (input && !(verbatim && input.isTyped))
+      pi.appendEntry('session-continuity', { typed: input.isTyped ? input.text : '' });
+  });
+  on('agent_settled', () => void waiting.splice(0));
+}
+
 export function plugin(app: string, pi: Pi, loadPackage: () => Promise<Package>): void {
   const runHook = hookRunner('pi', app);
   const on: Pi['on'] = (name, handler) => pi.on(name, guarded(handler));
   process.env.PATH = withCommand(app, process.env.PATH);
+  markUntyped(pi, on);
 
   async function run(hook: HookName, context: Context, more: object = {}): Promise<HookReply> {
     const { cwd, hasUI, model, sessionManager } = context;
