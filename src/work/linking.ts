@@ -1,6 +1,6 @@
 import type { Message } from '../journal/records.ts';
 import { largePattern } from '../text/pattern.ts';
-import { contentWords, weightedLength } from '../text/words.ts';
+import { weightedLength } from '../text/words.ts';
 import { asksToContinue, isBare, saysGoOn } from './answers.ts';
 import { specName } from './files.ts';
 import type { IsWorkBranch, Piece } from './pieces.ts';
@@ -8,6 +8,7 @@ import { filesOf } from './pieces.ts';
 import type { State } from './state.ts';
 import { branchOf } from './state.ts';
 import { summaryBranch } from './summary.ts';
+import { sharedWords } from './telling-words.ts';
 
 // Which piece of work a session continues. A wrong link costs a few dated lines, and a missed one loses rules.
 
@@ -15,14 +16,6 @@ import { summaryBranch } from './summary.ts';
 const SHARED_BY_ALL = largePattern(
   /(?:^|\/)(?:(?:readme|changelog|claude|agents|gemini|todo)(?:\.\w+)*|package(?:-lock)?\.json|[\w.-]*\.lockb?|pnpm-[\w]+\.yaml|cargo\.toml|pyproject\.toml|setup\.(?:py|cfg)|requirements[\w-]*\.txt|go\.(?:mod|sum)|gemfile|mix\.exs|pom\.xml|build\.gradle(?:\.kts)?|composer\.json|tsconfig\.json|makefile|\.gitignore|\.env[\w.]*|settings(?:\.local)?\.json)$/i,
 );
-// And speak of these alike.
-const ROUTINE = `add make fix update write create implement use change need want new file code test done still left next todo step
-  work like not no never only src lib ts js py md`;
-
-function tellingWords(text: string): Set<string> {
-  const routine = contentWords(ROUTINE);
-  return new Set(contentWords(text.replace(/([a-z])([A-Z])/g, '$1 $2')).filter((word) => !routine.includes(word)));
-}
 
 /** The person's first message in this session that is more than a greeting. */
 function ownOpening({ messages }: State): Message | undefined {
@@ -31,21 +24,21 @@ function ownOpening({ messages }: State): Message | undefined {
 }
 
 /** The words of a session's first turn, and the names of its files. */
-function openingWords(state: State, opening: Message): Set<string> {
+function openingWords(state: State, opening: Message): string {
   const first = state.messages
     .filter(({ from, turn }) => !from && turn === opening.turn)
     .map(({ text }) => text.slice(0, 1000));
   const reply = state.lastReply?.turn === opening.turn ? state.lastReply.text.slice(0, 1000) : '';
-  return tellingWords([...first.slice(0, 20), reply, ...state.files.slice(0, 20).map(({ path }) => path)].join('\n'));
+  return [...first.slice(0, 20), reply, ...state.files.slice(0, 20).map(({ path }) => path)].join('\n');
 }
 
 /** Whether `said` has at least this share of a phrase's words. Unless `isStrict`, two of them will do. */
-function takesUp(said: Set<string>, phrase: string | undefined, share: number, isStrict = false): boolean {
-  const words = [...tellingWords(phrase ?? '')];
-  const shared = words.filter((word) => said.has(word)).length;
+function takesUp(said: string, phrase: string | undefined, share: number, isStrict = false): boolean {
+  if (!phrase) return false;
+  const { total, shared } = sharedWords(said, phrase);
   // A script without spaces gives a pair of characters for each character.
-  const enough = weightedLength(phrase ?? '') > 2 * (phrase ?? '').length ? 3 : 2;
-  return shared > 0 && (shared >= words.length * share || (!isStrict && shared >= enough));
+  const enough = weightedLength(phrase) > 2 * phrase.length ? 3 : 2;
+  return shared > 0 && (shared >= total * share || (!isStrict && shared >= enough));
 }
 
 /** Evidence in the session's first turn that it carries on the work that it was briefed with. */
@@ -71,7 +64,7 @@ function followsBriefing(state: State, piece: Piece, isElsewhere: boolean): bool
 function returnsTo(state: State, { goal, head }: Piece): boolean {
   const text = ownOpening(state)?.text.slice(0, 1000) ?? '';
   const isReturn = saysGoOn(text) || /\bback to\b/i.test(text);
-  return Boolean(head.progress?.pending) && isReturn && takesUp(tellingWords(text), goal, 1);
+  return Boolean(head.progress?.pending) && isReturn && takesUp(text, goal, 1);
 }
 
 export interface Link {
