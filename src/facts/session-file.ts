@@ -5,14 +5,14 @@ import { MEMORY, type Project } from '../store/project.ts';
 import { decodeExact, readBytes, replaceFile, tryLstat } from '../system/files.ts';
 import { plain } from '../text/plain.ts';
 import { shortHash } from '../text/words.ts';
-import { type HandEdit, handEditsIn, hashOf } from './hand-edits.ts';
+import { type HandEdit, handEditsIn, hashOf, withPlainLayout } from './hand-edits.ts';
 
 const USUAL = 'SESSION.md';
 const LOCAL = 'SESSION.local.md';
 /** In the user's folder: which of the two names is ours here. It spares Stop asking git. */
 const CHOICE = 'session-file';
 const MOST_ADDED = 100;
-const SEAL = /^<!-- session-continuity (\d+) (\S+) (\d+) (interactive|headless|trivial) ?(\w*) -->/m;
+const SEAL = /^ ?<!--\s+session-continuity\s+(\d+)\s+(\S+)\s+(\d+)\s+(interactive|headless|trivial)([\w\s]*)-->/m;
 
 /** Which session the file shows. Its last line says so, with a hash of each line, by which added lines are known. */
 export interface Shown {
@@ -35,7 +35,7 @@ function readNamed(project: Project, name: string): SessionFile {
   const bytes = memory.has(name) ? readBytes(memory.pathOf(name)) : undefined;
   let text = '';
   try {
-    text = bytes ? plain(decodeExact(bytes, memory.pathOf(name))) : '';
+    text = bytes ? withPlainLayout(plain(decodeExact(bytes, memory.pathOf(name)))) : '';
   } catch (error) {
     if (!(error instanceof EncodingError)) throw error;
     project.warn(
@@ -46,7 +46,7 @@ function readNamed(project: Project, name: string): SessionFile {
   const [, version, id = '', lastAt, rank = '', hashes = ''] = SEAL.exec(text) ?? [];
   if (!version) return { name, added: [], foreign: text.trim() ? bytes : undefined };
   refuseNewer({ version: Number(version) }, memory.pathOf(name));
-  const added = handEditsIn(text.replace(SEAL, ''), hashes);
+  const added = handEditsIn(text.replace(SEAL, ''), hashes.replace(/\s/g, ''));
   const shown = { id, lastAt: Number(lastAt), rank };
   return { name, shown, added: added.slice(0, MOST_ADDED), foreign: added.length > MOST_ADDED ? bytes : undefined };
 }
