@@ -1,15 +1,20 @@
-import { isCode, isRandom, isRemoteLogin, isStandIn, PASSWORD_WORDS } from './values.ts';
+import { isCode, isGenerated, isRandom, isRemoteLogin, isStandIn, PASSWORD_WORDS } from './values.ts';
 
 type Sensitivity = 'password' | 'token' | 'if-random';
 
 const NAME_HINT =
   /pass|pw|secret|token|key|auth|cred|salt|sig|sess|sid|pat(?![a-z])|psk|pepper|pin|wort|senha|woord|contraseña|пароль|密码|パスワード|비밀번호/i;
-// `name = `, `"name": `, `--name `, `<name>`, `ENV NAME ` and `name: NAME \n value: `.
+// `name = `, `"name": `, `--name `, `<name>`, `NAME,` and `ENV NAME `.
 const NAME =
-  /(?<![\w.-])(contraseña|[\w.-]{2,80}|пароль|密码|パスワード|비밀번호)(?:\\?["'`*\]]{0,2}(?:: ?(?:str|string)(?= =))?[ \t]{0,20}(:=|=>|:-|[=:：](?![=:]))\*{0,2}(?: [|>]-?\n)?[ \t]{0,20}|(>)|((?:["'],|\(| \|\|| \?\?|\) or) ?(?=["'])|"?,?\s{1,40}"?value"?[:=] ?|[ \t]+))/g;
+  /(?<![\w.-])(contraseña|[\w.-]{2,80}|пароль|密码|パスワード|비밀번호)(?:\\?["'`*\]]{0,2}(?:: ?(?:str|string)(?= =))?[ \t]{0,20}(:=|=>|:-|[=:：](?![=:]))\*{0,2}(?: [|>]-?\n)?[ \t]{0,20}|(>)|((?:["'],|\(| \|\|| \?\?|\) or) ?(?=["'])|`? {1,40}\| {1,40}|,|["']?[ \t]+))/g;
 // A literal may be wrapped as bytes or as a secret type.
 const VALUE =
   /(?:(?:\[\]byte|Buffer\.from|String::from|Secret\w{0,6}|Some)\(|[br@])?\\?(["'`])([^\n]{1,4000}?)\\?\1|["']?([^\s"'`]+)/y;
+/** What comes before the name in a command that sets it, with the value after a space. */
+const SETTER =
+  /(?:\b(?:ENV|[sS]et[eE]nv|setx|SETX|fastcgi_param|#define)|\bset(?= -)|\b(?:config(?:ure)?|env|vars?|variables?|secrets?)[ :](?:set|put)|\bgit config)(?: [-/]{1,2}\w+)* ["']?(?:\S*[:/])?$/;
+/** A field that follows a name, and is no value. */
+const NEXT_FIELD = /^["']?\w+\\?["']?(?:[ \t]?(?:=>|[:=]\s)|[:=]["'\\])|^\w*value\w*\\?["']?[:=]/i;
 const SECRET_KEYS =
   /(?:api|access|secret|private|priv|encryption|encrypt|enc|signing|master|auth|licen[sc]e|account|shared|client|app|application|service|role|hmac|jwt|session|subscription|webhook|admin|deploy|crypto|aes|write|storage) ?key$/;
 const PASSWORD_NAMES = new RegExp(`(?:${PASSWORD_WORDS}|\\b(?:pwd|pw|psk|(?:require|ssh|store|key|db)?pass))$`);
@@ -20,7 +25,7 @@ function sensitivityOf(name: string): Sensitivity | undefined {
   const words = name
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
-    .replace(/[\d_.\- ]+/g, ' ')
+    .replace(/[\d_.:/\- ]+/g, ' ')
     .trim()
     .replace(/ (?:prod|production|staging|dev|test|live|old|new|value|base|data|b|hex|v)$/, '');
   if (PLAIN_NAMES.test(words) || name === 'PWD') return undefined;
@@ -69,6 +74,12 @@ function holdsSecret({ name, value, quoted, literal, endsLine }: Assignment, sen
   return literal ? value.length >= 4 : value.length >= 6 && (endsLine || /[\d!@#$%^&*]/.test(value));
 }
 
+/** Whether this value is a secret, given the name that it is stored under. */
+export function isSecretOf(name: string, value: string, quoted: boolean): boolean {
+  const sensitivity = NAME_HINT.test(name) ? sensitivityOf(name) : undefined;
+  return sensitivity !== undefined && holdsSecret({ name, value, quoted, literal: true, endsLine: true }, sensitivity);
+}
+
 /** Masks the value wherever a name says that it is a secret. */
 export function maskAssignments(text: string, mask: string): string {
   if (!NAME_HINT.test(text)) return text;
@@ -97,14 +108,21 @@ export function maskAssignments(text: string, mask: string): string {
       /\s:/.test(match[0])
     )
       continue;
-    const isFlag = gap !== undefined && (name.startsWith('-') || gap.includes('value')) && !value.startsWith('-');
+    if (gap && NEXT_FIELD.test(text.slice(found.index, found.index + 40))) continue;
+    const endsLine = /^[ \t]*(?:#|\n|$)/.test(text.slice(end, end + 8));
+    const isSet =
+      gap !== undefined &&
+      (quoted || endsLine || /\d/.test(value)) &&
+      SETTER.test(text.slice(Math.max(0, match.index - 200), match.index));
+    const isFlag = ((name.startsWith('-') && gap?.trim() === '') || isSet) && !value.startsWith('-');
     // After a bare space the next word is usually prose, so it has to look generated.
-    const isFallback = gap !== undefined && /[,|?)]/.test(gap) && /[_A-Z]/.test(name);
+    const isFallback = gap !== undefined && /["'],|\|\||[?)]/.test(gap) && /[_A-Z]/.test(name);
     const isProse = gap !== undefined && !isFlag && !isFallback && !(gap === '(' && /\b(?:set|with)/.test(name));
     const literal = isFlag || tag !== undefined || (sign === '=' && match[0] === `${name}=`);
-    const endsLine = /^[ \t]*(?:#|\n|$)/.test(text.slice(end, end + 8));
     if (isProse && sensitivity === 'token' && isRemoteLogin(value)) continue;
-    if (isProse && !(sensitivity !== 'if-random' && isRandom(value, sensitivity === 'password' ? 8 : 16))) continue;
+    const isVariable = /^[A-Z\d]*_[A-Z\d_]+$/.test(name);
+    const looksSecret = isRandom(value, sensitivity === 'password' ? 8 : 16) || (isVariable && isGenerated(value));
+    if (isProse && (sensitivity === 'if-random' || !looksSecret)) continue;
     if (holdsSecret({ name, value, quoted, literal, endsLine }, sensitivity)) {
       result += text.slice(copied, start) + mask;
       copied = end;
@@ -117,7 +135,8 @@ export function maskAssignments(text: string, mask: string): string {
 
 /** An unquoted value ends before the punctuation, tag or parameter that follows it. */
 function trimValue(raw: string, before: string | undefined): string {
-  const next = before === '?' || before === '&' ? /[&#]/ : /<\/|[;&](?=[A-Za-z_]{2,30}(?:=|$))|[，。、]|\\n/;
+  const next =
+    before === '?' || before === '&' ? /[&#]/ : /<\/|[;&](?=[A-Za-z_]{2,30}(?:=|$))|,(?=[A-Za-z]{4,30}=)|[，。、]|\\n/;
   const [value = ''] = raw.split(next, 1);
   return value.endsWith('...') ? value : value.replace(/[,;.)}\]]{1,4}$/, '');
 }

@@ -38,6 +38,13 @@ export const PROSE: Context[] = [
     ),
     accepts: (value) => isPasswordLike(value) && !value.includes('/'),
   },
+  // `user:password`, after a word that announces it or with a user that every system has.
+  {
+    hint: 'login|log in|signin|sign in|cred|account|auth|user|admin:|root:',
+    pattern:
+      /((?:\b(?:log ?in|sign ?in|cred(?:ential)?s?|account|user(?:name)?)\b|auth\b)(?:(?!\. )[^\n]){0,40}?[\s"'`=(][\w.@+-]{1,60}:|(?<![\w./:-])(?:admin|root):)([^\s"'`:/,;]{6,200}[\w!#$%&*@=])(?![\w:/])/gi,
+    accepts: (value) => isPasswordLike(value) && !isCode(value),
+  },
   {
     hint: TOKEN,
     pattern:

@@ -2,6 +2,8 @@ import { memo } from '../text/memo.ts';
 import { plain } from '../text/plain.ts';
 import { maskAssignments } from './assignments.ts';
 import { maskerFor } from './context.ts';
+import { maskPairs } from './pairs.ts';
+import { maskPrivate, maskPrivateToEnd } from './private.ts';
 import { PROSE } from './prose.ts';
 import { PRIVATE_KEY, VENDOR_TOKEN } from './shapes.ts';
 import { SYNTAX } from './syntax.ts';
@@ -23,5 +25,11 @@ function maskShapes(text: string): string {
 
 /** Best effort: masks secrets known by shape or by context. Escapes go first, since one can split a secret. */
 export const redact: Redactor = memo(500, (text) =>
-  maskProse(maskAssignments(maskSyntax(maskShapes(plain(text))), MASK)),
+  [maskPrivate, maskShapes, maskSyntax, maskPairs, maskAssignments, maskProse].reduce(
+    (masked, next) => next(masked, MASK),
+    plain(text),
+  ),
 );
+
+/** Goes before the redactor for whatever the person typed: there, an unclosed `<private>` hides the rest. */
+export const withoutPrivate = (typed: string): string => maskPrivateToEnd(plain(typed), MASK);

@@ -1,9 +1,13 @@
 import type { Context } from './context.ts';
-import { isCode, isPasswordLike, isRandom } from './values.ts';
+import { isCode, isGenerated, isRandom } from './values.ts';
 
 const ARGUMENT = `"[^"\\n]{1,200}"|'[^'\\n]{1,200}'|[^\\s"']{3,}`;
 const after = (before: RegExp): RegExp => new RegExp(`(${before.source})(${ARGUMENT})`, 'g');
-const isGenerated = (value: string): boolean => isPasswordLike(value) || isRandom(value, 12);
+/** A command that stores a secret or a deployment's variable, whatever it is called there. */
+const STORES_SECRET =
+  /\b(?:secrets?(?: versions)?[ :](?:set|put|create|add|update)|(?:create|put|update)[ -](?:secret|parameter)|env[ :](?:add|set|create)|kv put|vault write|Set-\w{0,12}Secret|config set --secret)\b/
+    .source;
+const STORING_HINT = 'secret|-parameter|env add|env set|env create|env:|kv put|vault write';
 
 const ADDRESSES: Context[] = [
   { hint: '://', pattern: /(:\/\/[^\s:/@]{0,100}:)((?!\d{1,5}\/)[^\s"']{1,200})(?=@[\w[])/g },
@@ -18,6 +22,13 @@ const ADDRESSES: Context[] = [
     hint: 'hooks.|hooks/|hook.',
     pattern:
       /(hooks\.slack\.com\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/|webhook\.office\.com\/\w+\/|hooks\.zapier\.com\/hooks\/)([\w/@-]{16,})/g,
+  },
+  // What signs a URL, or stands for a session in one.
+  {
+    hint: 'sig|hmac|code=|jwt=|key=|auth=|sid=|sessionid=|ticket=',
+    pattern:
+      /([?&;](?:[\w-]{0,20}[-_])?(?:sig|signature|hmac|code|jwt|key|auth|sid|j?sessionid|ticket)=)([\w%+/=~.-]{10,})/gi,
+    accepts: (value) => isRandom(value, 10) && /\d/.test(value) && !/\.[a-z]{2,4}$|^[\da-f]{8}-/.test(value),
   },
   { hint: 'infura|alchemy', pattern: /((?:infura\.io|alchemy(?:api)?\.(?:com|io))\/v\d\/)([\w-]{20,})/g },
 ];
@@ -36,8 +47,10 @@ const HEADERS: Context[] = [
   },
   {
     hint: 'cookie| -b ',
-    pattern: /(cookie["']?:[ \t]{0,3}["']?|(?:--cookie| -b) ["']?)([\w.-]{1,80}=[^\n"']{8,})/gi,
-    accepts: (value) => value.split(/[=;]/).some((part) => isRandom(part, 12) || /^(?=.*\d)\w{20,}$/.test(part)),
+    pattern:
+      /(cookies?(?:["']?\]?[ \t]{0,3}[:=][ \t]{0,3}["'`]?|["'], ?["'])|(?:--cookie| -b)[ =]["']?)([\w.-]{1,80}=[^\n"']{8,})/gi,
+    accepts: (value) =>
+      value.split(/[=;]/).some((part) => isRandom(part, /\d/.test(part) ? 10 : 12) || /^(?=.*\d)\w{20,}$/.test(part)),
   },
 ];
 
@@ -60,18 +73,36 @@ const COMMANDS: Context[] = [
     accepts: (value) => isRandom(value, 20),
   },
   {
-    hint: 'pass:|htpasswd|secret set|smbclient|net user|wpa_pass',
+    hint: 'pass:|htpasswd|smbclient|net user|wpa_pass',
     pattern: after(
-      /-(?:pass(?:in|out|word)?) pass:|htpasswd -\w{0,3}b\w{0,3} \S{1,200} \S{1,80} |secret set \w{1,80} (?:--body|-b) |smbclient [^\n]{0,200}?-U ["']?[\w\\.-]{1,60}%|net user \w{1,40} (?!\/)|wpa_passphrase \S{1,60} /,
+      /-(?:pass(?:in|out|word)?) pass:|htpasswd -\w{0,3}b\w{0,3} \S{1,200} \S{1,80} |smbclient [^\n]{0,200}?-U ["']?[\w\\.-]{1,60}%|net user \w{1,40} (?!\/)|wpa_passphrase \S{1,60} /,
     ),
   },
   { hint: 'securestring', pattern: /(ConvertTo-SecureString (?:-\w{1,20} ){0,3}["'])([^"'\n]{1,200})/gi },
   {
-    hint: '-stdin|with-token|sudo -s|chpasswd|secret |secrets ',
+    hint: `-stdin|with-token|sudo -s|chpasswd|${STORING_HINT}`,
     pattern: new RegExp(
-      `(\\b(?:echo(?: -n)?|printf(?: ['"]?%s['"]?)?) )(${ARGUMENT})(?= ?\\|[^\\n|]{0,200}?(?:password-stdin|with-token|sudo -S|chpasswd|secrets? (?:put|set|create)))`,
+      `(\\b(?:echo(?: -n)?|printf(?: ['"]?%s['"]?)?) )(${ARGUMENT})(?= ?\\|[^\\n|]{0,200}?(?:password-stdin|with-token|sudo -S|chpasswd|${STORES_SECRET}))`,
       'g',
     ),
+  },
+  {
+    hint: STORING_HINT,
+    pattern: after(
+      new RegExp(
+        `(?=\\S{0,20}[sS]ecret|kv |vault )${STORES_SECRET}(?:[^\\n|;&]|\\\\\\n){0,300}? (?:(?:--(?:value|secret-string|body|data)|-b|-(?:Secret)?(?:Value|Secret))[ =]|value=|<<< ?)`,
+      ),
+    ),
+  },
+  // Elsewhere in such a command, a value is known by its looks.
+  {
+    hint: STORING_HINT,
+    pattern: new RegExp(
+      `((?<=[ =]["']?)(?=[^\\s"'=-][^\\s"'=]{6})(?<=${STORES_SECRET} [^\\n|;&]{2,300}))([^\\s"'=]{7,4000}={0,2})(?![^\\s"'])`,
+      'g',
+    ),
+    accepts: (value) =>
+      /\d/.test(value) && isGenerated(value) && !/^[a-z\d]+(?:[-_/.][a-z\d]+)+$|^[A-Z\d_]+$|^\//.test(value),
   },
   { hint: 'vault login', pattern: /(\bvault login )([\w.-]{12,200})/g, accepts: isGenerated },
   { hint: 'auth ', pattern: /((?:^|> )AUTH (?:\w{1,40} )?)(\S{6,200})$/gm, accepts: isGenerated },

@@ -44,3 +44,5 @@ export const isPasswordLike = (value: string): boolean =>
   /\d/.test(value) &&
   !NAMED_THING.test(value.replace(/^[\da-f]{32}$/, 'key00')) &&
   (/[!@#$%^&*+]|\d\d$/.test(value) || isRandom(value, 8));
+
+export const isGenerated = (value: string): boolean => isPasswordLike(value) || isRandom(value, 12);
