@@ -194,7 +194,7 @@ function purposeOf(program: string, given: string[]): Pick<Step, 'tool' | 'kind'
 }
 
 function stepOf({ words, outputs, joiner }: SimpleCommand, cwd: string, masked: boolean, isSifted: boolean): Step {
-  const [first = '', ...args] = unwrap(words);
+  const [first = '', ...args] = unwrap(words.map(({ text }) => text));
   const program = programOf(first);
   const folder = SCRIPT_RUNNERS.has(program) ? args.find((_, i) => CHANGES_FOLDER.test(args[i - 1] ?? '')) : undefined;
   const dir = folder ? pathFrom(cwd, folder) : cwd;
@@ -230,13 +230,13 @@ function parseSteps(command: string, cwd: string): Step[] {
   const commands = parseShell(command);
   let dir = cwd;
   return commands.map((simple, i) => {
-    const [program, target] = simple.words;
+    const [program, target] = simple.words.map(({ text }) => text);
     if (program === 'cd' && target) dir = pathFrom(dir, target);
     return stepOf(
       simple,
       dir,
       isMasked(commands.slice(i, -1)),
-      simple.joiner === '|' && !/^(?:head|tail|tee|cat)$/.test(commands[i + 1]?.words[0] ?? ''),
+      simple.joiner === '|' && !/^(?:head|tail|tee|cat)$/.test(commands[i + 1]?.words[0]?.text ?? ''),
     );
   });
 }

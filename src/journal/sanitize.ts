@@ -1,8 +1,9 @@
 import { keepPicks, type PickedQuote } from '../briefing/curator/curation.ts';
 import { readEvidence } from '../checks/evidence.ts';
+import { withoutFileContents } from '../checks/file-contents.ts';
 import { COMMIT, tellingLines } from '../checks/output.ts';
 import { isSecretAnswer } from '../redact/prose.ts';
-import { MASK, type Redactor } from '../redact/redact.ts';
+import { MASK, type Redactor, withoutPrivate } from '../redact/redact.ts';
 import { clip, clipMiddle } from '../text/clip.ts';
 import { extractBlock } from './checkpoint-block.ts';
 import type { EventOf, SessionEvent } from './events.ts';
@@ -26,7 +27,7 @@ export function sanitizeEvent(given: SessionEvent, redact: Redactor, asked = '')
   const line = (text: string): string => clip(redact(text), LINE_LIMIT);
   const prose = (text: string, limit: number): string => clipMiddle(redact(text).trim(), limit);
   const typed = (text: string, question = asked): string =>
-    isSecretAnswer(question, text) ? MASK : prose(text, MESSAGE_LIMIT);
+    isSecretAnswer(question, text) ? MASK : prose(withoutPrivate(text), MESSAGE_LIMIT);
   const event = 'branch' in given && given.branch ? { ...given, branch: line(given.branch) } : given;
   switch (event.type) {
     case 'person':
@@ -45,8 +46,13 @@ export function sanitizeEvent(given: SessionEvent, redact: Redactor, asked = '')
       return { ...event, reply: event.reply && prose(event.reply, REPLY_LIMIT) };
     case 'summary':
       return { ...event, text: clip(extractBlock(redact(event.text)), MESSAGE_LIMIT) };
-    case 'call':
+    case 'call': {
+      const text = event.by === 'person' ? withoutPrivate(event.text) : event.text;
+      return { ...event, text: line(event.tool === 'command' ? withoutFileContents(text) : text) };
+    }
+    // A host may cut its title from the first prompt.
     case 'title':
+      return { ...event, text: line(withoutPrivate(event.text)) };
     case 'recap':
       return { ...event, text: line(event.text) };
     case 'result':
@@ -73,9 +79,9 @@ export function sanitizeEvent(given: SessionEvent, redact: Redactor, asked = '')
     case 'save':
       return {
         ...event,
-        request: event.request && prose(event.request, REPLY_LIMIT),
+        request: event.request && prose(withoutPrivate(event.request), REPLY_LIMIT),
         account: event.account && prose(event.account, REPLY_LIMIT),
-        items: event.items.map((item) => ({ ...item, text: prose(item.text, NOTE_LIMIT) })),
+        items: event.items.map((item) => ({ ...item, text: prose(withoutPrivate(item.text), NOTE_LIMIT) })),
       };
     default:
       return event;

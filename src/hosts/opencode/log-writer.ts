@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync } from 'node:fs';
 import * as z from 'zod/mini';
-import { redact } from '../../redact/redact.ts';
+import { withoutFileContents, withoutPatchBody } from '../../checks/file-contents.ts';
+import { redact, withoutPrivate } from '../../redact/redact.ts';
 import { iso } from '../../text/time.ts';
 import { flag, lenient, someText } from '../content.ts';
 import { type Header, logOf, logsFolder, type Row } from './log-format.ts';
@@ -89,8 +90,9 @@ export class LogWriter {
     if (part.type === 'tool') this.noteTool(part, message.time.created);
     if (part.type !== 'text' || !text || part.synthetic || part.ignored || part.sessionID !== this.id) return;
     const command = this.commands.get(message.id);
-    if (command) this.write(message.id, message.time.created, { kind: 'prompt', text: command });
-    else if (message.role === 'user') this.write(id, message.time.created, { kind: 'prompt', text: unquoted(text) });
+    if (command) this.write(message.id, message.time.created, { kind: 'prompt', text: withoutPrivate(command) });
+    else if (message.role === 'user')
+      this.write(id, message.time.created, { kind: 'prompt', text: withoutPrivate(unquoted(text)) });
     else if (time?.end) this.write(id, time.end, { kind: message.summary ? 'summary' : 'reply', text });
   }
 
@@ -98,6 +100,8 @@ export class LogWriter {
     if (!state || state.status === 'pending') return;
     const { status, time, metadata } = state;
     const input = Object.fromEntries(Object.entries(state.input).filter(([key]) => KEPT_ARGUMENTS.includes(key)));
+    if (typeof input.command === 'string') input.command = withoutFileContents(input.command);
+    if (typeof input.patchText === 'string') input.patchText = withoutPatchBody(input.patchText);
     this.write(id, time?.start ?? created, { kind: 'call', id, name, input, subagent: sessionID !== this.id });
     if (status === 'running') return;
     const text = state.error ?? (name === 'bash' ? state.output : undefined);
