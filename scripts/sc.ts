@@ -10,7 +10,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 async function main(): Promise<void> {
-  process.exitCode = await runCli(process.argv.slice(2), { streams: process, packageFolder: dirname(__dirname) });
+  process.exitCode = await runCli(process.argv.slice(2), process, dirname(__dirname));
 }
 
 void main();

@@ -1,14 +1,6 @@
+import type { Report } from '../commands/define.ts';
 import { plain } from '../text/plain.ts';
 import type { Streams } from './terminal.ts';
-
-/** What a command hands back: the same facts for `--json` and for a person. */
-export interface Report {
-  data: unknown;
-  text: string;
-  failed?: boolean;
-  /** The text is a filter's output, which must not gain a line break. */
-  exact?: boolean;
-}
 
 const UNPRINTABLE = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;

@@ -1,69 +1,69 @@
-import { Command } from 'commander';
+import { Command as Parser } from 'commander';
 import { version } from '../../package.json';
+import type { Command, CommandFamily } from '../commands/define.ts';
+import { flag, oneOf, text } from '../commands/options.ts';
+import { COMMANDS } from '../commands/table.ts';
+import type { ServerOptions } from '../mcp/server.ts';
 import { plain } from '../text/plain.ts';
-import { addDecisionCommands } from './decisions.ts';
-import { exampleText } from './define-command.ts';
-import { addFilterCommands } from './filters.ts';
-import { addHandoffCommands } from './handoff.ts';
-import { addInstallCommands } from './install.ts';
-import { addMemoryCommands } from './memory.ts';
-import { oneOf } from './options.ts';
-import { addOverviewCommands } from './overview.ts';
-import { addPastCommands } from './past.ts';
-import { addRemoteCommands } from './remote.ts';
-import { addRemovalCommands } from './removal.ts';
-import { addSaveCommands } from './save.ts';
-import { addSpecCommands } from './specs.ts';
+import { buildOption } from './options.ts';
 import type { Streams } from './terminal.ts';
-import { addWorkCommands } from './work.ts';
 
-/** The help lists a group where its first command was added. */
-const GROUPS: [string, string][] = [
-  ['Everyday:', 'status work resume recall history log save rules brief decide forget'],
-  ['Memory:', 'diff projects import curate narrate decisions clear spec'],
-  ['Between machines:', 'push pull'],
-  ['Handing off:', 'validate context target bootstrap maybe-rollover rollover receipt'],
-];
+const COMMON = {
+  root: text("the project's root", '<folder>'),
+  session: text('the session to act on; the start of its id is enough', '<id>'),
+  json: flag('print JSON'),
+};
 
-export function buildProgram(streams: Streams): Command {
-  const program = new Command('session-continuity')
+/** What a command line asks for. */
+export interface Call {
+  command: Command;
+  args: string[];
+  options: Record<string, unknown>;
+}
+
+const exampleText = (example: string): string => `\nExample:\n  session-continuity ${example}`;
+
+function add(parent: Parser, command: Command | CommandFamily, onCall: (call: Call) => void): void {
+  const parser = parent
+    .command(command.usage)
+    .description(command.description)
+    .addHelpText('after', exampleText(command.example));
+  if ('commands' in command) {
+    for (const each of command.commands) add(parser, each, onCall);
+    return;
+  }
+  for (const [key, spec] of Object.entries({ ...COMMON, ...command.options })) parser.addOption(buildOption(key, spec));
+  parser.aliases(command.aliases ?? []).action(() => onCall({ command, args: parser.args, options: parser.opts() }));
+}
+
+/** The parser of command lines. It prints help and wrong calls itself, and then throws. */
+export function buildProgram(
+  { stdout, stderr }: Streams,
+  onCall: (call: Call) => void,
+  onServe: (options: ServerOptions) => void,
+): Parser {
+  const program = new Parser('session-continuity')
     .exitOverride()
     .showSuggestionAfterError()
     .configureOutput({
-      writeOut: (text) => streams.stdout.write(text),
-      writeErr: (text) => streams.stderr.write(text),
+      writeOut: (part) => stdout.write(part),
+      writeErr: (part) => stderr.write(part),
       outputError: (message, write) => write(plain(message)),
     })
     .description('Coding agents remember across compaction, crashes and new sessions.')
     .version(version)
     .addHelpText('after', exampleText('status'));
 
-  const adders = [
-    addOverviewCommands,
-    addWorkCommands,
-    addPastCommands,
-    addSaveCommands,
-    addMemoryCommands,
-    addDecisionCommands,
-    addRemovalCommands,
-    addSpecCommands,
-    addRemoteCommands,
-    addHandoffCommands,
-    addFilterCommands,
-    addInstallCommands,
-  ];
-  for (const add of adders) add(program);
-
+  for (const [heading, commands] of Object.entries(COMMANDS)) {
+    program.commandsGroup(`${heading}:`);
+    for (const command of commands) add(program, command, onCall);
+  }
   program
     .command('mcp')
     .description('Serve the same memory over MCP, on stdio')
-    .addOption(oneOf('which tools to offer', ['default', 'continuity', 'all'], '<set>').build('--tools'))
+    .addOption(buildOption('tools', oneOf('which tools to offer', ['default', 'continuity', 'all'], '<set>')))
     .option('--root <folder>', 'the project, for calls that name none')
     .addHelpText('after', exampleText('mcp --tools all'))
-    // Loaded on use. It reads the same arguments.
-    .action(async () => void (await import('../mcp/server.ts')));
-
-  for (const command of program.commands)
-    command.helpGroup(GROUPS.find(([, names]) => names.split(' ').includes(command.name()))?.[0] ?? 'Setup and tools:');
-  return program.commandsGroup('Setup and tools:').helpCommand(true);
+    .action(onServe);
+  return program.helpCommand(true);
 }

@@ -1,5 +1,5 @@
 import type { Explanation } from '../briefing/explain.ts';
-import { explain } from '../briefing/explain.ts';
+import { explain, renderExplanation } from '../briefing/explain.ts';
 import { bareInput, briefingInputFor } from '../briefing/gather.ts';
 import { digestSummary } from '../briefing/host-summary.ts';
 import type { BriefingInput, SessionStatus } from '../briefing/input.ts';
@@ -16,6 +16,10 @@ import { readExact } from '../system/files.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { resolveSession } from '../work/resolve.ts';
 import type { State } from '../work/state.ts';
+import { defineCommand } from './define.ts';
+import { briefTarget } from './handoff/target.ts';
+import type { Values } from './options.ts';
+import { excluding, flag, integer, text } from './options.ts';
 
 export interface Briefing {
   session: string | null;
@@ -97,3 +101,40 @@ export function lastBriefing({ project }: CommandContext): Briefing {
   if (briefing === undefined) throw new Failure(`No briefing has been injected in ${project.root} yet.`);
   return { session: null, briefing };
 }
+
+export const BRIEF_OPTIONS = {
+  target: excluding(['transcript', 'last'], text("a topic's handoff", '<name>')),
+  transcript: excluding(['last'], text("brief from a host's log alone", '<file>')),
+  budget: integer('the most characters to use, 500 or more', 500),
+  last: flag('exactly what was last injected'),
+  explain: excluding(['target', 'last'], flag('also say why each line is in or out')),
+  summary: excluding(['target', 'last'], text("as after a compaction that gave this file's summary", '<file>')),
+};
+
+function chooseBrief(
+  context: CommandContext,
+  { target, transcript, last, ...options }: Values<typeof BRIEF_OPTIONS>,
+): Briefing {
+  if (last) return lastBriefing(context);
+  if (target !== undefined) return { session: null, briefing: briefTarget(context, target, options.budget) };
+  return transcript === undefined ? brief(context, options) : briefLog(context, transcript, options);
+}
+
+export const briefCommand = defineCommand({
+  usage: 'brief',
+  aliases: ['h'],
+  description: 'Print the full briefing; writes nothing',
+  example: 'brief --transcript session.jsonl --budget 5000',
+  options: BRIEF_OPTIONS,
+  progress: 'Reading',
+  tool: {
+    name: 'load_session',
+    effect: 'reads',
+    description:
+      'Call at the start of a conversation. Returns a briefing: the goal, rules, decisions, next steps and files of the latest work.',
+  },
+  run({ context, options }) {
+    const data = chooseBrief(context, options);
+    return { data, text: data.briefing + (data.explanation ? `\n\n${renderExplanation(data.explanation)}` : '') };
+  },
+});

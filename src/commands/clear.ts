@@ -17,9 +17,12 @@ import type { Project } from '../store/project.ts';
 import { repositoryFolder } from '../store/project.ts';
 import { isOwnSession, removeSession } from '../store/session-index.ts';
 import { listFolder, TEMPORARY } from '../system/files.ts';
+import { count } from '../text/clip.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { namedSession } from '../work/resolve.ts';
 import { SET_ASIDE } from '../work/state.ts';
+import { defineCommand } from './define.ts';
+import { excluding, flag, YES } from './options.ts';
 
 /** Empties a part of the user's folder of sessions and of all that quotes them. `isGone` if its work tree was removed. */
 function clearCopies(own: Folder, isGone: boolean): void {
@@ -118,3 +121,25 @@ export function erase(project: Project): { sessions: number } {
     project.memory.remove('.');
   return cleared;
 }
+
+export const clearCommand = defineCommand({
+  usage: 'clear',
+  description: 'Drop session history, or with --session one session; never touches tracked files',
+  example: 'clear --yes',
+  options: {
+    all: excluding(['session'], flag("drop the pinned decisions and the repository's rules too")),
+    yes: YES,
+  },
+  async run({ context, terminal, options: { all = false, yes } }) {
+    const { project, named } = context;
+    const lasting = "pinned decisions and the repository's rules";
+    const session = named === undefined ? undefined : sessionToDrop(context, named);
+    const what = session ? `session ${session.id}` : `the session history${all ? `, ${lasting}` : ''}`;
+    if (!yes) await terminal.confirm(`Drop ${what} of ${project.root}?`, 'nothing was removed');
+    const data = session ? dropSession(session) : clear(project, all);
+    return {
+      data,
+      text: `Dropped ${count(data.sessions, 'session')}${all ? `, the ${lasting}` : `; ${lasting} stay`}.`,
+    };
+  },
+});

@@ -21,7 +21,9 @@ import type { CommandContext } from '../work/caller.ts';
 import { resolveSession } from '../work/resolve.ts';
 import type { State } from '../work/state.ts';
 import type { Briefing, BriefOptions } from './brief.ts';
-import { brief, briefGivenLog, readGivenLog } from './brief.ts';
+import { BRIEF_OPTIONS, brief, briefGivenLog, readGivenLog } from './brief.ts';
+import { defineCommand } from './define.ts';
+import { hidden, integer, text } from './options.ts';
 
 export interface CurateOptions extends BriefOptions {
   transcript?: string;
@@ -135,3 +137,22 @@ export async function curateIfDue(context: CommandContext, least: number): Promi
     if (session && isCallDue(session, least)) await curateSession(session, chooseModel(session, undefined));
   });
 }
+
+export const curateCommand = defineCommand({
+  usage: 'curate',
+  description: 'Have a model point at what matters now, and print the briefing',
+  example: "curate --with 'ollama run gemma3'",
+  options: {
+    transcript: text("curate a host's log alone, and write nothing", '<file>'),
+    with: text('a shell command that stands in for the model', '<command>'),
+    budget: BRIEF_OPTIONS.budget,
+    ifDue: hidden(integer('', 1)),
+  },
+  progress: 'Asking the curator',
+  async run({ context, options }) {
+    if (options.ifDue) return { data: await curateIfDue(context, options.ifDue), text: '' };
+    const { failed, ...data } = await curate(context, options);
+    if (data.problem) context.project.warn(`${data.problem} The briefing has no new picks.`);
+    return { data, text: data.briefing, failed };
+  },
+});

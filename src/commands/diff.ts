@@ -1,7 +1,10 @@
 import { Failure } from '../errors.ts';
 import type { Change } from '../git/changes.ts';
+import { count } from '../text/clip.ts';
+import { inline } from '../text/plain.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { resolveSession } from '../work/resolve.ts';
+import { defineCommand } from './define.ts';
 
 export interface Difference {
   session: string;
@@ -34,3 +37,23 @@ export function diff(context: CommandContext): Difference {
     uncommitted,
   };
 }
+
+function diffText({ since, branch, commits, stat, uncommitted }: Difference): string {
+  return [
+    `# Since ${since.slice(0, 7)}: ${count(commits.length, 'commit')}, ${count(uncommitted.length, 'uncommitted change')}`,
+    ...(branch.before === branch.now ? [] : [inline(`The branch was ${branch.before} and is now ${branch.now}.`)]),
+    ...commits.map(({ sha, subject }) => `${sha.slice(0, 7)} ${inline(subject, 100)}`),
+    ...stat,
+    ...uncommitted.filter(({ code }) => code === '??').map(({ path }) => ` ${path} (untracked)`),
+  ].join('\n');
+}
+
+export const diffCommand = defineCommand({
+  usage: 'diff',
+  description: "Show git's changes since the checkpoint",
+  example: 'diff',
+  run({ context }) {
+    const data = diff(context);
+    return { data, text: diffText(data) };
+  },
+});

@@ -19,6 +19,7 @@ import { claudeFolder, userFolder } from '../system/user-folders.ts';
 import { count } from '../text/clip.ts';
 import { DAY, formatMinute } from '../text/time.ts';
 import type { CommandContext } from '../work/caller.ts';
+import { defineCommand } from './define.ts';
 import { validate } from './handoff/validate.ts';
 import { hasLogsToImport } from './import.ts';
 
@@ -171,3 +172,19 @@ export function doctor(source: string, context: CommandContext): { ok: boolean; 
   project.warnings.clear();
   return { ok: checks.every(({ ok }) => ok), checks };
 }
+
+export const doctorCommand = defineCommand({
+  usage: 'doctor',
+  aliases: ['test'],
+  description: 'Run the installed hooks in a scratch project, and say how to mend what fails',
+  example: 'doctor',
+  progress: 'Running the hooks',
+  run({ packageFolder, context }) {
+    const data = doctor(packageFolder, context);
+    const lines = data.checks.map(
+      ({ ok, name, detail, cure }) => `${ok ? '✓' : '✗'} ${name}: ${detail}${cure ? `\n    ${cure}` : ''}`,
+    );
+    const verdict = data.ok ? ['All is well. Sessions that start from now on are remembered.'] : [];
+    return { data, text: [...lines, ...verdict].join('\n'), failed: !data.ok };
+  },
+});

@@ -20,8 +20,10 @@ import { remove, tryLstat, tryStat } from '../system/files.ts';
 import { sha256 } from '../system/hash.ts';
 import { parseJson } from '../system/json.ts';
 import { userFolder } from '../system/user-folders.ts';
-import { plain } from '../text/plain.ts';
+import { count } from '../text/clip.ts';
+import { inline, plain } from '../text/plain.ts';
 import type { CommandContext } from '../work/caller.ts';
+import type { Report } from './define.ts';
 import { readIds } from './forget.ts';
 
 const SHORTEST = 4;
@@ -153,4 +155,14 @@ export function eraseByHash(
     for (const tree of trees)
       if (tryStat(tree.memory.path)) rebuild(tree, (name) => files.includes(tree.memory.pathOf(name)));
   return { files, dryRun };
+}
+
+export function eraseReport(context: CommandContext, given: string, dryRun: boolean): Report {
+  const data = eraseText(context, given, dryRun);
+  const files = data.files.map((file) => `  ${inline(file)}`);
+  const found = files.length
+    ? `${dryRun ? 'Would erase' : 'Erased'} it from ${count(files.length, 'file')}:`
+    : 'No file of ours holds exactly that text.';
+  const rest = dryRun ? [] : ["From now on it is masked before anything is stored. The host's own log still has it."];
+  return { data, text: [found, ...files, ...rest].join('\n') };
 }

@@ -21,7 +21,7 @@ import { realPath, tryStat, withSlashes } from '../system/files.ts';
 import { isWithin, readPeriod } from '../text/period.ts';
 import { inline } from '../text/plain.ts';
 import { splitSentences } from '../text/sentences.ts';
-import { iso, parseTime } from '../text/time.ts';
+import { formatLocalMinute, iso, parseTime } from '../text/time.ts';
 import { contentWords } from '../text/words.ts';
 import { isBare } from '../work/answers.ts';
 import type { CommandContext } from '../work/caller.ts';
@@ -29,6 +29,7 @@ import { relativePath } from '../work/files.ts';
 import { splitFileNote } from '../work/notes.ts';
 import { splitPaste } from '../work/paste.ts';
 import { findProposal } from '../work/proposals.ts';
+import { turnCommand } from './log.ts';
 import { readQuery } from './recall.ts';
 /** One turn's change to a file. */
 export interface FileChange {
@@ -161,4 +162,14 @@ export function fileHistory(
     changes.sort((a, b) => b.date.localeCompare(a.date));
   }
   return changes.slice(0, limit);
+}
+
+export function renderChanges(context: CommandContext, changes: FileChange[]): string {
+  const lines = changes.flatMap((change) => [
+    `${formatLocalMinute(parseTime(change.date))}  ${inline(change.path)}${change.workTree && change.workTree !== context.project.root ? `  in ${inline(change.workTree)}` : ''}`,
+    ...(change.request ? [`    Asked: "${change.request}"`] : []),
+    ...(change.reason ? [`    Why: "${change.reason}"`] : []),
+    `    ${turnCommand(context)(change)}`,
+  ]);
+  return lines.join('\n') || 'No session has changed that file.';
 }

@@ -2,8 +2,8 @@ import { redact } from '../redact/redact.ts';
 import { compress, tokensOf } from '../selection/compress.ts';
 import { plain } from '../text/plain.ts';
 import type { CommandContext } from '../work/caller.ts';
-
-export { scoreHandoff } from '../handoff/quality.ts';
+import { defineCommand } from './define.ts';
+import { integer, text, texts } from './options.ts';
 
 export const DEFAULT_TOKENS = 1000;
 
@@ -35,3 +35,29 @@ export function redactText({ project }: CommandContext, text: string): { text: s
     changed,
   };
 }
+
+export const redactCommand = defineCommand({
+  usage: 'redact',
+  description: 'Mask secrets in stdin, as the store does',
+  example: 'redact < build.log',
+  options: { text: text('this text, in place of stdin') },
+  async run({ context, options, terminal }) {
+    const data = redactText(context, options.text ?? (await terminal.readInput()));
+    return { data, text: data.text, exact: options.text === undefined };
+  },
+});
+
+export const compressCommand = defineCommand({
+  usage: 'compress',
+  description: 'Keep the lines of stdin that matter most',
+  example: 'compress --tokens 500 --preserve ERROR < notes.md',
+  options: {
+    tokens: integer(`the most to keep, at four characters each (default: ${DEFAULT_TOKENS})`, 1),
+    preserve: texts('keep every line with this text that fits'),
+  },
+  async run({ options, terminal }) {
+    const data = compressText(await terminal.readInput(), options.tokens, options.preserve);
+    const hasRoom = data.compressed.length < (options.tokens ?? DEFAULT_TOKENS) * 4 && !data.compressed.endsWith('\n');
+    return { data, text: data.compressed + (hasRoom ? '\n' : ''), exact: true };
+  },
+});

@@ -24,6 +24,9 @@ import { contentWords, weightedLength } from '../text/words.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { resolveState } from '../work/resolve.ts';
 import { emptyState, openTasks } from '../work/state.ts';
+import { defineCommand } from './define.ts';
+import { eraseReport } from './erase-text.ts';
+import { flag } from './options.ts';
 
 export interface Withdrawn {
   id: string;
@@ -206,3 +209,22 @@ export function forget(context: CommandContext, args: string[], dryRun = false):
   }
   return items.map(({ id, text }) => ({ id, text }));
 }
+
+export const forgetCommand = defineCommand({
+  usage: 'forget <id-or-text...>',
+  description: 'Withdraw items by their ids, or all that have some words',
+  example: "forget 'no new dependencies'",
+  options: {
+    dryRun: flag('only list them'),
+    erase: flag('for a pasted secret: take this very text out of our files, and keep it out'),
+  },
+  run({ context, args, options: { dryRun = false, erase } }) {
+    const words = args.map((arg) => arg ?? '');
+    if (erase) return eraseReport(context, words.join(' '), dryRun);
+    const items = forget(context, words, dryRun);
+    const lines = items.map(
+      ({ id, text: item }) => `${dryRun ? 'Would withdraw' : 'Withdrawn'}: [${id}] ${inline(item, 300)}`,
+    );
+    return { data: { ...items[0], items, dryRun }, text: lines.join('\n') };
+  },
+});

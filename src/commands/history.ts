@@ -1,3 +1,4 @@
+import { commitLabel } from '../briefing/dialogue.ts';
 import { isAmong } from '../briefing/files.ts';
 import { personsPart, stateInBrief } from '../facts/session-md.ts';
 import { withoutRemoved } from '../facts/shown.ts';
@@ -11,16 +12,18 @@ import { isImported } from '../store/archive.ts';
 import { listCatalogue } from '../store/catalogue.ts';
 import { newestFirst } from '../store/session-index.ts';
 import { orElse } from '../system/files.ts';
-import { listSome } from '../text/clip.ts';
+import { listSome, shortId } from '../text/clip.ts';
 import type { Period } from '../text/period.ts';
 import { isWithin, readPeriod } from '../text/period.ts';
 import { inline } from '../text/plain.ts';
-import { iso } from '../text/time.ts';
+import { ago, formatLocalMinute, iso, parseTime } from '../text/time.ts';
 import { isBare } from '../work/answers.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { findLeftToDo, sessionTitle } from '../work/requests.ts';
 import { isRealWork, listNextSteps, noteTexts, type State } from '../work/state.ts';
+import { defineCommand } from './define.ts';
 import { partOf } from './history-part.ts';
+import { integer, REACH_OPTIONS } from './options.ts';
 
 export interface HistoryEntry {
   id: string;
@@ -134,3 +137,58 @@ export function history(
       return shown;
     });
 }
+
+function historyLines(
+  {
+    id,
+    lastActive,
+    host,
+    state,
+    branch,
+    task,
+    workTree,
+    asked,
+    committed = [],
+    open = [],
+  }: HistoryEntry & Partial<StandUp>,
+  root: string,
+  /** The oldest listed session with the same task. */
+  firstId = id,
+): string[] {
+  const place = workTree && workTree !== root ? `  in ${inline(workTree)}` : '';
+  if (!asked)
+    return [
+      [shortId(id), ago(parseTime(lastActive), Date.now()), host, state, inline(branch ?? '-'), inline(task, 80)].join(
+        '  ',
+      ) + place,
+    ];
+  const shown = asked.length > 8 ? [...asked.slice(0, 3), `… ${asked.length - 7} more`, ...asked.slice(-4)] : asked;
+  const rows = (label: string, values: string[]): string[] =>
+    values.map((value, i) => `  ${(i ? '' : label).padEnd(11)}${value}`);
+  return [
+    `## ${formatLocalMinute(parseTime(lastActive))}  ${shortId(id)}  ${host}${branch ? `  on ${inline(branch)}` : ''}${place}`,
+    ...rows('Asked', shown),
+    ...(shown.length
+      ? []
+      : firstId === id
+        ? rows('About', [inline(task, 160)])
+        : rows('Continued', [shortId(firstId)])),
+    ...rows('Committed', committed.map(commitLabel)),
+    ...rows('Left open', open),
+  ];
+}
+
+export const historyCommand = defineCommand({
+  usage: 'history',
+  description: 'List past sessions; for a period, what was asked, committed and left open',
+  example: 'history --since yesterday',
+  options: { limit: integer('the most sessions to list', 1), ...REACH_OPTIONS },
+  progress: 'Reading sessions',
+  run({ context, options }) {
+    const data = history(context, options);
+    const isFiltered = (options.since ?? options.until ?? options.branch) !== undefined;
+    const firstIds = new Map(data.map(({ task, id }) => [task, id]));
+    const lines = data.flatMap((entry) => historyLines(entry, context.project.root, firstIds.get(entry.task)));
+    return { data, text: lines.join('\n') || (isFiltered ? 'No session matches.' : 'No sessions yet.') };
+  },
+});

@@ -19,9 +19,13 @@ import { Project, rootAround } from '../store/project.ts';
 import { tryStat } from '../system/files.ts';
 import { tryParse } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
+import { count, listSome, shortId } from '../text/clip.ts';
 import { memo } from '../text/memo.ts';
-import { DAY, iso } from '../text/time.ts';
+import { inline } from '../text/plain.ts';
+import { DAY, formatDate, iso, parseTime } from '../text/time.ts';
+import { defineCommand } from './define.ts';
 import { findRemovedTree, listRemovedTrees, wasSettledIn } from './import-removed.ts';
+import { flag } from './options.ts';
 
 export interface ImportReport {
   imported: number;
@@ -165,3 +169,28 @@ export async function importLogs(
   }
   return report;
 }
+
+export const importCommand = defineCommand({
+  usage: 'import',
+  description: "Take in the hosts' existing logs for this repository",
+  example: 'import --all-projects',
+  options: { allProjects: flag('those of every project') },
+  async run({ context, terminal, options }) {
+    const data = await importLogs(context.project, options.allProjects, (done, all) =>
+      terminal.showProgress(`Importing ${done} of ${all}…`),
+    );
+    const { imported, known, tooOld, homeless, goneFolders } = data;
+    const old = tooOld.map(({ id, date }) => `${shortId(id)} (${formatDate(parseTime(date))})`);
+    const lines = [
+      `Imported ${count(imported, 'session')}${known ? `; ${known} had nothing new` : ''}.`,
+      old.length &&
+        `Too old for "retentionDays", so left out: ${listSome(old, 20)}. Raise that setting and run this again to keep them.`,
+      homeless &&
+        `Left out, since the folder is gone and nothing ties it to this repository: ${count(homeless, 'session')} in ${listSome(
+          goneFolders.map((folder) => inline(folder)),
+          20,
+        )}.`,
+    ];
+    return { data, text: lines.filter(Boolean).join('\n') };
+  },
+});

@@ -19,6 +19,10 @@ import { isNoProject, staysInside } from '../store/project.ts';
 import { readSettings, userSettingsPath } from '../store/settings.ts';
 import { readBytes, readExact, realPath, tryLstat } from '../system/files.ts';
 import { userFolder } from '../system/user-folders.ts';
+import type { Report } from './define.ts';
+import { defineCommand } from './define.ts';
+import { hasLogsToImport } from './import.ts';
+import { flag, someOf } from './options.ts';
 
 export { CLIENTS };
 
@@ -179,3 +183,54 @@ export function uninstall({ clients: named, project, dryRun }: InstallOptions): 
     dryRun,
   );
 }
+
+const PLACE_OPTIONS = {
+  project: flag("this project's settings, not the user's"),
+  dryRun: flag('say what would change, and change nothing'),
+};
+
+function reportOf(data: InstallReport, done: string): Report {
+  const heading = data.dryRun ? 'Dry run; nothing was written. These would be the changes:' : done;
+  return {
+    data,
+    text: [
+      data.changes.length ? heading : 'Nothing to change.',
+      ...data.changes.map((change) => `  ${change}`),
+      ...data.advice,
+    ].join('\n'),
+  };
+}
+
+export const installCommand = defineCommand({
+  usage: 'install',
+  description: 'Install the hooks and the skill, or register the MCP server',
+  example: 'install --host claude --host codex',
+  options: {
+    host: someOf([...CLIENTS, ALL], HOSTS[0].name),
+    ...PLACE_OPTIONS,
+    curator: flag('also let a cheap model choose the quotes, on your quota'),
+  },
+  run({ packageFolder, context, options: { host = [], project, dryRun, curator } }) {
+    const options = { clients: host, project: project ? context.project.root : undefined, dryRun, curator };
+    const report = install(packageFolder, options);
+    const scope = hasLogsToImport(context.project)
+      ? 'import'
+      : hasLogsToImport(context.project, true)
+        ? 'import --all-projects'
+        : '';
+    if (scope)
+      report.advice.push(
+        `You have earlier sessions. \`session-continuity ${scope}\` takes them in, before their host deletes them.`,
+      );
+    return reportOf(report, 'Installed session-continuity:');
+  },
+});
+
+export const uninstallCommand = defineCommand({
+  usage: 'uninstall',
+  description: 'Undo install, and leave memory in place',
+  example: 'uninstall',
+  options: { host: someOf([...CLIENTS, ALL], ALL), ...PLACE_OPTIONS },
+  run: ({ context, options: { host = [], project, dryRun } }) =>
+    reportOf(uninstall({ clients: host, project: project ? context.project.root : undefined, dryRun }), 'Uninstalled:'),
+});

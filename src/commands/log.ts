@@ -1,18 +1,24 @@
 import { transcriptLines } from '../briefing/transcript.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { readWithdrawals } from '../facts/withdrawals.ts';
+import { isSameRepository } from '../git/repository.ts';
 import { findHost } from '../hosts/registry.ts';
 import { sync } from '../journal/catch-up.ts';
 import { openAnywhere } from '../journal/open.ts';
 import { placeEvents } from '../journal/placed.ts';
 import type { Session } from '../journal/session.ts';
 import { listCatalogue } from '../store/catalogue.ts';
+import { tryStat } from '../system/files.ts';
+import { shortId } from '../text/clip.ts';
 import { pageOf } from '../text/pages.ts';
 import type { Period } from '../text/period.ts';
 import { isWithin, readPeriod } from '../text/period.ts';
 import { inline } from '../text/plain.ts';
+import { shellWord } from '../text/quoting.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { resolveSession } from '../work/resolve.ts';
+import { defineCommand } from './define.ts';
+import { integer, PERIOD_OPTIONS, text } from './options.ts';
 import { findSessionOrWork } from './work.ts';
 
 export interface LogOptions {
@@ -81,3 +87,56 @@ export function readLog(context: CommandContext, id: string | undefined, options
 /** `nextOf` says how the reader gets a page. */
 export const renderLog = ({ page, pages, text }: LogPage, nextOf: (page: number) => string): string =>
   page < pages ? `${text}\n\nThis is page ${page} of ${pages}. For the next, ${nextOf(page + 1)}` : text;
+
+/** The command that prints a turn. Another repository's has to be named. */
+export const turnCommand =
+  ({ command, project }: CommandContext) =>
+  ({ session, turn, workTree }: { session: string; turn: number; workTree: string | null }): string => {
+    const isElsewhere =
+      workTree && workTree !== project.root && tryStat(workTree) && !isSameRepository(workTree, project.root);
+    return `${command} log ${shellWord(shortId(session))} --turns ${turn}${isElsewhere ? ` --root ${shellWord(workTree)}` : ''}`;
+  };
+
+export const turnTool = ({ session, turn }: { session: string; turn: number }): string =>
+  `log, id ${shortId(session)}, turns ${turn}`;
+
+export const logCommand = defineCommand({
+  usage: 'log [id]',
+  description: "Print a session's or a piece of work's dialogue in order, with no selection",
+  example: 'log 3f9a --turns 4-9',
+  options: {
+    turns: text('only this turn, or these, such as 4-9', '<A-B>'),
+    ...PERIOD_OPTIONS,
+    page: integer('which page', 1),
+  },
+  tool: {
+    name: 'log',
+    effect: 'reads',
+    description: 'Call to read a past dialogue in order, with no selection, such as the turns around a search hit.',
+    argument: {
+      name: 'id',
+      description: "A session's id, or a piece of work's name. Default: the latest work.",
+      optional: true,
+    },
+    options: ['turns', 'since', 'until', 'page'],
+  },
+  run({ context, args: [id], options, isTool }) {
+    const data = readLog(context, id, options);
+    if (isTool) return { data, text: renderLog(data, (page) => `call again with "page": ${page}`) };
+    const { turns, since, until } = options;
+    const kept = Object.entries({ turns, since, until }).flatMap(([name, value]) =>
+      value === undefined ? [] : [`--${name}`, value],
+    );
+    const [only, ...others] = data.sessions;
+    const named = id ?? (others.length ? undefined : only);
+    const words = [
+      ...(named ? [named] : []),
+      ...kept,
+      ...(context.isRootGiven ? ['--root', context.project.root] : []),
+    ];
+    return {
+      data,
+      text: renderLog(data, (page) => `run: ${context.command} log ${words.map(shellWord).join(' ')} --page ${page}`),
+    };
+  },
+});

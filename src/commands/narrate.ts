@@ -3,6 +3,7 @@ import { askClaude } from '../hosts/claude-code/ask.ts';
 import { BLOCK_REQUEST, extractBlock, parseBlock } from '../journal/checkpoint-block.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { briefingOn } from './brief.ts';
+import { defineCommand } from './define.ts';
 import { saveInto, sessionToSave } from './save.ts';
 
 const REQUEST =
@@ -36,3 +37,15 @@ export async function narrate(context: CommandContext): Promise<Narration> {
   saveInto(session, { items: parseBlock(extractBlock(reply)).slice(0, 100), account: narrative, byModel: true });
   return { session: session.id, narrative, problem: null };
 }
+
+export const narrateCommand = defineCommand({
+  usage: 'narrate',
+  description: 'Ask the claude CLI for a summary, and save it',
+  example: 'narrate',
+  progress: 'Asking claude for a summary',
+  async run({ context }) {
+    const data = await narrate(context);
+    if (data.narrative === null) return { data, text: `${data.problem} The facts were saved without a summary.` };
+    return { data, text: `${data.narrative}\n\nSaved as a model's account.` };
+  },
+});

@@ -5,7 +5,10 @@ import { applyOverridesToSummary } from '../facts/shown.ts';
 import { knownProjects, Project } from '../store/project.ts';
 import { recentSummaries } from '../store/session-index.ts';
 import { tryStat } from '../system/files.ts';
-import { iso } from '../text/time.ts';
+import { count } from '../text/clip.ts';
+import { inline } from '../text/plain.ts';
+import { ago, iso, parseTime } from '../text/time.ts';
+import { defineCommand } from './define.ts';
 
 export interface ProjectSummary {
   name: string;
@@ -48,3 +51,24 @@ export function projects(): ProjectSummary[] {
     });
   return summaries.sort((a, b) => (b.lastActive ?? '').localeCompare(a.lastActive ?? ''));
 }
+
+export const projectsCommand = defineCommand({
+  usage: 'projects',
+  description: 'List every project with memory',
+  example: 'projects',
+  run() {
+    const data = projects();
+    const lines = data.map(({ name, path, sessions, lastActive, task }) =>
+      [
+        name,
+        path,
+        count(sessions, 'session'),
+        lastActive && ago(parseTime(lastActive), Date.now()),
+        task && inline(task, 60),
+      ]
+        .filter(Boolean)
+        .join('  '),
+    );
+    return { data, text: lines.join('\n') || 'No project has memory yet.' };
+  },
+});

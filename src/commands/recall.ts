@@ -26,6 +26,10 @@ import { inline } from '../text/plain.ts';
 import { formatDate, iso, parseTime } from '../text/time.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { callerSession } from '../work/resolve.ts';
+import { defineCommand } from './define.ts';
+import { fileHistory, renderChanges } from './file-history.ts';
+import { turnCommand, turnTool } from './log.ts';
+import { integer, REACH_OPTIONS, text } from './options.ts';
 
 const LONGEST_QUERY = 1000;
 
@@ -184,3 +188,32 @@ export const renderHits = (
       return `[${id}] ${facts.filter(Boolean).join(', ')}: "${text}"${session ? `\n    ${logOf({ session, turn: turn ?? 0, workTree })}` : ''}`;
     })
     .join('\n') || 'Nothing matches.';
+
+export const recallCommand = defineCommand({
+  usage: 'recall [query...]',
+  description: "Search everything journalled, decided or specified, or a file's changes",
+  example: 'recall rounding refunds --since tuesday',
+  options: {
+    limit: { ...integer('the most results (default: 8, or 20 changes)', 1), mostForTools: 50 },
+    file: text('each change to this file or folder, with its request and reason', '<path>'),
+    ...REACH_OPTIONS,
+  },
+  progress: 'Searching',
+  tool: {
+    name: 'recall',
+    effect: 'reads',
+    description:
+      'Call when something said or done earlier is not in the briefing. Searches all past sessions, decisions and specs.',
+    argument: { name: 'query', description: 'A few remembered words.' },
+    options: ['limit', 'since', 'until', 'branch'],
+  },
+  run({ context, args, options: { file, ...options }, isTool }) {
+    if (file !== undefined) {
+      const changes = fileHistory(context, file, args.join(' '), options);
+      return { data: changes, text: renderChanges(context, changes) };
+    }
+    const data = recall(context, args.join(' '), options);
+    const logOf = isTool ? turnTool : turnCommand(context);
+    return { data, text: renderHits(data, context.project.root, logOf) };
+  },
+});

@@ -17,6 +17,7 @@ import type { State } from '../work/state.ts';
 import { branchOf } from '../work/state.ts';
 import type { Briefing } from './brief.ts';
 import { briefingOn } from './brief.ts';
+import { defineCommand } from './define.ts';
 import { findSessionOrWork } from './work.ts';
 
 /** A session by its id, or else the latest session of the piece of work that these words name. */
@@ -66,3 +67,13 @@ export function resume(context: CommandContext, query: string | undefined): Brie
   if (entry) project.tryInUserFolder(() => writeOpenSession({ ...entry, ...briefed }));
   return briefing;
 }
+
+export const resumeCommand = defineCommand({
+  usage: 'resume [work...]',
+  description: 'Print a full briefing and continue that work: by session id, name, branch or a few words',
+  example: 'resume coupon codes',
+  run({ context, args }) {
+    const data = resume(context, args.join(' ').trim() || undefined);
+    return { data, text: data.briefing };
+  },
+});

@@ -10,9 +10,8 @@ import { userFolder } from '../system/user-folders.ts';
 import { iso, parseTime } from '../text/time.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { resolveState } from '../work/resolve.ts';
-import { refuseLong } from './save.ts';
-
-export { SCOPES } from '../facts/rules.ts';
+import { defineCommand } from './define.ts';
+import { refuseLong } from './refuse-long.ts';
 
 export interface ListedRule {
   id: string;
@@ -62,3 +61,18 @@ export function saveLastingRules(
   if (scope === 'repo') refreshSessionFile(project);
   return rules;
 }
+
+export const rulesCommand = defineCommand({
+  usage: 'rules',
+  description: 'List the saved rules that apply here',
+  example: 'rules --json',
+  tool: {
+    name: 'list_rules',
+    effect: 'reads',
+    description: "Call to see the saved rules that apply: the user's, the repository's and this work's.",
+  },
+  run({ context }) {
+    const data = listRules(context);
+    return { data, text: renderRules(data) };
+  },
+});

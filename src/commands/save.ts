@@ -1,16 +1,19 @@
 import { resolve } from 'node:path';
+import { ruleLine } from '../briefing/labels.ts';
 import { Failure } from '../errors.ts';
 import { itemId, itemKey, withId } from '../facts/ids.ts';
 import { overrideLog } from '../facts/overrides.ts';
+import type { Scope } from '../facts/rules.ts';
+import { SCOPES } from '../facts/rules.ts';
 import { readSessionFile } from '../facts/session-file.ts';
 import { refreshSessionFile } from '../facts/session-md.ts';
 import { applyOverrides } from '../facts/shown.ts';
 import { readReview } from '../handoff/review.ts';
 import { persist } from '../journal/catch-up.ts';
 import type { Item } from '../journal/records.ts';
-import { NOTE_LIMIT } from '../journal/sanitize.ts';
 import type { Session } from '../journal/session.ts';
 import type { Project } from '../store/project.ts';
+import { shortId } from '../text/clip.ts';
 import { findOne } from '../text/find.ts';
 import { inline } from '../text/plain.ts';
 import type { CommandContext } from '../work/caller.ts';
@@ -19,6 +22,13 @@ import { isOpenItem } from '../work/notes.ts';
 import { findOpening } from '../work/requests.ts';
 import { briefedFrom, continuedHere, newSession, resolveSession } from '../work/resolve.ts';
 import { isRealWork, openTasks, type State } from '../work/state.ts';
+import type { Report } from './define.ts';
+import { defineCommand } from './define.ts';
+import { saveToTarget, targetReport } from './handoff/target.ts';
+import { exactlyOneOf, excluding } from './options.ts';
+import { refuseLong } from './refuse-long.ts';
+import { saveLastingRules } from './rules.ts';
+import { SAVE_OPTIONS, toSaveInput } from './save-options.ts';
 
 const MOST_ITEMS = 200;
 
@@ -39,11 +49,6 @@ export interface SaveResult {
   revision: number;
   saved: (Item & { id: string })[];
   closed: string[];
-}
-
-export function refuseLong(text: string | undefined, what: string): void {
-  if (text && text.length > NOTE_LIMIT)
-    throw new Failure(`The ${what} has ${text.length} characters, and the limit is ${NOTE_LIMIT}. Nothing was saved.`);
 }
 
 function openItems(project: Project, state: State): { id: string; text: string }[] {
@@ -126,3 +131,48 @@ export function sessionToSave(context: CommandContext, { items, done = [] }: Sav
 
 export const save = (context: CommandContext, input: SaveInput): SaveResult =>
   saveInto(sessionToSave(context, input), input);
+
+function saveReport(context: CommandContext, input: SaveInput, scope: Scope): Report {
+  const isLasting = ({ kind }: Item): boolean => kind === 'rule' && scope !== 'work';
+  const rest = { ...input, items: input.items.filter((item) => !isLasting(item)) };
+  for (const { kind, text: given } of rest.items) refuseLong(given, kind);
+  const rules =
+    scope === 'work'
+      ? []
+      : saveLastingRules(
+          context,
+          scope,
+          input.items.filter(isLasting).map((item) => item.text),
+        );
+  const ruleLines = rules.map((rule) => `Saved ${ruleLine(rule, 100)}`);
+  const savedRules = rules.map(({ id, text: rule }) => ({ id, kind: 'rule', text: rule, scope }));
+  // Such rules belong to no session, so by themselves they begin none.
+  if (rules.length && !rest.items.length && !rest.request && !rest.done && !rest.reviewFolder)
+    return { data: { session: null, revision: 0, saved: savedRules, closed: [] }, text: ruleLines.join('\n') };
+  const data = save(context, rest);
+  const lines = [
+    `Saved session ${shortId(data.session)}, revision ${data.revision}.`,
+    ...data.saved.map(({ id, kind, text: saved }) => `  [${id}] ${kind}: ${inline(saved, 100)}`),
+    ...data.closed.map((closed) => `  closed: ${inline(closed, 100)}`),
+  ];
+  return { data: { ...data, saved: [...savedRules, ...data.saved] }, text: [...ruleLines, ...lines].join('\n') };
+}
+
+export const saveCommand = defineCommand({
+  usage: 'save [request] [goal] [next]',
+  aliases: ['rotate'],
+  description: 'Checkpoint now, with any notes',
+  example: "save --next 'Round refunds like charges' --rule 'No new dependencies'",
+  options: {
+    ...SAVE_OPTIONS,
+    scope: excluding(
+      ['target'],
+      exactlyOneOf('what the rules hold for: this work (the default), the repository, or all your projects', SCOPES),
+    ),
+  },
+  run({ context, args, options }) {
+    const input = toSaveInput(options, args);
+    if (options.target !== undefined) return targetReport(saveToTarget(context, options.target, input));
+    return saveReport(context, input, options.scope ?? 'work');
+  },
+});

@@ -5,9 +5,14 @@ import type { Verdict } from '../handoff/guard.ts';
 import { pendingRequest } from '../handoff/request.ts';
 import type { SpecSummary } from '../specs/spec.ts';
 import { callsToday } from '../store/curator-calls.ts';
+import { count, listSome, shortId } from '../text/clip.ts';
+import { inline } from '../text/plain.ts';
+import { ago, parseTime } from '../text/time.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { callerSession, resolveSession } from '../work/resolve.ts';
 import { listNextSteps, noteTexts } from '../work/state.ts';
+import { defineCommand } from './define.ts';
+import { gauge, specProgress } from './gauge.ts';
 import { measureContext } from './handoff/context.ts';
 import { type HistoryEntry, toHistoryEntry } from './history.ts';
 import { listSpecs } from './spec/edit.ts';
@@ -61,3 +66,68 @@ export function status(context: CommandContext): Status {
     curator: project.settings.curator || calls.length ? { calls: calls.length, characters } : null,
   };
 }
+
+function statusText({
+  project,
+  root,
+  session,
+  next,
+  blockers,
+  rules,
+  lastingRules,
+  failing,
+  specs,
+  decisions,
+  running,
+  context,
+  rolloverPending,
+  curator,
+}: Status): string {
+  const rows = (label: string, values: string[], most: number): string[] =>
+    [...values.slice(0, most), ...(values.length > most ? [`… ${values.length - most} more in --json`] : [])].map(
+      (value, i) => `${(i ? '' : label).padEnd(10)}${value}`,
+    );
+  const short = (texts: string[]): string[] => texts.map((text) => inline(text, 100));
+  const ruleCount = rules.length + lastingRules.length;
+  const about =
+    session &&
+    `${shortId(session.id)}, ${session.state}, ${ago(parseTime(session.lastActive), Date.now())}${session.branch ? `, on ${inline(session.branch)}` : ''}`;
+  return [
+    `# ${project} (${root})`,
+    ...rows(
+      'Task',
+      [
+        session
+          ? inline(session.task, 100)
+          : `${ruleCount || decisions ? 'No session' : 'Nothing'} is remembered here yet.`,
+      ],
+      1,
+    ),
+    ...rows('Session', about ? [about] : [], 1),
+    ...rows('Next', short(next), 5),
+    ...rows('Blocked', short(blockers), 2),
+    ...rows('Failing', short(failing), 2),
+    ...rows('Files', session?.files.length ? [listSome(short(session.files), 3)] : [], 1),
+    ...rows('Specs', specs.map(specProgress), 4),
+    ...rows('Rules', ruleCount ? [count(ruleCount, 'rule')] : [], 1),
+    ...rows('Pinned', decisions ? [count(decisions, 'decision')] : [], 1),
+    ...rows('Running', running.length ? [listSome(running.map(shortId), 4)] : [], 1),
+    ...rows('Context', context && context.ratio !== null ? [`${gauge(context.ratio)}  ${context.status}`] : [], 1),
+    ...rows(
+      'Curator',
+      curator ? [`${count(curator.calls, 'call')} and ${curator.characters} characters sent in 24 hours`] : [],
+      1,
+    ),
+    ...rows('Rollover', rolloverPending ? ['waiting for a fresh session'] : [], 1),
+  ].join('\n');
+}
+
+export const statusCommand = defineCommand({
+  usage: 'status',
+  description: 'Show the task, next steps, specs and context on one screen',
+  example: 'status',
+  run({ context }) {
+    const data = status(context);
+    return { data, text: statusText(data) };
+  },
+});

@@ -1,11 +1,11 @@
 import { workLine } from '../briefing/other-work.ts';
-import { Failure } from '../errors.ts';
+import { Failure, UsageError } from '../errors.ts';
 import { overrideLog } from '../facts/overrides.ts';
 import { SessionId } from '../journal/records.ts';
 import type { Session } from '../journal/session.ts';
 import type { Project } from '../store/project.ts';
 import { tryParse } from '../system/json.ts';
-import { inline } from '../text/plain.ts';
+import { inline, quote } from '../text/plain.ts';
 import { iso, parseTime } from '../text/time.ts';
 import { contentWords, coverage } from '../text/words.ts';
 import { listAllPieces } from '../work/all-pieces.ts';
@@ -14,6 +14,8 @@ import type { Piece } from '../work/pieces.ts';
 import { findSession } from '../work/resolve.ts';
 import type { PlacedPiece } from '../work/standing.ts';
 import { isOpen, toOtherWork } from '../work/standing.ts';
+import { defineCommand } from './define.ts';
+import { flag } from './options.ts';
 
 export interface ListedWork {
   name: string;
@@ -101,3 +103,19 @@ export function closeWork({ project, command }: CommandContext, query: string): 
   });
   return toListed(piece, false);
 }
+
+export const workCommand = defineCommand({
+  usage: 'work [done] [name...]',
+  description: 'List the open pieces of work; `work done <name>` closes one',
+  example: 'work done coupon-codes',
+  options: { all: flag('finished ones too') },
+  run({ context, args: [verb, ...name], options: { all } }) {
+    if (verb === undefined) {
+      const data = listWork(context, all);
+      return { data, text: renderWork(data, context.project.root).join('\n') || `No ${all ? '' : 'open '}work.` };
+    }
+    if (verb !== 'done' || !name.length) throw new UsageError('Give `work` alone, or `work done <name>`.');
+    const data = closeWork(context, name.join(' '));
+    return { data, text: `Closed ${data.name}: ${quote(data.goal, 160)}` };
+  },
+});

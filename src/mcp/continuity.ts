@@ -1,11 +1,14 @@
 import * as z from 'zod';
-import { CATEGORIES, decide, IMPACTS, listDecisions } from '../commands/decisions.ts';
-import { compressText, scoreHandoff } from '../commands/filters.ts';
+import { decide } from '../commands/decide.ts';
+import { listDecisions } from '../commands/decisions.ts';
+import { compressText } from '../commands/filters.ts';
 import { listRules } from '../commands/rules.ts';
+import { CATEGORIES, IMPACTS } from '../facts/decision.ts';
+import { scoreHandoff } from '../handoff/quality.ts';
 import { pageOf } from '../text/pages.ts';
-import type { CommandContext } from '../work/caller.ts';
 import { allContexts, describeSession, loadAmong, savedPaths } from './load.ts';
 import { checkpointProgress, findCrash, noteRecovered, openSessionId, saveProgress } from './progress.ts';
+import type { ClientContext } from './toolbox.ts';
 import { filled, list, page, type Toolbox } from './toolbox.ts';
 
 // The earlier server wrote a handoff on every 15th checkpoint. Here each one does, and the count is kept for its clients.
@@ -17,7 +20,7 @@ const work = { active_files: list.optional(), warnings: list.optional() };
 
 export function addContinuityTools(tools: Toolbox): void {
   /** The named workspace, or else the client's project and then all others. */
-  const contextsFor = async (name: string | undefined): Promise<CommandContext[]> => {
+  const contextsFor = async (name: string | undefined): Promise<ClientContext[]> => {
     if (name) return [await tools.context({ workspace: name })];
     const current = await tools.current();
     const others = current?.project.memory.has('sessions') ? [] : allContexts().map(tools.forClient);

@@ -1,38 +1,19 @@
 import { isAbsolute } from 'node:path';
 import * as z from 'zod';
-import { brief } from '../commands/brief.ts';
 import { erase } from '../commands/clear.ts';
-import { CATEGORIES, decide, listDecisions, renderDecisions } from '../commands/decisions.ts';
-import { readLog, renderLog } from '../commands/log.ts';
+import { listDecisions, renderDecisions } from '../commands/decisions.ts';
 import { projects } from '../commands/projects.ts';
-import { recall, renderHits } from '../commands/recall.ts';
-import { listRules, renderRules, saveLastingRules } from '../commands/rules.ts';
-import { count, shortId } from '../text/clip.ts';
+import { saveLastingRules } from '../commands/rules.ts';
+import { CATEGORIES } from '../facts/decision.ts';
+import { count } from '../text/clip.ts';
 import { pageOf } from '../text/pages.ts';
 import { bullets } from '../text/plain.ts';
 import { saveProgress } from './progress.ts';
-import { filled, list, page, type Toolbox } from './toolbox.ts';
+import { filled, list, page, type Toolbox, where } from './toolbox.ts';
 import { contextToErase } from './workspaces.ts';
 
-const where = {
-  project_path: z.string().optional().describe("The project's absolute path. Default: the client's workspace."),
-  workspace: z.string().max(200).optional().describe('A project name, or any name for work that has no folder.'),
-};
-
-const period = {
-  since: z.string().optional().describe('A local date, a day such as yesterday or tuesday, or an age such as 3d.'),
-  until: z.string().optional(),
-};
-
+/** The tools whose arguments or answers differ from those of a command. */
 export function addDefaultTools(tools: Toolbox): void {
-  tools.add(
-    'load_session',
-    'reads',
-    'Call at the start of a conversation. Returns a briefing: the goal, rules, decisions, next steps and files of the latest work.',
-    where,
-    async (args) => brief(await tools.context(args)).briefing,
-  );
-
   tools.add(
     'save_session',
     'adds',
@@ -50,23 +31,6 @@ export function addDefaultTools(tools: Toolbox): void {
       const blocking = blockers === undefined ? undefined : [blockers];
       const { session } = saveProgress(context, { account: status, next, decisions, blockers: blocking, branch });
       return `Saved session ${session} for ${context.project.root}.`;
-    },
-  );
-
-  tools.add(
-    'pin_decision',
-    'adds',
-    'Call when a choice is made that later sessions must not undo. A pinned decision opens every briefing and never expires.',
-    {
-      decision: filled,
-      why: z.string().optional().describe('The reason.'),
-      rejected: list.optional(),
-      supersedes: z.string().optional().describe('The id of the decision that it replaces.'),
-      ...where,
-    },
-    async (args) => {
-      const { id, warning } = decide(await tools.context(args), args);
-      return `Pinned ${id}.${warning ? `\n${warning}` : ''}`;
     },
   );
 
@@ -89,13 +53,7 @@ export function addDefaultTools(tools: Toolbox): void {
       return `Saved the rule ${saved?.id} for ${scope === 'repo' ? 'this repository' : 'this piece of work'}.`;
     },
   );
-  tools.add(
-    'list_rules',
-    'reads',
-    "Call to see the saved rules that apply: the user's, the repository's and this work's.",
-    where,
-    async (args) => renderRules(listRules(await tools.context(args))),
-  );
+
   tools.add('list_projects', 'reads', 'Call to find out which projects have memory, and their paths.', {}, () =>
     bullets(
       projects().map(({ name, path, sessions, lastActive, task }) =>
@@ -116,41 +74,6 @@ export function addDefaultTools(tools: Toolbox): void {
     },
     ({ project_path: path }) =>
       `Erased ${count(erase(contextToErase(path).project).sessions, 'session')} and the pinned decisions of ${path}.`,
-  );
-
-  tools.add(
-    'recall',
-    'reads',
-    'Call when something said or done earlier is not in the briefing. Searches all past sessions, decisions and specs.',
-    {
-      query: filled.describe('A few remembered words.'),
-      limit: z.int().min(1).max(50).optional(),
-      ...period,
-      branch: z.string().optional(),
-      ...where,
-    },
-    async (args) => {
-      const context = await tools.context(args);
-      return renderHits(
-        recall(context, args.query, args),
-        context.project.root,
-        ({ session, turn }) => `log, id ${shortId(session)}, turns ${turn}`,
-      );
-    },
-  );
-  tools.add(
-    'log',
-    'reads',
-    'Call to read a past dialogue in order, with no selection, such as the turns around a search hit.',
-    {
-      id: z.string().optional().describe("A session's id, or a piece of work's name. Default: the latest work."),
-      turns: z.string().optional().describe('Such as 4-9.'),
-      ...period,
-      page,
-      ...where,
-    },
-    async (args) =>
-      renderLog(readLog(await tools.context(args), args.id, args), (next) => `call again with "page": ${next}`),
   );
 
   tools.add(

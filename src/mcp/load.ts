@@ -11,6 +11,7 @@ import { sessionTitle } from '../work/requests.ts';
 import { findSession, resolveSession } from '../work/resolve.ts';
 import { listNextSteps, noteTexts } from '../work/state.ts';
 import { snapshotName } from '../work/state-cache.ts';
+import type { ClientContext } from './toolbox.ts';
 
 /** A session as fields, for clients that want more than the briefing's text. */
 export interface Loaded {
@@ -54,9 +55,9 @@ export const allContexts = (): CommandContext[] => projects().map(({ path }) => 
 
 /** The session with this id, or else the latest, from the first of `scopes` that has one. */
 export function loadAmong(
-  contexts: CommandContext[],
+  contexts: ClientContext[],
   id: string | undefined,
-): { context: CommandContext; loaded: Loaded } | undefined {
+): { context: ClientContext; loaded: Loaded } | undefined {
   for (const context of contexts) {
     const session = id === undefined ? resolveSession(context, 'read') : findSession(context, id, 'read');
     if (session) return { context, loaded: describeSession(context, session) };

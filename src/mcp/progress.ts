@@ -14,6 +14,7 @@ import { inherit } from '../work/join.ts';
 import { latestSession, newSession } from '../work/resolve.ts';
 import type { State } from '../work/state.ts';
 import { summarizeSession } from '../work/summary.ts';
+import type { ClientContext } from './toolbox.ts';
 
 /** What a client without hooks reports of its work. A list that is given replaces the earlier one, even when empty. */
 export interface ProgressReport extends Pick<SaveInput, 'account' | 'branch'> {
@@ -27,9 +28,6 @@ export interface ProgressReport extends Pick<SaveInput, 'account' | 'branch'> {
   addsBlockers?: boolean;
 }
 
-/** This server's open session in each project, and how many checkpoints it has had. */
-const open = new Map<string, { id: string; checkpoints: number }>();
-
 /** Whether a client's report is about an earlier session's work. One that says almost nothing is taken to be. */
 function isAbout({ goal, account, next = [], files = [] }: ProgressReport, earlier: State): boolean {
   const report = [goal, account, ...next, ...files].join('\n');
@@ -38,8 +36,8 @@ function isAbout({ goal, account, next = [], files = [] }: ProgressReport, earli
   return earlier.source === 'mcp' || contentWords(report).length < 3 || coverage(report, work) >= 0.15;
 }
 
-function sessionFor(context: CommandContext, progress: ProgressReport): Session {
-  const { project, caller } = context;
+function sessionFor(context: ClientContext, progress: ProgressReport): Session {
+  const { project, caller, open } = context;
   const id = caller?.id ?? open.get(project.root)?.id;
   const existing = id === undefined ? undefined : openSession(project, id, 'write');
   const session = existing ?? newSession(context, 'mcp', undefined, identify(process.pid));
@@ -79,23 +77,23 @@ function record(
 }
 
 /** Records progress, and leaves the session open: if the client now dies, that is a crash. */
-export function checkpointProgress(context: CommandContext, progress: ProgressReport): SaveResult & { number: number } {
+export function checkpointProgress(context: ClientContext, progress: ProgressReport): SaveResult & { number: number } {
   const session = sessionFor(context, progress);
   const saved = record(session, progress);
-  const number = (open.get(context.project.root)?.checkpoints ?? 0) + 1;
-  open.set(context.project.root, { id: session.id, checkpoints: number });
+  const number = (context.open.get(context.project.root)?.checkpoints ?? 0) + 1;
+  context.open.set(context.project.root, { id: session.id, checkpoints: number });
   return { ...saved, number };
 }
 
 /** Records progress, and closes the client's session. Its next save begins another, which inherits from this one. */
-export function saveProgress(context: CommandContext, progress: ProgressReport): SaveResult {
+export function saveProgress(context: ClientContext, progress: ProgressReport): SaveResult {
   const session = sessionFor(context, progress);
   const saved = record(session, progress);
   if (session.state.source === 'mcp') {
     session.record([{ type: 'end', at: Date.now(), reason: 'saved' }]);
     persist(session);
   }
-  open.delete(context.project.root);
+  context.open.delete(context.project.root);
   return saved;
 }
 
@@ -123,4 +121,4 @@ export function findCrash({ project }: CommandContext): Session | undefined {
 export const noteRecovered = ({ project, id, state }: Session): void =>
   overrideLog(project).add({ type: 'recovered', at: Math.max(Date.now(), state.lastAt), session: id });
 
-export const openSessionId = ({ project }: CommandContext): string | undefined => open.get(project.root)?.id;
+export const openSessionId = ({ project, open }: ClientContext): string | undefined => open.get(project.root)?.id;

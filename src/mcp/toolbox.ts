@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import type { McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
+import type { Effect } from '../commands/define.ts';
 import { Failure, messageOf } from '../errors.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { contextForPath, contextForWorkspace, firstProjectContext, withClientSession } from './workspaces.ts';
@@ -16,13 +17,25 @@ export const list = z.array(z.string().max(4000)).max(100);
 
 export const page = z.int().min(1).optional().describe('Default: the first.');
 
+export const where = {
+  project_path: z.string().optional().describe("The project's absolute path. Default: the client's workspace."),
+  workspace: z.string().max(200).optional().describe('A project name, or any name for work that has no folder.'),
+};
+
 export interface Where {
   project_path?: string;
   workspace?: string;
 }
 
+export interface ClientContext extends CommandContext {
+  /** This server's open session in each project, and how many checkpoints it has had. */
+  open: Map<string, { id: string; checkpoints: number }>;
+}
+
 /** Registers tools, and finds the project that a call is about. */
 export class Toolbox {
+  private readonly open: ClientContext['open'] = new Map();
+
   constructor(
     private readonly server: McpServer,
     private readonly root: string | undefined,
@@ -33,7 +46,7 @@ export class Toolbox {
   /** A result that is text goes as it is, and anything else as indented JSON. */
   add<S extends z.ZodRawShape>(
     name: string,
-    effect: keyof typeof EFFECTS,
+    effect: Effect,
     description: string,
     shape: S,
     run: (args: z.infer<z.ZodObject<S>>) => unknown,
@@ -64,19 +77,20 @@ export class Toolbox {
   }
 
   /** The project that the client is working in, if it is in one. */
-  async current(): Promise<CommandContext | undefined> {
+  async current(): Promise<ClientContext | undefined> {
     const context =
       firstProjectContext([this.root, process.env.SESSION_CONTINUITY_ROOT]) ??
       firstProjectContext([...(await this.clientRoots()), process.cwd()]);
     return context && this.forClient(context);
   }
 
-  readonly forClient = (context: CommandContext): CommandContext => ({
+  readonly forClient = (context: CommandContext): ClientContext => ({
     ...withClientSession(context),
     footer: this.footer,
+    open: this.open,
   });
 
-  async context({ project_path: path, workspace }: Where): Promise<CommandContext> {
+  async context({ project_path: path, workspace }: Where): Promise<ClientContext> {
     const current = await this.current();
     if (path) return this.forClient(contextForPath(path, current));
     if (workspace) return this.forClient(contextForWorkspace(workspace, current));

@@ -28,7 +28,7 @@ test('a saved session loads, by workspace and by id', async () => {
 
 test('checkpoints of a killed server are reported as a crash, once', async () => {
   const box = new Sandbox();
-  const [first, second] = await Promise.all([connect(box), connect(box)]);
+  const [first, second] = await Promise.all([connect(box, { ownProcess: true }), connect(box)]);
   await first.json('continuity_checkpoint', { workspace, operation: 'Read it', phase: 'Refunds', warnings: ['A'] });
   const step = { workspace, operation: 'Wrote it', next_steps: ['Add JPY'], warnings: ['B'] };
   expect(await first.json('continuity_checkpoint', step)).toMatchObject({ success: true, checkpoint_number: 2 });

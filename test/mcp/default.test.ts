@@ -118,7 +118,7 @@ test("erasing removes every copy, spares tracked files, and nothing returns from
 
 test('two servers writing to one project lose nothing', async () => {
   const box = new Sandbox();
-  const servers = await Promise.all([connect(box), connect(box)]);
+  const servers = await Promise.all([0, 1].map(() => connect(box, { ownProcess: true })));
   const calls = servers.flatMap(({ text }, s) =>
     [0, 1, 2, 3, 4].flatMap((i) => [
       text('pin_decision', { decision: `Choice ${s}${i}` }),

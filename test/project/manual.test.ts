@@ -18,7 +18,7 @@ function helpOf(command) {
   return text;
 }
 
-const commands = buildProgram()
+const commands = buildProgram(process)
   .commands.flatMap((top) => (top.commands.length ? top.commands : [top]))
   .map((command) => {
     const help = helpOf(command);

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
+import { types } from 'node:util';
 import { runCli } from '../../src/cli/run.ts';
+import { COMMANDS } from '../../src/commands/table.ts';
 import { handleHook } from '../../src/hooks/handle.ts';
 import { ROOT } from './system.ts';
 
@@ -17,7 +19,7 @@ function replaceEnvironment(env: Start['env']): void {
 }
 
 /** Makes this process look like a child of itself that was started so. Returns what undoes it. */
-export function enter({ cwd, env }: Omit<Start, 'input'>): () => void {
+function enter({ cwd, env }: Omit<Start, 'input'>): () => void {
   const before = { cwd: process.cwd(), env: { ...process.env }, ppid: process.ppid };
   process.chdir(cwd);
   replaceEnvironment(env);
@@ -54,6 +56,13 @@ export function callHook(name: HookName, flags: string[], start: Start) {
   return { status: 0, stdout: within(start, () => handleHook(HOOK_NAMES[name], input)), stderr: '' };
 }
 
+/** Whether a command line names a command that waits for something. */
+export const waits = ([name]: string[]): boolean =>
+  name === 'mcp' ||
+  Object.values(COMMANDS)
+    .flat()
+    .some((command) => 'run' in command && command.usage.split(' ')[0] === name && types.isAsyncFunction(command.run));
+
 function startCommand(args: string[], input: string) {
   const output = { stdout: '', stderr: '' };
   const collect = (name: keyof typeof output): Writable =>
@@ -64,26 +73,33 @@ function startCommand(args: string[], input: string) {
       },
     });
   const streams = { stdin: Readable.from([Buffer.from(input)]), stdout: collect('stdout'), stderr: collect('stderr') };
-  return { status: runCli(args, { streams, packageFolder: ROOT }), output };
+  return { status: runCli(args, streams, ROOT), output };
 }
 
 export function callCommand(args: string[], start: Start) {
   const { status, output } = within(start, () => startCommand(args, start.input));
   if (status instanceof Promise) {
     // It would go on outside its sandbox.
-    console.error(`\`${args[0]}\` is asynchronous. Add it to ASYNCHRONOUS in test/support/sandbox.ts.`);
+    console.error(`\`${args[0]}\` is asynchronous. Declare its \`run\` async.`);
     process.abort();
   }
   return { status, ...output };
 }
 
-/** One at a time, since the environment is the whole process's. */
-export async function awaitCommand(args: string[], start: Start) {
-  const leave = enter(start);
-  try {
+let queue: Promise<unknown> = Promise.resolve();
+
+/** The same for work that waits. One runs at a time, since the environment is the whole process's. */
+export function inTurn<T>(start: Start, work: () => Promise<T>): Promise<T> {
+  const result = queue.then(() => {
+    const leave = enter(start);
+    return work().finally(leave);
+  });
+  queue = Promise.allSettled([result]);
+  return result;
+}
+
+export const awaitCommand = (args: string[], start: Start) =>
+  inTurn(start, async () => {
     const { status, output } = startCommand(args, start.input);
     return { status: await status, ...output };
-  } finally {
-    leave();
-  }
-}
+  });

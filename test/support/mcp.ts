@@ -1,18 +1,29 @@
-import { Client } from '@modelcontextprotocol/client';
+import { Client, InMemoryTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { onTestFinished } from 'vitest';
-import { bundle } from './sandbox.ts';
+import { createServer } from '../../src/mcp/server.ts';
+import { bundle, inProcess, ROOT } from './sandbox.ts';
 
-/** The SDK's own client, connected to the built server for the rest of the test. */
-export async function connect(box, { tools = 'all', cwd = '.', env = {}, roots = undefined } = {}) {
+async function serveHere(tools) {
+  const [ours, theirs] = InMemoryTransport.createLinkedPair();
+  await createServer({ tools }, ROOT).connect(theirs);
+  return ours;
+}
+
+/** The SDK's own client, connected for the rest of the test. With `ownProcess` the server is the built one. */
+export async function connect(box, { tools = 'all', cwd = '.', env = {}, roots = undefined, ownProcess = false } = {}) {
   const client = new Client({ name: 'test', version: '1' }, { capabilities: roots ? { roots: {} } : {} });
   if (roots) client.setRequestHandler('roots/list', () => ({ roots }));
-  const transport = new StdioClientTransport({
-    command: process.execPath,
-    args: [bundle('sc'), 'mcp', '--tools', tools],
-    cwd: box.path(cwd),
-    env: { ...box.env, ...env },
-  });
+  const start = box.start({ cwd, env });
+  const isHere = inProcess && !ownProcess;
+  const transport = isHere
+    ? await serveHere(tools)
+    : new StdioClientTransport({
+        command: process.execPath,
+        args: [bundle('sc'), 'mcp', '--tools', tools],
+        cwd: start.cwd,
+        env: start.env,
+      });
   // Anything on stdout that is not the protocol arrives here.
   const errors = [];
   client.onerror = (error) => errors.push(error);
@@ -20,7 +31,8 @@ export async function connect(box, { tools = 'all', cwd = '.', env = {}, roots =
   onTestFinished(() => client.close());
 
   async function attempt(name, args = {}) {
-    const { content, isError = false } = await client.callTool({ name, arguments: args });
+    const call = () => client.callTool({ name, arguments: args });
+    const { content, isError = false } = await (isHere ? inProcess.inTurn(start, call) : call());
     if (errors.length) throw errors[0];
     return { text: content[0].text, isError };
   }

@@ -33,9 +33,6 @@ interface Layout {
 /** Tests call hooks and commands in their own process. Benchmarks, and tests under BUNDLES=1, start the built bundles. */
 export const inProcess = process.env.VITEST && !process.env.BUNDLES ? await import('./in-process.ts') : undefined;
 
-/** Commands that wait for something. `attempt` has to start a process for them, and `awaited` does not. */
-const ASYNCHRONOUS = 'redact compress clear push pull import curate narrate rollover maybe-rollover mcp'.split(' ');
-
 const USUAL_FILES = { 'README.md': 'A shop.\n' };
 const GIT_CONFIG = '[user]\nname = Test\nemail = test@example.invalid\n[maintenance]\nauto = false\n[gc]\nauto = 0\n';
 
@@ -166,10 +163,10 @@ export class Sandbox {
     return inProcess.callHook(name, flags, start);
   }
 
-  /** The command, whatever its exit code. It runs in this process where it can. */
+  /** The command, whatever its exit code. One that waits for something needs a process here; `awaited` spares it. */
   attempt(args: string[], options?: RunOptions): Ran {
     const start = this.start(options);
-    if (!inProcess || start.env.NODE_OPTIONS || ASYNCHRONOUS.includes(args[0] ?? ''))
+    if (!inProcess || start.env.NODE_OPTIONS || inProcess.waits(args))
       return this.run(process.execPath, [bundle('sc'), ...args], options);
     return inProcess.callCommand(args, start);
   }
@@ -186,6 +183,14 @@ export class Sandbox {
 
   json(...args: string[]): unknown {
     return JSON.parse(this.sc(...args, '--json'));
+  }
+
+  async scAwaited(...args: string[]): Promise<string> {
+    return succeeded(await this.awaited(args));
+  }
+
+  async jsonAwaited(...args: string[]): Promise<unknown> {
+    return JSON.parse(await this.scAwaited(...args, '--json'));
   }
 }
 

@@ -1,4 +1,4 @@
-import { Failure, messageOf } from '../../errors.ts';
+import { Failure, messageOf, UsageError } from '../../errors.ts';
 import { applyOverrides } from '../../facts/shown.ts';
 import type { Declared, Verdict } from '../../handoff/guard.ts';
 import { REQUEST, type Receipt, type Request, readRequest, writeReceipt, writeRequest } from '../../handoff/request.ts';
@@ -16,8 +16,11 @@ import { sessionTitle } from '../../work/requests.ts';
 import { newSession, resolveSession } from '../../work/resolve.ts';
 import { listNextSteps } from '../../work/state.ts';
 import { briefingOn } from '../brief.ts';
+import { defineCommand } from '../define.ts';
+import { oneOf, TARGET_OPTION, text, texts } from '../options.ts';
 import { type SaveInput, save, saveInto, sessionToSave } from '../save.ts';
-import { contextStatus } from './context.ts';
+import { SAVE_OPTIONS, toSaveInput } from '../save-options.ts';
+import { contextStatus, SIGNALS, verdictText } from './context.ts';
 import { briefTarget, existingTarget, saveToTarget, targetBootstrap } from './target.ts';
 import type { Gate } from './validate.ts';
 import { type Validation, validate } from './validate.ts';
@@ -154,3 +157,63 @@ export function recordReceipt(
     clean(tool),
   );
 }
+
+const rolloverText = ({ message, bootstrap: prompt, open }: Rollover): string =>
+  open
+    ? `Rollover: ${message}. Open it with:\n  ${open}`
+    : `${prompt}\nThe handoff is ready: ${message}. The next fresh session in this project gets it by itself, or paste the prompt above.`;
+
+export const bootstrapCommand = defineCommand({
+  usage: 'bootstrap',
+  aliases: ['b'],
+  description: 'Print the prompt that starts a new session',
+  example: 'bootstrap --target billing',
+  options: { target: TARGET_OPTION },
+  run({ context, options }) {
+    const prompt = bootstrap(context, options.target);
+    return { data: { bootstrap: prompt }, text: prompt.trimEnd() };
+  },
+});
+
+export const maybeRolloverCommand = defineCommand({
+  usage: 'maybe-rollover',
+  description: 'Checkpoint or roll over, if the context calls for it',
+  example: 'maybe-rollover --before-long-loop',
+  options: { ...SAVE_OPTIONS, ...SIGNALS, blocker: texts('the work is blocked, and by what', '[text]') },
+  async run({ context, options }) {
+    const declared = { ...options, blocker: Boolean(options.blocker ?? options.blockedItem) };
+    const data = await maybeRollover(context, toSaveInput(options, []), declared, options);
+    const done = data.action === 'none' ? 'Nothing to do.' : 'Saved a checkpoint.';
+    return { data, text: `${verdictText(data)}\n${data.rollover ? rolloverText(data.rollover) : done}` };
+  },
+});
+
+export const rolloverCommand = defineCommand({
+  usage: 'rollover [request] [goal] [next]',
+  description: 'Hand the work to a fresh session',
+  example: "rollover --next 'Add the JPY case' --in codex",
+  options: { ...SAVE_OPTIONS, in: oneOf('create the new thread in', THREAD_HOSTS, '<host>') },
+  progress: 'Rolling over',
+  async run({ context, args, options }) {
+    const data = await rollover(context, toSaveInput(options, args), { target: options.target, host: options.in });
+    return { data, text: rolloverText(data) };
+  },
+});
+
+export const receiptCommand = defineCommand({
+  usage: 'receipt',
+  description: 'Record the thread that was created for a rollover',
+  example: 'receipt --created-thread-id 019a085e',
+  options: {
+    createdThreadId: text('the new thread', '<id>'),
+    pendingWorktreeId: text('the work tree that is queued for it', '<id>'),
+    tool: text('what created it (default: manual)', '<name>'),
+    target: text('the topic that the request must be for', '<name>'),
+  },
+  run({ context, options: { createdThreadId: thread, pendingWorktreeId: worktree, tool = 'manual', target } }) {
+    if (!thread && !worktree) throw new UsageError('Give --created-thread-id or --pending-worktree-id.');
+    const data = recordReceipt(context, { thread, worktree }, tool, target);
+    const created = data.created_thread_id ?? data.pending_worktree_id;
+    return { data, text: `Recorded ${created} for revision ${data.continuity_revision}.` };
+  },
+});

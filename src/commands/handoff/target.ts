@@ -19,12 +19,17 @@ import {
 import { renderBootstrap, renderHandoff } from '../../handoff/texts.ts';
 import { topicOf, topicTest } from '../../handoff/topic.ts';
 import type { Item } from '../../journal/records.ts';
+import { count } from '../../text/clip.ts';
 import { inline } from '../../text/plain.ts';
 import { shellWord } from '../../text/quoting.ts';
 import type { CommandContext } from '../../work/caller.ts';
 import { resolveState } from '../../work/resolve.ts';
 import { emptyState } from '../../work/state.ts';
-import { refuseLong, type SaveInput } from '../save.ts';
+import type { Report } from '../define.ts';
+import { defineCommand } from '../define.ts';
+import { texts } from '../options.ts';
+import { refuseLong } from '../refuse-long.ts';
+import type { SaveInput } from '../save.ts';
 
 const LONGEST_NAME = 80;
 /** The origin of an item that was given to a target, and so outlasts its revisions. */
@@ -134,3 +139,17 @@ export function saveToTarget(
     reviewFolder,
   });
 }
+
+export const targetReport = (data: ReturnType<typeof writeHandoff>): Report => ({
+  data,
+  text: `Wrote ${data.path}, revision ${data.revision}, with ${count(data.items.length, 'item')} and ${count(data.files.length, 'file')} on that topic.`,
+});
+
+export const targetCommand = defineCommand({
+  usage: 'target <name> [summary] [next]',
+  description: 'Write a handoff for one topic',
+  example: "target billing 'Refund rounding' 'Add the JPY case' --exclude login",
+  options: { exclude: texts('leave out whatever mentions this') },
+  run: ({ context, args: [name = '', summary, next], options }) =>
+    targetReport(writeHandoff(context, name, { summary, next: next ? [next] : undefined, exclude: options.exclude })),
+});

@@ -18,6 +18,8 @@ import type { CommandContext } from '../../work/caller.ts';
 import { resolveSession } from '../../work/resolve.ts';
 import { emptyState } from '../../work/state.ts';
 import { readSnapshot, snapshotName } from '../../work/state-cache.ts';
+import { defineCommand } from '../define.ts';
+import { TARGET_OPTION } from '../options.ts';
 import { existingTarget } from './target.ts';
 
 export type Gate = 'probe' | 'redaction' | 'hash';
@@ -156,3 +158,20 @@ export function validate(context: CommandContext, target?: string): Validation {
     quality: scoreHandoff(handoff),
   };
 }
+
+export const validateCommand = defineCommand({
+  usage: 'validate',
+  aliases: ['v'],
+  description: 'Check that the memory is whole and fit to hand over; changes nothing',
+  example: 'validate --json',
+  options: { target: TARGET_OPTION },
+  run({ context, options }) {
+    const data = validate(context, options.target);
+    const { completeness_score: score, suggestions } = data.quality;
+    const gates = Object.entries(data.gates).map(
+      ([gate, result]) => `${/failed|blocked/.test(result) ? '✗' : '✓'} ${gate}: ${result}`,
+    );
+    const quality = `Revision ${data.revision}. Handoff quality: ${score}/100. ${suggestions.join(' ')}`.trim();
+    return { data, text: [...gates, ...data.errors, quality].join('\n'), failed: !data.ok };
+  },
+});

@@ -7,7 +7,8 @@ import type { Project } from '../../store/project.ts';
 import { readRemotes, writeRemotes } from '../../store/remotes.ts';
 import { Transport } from '../../sync/transport.ts';
 import type { Removed } from '../../sync/travel.ts';
-import { clipMiddle } from '../../text/clip.ts';
+import { clipMiddle, count } from '../../text/clip.ts';
+import type { Terminal } from '../define.ts';
 
 /** Asks the person, and fails unless they agree. */
 export type Confirm = (question: string) => Promise<void>;
@@ -68,3 +69,17 @@ export const cleanJson = (project: Project, value: object): string =>
       ? field.slice(0, LONGEST.id)
       : clipMiddle(project.redact(field), LONGEST.text);
   });
+
+export const asking =
+  (terminal: Terminal, yes: boolean | undefined, outcome: string): Confirm =>
+  async (question) => {
+    if (yes) terminal.tell(`${question} Yes, by --yes.`);
+    else await terminal.confirm(question, outcome);
+  };
+
+export const describeCounts = ({
+  sessions,
+  rules,
+  decisions,
+}: Record<'sessions' | 'rules' | 'decisions', number>): string =>
+  `${count(sessions, 'session')}, ${count(rules, 'rule')} and ${count(decisions, 'decision')}`;

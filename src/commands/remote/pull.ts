@@ -15,11 +15,13 @@ import { removeSession } from '../../store/session-index.ts';
 import { MANIFEST, SNAPSHOT_LIMITS, SnapshotManifest, SnapshotSession, sessionIdIn } from '../../sync/snapshot.ts';
 import type { RemoteFile, Transport } from '../../sync/transport.ts';
 import { tryStat } from '../../system/files.ts';
-import { inline } from '../../text/plain.ts';
+import { inline, plain } from '../../text/plain.ts';
 import type { CommandContext } from '../../work/caller.ts';
+import { defineCommand } from '../define.ts';
 import { eraseByHash } from '../erase-text.ts';
+import { YES } from '../options.ts';
 import type { Confirm } from './connect.ts';
-import { withRemote } from './connect.ts';
+import { asking, describeCounts, withRemote } from './connect.ts';
 import { cleaned, eventsToKeep, hasExpired, lastActive, openEventFor, writeJournal } from './journal.ts';
 import { findLost, restore } from './restore.ts';
 
@@ -194,3 +196,23 @@ export function pull(context: CommandContext, remote: string | undefined, confir
     return results;
   });
 }
+
+export const pullCommand = defineCommand({
+  usage: 'pull [remote]',
+  description: 'Take in what your other machines have pushed',
+  example: 'pull origin',
+  options: { yes: YES },
+  async run({ context, terminal, args: [remote], options }) {
+    const data = await pull(context, remote, asking(terminal, options.yes, 'nothing was taken from it'));
+    for (const { machine, problem } of data)
+      if (problem) terminal.tell(`session-continuity: machine ${machine}: ${plain(problem)}`);
+    const lines = data.map(
+      (each) => `Pulled ${each.problem ? 'nothing' : describeCounts(each)} from machine ${each.machine}.`,
+    );
+    return {
+      data,
+      text: lines.join('\n') || 'No other machine has pushed this project there.',
+      failed: data.some(({ problem }) => problem),
+    };
+  },
+});

@@ -25,8 +25,10 @@ import { count } from '../../text/clip.ts';
 import type { CommandContext } from '../../work/caller.ts';
 import { fromRoot } from '../../work/drift.ts';
 import { emptyState } from '../../work/state.ts';
+import { defineCommand } from '../define.ts';
+import { YES } from '../options.ts';
 import type { Confirm } from './connect.ts';
-import { cleanJson, removedIn, withRemote } from './connect.ts';
+import { asking, cleanJson, describeCounts, removedIn, withRemote } from './connect.ts';
 import { findLost } from './restore.ts';
 
 export interface PushReport {
@@ -137,3 +139,14 @@ export function push(
     return report;
   });
 }
+
+export const pushCommand = defineCommand({
+  usage: 'push [remote]',
+  description: "Send this machine's sessions, repository rules and decisions through git",
+  example: 'push git@example.com:me/memory.git',
+  options: { yes: YES },
+  async run({ context, terminal, args: [remote], options }) {
+    const data = await push(context, remote, asking(terminal, options.yes, 'nothing was sent'));
+    return { data, text: `Pushed ${describeCounts(data)} to ${data.remote}, as machine ${data.machine}.` };
+  },
+});

@@ -26,7 +26,7 @@ import { normalize } from '../../text/words.ts';
 import type { CommandContext } from '../../work/caller.ts';
 import { specName } from '../../work/files.ts';
 import { resolveSession } from '../../work/resolve.ts';
-import { refuseLong } from '../save.ts';
+import { refuseLong } from '../refuse-long.ts';
 import { activateSpec, closeSpecItems, closeStep } from './active.ts';
 
 const specsFor = ({ project, folder }: CommandContext): Spec[] => loadSpecs(project, folder);

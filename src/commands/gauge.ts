@@ -1,4 +1,4 @@
-import type { listSpecs } from '../commands/spec/edit.ts';
+import type { SpecSummary } from '../specs/spec.ts';
 import { inline } from '../text/plain.ts';
 
 const WIDTH = 10;
@@ -10,14 +10,7 @@ function bar(share: number): string {
 
 export const gauge = (ratio: number): string => `${bar(ratio)} ${Math.round(ratio * 100)}%`;
 
-export function specProgress({
-  name,
-  status,
-  statusText,
-  done,
-  total,
-  next,
-}: ReturnType<typeof listSpecs>[number]): string {
+export function specProgress({ name, status, statusText, done, total, next }: SpecSummary): string {
   const state = status === 'other' ? inline(statusText ?? 'no status', 24) : status;
   return `${bar(total ? done / total : 0)} ${done}/${total}  ${inline(name, 60)}  ${state}${next && status !== 'COMPLETE' ? `  next: ${inline(next, 60)}` : ''}`;
 }

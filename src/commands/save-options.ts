@@ -1,9 +1,7 @@
-import type { SaveInput } from '../commands/save.ts';
 import type { Item, ItemKind } from '../journal/records.ts';
 import type { Values } from './options.ts';
 import { flag, hidden, text, texts } from './options.ts';
-
-export const TARGET_OPTION = text("a topic's handoff", '<name>');
+import type { SaveInput } from './save.ts';
 
 export const SAVE_OPTIONS = {
   goal: text('what the work is for'),
