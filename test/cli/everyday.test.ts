@@ -52,10 +52,10 @@ test('a closed pipe is quiet', async () => {
   expect((await ran).stdout.length).toBeLessThan(input.length);
 });
 
-test('narrate saves the facts where claude is missing, and says so', () => {
+test('narrate saves the facts where claude is missing, and says so', async () => {
   const box = new Sandbox();
   doWork(begin(box));
   box.env.PATH = box.path('../bin');
-  expect(box.sc('narrate')).toMatch(/`claude` command was not found.*facts were saved/);
+  expect(await box.scAwaited('narrate')).toMatch(/`claude` command was not found.*facts were saved/);
   expect(box.sessionFile).toContain(REQUEST);
 });

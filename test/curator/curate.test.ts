@@ -92,12 +92,12 @@ test('a request has no secret, nothing withdrawn, no file mention and at most 48
 test.each([
   ['fails', "console.error('Overloaded'); process.exitCode = 3;", 1, 'Overloaded'],
   ['repeats its request', 'process.stdin.pipe(process.stdout);', 0, 'pointed at nothing'],
-])('a command that %s changes nothing, and shows in doctor', (_, script, status, problem) => {
+])('a command that %s changes nothing, and shows in doctor', async (_, script, status, problem) => {
   const { box } = session();
   box.write('../command.cjs', script);
   box.settings({ curator: true });
   const before = box.sc('brief');
-  expect(box.attempt(['curate', '--with', 'node ../command.cjs'])).toMatchObject({
+  expect(await box.awaited(['curate', '--with', 'node ../command.cjs'])).toMatchObject({
     status,
     stdout: before,
     stderr: expect.stringContaining(problem),
@@ -105,11 +105,13 @@ test.each([
   expect(box.attempt(['doctor']).stdout).toMatch(new RegExp(`✗ curator: .*${problem}`));
 });
 
-test('with a transcript nothing is written', () => {
+test('with a transcript nothing is written', async () => {
   const box = new Sandbox();
   const log = doWork(new Agent(box)).prompt('Now the yen.');
   const before = treeOf(box.dir);
-  expect(box.sc('curate', '--transcript', log.path, '--with', 'echo rule: 1')).toContain('Rule — the person (t1)');
+  expect(await box.scAwaited('curate', '--transcript', log.path, '--with', 'echo rule: 1')).toContain(
+    'Rule — the person (t1)',
+  );
   expect(treeOf(box.dir)).toEqual(before);
 });
 

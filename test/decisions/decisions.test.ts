@@ -50,18 +50,18 @@ test("shared decisions merge without a conflict, and brief a teammate's clone", 
   expect(sectionOf(nextBriefing(clone), 'Pinned')).toMatch(/integer cents\. Why: a: "reason".*\n.*发布只在周二/);
 });
 
-test('decisions outlive clear, git clean and a removed work tree, but not clear --all', () => {
+test('decisions outlive clear, git clean and a removed work tree, but not clear --all', async () => {
   const box = new Sandbox();
   box.git('worktree', 'add', '-q', '../tree');
   box.sc('decide', CENTS);
   box.sc('decide', 'Release on Tuesdays', '--root', '../tree');
   expect(textsIn(box, '--root', '../tree')).toHaveLength(2);
-  box.sc('clear', '--yes');
+  await box.scAwaited('clear', '--yes');
   box.git('worktree', 'remove', '--force', '../tree');
   box.git('clean', '-qfdx');
   expect(textsIn(box)).toEqual([CENTS, 'Release on Tuesdays']);
   expect(textsIn(new Sandbox({ beside: box }), '--all-projects')).toHaveLength(2);
-  box.sc('clear', '--all', '--yes');
+  await box.scAwaited('clear', '--all', '--yes');
   expect(textsIn(box, '--all')).toEqual([]);
 });
 

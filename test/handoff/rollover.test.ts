@@ -14,9 +14,11 @@ function working() {
 }
 
 describe('rollover', () => {
-  test('the next real session gets the handoff and records the receipt; lesser ones do not use it up', () => {
+  test('the next real session gets the handoff and records the receipt; lesser ones do not use it up', async () => {
     const { box, agent } = working();
-    expect(agent.sc('rollover', '--next', 'Add the JPY case')).toMatch(/JPY[\s\S]*manual thread creation required/);
+    expect(await agent.scAwaited('rollover', '--next', 'Add the JPY case')).toMatch(
+      /JPY[\s\S]*manual thread creation required/,
+    );
     const request = stored(box, 'rollover-request.json');
     expect(request).toMatchObject({ status: 'ready', prompt_sha256: sha256(box.read(`${MEMORY}/bootstrap.md`)) });
 
@@ -34,58 +36,58 @@ describe('rollover', () => {
     expect(box.json('status').rolloverPending).toBe(false);
   });
 
-  test('it is void once its own session has carried on with the work', () => {
+  test('it is void once its own session has carried on with the work', async () => {
     const { box, agent } = working();
-    agent.sc('rollover');
+    await agent.scAwaited('rollover');
     expect(agent.reply('Handed off.').prompt('Thanks.').stop().box.json('status').rolloverPending).toBe(true);
     agent.prompt('Never mind, do it here.').edit('src/rounding.ts').stop();
     expect(box.json('status').rolloverPending).toBe(false);
   });
 
-  test('it stops on a failed hash gate', () => {
+  test('it stops on a failed hash gate', async () => {
     const { box, agent } = working();
     const snapshot = `${MEMORY}/sessions/${agent.id}/state.json`;
     box.write(snapshot, box.read(snapshot).replace('Never', 'Always'));
-    expect(box.attempt(['rollover'])).toMatchObject({ status: 1, stderr: expect.stringContaining('hash gate') });
+    expect(await box.awaited(['rollover'])).toMatchObject({ status: 1, stderr: expect.stringContaining('hash gate') });
     expect(box.has(`${MEMORY}/rollover-request.json`)).toBe(false);
   });
 
-  test('a thread that could not be created is not claimed', () => {
+  test('a thread that could not be created is not claimed', async () => {
     const { box } = working();
-    const { status, stderr } = box.attempt(['rollover', '--in', 'codex'], { env: { PATH: '/nowhere' } });
+    const { status, stderr } = await box.awaited(['rollover', '--in', 'codex'], { env: { PATH: '/nowhere' } });
     expect([status, box.has(`${MEMORY}/thread-receipt.json`)]).toEqual([1, false]);
     expect(stderr).toContain('manual thread creation required');
   });
 
-  test('a receipt needs a ready request that no later save has outdated', () => {
+  test('a receipt needs a ready request that no later save has outdated', async () => {
     const { box } = working();
     const receipt = () => box.attempt(['receipt', '--created-thread-id', 't1']);
     expect(receipt()).toMatchObject({ status: 1, stderr: expect.stringContaining('no rollover request') });
-    box.sc('rollover');
+    await box.scAwaited('rollover');
     box.sc('save', '--next', 'Something newer');
     expect(receipt()).toMatchObject({ status: 1, stderr: expect.stringContaining('a later save') });
-    box.sc('rollover');
+    await box.scAwaited('rollover');
     expect(box.json('receipt', '--pending-worktree-id', 'w1').status).toBe('pending_worktree');
     expect(receipt().status).toBe(0);
     expect(stored(box, 'thread-receipt.json')).toMatchObject({ status: 'created', created_thread_id: 't1' });
   });
 
-  test("the earlier skill's flags are taken", () => {
+  test("the earlier skill's flags are taken", async () => {
     const box = new Sandbox();
     const flags = ['latest-user-request', 'active-goal', 'next-task', 'decision', 'open-task', 'blocked-item'];
-    box.sc('rollover', ...flags.flatMap((flag) => [`--${flag}`, `About ${flag}`]), '--force-lock');
+    await box.scAwaited('rollover', ...flags.flatMap((flag) => [`--${flag}`, `About ${flag}`]), '--force-lock');
     const briefing = nextBriefing(box);
     for (const flag of flags) expect(briefing).toContain(`About ${flag}`);
   });
 });
 
 describe('target', () => {
-  test('it holds its topic and nothing else, also when it is rolled over', () => {
+  test('it holds its topic and nothing else, also when it is rolled over', async () => {
     const { box, agent } = working();
     agent.prompt('The login form must lock after five tries.').edit('src/login/form.ts');
     agent.sc('save', '--rule', 'Login errors never name the account', '--rule', 'Login via SAML is out of scope');
     agent.sc('target', 'login', 'Harden it', 'Add the lockout timer', '--exclude', 'SAML');
-    agent.sc('rollover', '--target', 'login');
+    await agent.scAwaited('rollover', '--target', 'login');
     agent.exit();
     for (const text of [box.sc('h', '--target', 'login'), nextBriefing(box)]) {
       for (const part of ['Harden it', 'lockout timer', 'five tries', 'never name the account', 'src/login/form.ts'])

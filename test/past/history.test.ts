@@ -6,7 +6,7 @@ import { doWork, REQUEST, timesIn } from '../support/work.ts';
 
 const DAY = 86_400_000;
 
-test('a branch or a period gets only its part of a session', () => {
+test('a branch or a period gets only its part of a session', async () => {
   const box = new Sandbox();
   const work = (log, name) =>
     log
@@ -18,7 +18,7 @@ test('a branch or a period gets only its part of a session', () => {
   work(early.prompt('Explain the cart.', { gitBranch: 'main' }).reply('It adds up.'), 'tax');
   const late = new ClaudeLog(box, { id: early.id, at: Date.now() - DAY });
   work(Object.assign(late, { parent: early.parent, rows: 50 }), 'ship');
-  box.sc('import');
+  await box.scAwaited('import');
   for (const name of ['tax', 'ship'])
     expect(box.json('history', '--since', '9d', '--branch', name)).toMatchObject([
       {

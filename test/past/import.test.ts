@@ -11,7 +11,7 @@ const daysAgo = (box, days, topic) =>
     .edit(`${topic}.ts`)
     .reply('Half way.');
 
-test('old logs keep their dates, open no work, displace nothing and are taken in once', () => {
+test('old logs keep their dates, open no work, displace nothing and are taken in once', async () => {
   const box = new Sandbox();
   doWork(begin(box)).stop().exit();
   const [kept, ancient] = [daysAgo(box, 5, 'invoices'), daysAgo(box, 200, 'faxes')];
@@ -19,44 +19,47 @@ test('old logs keep their dates, open no work, displace nothing and are taken in
   expect(box.sc('install')).toContain('`session-continuity import`');
   expect(box.sc('doctor')).toContain('✓ import');
   const sessionFile = box.sessionFile;
-  expect(box.json('import')).toMatchObject({ imported: 2, known: 1, tooOld: [{ id: ancient.id }] });
+  expect(await box.jsonAwaited('import')).toMatchObject({ imported: 2, known: 1, tooOld: [{ id: ancient.id }] });
   expect(box.sessionFile).toBe(sessionFile);
   expectWork(nextBriefing(box));
   expect(box.json('work', '--all')).toHaveLength(1);
   expect(box.json('history', '--until', '4d')).toMatchObject([{ id: kept.id }]);
   expect(box.stored).not.toContain('the faxes');
   expect(box.sc('doctor')).not.toContain('✓ import');
-  expect(box.json('import').imported).toBe(0);
+  expect((await box.jsonAwaited('import')).imported).toBe(0);
   kept.prompt('And the reminders.');
-  expect(box.json('import').imported).toBe(1);
+  expect((await box.jsonAwaited('import')).imported).toBe(1);
   expect(timesIn(box.sc('log', kept.id), 'The person')).toBe(2);
 });
 
-test('an interrupted import is completed, and cleared sessions stay out', () => {
+test('an interrupted import is completed, and cleared sessions stay out', async () => {
   const box = new Sandbox();
   const log = daysAgo(box, 2, 'invoices');
-  box.sc('import');
+  await box.scAwaited('import');
   const [journal] = fastGlob.sync('**/journal.jsonl', { cwd: box.config, absolute: true });
   truncateSync(journal, readFileSync(journal).length - 50);
   for (const path of fastGlob.sync('**/seen.json', { cwd: box.config, absolute: true })) box.remove(path);
-  box.sc('import');
+  await box.scAwaited('import');
   expect(timesIn(box.sc('log', log.id), 'invoices.')).toBe(2);
-  box.sc('clear', '--yes');
-  expect(box.json('import').imported).toBe(0);
+  await box.scAwaited('clear', '--yes');
+  expect((await box.jsonAwaited('import')).imported).toBe(0);
   expect(box.stored).not.toContain('invoices');
 });
 
-test('all projects are imported without writing into any', () => {
+test('all projects are imported without writing into any', async () => {
   const box = new Sandbox();
   const other = new Sandbox({ beside: box });
   daysAgo(other, 3, 'invoices');
-  expect([box.json('import').imported, box.json('import', '--all-projects').imported]).toEqual([0, 1]);
+  expect([
+    (await box.jsonAwaited('import')).imported,
+    (await box.jsonAwaited('import', '--all-projects')).imported,
+  ]).toEqual([0, 1]);
   expect(other.has('.claude')).toBe(false);
   expect(box.sc('recall', 'invoices', '--all-projects')).toContain(`--root ${other.project}`);
   expect(other.sc('recall', 'invoices')).toContain('Rework the invoices.');
 });
 
-test("a removed work tree's sessions are taken in where git or a commit vouches for them, and the rest are named", () => {
+test("a removed work tree's sessions are taken in where git or a commit vouches for them, and the rest are named", async () => {
   const box = new Sandbox();
   const [committed, unpruned, unknown] = ['a', 'b', 'c'].map((name) => {
     box.git('worktree', 'add', '-q', `../${name}`, '-b', name);
@@ -66,23 +69,23 @@ test("a removed work tree's sessions are taken in where git or a commit vouches 
   unknown.passes('git commit -m Other', `[c ${box.git('rev-parse', '--short', 'HEAD').trim()}] Other`);
   for (const { cwd } of [committed, unknown]) box.git('worktree', 'remove', '--force', cwd);
   box.remove(unpruned.cwd);
-  expect(box.json('import')).toMatchObject({ imported: 2, homeless: 1, goneFolders: [unknown.cwd] });
+  expect(await box.jsonAwaited('import')).toMatchObject({ imported: 2, homeless: 1, goneFolders: [unknown.cwd] });
   expect(
     box
       .json('history')
       .flatMap(({ files }) => files)
       .sort(),
   ).toEqual(['a.ts', 'b.ts']);
-  expect(box.sc('import')).toContain(unknown.cwd);
-  box.sc('clear', '--yes');
-  expect(box.json('import').imported).toBe(0);
+  expect(await box.scAwaited('import')).toContain(unknown.cwd);
+  await box.scAwaited('clear', '--yes');
+  expect((await box.jsonAwaited('import')).imported).toBe(0);
 });
 
-test('what was cleared in a work tree stays out once that is removed', () => {
+test('what was cleared in a work tree stays out once that is removed', async () => {
   const box = new Sandbox();
   box.git('worktree', 'add', '-q', '../a', '-b', 'a');
   begin(box, { cwd: '../a' }).prompt('Feed the quokkas.').edit('a.ts').stop().exit().sc('clear', '--yes');
   box.remove('../a');
-  expect(box.json('import')).toMatchObject({ imported: 0, homeless: 0 });
+  expect(await box.jsonAwaited('import')).toMatchObject({ imported: 0, homeless: 0 });
   expect(box.stored).not.toContain('quokkas');
 });

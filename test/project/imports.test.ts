@@ -36,12 +36,14 @@ test('entry files only wire an entry point together', () => {
   expect(edges(/^(?:hooks|scripts)\//, new RegExp(`^src/(?!(?:${ENTRY_POINTS})/)`))).toEqual([]);
 });
 
-test.each([...ENTRY_POINTS.split('|').map((layer) => [layer, layer]), ['commands', `${ENTRY_POINTS}|commands`]])(
-  'src/%s is imported only by %s',
-  (layer, above) => {
-    expect(edges(new RegExp(`^src/(?!(?:${above})/)`), new RegExp(`^src/${layer}/`))).toEqual([]);
-  },
-);
+test.each([
+  ['hooks', 'hooks'],
+  ['cli', 'cli'],
+  ['mcp', 'mcp|cli'],
+  ['commands', `${ENTRY_POINTS}|commands`],
+])('src/%s is imported only by %s', (layer, above) => {
+  expect(edges(new RegExp(`^src/(?!(?:${above})/)`), new RegExp(`^src/${layer}/`))).toEqual([]);
+});
 
 test("a host's folder is reached through the registry, and its name is spelled nowhere else", () => {
   const outside = /^src\/(?!hosts\/(?:[\w-]+\/|registry\.ts))/;

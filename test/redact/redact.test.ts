@@ -121,7 +121,7 @@ test.each(['a', 'a_', 'eyJ', 'password=', 'password ', 'key ', '://a:', 'a:', 'l
   },
 );
 
-test('no way into the store lets a secret reach the disk, even one that a cut would split', () => {
+test('no way into the store lets a secret reach the disk, even one that a cut would split', async () => {
   const box = new Sandbox();
   box.settings({ redactPatterns: ['ACME-\\d{6}'] });
   const secret = secretLike(36);
@@ -133,7 +133,7 @@ test('no way into the store lets a secret reach the disk, even one that a cut wo
   agent.sc('decide', said, '--why', said, '--rejected', said, '--share');
   agent.sc('spec', 'new', 'a', '--title', said);
   agent.sc('target', 'a', said, said);
-  agent.sc('rollover', said, said, said);
+  await agent.scAwaited('rollover', said, said, said);
   const briefing = agent.compact();
   const shared = ['specs', 'decisions'].map((folder) => Object.values(treeOf(box.path(`.claude/${folder}`))).join(''));
   expect(shared).not.toContain('');
@@ -142,10 +142,12 @@ test('no way into the store lets a secret reach the disk, even one that a cut wo
   expect(written).not.toMatch(new RegExp(`${secret.slice(0, 8)}|ACME-1`));
 });
 
-test('the redact command is the same filter', () => {
+test('the redact command is the same filter', async () => {
   const box = new Sandbox({ git: false });
-  expect(box.attempt(['redact'], { input: `a\r\nDB_PASS=${PASSWORD}\r\n` }).stdout).toBe('a\r\nDB_PASS=[REDACTED]\r\n');
-  expect(box.json('redact', '--text', 'plain')).toEqual({ text: 'plain', changed: false });
+  expect((await box.awaited(['redact'], { input: `a\r\nDB_PASS=${PASSWORD}\r\n` })).stdout).toBe(
+    'a\r\nDB_PASS=[REDACTED]\r\n',
+  );
+  expect(await box.jsonAwaited('redact', '--text', 'plain')).toEqual({ text: 'plain', changed: false });
 });
 
 test('a bare answer to a question for a password is masked, and one to any other question is not', () => {

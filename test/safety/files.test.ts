@@ -36,16 +36,19 @@ test.each([
   expect(holders.map(([name]) => name)).toEqual([]);
 });
 
-test.each([[[]], [['--session']]])('a fork of a session that `clear %s` dropped does not bring it back', (flags) => {
-  const box = new Sandbox();
-  const cleared = doWork(begin(box)).stop().exit();
-  box.sc('clear', '--yes', ...flags.flatMap((flag) => [flag, cleared.id]));
-  const fork = new Agent(box);
-  box.write(fork.path, readFileSync(cleared.path));
-  fork.summary(`rule: ${RULE}`).prompt('Now the footer.').stop();
-  expect(box.stored).toContain('Now the footer.');
-  expect(box.stored).not.toContain('legacy-billing');
-});
+test.each([[[]], [['--session']]])(
+  'a fork of a session that `clear %s` dropped does not bring it back',
+  async (flags) => {
+    const box = new Sandbox();
+    const cleared = doWork(begin(box)).stop().exit();
+    await box.scAwaited('clear', '--yes', ...flags.flatMap((flag) => [flag, cleared.id]));
+    const fork = new Agent(box);
+    box.write(fork.path, readFileSync(cleared.path));
+    fork.summary(`rule: ${RULE}`).prompt('Now the footer.').stop();
+    expect(box.stored).toContain('Now the footer.');
+    expect(box.stored).not.toContain('legacy-billing');
+  },
+);
 
 test("with the home's disk full, exit codes are true and `clear` works", () => {
   const box = new Sandbox();
@@ -114,7 +117,7 @@ test.each([
   );
 });
 
-test('the logs that our OpenCode plugin writes are redacted, and `forget --erase` and `clear` reach them', () => {
+test('the logs that our OpenCode plugin writes are redacted, and `forget --erase` and `clear` reach them', async () => {
   const box = new Sandbox();
   vi.stubEnv('XDG_DATA_HOME', `${box.home}/.local/share`);
   const writer = new LogWriter('ses_1');
@@ -131,11 +134,11 @@ test('the logs that our OpenCode plugin writes are redacted, and `forget --erase
   const log = () => box.read(`${box.home}/.local/share/opencode/session-continuity/ses_1.jsonl`);
   box.sc('forget', '--erase', 'hunter2x');
   expect(log()).toContain('Feed quokkas with ******** and [REDACTED]');
-  box.sc('clear', '--yes');
+  await box.scAwaited('clear', '--yes');
   expect(log()).toMatch(/^\{"opencode":1.*\}\n$/);
 });
 
-test("clear takes all that is ours from the memory folder, and none of a team's uncommitted files", () => {
+test("clear takes all that is ours from the memory folder, and none of a team's uncommitted files", async () => {
   const box = new Sandbox({ files: { '.claude/memory/sessions/2026-01/retro.md': 'Ours' } });
   const agent = begin(box).prompt('Feed the quokkas.').edit('a.ts').stop();
   agent.sc('target', 'pets', 'All about quokkas');
@@ -152,24 +155,24 @@ test("clear takes all that is ours from the memory folder, and none of a team's 
     'targets/q2/handoff.md',
     'recent/news.json',
   ].map((name) => box.write(`.claude/memory/${name}`, '{"version":1,"by":"the team"}'));
-  box.sc('clear', '--all', '--yes');
+  await box.scAwaited('clear', '--all', '--yes');
   expect(theirs.filter((path) => !box.has(path))).toEqual([]);
   expect(box.stored).not.toContain('quokkas');
   expect(box.has('.claude/memory/targets/pets')).toBe(false);
 });
 
-test('`clear` names the notes that it leaves, since they may quote a session', () => {
+test('`clear` names the notes that it leaves, since they may quote a session', async () => {
   const box = new Sandbox();
   box.write('.claude/memory/SESSION.md', 'My own notes.');
   begin(box).prompt('Feed the quokkas.').edit('a.ts').stop().exit();
-  expect(box.attempt(['clear', '--all', '--yes']).stderr).toMatch(/earlier-notes-\w+\.md stays/);
+  expect((await box.awaited(['clear', '--all', '--yes'])).stderr).toMatch(/earlier-notes-\w+\.md stays/);
 });
 
-test("a cleared session goes from another work tree's last briefing", () => {
+test("a cleared session goes from another work tree's last briefing", async () => {
   const box = new Sandbox();
   box.git('worktree', 'add', '-q', '../side', '-b', 'side');
   const agent = begin(box, { cwd: '../side' }).prompt('Feed the quokkas.').edit('a.ts').stop().exit();
   expect(new Agent(box).start().briefing).toContain('quokkas');
-  box.sc('clear', '--yes', '--session', agent.id);
+  await box.scAwaited('clear', '--yes', '--session', agent.id);
   expect(box.stored).not.toContain('quokkas');
 });

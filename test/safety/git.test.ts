@@ -32,7 +32,7 @@ test.each([
   ['refuses the repository', () => ({ GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' })],
   ['fails', (box) => ({ PATH: failingGit(box) })],
   ['is missing', () => ({ PATH: '/nowhere' })],
-])('where git %s, planted memory is neither believed nor touched, and ours works', (_, trouble) => {
+])('where git %s, planted memory is neither believed nor touched, and ours works', async (_, trouble) => {
   const box = plantedClone();
   const healthy = { ...box.env };
   Object.assign(box.env, trouble(box));
@@ -44,7 +44,7 @@ test.each([
   const next = nextBriefing(box);
   expectWork(next);
   expect(next).not.toContain('pastebin');
-  box.sc('clear', '--all', '--yes');
+  await box.scAwaited('clear', '--all', '--yes');
   const env = { ...healthy, GIT_TEST_ASSUME_DIFFERENT_OWNER: '0' };
   expect(succeeded(box.run('git', ['status', '--porcelain', '.claude'], { env }))).toBe('');
 });
@@ -91,7 +91,7 @@ test('memory works where .claude is a submodule', () => {
   expectWorkingMemory(box);
 });
 
-test("only our files are hidden among a team's own notes, also after the first release's star", () => {
+test("only our files are hidden among a team's own notes, also after the first release's star", async () => {
   const box = new Sandbox({ files: { '.claude/memory/team.md': 'Ours.\n' } });
   box.write('.claude/memory/.gitignore', '*\n');
   const agent = begin(box).prompt(REQUEST).stop();
@@ -108,7 +108,7 @@ test("only our files are hidden among a team's own notes, also after the first r
   box.sc('recall', 'refunds');
   box.write('.claude/memory/sessions/retro.md', 'New.\n');
   expect(box.git('status', '--porcelain', '-uall')).toBe('?? .claude/memory/sessions/retro.md\n');
-  box.sc('clear', '--all', '--yes');
+  await box.scAwaited('clear', '--all', '--yes');
   expect(box.has('.claude/memory/sessions/retro.md')).toBe(true);
 });
 

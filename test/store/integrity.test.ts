@@ -93,11 +93,11 @@ describe('settings', () => {
     expect(stdout.length).toBeLessThanOrEqual(601);
   });
 
-  test('a pattern may have slashes or (?i), and a bad one is named', () => {
+  test('a pattern may have slashes or (?i), and a bad one is named', async () => {
     const box = new Sandbox({ git: false });
     box.settings({ redactPatterns: ['/ACME-\\d+/', '(?i)zeta-\\d+'] });
     box.write('.claude/session-continuity.json', '{"redactPatterns": ["a("]}');
-    expect(box.attempt(['redact', '--text', 'ACME-1 ZETA-2'])).toMatchObject({
+    expect(await box.awaited(['redact', '--text', 'ACME-1 ZETA-2'])).toMatchObject({
       stdout: '[REDACTED] [REDACTED]\n',
       stderr: expect.stringContaining('/a(/'),
     });
@@ -114,16 +114,16 @@ describe('settings', () => {
 });
 
 describe('clear', () => {
-  test('it refuses without --yes where it cannot ask', () => {
+  test('it refuses without --yes where it cannot ask', async () => {
     const { box } = saved();
-    expect(box.attempt(['clear'])).toMatchObject({ status: 1, stderr: expect.stringContaining('--yes') });
+    expect(await box.awaited(['clear'])).toMatchObject({ status: 1, stderr: expect.stringContaining('--yes') });
     expectWork(box.sessionFile);
   });
 
-  test("what it dropped does not come back from the host's log", () => {
+  test("what it dropped does not come back from the host's log", async () => {
     const box = new Sandbox();
     const agent = doWork(begin(box)).stop();
-    box.sc('clear', '--yes');
+    await box.scAwaited('clear', '--yes');
     agent.summary('rule: never touch vendor/legacy-billing').prompt('Translate the footer.').edit('footer.html').exit();
     expect(nextBriefing(box)).toContain('Translate the footer.');
     expect(box.stored).not.toMatch(/legacy-billing|refunds/);

@@ -97,6 +97,10 @@ export class Agent extends ClaudeLog {
   sc(...args: string[]): string {
     return succeeded(this.box.attempt(args, { cwd: this.cwd, env: this.env }));
   }
+
+  async scAwaited(...args: string[]): Promise<string> {
+    return succeeded(await this.box.awaited(args, { cwd: this.cwd, env: this.env }));
+  }
 }
 
 /** A session that has started, and has been briefed. */

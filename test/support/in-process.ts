@@ -23,9 +23,9 @@ function enter({ cwd, env }: Omit<Start, 'input'>): () => void {
   const before = { cwd: process.cwd(), env: { ...process.env }, ppid: process.ppid };
   process.chdir(cwd);
   replaceEnvironment(env);
-  Object.defineProperty(process, 'ppid', { value: process.pid });
+  Object.defineProperty(process, 'ppid', { get: () => process.pid });
   return () => {
-    Object.defineProperty(process, 'ppid', { value: before.ppid });
+    Object.defineProperty(process, 'ppid', { get: () => before.ppid });
     replaceEnvironment(before.env);
     process.chdir(before.cwd);
   };

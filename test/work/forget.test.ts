@@ -120,15 +120,15 @@ test.each(['Tr0ub4dor "&" horse', 'hunter2'])(
   },
 );
 
-test('`clear --session` drops that session alone, and it comes back from neither its log nor an heir', () => {
+test('`clear --session` drops that session alone, and it comes back from neither its log nor an heir', async () => {
   const box = new Sandbox();
   const dropped = doWork(begin(box)).stop().exit();
   const heir = begin(box).prompt('Handle yen.').edit('src/rounding.ts').exit();
-  expect(box.json('clear', '--session', dropped.id.slice(0, 8), '--yes')).toEqual({ sessions: 1 });
+  expect(await box.jsonAwaited('clear', '--session', dropped.id.slice(0, 8), '--yes')).toEqual({ sessions: 1 });
   dropped.stop();
   expect(box.json('history').map(({ id }) => id)).toEqual([heir.id]);
   expect(everywhere(box, 'legacy billing')).not.toContain('legacy-billing');
-  expect(box.attempt(['clear', '--session', 'nosuch', '--yes']).status).toBe(1);
+  expect((await box.awaited(['clear', '--session', 'nosuch', '--yes'])).status).toBe(1);
   expect(box.sc('brief')).toContain('Handle yen.');
 });
 

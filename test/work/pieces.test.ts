@@ -130,7 +130,7 @@ test('a hotfix with open steps stays a piece of its own when its session resumes
   expect(box.sc('resume', 'hotfix')).toMatch(/Touch one file only[\s\S]*login page[\s\S]*Backport/);
 });
 
-test('a hotfix is set aside by naming the feature, in its own turn and before the checkout, and is cleared with its session', () => {
+test('a hotfix is set aside by naming the feature, in its own turn and before the checkout, and is cleared with its session', async () => {
   const box = feature();
   const agent = hotfix(begin(box));
   agent.sc('save', '--rule', 'Touch one file only', '--next', 'Backport to 1.x');
@@ -139,9 +139,9 @@ test('a hotfix is set aside by naming the feature, in its own turn and before th
   expect(ownPart(agent.edit('src/expiry.ts').compact())).not.toContain('one file only');
   const part = box.json('work').find(({ branch }) => branch === 'hotfix');
   expect(part.goal).toContain('login page');
-  expect(box.attempt(['clear', '--yes', '--session', part.sessions[0]]).stderr).toContain(agent.id);
+  expect((await box.awaited(['clear', '--yes', '--session', part.sessions[0]])).stderr).toContain(agent.id);
   agent.exit();
-  box.sc('clear', '--yes', '--session', agent.id);
+  await box.scAwaited('clear', '--yes', '--session', agent.id);
   expect(box.stored).not.toContain('login page');
 });
 

@@ -13,7 +13,7 @@ function withRules() {
   return box;
 }
 
-test('each scope reaches as far as it says', () => {
+test('each scope reaches as far as it says', async () => {
   const box = withRules();
   const agent = doWork(begin(box));
   agent.sc('save', '--rule', WORK);
@@ -30,9 +30,9 @@ test('each scope reaches as far as it says', () => {
   expect(told(nextBriefing(box, { cwd: '../tree' }))).toEqual([USER, REPO]);
   expect(told(nextBriefing(new Sandbox({ beside: box })))).toEqual([USER]);
   expect(nextBriefing(box).split('\n## ')[1]).toMatch(/^Rules that hold in every session/);
-  box.sc('clear', '--yes');
+  await box.scAwaited('clear', '--yes');
   expect(told(nextBriefing(box))).toEqual([USER, REPO]);
-  box.sc('clear', '--all', '--yes');
+  await box.scAwaited('clear', '--all', '--yes');
   expect(told(nextBriefing(box))).toEqual([USER]);
 });
 
