@@ -20,11 +20,7 @@ import { remove, tryLstat, tryStat } from '../system/files.ts';
 import { sha256 } from '../system/hash.ts';
 import { parseJson } from '../system/json.ts';
 import { userFolder } from '../system/user-folders.ts';
-import { count } from '../text/clip.ts';
-import { inline, plain } from '../text/plain.ts';
 import type { CommandContext } from '../work/caller.ts';
-import type { Report } from './define.ts';
-import { readIds } from './forget.ts';
 
 const SHORTEST = 4;
 /** These fields give a record its shape or its place, and hold nobody's words. */
@@ -91,13 +87,12 @@ function rebuild(project: Project, changed: (name: string) => boolean): void {
   refreshDerivedFiles(project);
 }
 
-/** Takes a text, or the item that has this id, out of the repository's memory. Its hash keeps it out from then on. */
+/** Takes texts out of the repository's memory. Their hashes keep them out from then on. */
 export function eraseText(
   context: CommandContext,
-  given: string,
+  secrets: string[],
   dryRun: boolean,
 ): { files: string[]; dryRun: boolean } {
-  const secrets = readIds(context, [given])?.map(({ text }) => text) ?? [plain(given).trim()];
   if (secrets.some((secret) => secret.length < SHORTEST))
     throw new UsageError(`Give the very text to erase, of at least ${SHORTEST} characters.`);
   return eraseByHash(
@@ -155,14 +150,4 @@ export function eraseByHash(
     for (const tree of trees)
       if (tryStat(tree.memory.path)) rebuild(tree, (name) => files.includes(tree.memory.pathOf(name)));
   return { files, dryRun };
-}
-
-export function eraseReport(context: CommandContext, given: string, dryRun: boolean): Report {
-  const data = eraseText(context, given, dryRun);
-  const files = data.files.map((file) => `  ${inline(file)}`);
-  const found = files.length
-    ? `${dryRun ? 'Would erase' : 'Erased'} it from ${count(files.length, 'file')}:`
-    : 'No file of ours holds exactly that text.';
-  const rest = dryRun ? [] : ["From now on it is masked before anything is stored. The host's own log still has it."];
-  return { data, text: [found, ...files, ...rest].join('\n') };
 }

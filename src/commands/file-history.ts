@@ -30,7 +30,7 @@ import { splitFileNote } from '../work/notes.ts';
 import { splitPaste } from '../work/paste.ts';
 import { findProposal } from '../work/proposals.ts';
 import { turnCommand } from './log.ts';
-import { readQuery } from './recall.ts';
+import { readQuery } from './read-query.ts';
 /** One turn's change to a file. */
 export interface FileChange {
   date: string;

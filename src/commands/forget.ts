@@ -18,14 +18,16 @@ import { listSiblings } from '../store/archive.ts';
 import { readLastBriefing, removeLastBriefing } from '../store/last-briefing.ts';
 import type { Project } from '../store/project.ts';
 import { eventsToTravel } from '../sync/travel.ts';
-import { inline } from '../text/plain.ts';
+import { count } from '../text/clip.ts';
+import { inline, plain } from '../text/plain.ts';
 import { splitSentences } from '../text/sentences.ts';
 import { contentWords, weightedLength } from '../text/words.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { resolveState } from '../work/resolve.ts';
 import { emptyState, openTasks } from '../work/state.ts';
+import type { Report } from './define.ts';
 import { defineCommand } from './define.ts';
-import { eraseReport } from './erase-text.ts';
+import { eraseText } from './erase-text.ts';
 import { flag } from './options.ts';
 
 export interface Withdrawn {
@@ -208,6 +210,17 @@ export function forget(context: CommandContext, args: string[], dryRun = false):
     for (const tree of [project, ...listSiblings(project)]) tree.tryInUserFolder(() => refreshDerivedFiles(tree));
   }
   return items.map(({ id, text }) => ({ id, text }));
+}
+
+function eraseReport(context: CommandContext, given: string, dryRun: boolean): Report {
+  const secrets = readIds(context, [given])?.map((item) => item.text) ?? [plain(given).trim()];
+  const data = eraseText(context, secrets, dryRun);
+  const files = data.files.map((file) => `  ${inline(file)}`);
+  const found = files.length
+    ? `${dryRun ? 'Would erase' : 'Erased'} it from ${count(files.length, 'file')}:`
+    : 'No file of ours holds exactly that text.';
+  const rest = dryRun ? [] : ["From now on it is masked before anything is stored. The host's own log still has it."];
+  return { data, text: [found, ...files, ...rest].join('\n') };
 }
 
 export const forgetCommand = defineCommand({

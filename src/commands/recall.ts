@@ -1,4 +1,3 @@
-import { UsageError } from '../errors.ts';
 import { activeDecisions, decidedAt, isWithdrawnDecision, searchableText } from '../facts/decision.ts';
 import { itemId } from '../facts/ids.ts';
 import { listLastingRules } from '../facts/lasting-rules.ts';
@@ -10,7 +9,7 @@ import type { EntryPassage } from '../search/index-file.ts';
 import { indexOf, passagesOfEntries, readSearchIndex } from '../search/index-file.ts';
 import { passagesIn } from '../search/passages.ts';
 import type { Sought } from '../search/query.ts';
-import { countFitting, parseQuery } from '../search/query.ts';
+import { countFitting } from '../search/query.ts';
 import type { Match } from '../search/ranking.ts';
 import { isNearBest, Ranking } from '../search/ranking.ts';
 import type { Reach } from '../search/reach.ts';
@@ -30,8 +29,7 @@ import { defineCommand } from './define.ts';
 import { fileHistory, renderChanges } from './file-history.ts';
 import { turnCommand, turnTool } from './log.ts';
 import { integer, REACH_OPTIONS, text } from './options.ts';
-
-const LONGEST_QUERY = 1000;
+import { readQuery } from './read-query.ts';
 
 export interface Hit {
   id: string;
@@ -143,13 +141,6 @@ function toHit(
     workTree: workTree ?? null,
     text: inline(text.length > 600 ? shown : text, 600),
   };
-}
-
-export function readQuery(query: string): Sought[] {
-  if (query.length > LONGEST_QUERY) throw new UsageError(`A query has at most ${LONGEST_QUERY} characters.`);
-  const sought = parseQuery(query);
-  if (!sought.length) throw new UsageError('The query has no word to search for.');
-  return sought;
 }
 
 /** Ranked search of everything journalled, decided or specified. */
