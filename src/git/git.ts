@@ -1,11 +1,6 @@
-import { join } from 'node:path';
-import * as z from 'zod/mini';
-import { maybeText } from '../journal/records.ts';
-import { listFolder, orElse, readBytes, tryStat } from '../system/files.ts';
-import { parseJson, tryParse } from '../system/json.ts';
-import { lazySchema } from '../system/lazy-schema.ts';
-import type { Change } from './changes.ts';
-import { listChanges } from './changes.ts';
+import { listFolder } from '../system/files.ts';
+import { type Change, listChanges } from './changes.ts';
+import { type AnswerCache, type Refs, readRefs } from './refs.ts';
 import type { GitRunner } from './runner.ts';
 
 export interface Commit {
@@ -26,25 +21,6 @@ export interface Position {
   head?: string;
 }
 
-const Refs = lazySchema(() =>
-  z.object({
-    /** The state of the files that git changes whenever one of the others does. */
-    stamp: z.string(),
-    branch: maybeText,
-    head: maybeText,
-    hasStash: z.boolean(),
-    /** The branch that origin's HEAD names. */
-    origin: maybeText,
-  }),
-);
-type Refs = z.infer<typeof Refs>;
-
-/** Keeps git's last answer from one hook to the next. */
-export interface AnswerCache {
-  read(): string | undefined;
-  write(text: string): void;
-}
-
 const USUAL_DEFAULTS = ['main', 'master', 'trunk', 'develop'];
 /** What git leaves in its folder while each is under way. It has no command that only says so. */
 const OPERATIONS = {
@@ -55,6 +31,9 @@ const OPERATIONS = {
   REVERT_HEAD: 'revert',
   BISECT_LOG: 'bisect',
 };
+
+/** A stored head goes to git only if it cannot be read as a flag or a range. */
+const isSha = (head: string): boolean => /^[0-9a-f]+$/.test(head);
 
 /** Read-only questions to git, each asked once. Where git gives no answer, there is nothing. */
 export class Git {
@@ -69,56 +48,9 @@ export class Git {
     return this.git.trouble;
   }
 
-  /** Every move of HEAD adds to its reflog. Where there is no such file, there is no stamp, and git is always asked. */
-  private stamp(): string {
-    const { gitDir, commonDir } = this.git.repository ?? {};
-    if (!gitDir || !commonDir) return '';
-    const files = [
-      join(gitDir, 'logs/HEAD'),
-      join(gitDir, 'HEAD'),
-      join(commonDir, 'logs/refs/stash'),
-      join(commonDir, 'refs/remotes/origin/HEAD'),
-    ];
-    const stats = orElse(() => files.map(tryStat), []);
-    return stats[0] ? stats.map((each) => `${each?.ino} ${each?.size} ${each?.ctimeMs}`).join() : '';
-  }
-
   private refs(): Refs {
-    if (this.known.refs) return this.known.refs;
-    const stamp = this.cache ? this.stamp() : '';
-    const kept = stamp ? tryParse(Refs, parseJson(this.cache?.read() ?? '')) : undefined;
-    this.known.refs = kept?.stamp === stamp ? kept : this.askRefs(stamp);
-    if (stamp && this.known.refs !== kept && this.known.refs.head) this.cache?.write(JSON.stringify(this.known.refs));
+    this.known.refs ??= readRefs(this.git, this.cache);
     return this.known.refs;
-  }
-
-  private askRefs(stamp: string): Refs {
-    const ask = (...args: string[]): string[] | undefined => this.git.runNamed(...args)?.split('\n');
-    const lines = ask(
-      'rev-parse',
-      'HEAD',
-      '--symbolic-full-name',
-      'HEAD',
-      '--glob=refs/stas[h]',
-      '--glob=refs/remotes/origin/HEA[D]',
-    );
-    // A branch with no commit yet has only its name.
-    const [head, ref, ...others] = lines ?? [undefined, ask('symbolic-ref', '-q', 'HEAD')?.[0]];
-    const named = ref === 'HEAD' ? this.rebasedRef() : ref;
-    return {
-      stamp,
-      head,
-      branch: /^refs\/heads\/(.+)/.exec(named ?? '')?.[1],
-      hasStash: others.includes('refs/stash'),
-      origin: others.find((other) => other?.startsWith('refs/remotes/origin/'))?.slice('refs/remotes/origin/'.length),
-    };
-  }
-
-  private rebasedRef(): string | undefined {
-    const names = ['rebase-merge', 'rebase-apply'].map((name) =>
-      join(this.git.repository?.gitDir ?? '', name, 'head-name'),
-    );
-    return orElse(() => names.map((name) => readBytes(name)?.toString().trim()).find(Boolean), undefined);
   }
 
   position(): Position {
@@ -157,12 +89,12 @@ export class Git {
   }
 
   commitsSince(head: string): Commit[] | undefined {
-    return /^[0-9a-f]+$/.test(head) ? this.commits(1000, `${head}..HEAD`) : undefined;
+    return isSha(head) ? this.commits(1000, `${head}..HEAD`) : undefined;
   }
 
   /** Whether git says that it has no such commit, which is not the same as giving no answer. */
   lacks(head: string): boolean {
-    return /^[0-9a-f]+$/.test(head) && this.git.run('rev-list', '--no-walk', '--ignore-missing', head, '--') === '';
+    return isSha(head) && this.git.run('rev-list', '--no-walk', '--ignore-missing', head, '--') === '';
   }
 
   changes(): Change[] | undefined {
@@ -185,23 +117,9 @@ export class Git {
   }
 
   diffStat(head: string): string[] {
-    const args = [
-      'diff-index',
-      '--no-ext-diff',
-      '--no-textconv',
-      '--ignore-submodules=dirty',
-      '--stat=100',
-      head,
-      '--',
-    ];
-    return (
-      (/^[0-9a-f]+$/.test(head) &&
-        this.git
-          .runUnfiltered(...args)
-          ?.split('\n')
-          .filter(Boolean)) ||
-      []
-    );
+    const flags = ['--no-ext-diff', '--no-textconv', '--ignore-submodules=dirty', '--stat=100'];
+    const stat = isSha(head) ? this.git.runUnfiltered('diff-index', ...flags, head, '--') : undefined;
+    return stat?.split('\n').filter(Boolean) ?? [];
   }
 
   /** Local branches with commits that the current one lacks, newest first. */

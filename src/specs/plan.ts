@@ -1,6 +1,6 @@
 import { withoutFences } from '../text/sentences.ts';
 
-const CONTEXT = /context|goal|overview|background|requirement|summary|problem|context/i;
+const CONTEXT = /context|goal|overview|background|requirement|summary|problem/i;
 const NUMBERED_HEADING = /^#{2,4}\s+(?:(?:step|phase|task)\s*)?\d+[.):]?\s*[-–—]?\s*(.+)/i;
 
 /** The requirements and steps in an approved plan: its numbered headings, else its top-level list items. */

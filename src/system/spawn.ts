@@ -14,11 +14,7 @@ export interface Ran {
 export function findProgram(name: string): string | undefined {
   if (name !== basename(name)) return name;
   const endings =
-    process.platform !== 'win32'
-      ? ['']
-      : /\.(?:exe|com|cmd|bat)$/i.test(name)
-        ? ['']
-        : ['.exe', '.com', '.cmd', '.bat'];
+    process.platform === 'win32' && !/\.(?:exe|com|cmd|bat)$/i.test(name) ? ['.exe', '.com', '.cmd', '.bat'] : [''];
   const folders = (process.env.PATH ?? '/usr/bin:/bin')
     .split(delimiter)
     .map((folder) => folder.replace(/^"|"$/g, ''))
