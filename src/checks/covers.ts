@@ -1,7 +1,5 @@
+import { runnerOf } from './runners.ts';
 import { isCheck, type Step } from './steps.ts';
-
-const NOT_NODE =
-  /^(?:pytest|unittest|tox|mypy|ruff|flake8|cargo|go|mix|rspec|rubocop|phpunit|dotnet|mvn|gradle|swift|ctest)\b/;
 
 const isPath = (target: string): boolean => target.includes('.') || target.includes('/');
 const isScript = (step: Step): boolean => step.tool.startsWith('script ');
@@ -9,7 +7,7 @@ const isScript = (step: Step): boolean => step.tool.startsWith('script ');
 const standsFor = (script: Step, runner: Step): boolean =>
   /^script [a-z-]*$/.test(script.tool) &&
   !isScript(runner) &&
-  !(/^(?:p?npm|yarn|bun)$/.test(script.program) && NOT_NODE.test(runner.tool));
+  !(runnerOf(script.program).isNode && runnerOf(runner.program).isNode === false);
 
 /** Whether a target lies inside a wider one: a file in a folder, a case in a file, or a name that a filter matches. */
 const isWithin = (target: string, wider: string): boolean =>
@@ -32,7 +30,7 @@ function isAsWide(later: string[], earlier: string[]): boolean {
 
 /** Whether `later` has to compile all that `earlier` did, as `cargo test` does for `cargo build`. */
 const compilesToo = (later: Step, earlier: Step): boolean =>
-  /^(?:cargo|go|dotnet|swift|mix|mvnw?|gradlew?)$/.test(earlier.program) &&
+  runnerOf(earlier.program).compiles === true &&
   later.program === earlier.program &&
   / (?:build|check|compile)$/.test(earlier.tool) &&
   earlier.kind !== 'lint' &&

@@ -1,8 +1,9 @@
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import { Failure, hasCode } from '../errors.ts';
-import type { AnswerCache, Position } from '../git/git.ts';
+import type { Position } from '../git/git.ts';
 import { Git } from '../git/git.ts';
+import type { AnswerCache } from '../git/refs.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
 import { GitRunner } from '../git/runner.ts';
 import { matchTracked } from '../git/tracked.ts';
