@@ -35,6 +35,10 @@ const CLEAN = largePattern(
 const NOT_RUN = largePattern(
   /command not found|^\S*sh: .*: not found|is not recognized as|\bcd:.*(?:no such file|can't cd)|missing script|no (?:such )?task|command "[^"]+" not found|no rule to make target|no makefile found|(?:python\S*): (?:no module named|can't open file)|(?:could not|couldn't|cannot) (?:find|read) .{0,30}(?:package\.json|cargo\.toml|main module)|enoent.*package\.json|no package\.json|go\.mod file not found|does not contain main module|directory not found|no tests? (?:files? )?found|(?:unknown|unrecognized) (?:flag|option|command|arguments?)|can't load config|^\S*sh: .*(?:no such file|permission denied)|could not determine executable|no pom in this directory|msb1003|could not locate gemfile|does not contain a gradle build/im,
 );
+/** The host or `timeout` stopped it, so its exit code says nothing about the code. */
+const TIMED_OUT = /^(?:Error: )?Command timed out after |^Exit code:? 124$/im;
+/** A script runner's echo of a script that checks all the types. Many builds only strip them. */
+const RUNS_TSC = /^[>$] (?:.*&& )?tsc(?: -b| --(?:build|noEmit|pretty))* *(?:&&|$)/m;
 const ONLY_USAGE = /^\s*(?:exit code \d+\s+)?usage: /i;
 
 /** Single tests, then the files or packages that hold them, each with its verdict in the first group. */
@@ -72,6 +76,7 @@ export function readEvidence(output: string): Evidence {
   const whole = plain(output.length > 2 * EDGE ? `${output.slice(0, EDGE)}\n${output.slice(-EDGE)}` : output);
   const text = whole.replace(HARMLESS, 'ok');
   if (TESTS_FAILED.test(text)) return { verdict: 'failed', kind: 'test', ...namesIn(text) };
+  if (TIMED_OUT.test(text) && !DIAGNOSTIC.test(text)) return { verdict: 'not-run' };
   if (TESTS_PASSED.test(text))
     return {
       verdict: TOOL_FAILED.test(text) || (DIAGNOSTIC.test(text) && showsFailure(text)) ? 'failed' : 'passed',
@@ -82,6 +87,7 @@ export function readEvidence(output: string): Evidence {
   if (NOT_RUN.test(text.slice(0, 2000)) || ONLY_USAGE.test(text)) return { verdict: 'not-run' };
   if (showsFailure(text)) return { verdict: 'failed' };
   const end = text.slice(-1000);
-  if (CLEAN.test(end) && !OMINOUS.test(end)) return { verdict: 'passed', ...namesIn(text) };
-  return text.replace(BANNER, '').trim() ? { isUnclear: true } : {};
+  const types = RUNS_TSC.test(text) && { passed: [hashName('tsc')] };
+  if (CLEAN.test(end) && !OMINOUS.test(end)) return { verdict: 'passed', ...namesIn(text), ...types };
+  return text.replace(BANNER, '').trim() ? { isUnclear: true, ...types } : { ...types };
 }

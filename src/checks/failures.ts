@@ -66,11 +66,18 @@ function isRetested(state: State, { evidence: was }: Run, later: Run): boolean {
   return areSeen(was?.tests) || (areSeen(was?.suites) && !stepsOfRun(state, later).some((step) => step.isFiltered));
 }
 
+/** The steps of a run that passed, and `tsc` where its output shows that a script ran that. */
+function passedSteps(state: State, run: Run): Step[] {
+  const steps = stepsOfRun(state, run);
+  const script = run.evidence?.passed?.includes(hashName('tsc')) && steps.find(isCheck);
+  return script ? [...steps, ...parseCommand('tsc', script.dir)] : steps;
+}
+
 /** Whether a run that has a result makes an earlier failure old news. */
 export function supersedes(state: State, later: Run, hasPassed: boolean, failure: FailedRun): boolean {
   if (later.at < failure.at) return false;
   if (isRetested(state, failure, later)) return true;
-  const steps = hasPassed ? stepsOfRun(state, later) : suspects(state, later);
+  const steps = hasPassed ? passedSteps(state, later) : suspects(state, later);
   // Tests cannot run on code that does not compile.
   const hasCompiled = failure.evidence?.kind === 'build' && later.evidence?.passed !== undefined;
   if (failure.by === 'hook' || later.by === 'hook')
@@ -83,7 +90,7 @@ export function supersedes(state: State, later: Run, hasPassed: boolean, failure
   if (isOtherTool && failure.evidence?.suites && later.evidence?.passed) return false;
   // The checks of one line may pass in several runs.
   const since = hasPassed ? state.passes.filter(({ at }) => at > failure.at) : [];
-  return isRepeatedBy(state, failure, [...steps, ...since.flatMap((pass) => stepsOfRun(state, pass))]);
+  return isRepeatedBy(state, failure, [...steps, ...since.flatMap((pass) => passedSteps(state, pass))]);
 }
 
 /** Whether this session has its own result for a command that failed in an earlier one, or in a log read later. */
