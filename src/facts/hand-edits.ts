@@ -48,7 +48,7 @@ export const withPlainLayout = (text: string): string =>
     .replace(/(?<=^|\n\n)(\w.*)\n(?:={3,}|-{4,}) ?(?=\n)/g, '## $1');
 
 function editOf(line: string, kind: ItemKind): HandEdit {
-  const body = line.replace(BULLET, '');
+  const body = line.replace(BULLET, '').normalize();
   const bare = body.replaceAll('~~', '');
   const [, replaces, isRule] = /^\[(\w{5})\] (?:(Rule)|\w[\w ]*):/.exec(unformatted(bare)) ?? [];
   const isClosed = replaces && (bare !== body || /^\S+\s+\[[xX]\]/.test(line));

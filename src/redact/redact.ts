@@ -6,7 +6,7 @@ import { maskPairs } from './pairs.ts';
 import { maskPrivate, maskPrivateToEnd } from './private.ts';
 import { PROSE } from './prose.ts';
 import { PRIVATE_KEY, VENDOR_TOKEN } from './shapes.ts';
-import { SYNTAX } from './syntax.ts';
+import { maskStoredValues, SYNTAX } from './syntax.ts';
 
 export const MASK = '[REDACTED]';
 
@@ -25,7 +25,7 @@ function maskShapes(text: string): string {
 
 /** Best effort: masks secrets known by shape or by context. Escapes go first, since one can split a secret. */
 export const redact: Redactor = memo(500, (text) =>
-  [maskPrivate, maskShapes, maskSyntax, maskPairs, maskAssignments, maskProse].reduce(
+  [maskPrivate, maskShapes, maskSyntax, maskStoredValues, maskPairs, maskAssignments, maskProse].reduce(
     (masked, next) => next(masked, MASK),
     plain(text),
   ),

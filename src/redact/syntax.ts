@@ -1,5 +1,5 @@
 import type { Context } from './context.ts';
-import { isCode, isGenerated, isRandom } from './values.ts';
+import { isCode, isGenerated, isRandom, isStandIn } from './values.ts';
 
 const ARGUMENT = `"[^"\\n]{1,200}"|'[^'\\n]{1,200}'|[^\\s"']{3,}`;
 const after = (before: RegExp): RegExp => new RegExp(`(${before.source})(${ARGUMENT})`, 'g');
@@ -7,7 +7,7 @@ const after = (before: RegExp): RegExp => new RegExp(`(${before.source})(${ARGUM
 const STORES_SECRET =
   /\b(?:secrets?(?: versions)?[ :](?:set|put|create|add|update)|(?:create|put|update)[ -](?:secret|parameter)|env[ :](?:add|set|create)|kv put|vault write|Set-\w{0,12}Secret|config set --secret)\b/
     .source;
-const STORING_HINT = 'secret|-parameter|env add|env set|env create|env:|kv put|vault write';
+const STORING_HINT = 'secret|parameter|env add|env set|env create|env:|kv put|vault write';
 
 const ADDRESSES: Context[] = [
   { hint: '://', pattern: /(:\/\/[^\s:/@]{0,100}:)((?!\d{1,5}\/)[^\s"']{1,200})(?=@[\w[])/g },
@@ -48,7 +48,7 @@ const HEADERS: Context[] = [
   {
     hint: 'cookie| -b ',
     pattern:
-      /(cookies?(?:["']?\]?[ \t]{0,3}[:=][ \t]{0,3}["'`]?|["'], ?["'])|(?:--cookie| -b)[ =]["']?)([\w.-]{1,80}=[^\n"']{8,})/gi,
+      /(cookies?(?:["']?\]?[ \t]{0,3}[:=][ \t]{0,3}["'`]?|["'], ?["'])|(?:--cookie[ =]| -b )["']?)([\w.-]{1,80}=[^\n"']{8,})/gi,
     accepts: (value) =>
       value.split(/[=;]/).some((part) => isRandom(part, /\d/.test(part) ? 10 : 12) || /^(?=.*\d)\w{20,}$/.test(part)),
   },
@@ -94,16 +94,6 @@ const COMMANDS: Context[] = [
       ),
     ),
   },
-  // Elsewhere in such a command, a value is known by its looks.
-  {
-    hint: STORING_HINT,
-    pattern: new RegExp(
-      `((?<=[ =]["']?)(?=[^\\s"'=-][^\\s"'=]{6})(?<=${STORES_SECRET} [^\\n|;&]{2,300}))([^\\s"'=]{7,4000}={0,2})(?![^\\s"'])`,
-      'g',
-    ),
-    accepts: (value) =>
-      /\d/.test(value) && isGenerated(value) && !/^[a-z\d]+(?:[-_/.][a-z\d]+)+$|^[A-Z\d_]+$|^\//.test(value),
-  },
   { hint: 'vault login', pattern: /(\bvault login )([\w.-]{12,200})/g, accepts: isGenerated },
   { hint: 'auth ', pattern: /((?:^|> )AUTH (?:\w{1,40} )?)(\S{6,200})$/gm, accepts: isGenerated },
 ];
@@ -135,3 +125,18 @@ const FILES_AND_CODE: Context[] = [
 
 /** Places in URLs, headers, command lines, files and code where a secret goes. */
 export const SYNTAX = [...ADDRESSES, ...HEADERS, ...COMMANDS, ...FILES_AND_CODE];
+
+const STORING_ARGUMENTS = new RegExp(`(${STORES_SECRET} )([^\\n|;&]+)`, 'g');
+const NAME_OR_PATH = /^[a-z\d]+(?:[-_/.][a-z\d]+)+$|^[A-Z\d_]+$|^[-/]/;
+
+/** A command that stores secrets may take any number, in any place, so there they are known by their looks. */
+export function maskStoredValues(text: string, mask: string): string {
+  if (!/secret|parameter|env[ :]|kv put|vault write/i.test(text)) return text;
+  const isSecret = (word: string): boolean =>
+    /\d/.test(word) && isGenerated(word) && !NAME_OR_PATH.test(word) && !isStandIn(word);
+  return text.replace(
+    STORING_ARGUMENTS,
+    (_, command: string, args: string) =>
+      command + args.replace(/[^\s"'`=]{7,}(?:==?(?![^\s"']))?/g, (word) => (isSecret(word) ? mask : word)),
+  );
+}

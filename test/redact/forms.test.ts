@@ -51,7 +51,7 @@ test.each([
   'printf § | gcloud secrets versions add db --data-file=-',
   'netlify env:set API_KEY §',
   'gh secret set DEPLOY --repo a/b --body §',
-  'fly secrets set STRIPE=§',
+  'fly secrets set REGION=eu-west-1 STRIPE=§',
   'kubectl create secret generic db --from-literal=dsn=§',
   'dotnet user-secrets set "Db:Main" "§"',
   'pulumi config set --secret db §',

@@ -31,7 +31,7 @@ const FORMATTERS = Object.entries({
 test.each(FORMATTERS)('%s change no line, and hide no real change', (_, format) => {
   expect(editsIn(format(FILE))).toEqual([]);
   expect(editsIn(format(FILE.replace('a < b', 'a > b')))).toMatchObject([{ kind: 'next', replaces: 'abc12' }]);
-  expect(editsIn(format(`${FILE}- Ring the bank\n`))).toMatchObject([{ kind: 'next', text: 'Ring the bank' }]);
+  expect(editsIn(format(`${FILE}- Ring the café\n`))).toMatchObject([{ kind: 'next', text: 'Ring the café' }]);
 });
 
 test('a file whose lines were hashed as they stood, as release 0.2 did, is still known', () => {
