@@ -1,4 +1,3 @@
-import * as lists from 'stopword';
 import { contentWords, normalize } from '../text/words.ts';
 
 // The words by which two requests can be told to be about the same thing.
@@ -9,13 +8,8 @@ const ROUTINE = `add make fix update write create implement use change need want
 /** Japanese writes its particles and endings in this script, with no space before them. */
 const HIRAGANA = /[\u3040-\u309f]+/g;
 
-// biome-ignore format: a row for each family of languages
-const otherLanguages = (): string[][] => [
-  lists.fra, lists.spa, lists.por, lists.glg, lists.cat, lists.ita, lists.ron,
-  lists.deu, lists.nld, lists.swe, lists.dan, lists.nob,
-  lists.rus, lists.ukr, lists.pol, lists.ces,
-  lists.tur, lists.fin, lists.vie,
-];
+/** Loaded on use: the lists take milliseconds, and few hooks compare words. */
+const loadStopWords = (): { english: string[]; others: string[][] } => require('./stop-words.js');
 
 const wordsOf = (text: string): string[] => normalize(text.replace(/([a-z])([A-Z])/g, '$1 $2')).split(' ');
 
@@ -26,8 +20,9 @@ const wordsOf = (text: string): string[] => normalize(text.replace(/([a-z])([A-Z
  */
 function foreignStopWords(text: string): Set<string> {
   const words = new Set(wordsOf(text));
-  const english = lists.eng.filter((word) => words.has(word));
-  const found = otherLanguages().map((list) => list.filter((word) => words.has(word)));
+  const lists = loadStopWords();
+  const english = lists.english.filter((word) => words.has(word));
+  const found = lists.others.map((list) => list.filter((word) => words.has(word)));
   const most = Math.max(...found.map(({ length }) => length));
   return new Set(most > english.length ? found.filter(({ length }) => 2 * length >= most).flat() : []);
 }
