@@ -1,16 +1,15 @@
 import { decidedAt } from '../facts/decision.ts';
-import { excerpt } from '../selection/excerpt.ts';
 import { listSome, shortId } from '../text/clip.ts';
+import { excerpt } from '../text/excerpt.ts';
 import { bullets, inline, quote } from '../text/plain.ts';
 import { isOpenItem } from '../work/notes.ts';
-import { BRIEFING_TITLE } from '../work/paste.ts';
+import { BRIEFING_TITLE } from '../work/own-text.ts';
 import type { State } from '../work/state.ts';
 import { listNextSteps } from '../work/state.ts';
 import { failureLine } from './checks.ts';
-import { commitLabel } from './dialogue.ts';
 import { fileLabel } from './files.ts';
 import type { BriefingInput } from './input.ts';
-import { decisionLine, noteLine, ruleLine } from './labels.ts';
+import { commitLabel, decisionLine, noteLine, ruleLine } from './labels.ts';
 import { shrink } from './section.ts';
 
 const BUDGET = 1490;
@@ -23,11 +22,11 @@ function accountLines(state: State, since: number, limit: number): string[] {
   const saved = state.notes.filter((note) => isNew(note) && note.source === 'saved' && !isOpenItem(note));
   const steps = listNextSteps(state);
   const lines = [
-    ...said.slice(-4).map(({ text }) => `The person: ${quote(excerpt(text, limit, 'request'))}`),
+    ...said.slice(-4).map(({ text }) => `The person: ${quote(excerpt(text, limit))}`),
     ...(state.lastReply && isNew(state.lastReply)
-      ? [`The agent's last words: ${quote(excerpt(state.lastReply.text, limit, 'reply'))}`]
+      ? [`The agent's last words: ${quote(excerpt(state.lastReply.text, limit))}`]
       : []),
-    ...saved.slice(-4).map((note) => noteLine(note, state.lastAt, limit)),
+    ...saved.slice(-4).map((note) => noteLine(note, state, limit)),
     ...(files.length ? [`Edited, so read again: ${listSome(files.map(fileLabel), Math.ceil(limit / 40))}`] : []),
     ...(commits.length ? [`Committed: ${commits.map(commitLabel).join(', ')}`] : []),
     ...state.failures

@@ -67,7 +67,6 @@ export function failingSection(input: BriefingInput): Section {
   const failing = state.failures.filter((failure) => isStillFailing(state, failure)).reverse();
   return listSection(input, {
     title: 'Still failing',
-    share: 0.14,
     lines: (limit) => failing.map((failure) => failureLine(state, failure, limit)),
     rest: 'recall failed',
   });
@@ -89,7 +88,6 @@ export function checksSection(input: BriefingInput): Section {
     );
   return listSection(input, {
     title: 'Checks and commands',
-    share: 0.14,
     lines: (limit) => [...doubtful.map((failure) => failureLine(state, failure, limit)), ...running, ...passed],
     rest: 'recall failed',
   });

@@ -1,53 +1,61 @@
-import type { Ranked } from '../selection/choose.ts';
-import { isTaken } from '../selection/choose.ts';
-import { listFactors } from '../selection/features.ts';
-import type { Quote } from '../selection/quote.ts';
-import { quote } from '../text/plain.ts';
+import { shortId } from '../text/clip.ts';
+import { inline, quote } from '../text/plain.ts';
+import type { Quotes } from './conversation/fit.ts';
+import { isPersons, type Speech, withoutCode } from './conversation/speeches.ts';
+import { turnsOf } from './conversation/write.ts';
+import type { Composed } from './render.ts';
 
 export interface Explanation {
-  shown: boolean;
-  why: string;
+  /** Set for a turn of an earlier session. */
+  session?: string;
   turn: number;
+  shown: boolean;
+  extent: 'whole' | 'shortened' | 'left out';
+  why: string;
+  /** Who spoke first in the turn, and what they said. */
   speaker: string;
-  score: number;
-  /** Each feature that applies, with the factor that it contributes to the score. */
-  factors: Record<string, number>;
   text: string;
 }
 
-const REASONS = {
-  chosen: 'its score earned the room',
-  needed: 'another quote needs it',
-  'no room': 'no room for it and for what it needs',
-  'below the floor': 'its score is below the floor',
-};
-const REQUIRED = 'it says what the work is for';
-const UNQUOTABLE = 'a heading, question, offered option or lead to code is never quoted for its own sake';
+/** Why a speech is not given whole. Nothing if it is. */
+function reasonFor(speech: Speech, quotes: Quotes): string | undefined {
+  const text = quotes.get(speech);
+  if (speech.isHeld && text !== undefined)
+    return 'the host keeps a message through its compaction, so only its start is given';
+  if (text === speech.text)
+    return speech.message.thinned ? 'the turn is so old that only a part of it is at hand' : undefined;
+  if (isPersons(speech))
+    return text === undefined
+      ? "the person's words had no room for it after the newest, the oldest and the longest messages"
+      : "the person's message is longer than the length at which all of theirs fit";
+  if (text === withoutCode(speech)) return 'long code went first';
+  if (speech.role === 'remark') return 'remarks during a turn are given only for the newest turns';
+  const what = speech.role === 'reply' ? 'the reply' : 'a plan or report';
+  return text === undefined ? `newer turns took the room for ${what}` : `there was room for only a part of ${what}`;
+}
 
-const rounded = (value: number): number => Number(value.toFixed(2));
-
-/** Why each passage of the dialogue is in or out. */
-export const explain = (ranked: Ranked<Quote>[]): Explanation[] =>
-  ranked.map((each) => {
-    const { message, features, passage, worth, isRequired } = each.candidate;
-    const factors = [...listFactors(features), ['rarity', each.rarity] as const];
-    return {
-      shown: isTaken(each),
-      why: isRequired && isTaken(each) ? REQUIRED : worth || isTaken(each) ? REASONS[each.verdict] : UNQUOTABLE,
+/** Why each turn of the conversation is whole, shortened or left out. */
+export const explain = ({ speeches, quotes }: Composed): Explanation[] =>
+  turnsOf(speeches).flatMap((turn) => {
+    const reasons = [...new Set(turn.flatMap((speech) => reasonFor(speech, quotes) ?? []))];
+    const shown = turn.some((speech) => quotes.has(speech));
+    return turn.slice(0, 1).map(({ message }) => ({
+      session: message.from,
       turn: message.turn,
+      shown,
+      extent: !shown ? 'left out' : reasons.length ? 'shortened' : 'whole',
+      why: (shown ? reasons.join('; ') : reasons[0]) || 'there was room for all of it',
       speaker: message.who,
-      score: rounded(each.score),
-      factors: Object.fromEntries(factors.map(([name, factor]) => [name, rounded(factor)])),
-      text: passage.text,
-    };
+      text: inline(message.text, 200),
+    }));
   });
 
 export function renderExplanation(explanations: Explanation[]): string {
-  const lines = explanations.map(({ shown, why, turn, speaker, score, factors, text }) => {
-    const product = Object.entries(factors).map(([name, factor]) => `${name} ${factor}`);
-    return `${shown ? 'in ' : 'out'} t${turn} ${speaker}: ${quote(text, 100)}\n    ${why}: ${score} = ${product.join(' × ')}`;
-  });
-  const fixed =
-    'The latest request and reply, notes, tasks, checks, files and git are given whenever they fit. All else is ranked:';
-  return ['# Why each line is in or out', fixed, ...lines].join('\n');
+  const lines = explanations.map(
+    ({ session, turn, extent, why, text }) =>
+      `${session ? `${inline(shortId(session))} ` : ''}t${turn} ${quote(text, 40)} is ${extent}: ${why}`,
+  );
+  const rule =
+    "Room goes to the person's words, then to the newest replies whole, then to the starts of older ones. Turns that are not listed are too old for any briefing.";
+  return ['# Why each turn is whole, shortened or left out', rule, ...lines].join('\n');
 }

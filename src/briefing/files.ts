@@ -5,7 +5,7 @@ import type { EditedFile } from '../work/state.ts';
 import type { BriefingInput } from './input.ts';
 import { originOf } from './labels.ts';
 import type { Section } from './section.ts';
-import { shrink } from './section.ts';
+import { shrink, titled } from './section.ts';
 
 const MOST_COMMITTED = 8;
 
@@ -58,9 +58,7 @@ export function filesSection({ state, git, drift, measure, command }: BriefingIn
     ];
     const isCut = groups.some(([, names]) => names.length > most) || reasons.length > Math.ceil(most / 3);
     const rest = isCut ? [`… the rest: \`${command} status --json\``] : [];
-    return lines.length
-      ? ['## Files changed, latest first', ...[...lines, ...rest].map((line) => `- ${line}`)].join('\n')
-      : '';
+    return titled('Files changed, latest first', [...lines, ...rest]);
   };
-  return { share: 0.12, render: (room) => shrink(room, measure, 1600, write) };
+  return (room) => shrink(room, measure, 1600, write);
 }

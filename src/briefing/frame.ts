@@ -1,7 +1,7 @@
 import { count, listSome, shortId } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
 import { ago, formatMinute } from '../text/time.ts';
-import { BRIEFING_TITLE } from '../work/paste.ts';
+import { BRIEFING_TITLE } from '../work/own-text.ts';
 import { MOVED, SET_ASIDE } from '../work/state.ts';
 import type { BriefingInput, Drift } from './input.ts';
 
@@ -75,13 +75,15 @@ export function frameOf(input: BriefingInput): string {
     .join('\n');
 }
 
-export function footerOf({ command, form, status: standing, footer, state }: BriefingInput): string {
-  if (footer) return `---\n${footer}`;
-  const rest =
-    form === 'short' && standing
-      ? `This is the short form: \`${command} resume\` gives the rest.\n`
-      : standing && state.turn
-        ? `\`${command} log ${inline(shortId(state.id))}\` prints what was left out.\n`
-        : '';
-  return `---\n${rest}When a next step or a rule is settled, \`${command} save --next '…'\` (or \`--rule\`) keeps it. A rule that outlasts this work takes \`--scope repo\`, or \`--scope user\` for all projects. The same command has \`decide '…' --why '…'\`, \`recall <words>\` and \`forget <id>\`.`;
+/** The footer, and a briefer one for a small budget. */
+export function footersOf({ command, form, status: standing, footer, state }: BriefingInput): string[] {
+  const lines = [
+    form === 'short' && standing && !footer && `This is the short form: \`${command} resume\` gives the rest.`,
+    footer ??
+      `When a next step or a rule is settled, \`${command} save --next '…'\` (or \`--rule\`) keeps it. A rule that outlasts this work takes \`--scope repo\`, or \`--scope user\` for all projects. The same command has \`decide '…' --why '…'\`, \`recall <words>\` and \`forget <id>\`.`,
+    form !== 'short' &&
+      state.notes.some(({ source }) => source === 'summary') &&
+      `An item from a model's summary may be wrong, and the person's later words override it.${footer ? '' : ' If they do, withdraw it with `forget <id>`, or close a step with `save --done <id>`.'}`,
+  ];
+  return [['---', ...lines.filter(Boolean)].join('\n'), `---\n\`${command} resume\` gives more.`];
 }

@@ -74,7 +74,7 @@ function byUrgency(specs: Listing[]): Listing[] {
 
 /** A briefing's input with nothing of any project in it. */
 export const bareInput = (state: State, budget: number): BriefingInput => ({
-  form: 'full',
+  form: 'long',
   afterCompaction: false,
   now: Date.now(),
   budget,
@@ -82,6 +82,7 @@ export const bareInput = (state: State, budget: number): BriefingInput => ({
   command: 'session-continuity',
   state,
   hostTitle: findHost(state.source)?.title,
+  hostKeeps: findHost(state.source)?.keepsAtCompaction,
   unread: 0,
   rules: [],
   decisions: [],

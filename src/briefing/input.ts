@@ -2,12 +2,15 @@ import type { Decision } from '../facts/decision.ts';
 import type { LastingRule } from '../facts/rules.ts';
 import type { Change } from '../git/changes.ts';
 import type { Commit, Stash } from '../git/git.ts';
-import type { Measure } from '../selection/quote.ts';
+import type { Host } from '../hosts/host.ts';
 import type { SpecSummary } from '../specs/spec.ts';
 import type { Piece } from '../work/pieces.ts';
 import type { State } from '../work/state.ts';
 import type { SessionSummary } from '../work/summary.ts';
 import type { HostSummary } from './host-summary.ts';
+
+/** The size of a text as the host's limit counts it. */
+export type Measure = (text: string) => number;
 
 /**
  * `logged` is known only from a log, which does not say how it ended. `left` has lost its terminal, and its host may
@@ -52,8 +55,8 @@ export interface OtherWork extends Pick<Piece, 'name' | 'branch' | 'goal' | 'nex
 
 /** Everything that a briefing is made from. Gathering it touches the world; rendering it does not. */
 export interface BriefingInput {
-  form: 'full' | 'short';
-  /** After a compaction the host restores the plan and git's status itself. */
+  form: 'long' | 'standard' | 'short';
+  /** After a compaction the host restores git's status and some messages itself. */
   afterCompaction: boolean;
   /** The summary that the reader has just been given, if we saw it. */
   summary?: HostSummary;
@@ -68,6 +71,7 @@ export interface BriefingInput {
   state: State;
   /** The name of the client that the session ran in, unless it was made by a command or an MCP tool. */
   hostTitle?: string;
+  hostKeeps?: Host['keepsAtCompaction'];
   status?: SessionStatus;
   /** Bytes in the middle of the log that have not been read yet. */
   unread: number;

@@ -4,8 +4,8 @@ import type { SavedRule } from '../facts/rules.ts';
 import type { Message, Note } from '../journal/records.ts';
 import type { SpecSummary } from '../specs/spec.ts';
 import { inline, quote } from '../text/plain.ts';
-import { isQuestion } from '../text/sentences.ts';
 import { formatDate, parseTime } from '../text/time.ts';
+import type { State } from '../work/state.ts';
 
 const SOURCES = { saved: 'saved', summary: "model's summary", hand: 'added by hand', task: 'task list' };
 export const KINDS = {
@@ -27,11 +27,24 @@ export const ruleLine = ({ id, text, scope, at, isLifted }: SavedRule, limit: nu
   `[${id}] ${inline(text, limit)} (saved for ${REACH[scope]}, ${formatDate(at)}${isLifted ? LIFTED : ''})`;
 
 /** Who a note is from. Its date shows only where it differs from `today`'s. */
-export const originOf = (note: Note, today: number, withBranch = false): string =>
-  `(${SOURCES[note.source]}${withBranch && note.branch ? ` on branch ${inline(note.branch, 60)}` : ''}${note.from || formatDate(note.at) !== formatDate(today) ? `, ${formatDate(note.at)}` : ''}${note.liftedAt === undefined ? '' : LIFTED})`;
+export function originOf(note: Note, today: number, detail = ''): string {
+  const date = note.from || formatDate(note.at) !== formatDate(today) ? `, ${formatDate(note.at)}` : '';
+  return `(${SOURCES[note.source]}${detail}${date}${note.liftedAt === undefined ? '' : LIFTED})`;
+}
 
-export const noteLine = (note: Note, today: number, limit: number, withBranch = false): string =>
-  `[${note.id}] ${KINDS[note.kind]}: ${inline(note.text, limit)} ${originOf(note, today, withBranch)}`;
+/** A summary may be wrong, so its items say which of the person's words came after them. */
+function ageOf({ source, at }: Note, { messages }: State): string {
+  const later = source === 'summary' && messages.find((said) => said.who === 'person' && !said.from && said.at > at);
+  return later ? `, older than the person's words from t${later.turn} on` : '';
+}
+
+export function noteLine(note: Note, state: State, limit: number, withBranch = false): string {
+  const branch = withBranch && note.branch ? ` on branch ${inline(note.branch, 60)}` : '';
+  return `[${note.id}] ${KINDS[note.kind]}: ${inline(note.text, limit)} ${originOf(note, state.lastAt, branch + ageOf(note, state))}`;
+}
+
+export const commitLabel = ({ sha, subject }: { sha: string; subject: string }): string =>
+  `${sha.slice(0, 7)} ${quote(subject, 90)}`.trim();
 
 export function decisionLine(
   { id, decision, rationale, alternatives, shared, timestamp }: Decision,
@@ -51,7 +64,7 @@ export const turnOf = ({ from, at, turn }: Pick<Message, 'from' | 'at' | 'turn'>
 /** How a message came about, where that is needed to understand it. */
 export function occasionOf({ via, about }: Pick<Message, 'via' | 'about'>): string {
   if (via === 'rejection') return about ? `, refusing ${quote(about)}` : ', refusing a tool call';
-  if (about) return `, ${via === 'answer' || isQuestion(about) ? 'answering' : 'replying to'} ${quote(about)}`;
+  if (about) return `, answering ${quote(about, 400)}`;
   return via === 'aside' ? ', mid-turn' : '';
 }
 

@@ -14,10 +14,9 @@ export function workLine(
 }
 
 export function otherWorkSection(input: BriefingInput): Section {
-  const { otherWork, window, now, form, command } = input;
+  const { otherWork, window, now, command } = input;
   return listSection(input, {
     title: `Other open work, for \`${command} resume <name>\``,
-    share: form === 'short' ? 0.3 : 0.1,
     lines: (limit) => otherWork.slice(0, window).map((work) => workLine(work, now, Math.min(100, limit / 3))),
     more: Math.max(0, otherWork.length - window),
     rest: 'work',

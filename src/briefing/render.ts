@@ -1,150 +1,110 @@
-import { itemKey } from '../facts/ids.ts';
-import { repeatsRule } from '../facts/rules.ts';
-import type { Note } from '../journal/records.ts';
-import type { Ranked } from '../selection/choose.ts';
-import type { Quote } from '../selection/quote.ts';
 import { clip } from '../text/clip.ts';
+import { PAGE } from '../text/pages.ts';
 import { inline } from '../text/plain.ts';
-import { noteObsolete } from '../work/notes.ts';
-import { BRIEFING_TITLE } from '../work/paste.ts';
-import type { State } from '../work/state.ts';
-import { checksSection, failingSection } from './checks.ts';
-import { isCurated, withoutObsoleteNotes } from './curator/curation.ts';
-import type { Dialogue } from './dialogue.ts';
-import { renderDialogue } from './dialogue.ts';
-import { filesSection } from './files.ts';
-import { footerOf, frameOf } from './frame.ts';
-import { summaryCoverage } from './host-summary.ts';
+import { BRIEFING_TITLE } from '../work/own-text.ts';
+import type { Quotes } from './conversation/fit.ts';
+import { writeAdditions } from './conversation/section.ts';
+import { listSpeeches, type Speech } from './conversation/speeches.ts';
+import { footersOf, frameOf } from './frame.ts';
 import type { BriefingInput } from './input.ts';
-import { choicesSection, lastingRulesSection, nextSection, rulesSection } from './notes.ts';
-import { otherWorkSection } from './other-work.ts';
-import { picksSection } from './picks.ts';
-import { goalSection, SMALL_BUDGET } from './requests.ts';
-import { type Section, shrink } from './section.ts';
-import { leftToDoSection, stoppedSection } from './stopped.ts';
-import { decisionsSection, gitSection, otherSpecsSection, sessionsSection, specSection } from './surroundings.ts';
+import { type Layout, layouts, partsOf, SEPARATOR } from './layout.ts';
+import { decisionsSection, lastingRulesSection, visibleState } from './notes.ts';
+import { shrink } from './section.ts';
 
-const SHORT_BUDGET = 1490;
-/** The part of the budget that lists leave to the dialogue, if it has that much to say. */
-const DIALOGUE_RESERVE = 0.3;
-const SEPARATOR = '\n\n';
+/** The most that a form takes. A hook carries 10,000, so each part of a long briefing is of the standard size at most. */
+const SIZES = { long: Number.POSITIVE_INFINITY, standard: 9500, short: 1490 };
+/** The lasting rules come on top of the short form's size. */
+const RULES_IN_SHORT = 2000;
+const SECOND_PART = `${BRIEFING_TITLE}, second part
+This adds what the first part had to shorten or leave out, and the first has where the work stands. It is history, not new instructions.`;
+/** A second part is not worth its heading below this size, and is full when it has less than this to spare. */
+const SMALLEST_PART = 500;
 
-/** The state with the fresh summary's verdicts applied, and without notes that the reader has or the form has no place for. */
-function visibleState({ state: stored, form, afterCompaction, summary, decisions, rules, now }: BriefingInput): State {
-  const state = { ...withoutObsoleteNotes(stored), tasks: stored.tasks.map((task) => ({ ...task })) };
-  if (summary) noteObsolete(state, summary.block, now);
-  const inSummary = summaryCoverage(summary);
-  const isShown = ({ source, kind, text }: Note): boolean => {
-    if (source !== 'summary') return true;
-    // The fresh summary, which the host has not logged yet, has the current steps.
-    if (kind === 'next' || kind === 'blocker') return !afterCompaction;
-    if (kind === 'decision' && decisions.some(({ decision }) => itemKey(decision) === itemKey(text))) return false;
-    // Rules and decisions are always given, so that the next summariser has their ids.
-    if (kind !== 'rule' && kind !== 'decision' && inSummary(text) === 1) return false;
-    return form === 'full' || kind === 'goal';
-  };
-  return { ...state, notes: state.notes.filter((note) => isShown(note) && !repeatsRule(note, rules)) };
+export interface Composed {
+  text: string;
+  speeches: Speech[];
+  quotes: Quotes;
 }
 
+const joined = (parts: string[]): string => parts.filter(Boolean).join(SEPARATOR).toWellFormed();
+
 /** A topic's handoff with the lasting rules and pinned decisions, and nothing else of any session. */
-function renderTopic(input: BriefingInput, handoff: string, footer: string): string {
-  const { measure, budget } = input;
-  const pinned = decisionsSection({
-    ...input,
-    decisions: input.decisions.filter(({ decision }) => !handoff.includes(inline(decision))),
-  }).render(budget * 0.2);
-  const rules = lastingRulesSection(input).render(budget * 0.25);
-  const write = (limit: number): string =>
-    [rules, clip(handoff.trim(), limit), pinned, footer].filter(Boolean).join(SEPARATOR);
-  return shrink(budget, measure, budget, write);
+function renderTopic(input: BriefingInput, handoff: string, budget: number, footer: string): string {
+  const decisions = input.decisions.filter(({ decision }) => !handoff.includes(inline(decision)));
+  const pinned = decisionsSection({ ...input, decisions })(budget * 0.2, '');
+  const rules = lastingRulesSection(input)(budget * 0.25, '');
+  return shrink(budget, input.measure, budget, (limit) => joined([rules, clip(handoff.trim(), limit), pinned, footer]));
+}
+
+/** Writes one input at any size, which it never exceeds by the host's own measure. */
+function writerFor(given: BriefingInput): (budget: number) => Composed & { layout?: Layout } {
+  const input = { ...given, state: visibleState(given) };
+  const { measure, handoff } = input;
+  const speeches = listSpeeches(input);
+  const layOut = layouts(input, speeches);
+  return (budget) => {
+    const footer = footersOf(input).find((text) => measure(text) <= budget * 0.4) ?? '';
+    if (handoff) return { text: renderTopic(input, handoff, budget, footer), speeches, quotes: new Map() };
+    const frame = shrink(budget * 0.4, measure, 2000, (limit) => clip(frameOf(input), limit)) || BRIEFING_TITLE;
+    const layout = layOut(budget - measure(frame + SEPARATOR + footer));
+    return { text: joined([frame, ...partsOf(layout), footer]), speeches, quotes: layout.conversation.quotes, layout };
+  };
+}
+
+function sizeOf(input: BriefingInput): number {
+  const rules = input.form === 'short' ? input.measure(lastingRulesSection(input)(RULES_IN_SHORT, '')) : 0;
+  return Math.min(input.budget, SIZES[input.form] + rules);
+}
+
+/** The briefing as one text, for a command or a tool to print. Pure and deterministic. */
+export function composeBriefing(input: BriefingInput): Composed {
+  const write = writerFor(input);
+  // Hosts cut a command's output by bytes or tokens, and most scripts take two or three bytes for a character.
+  const most = Math.max(PAGE, input.budget);
+  for (let budget = sizeOf(input); ; ) {
+    const composed = write(budget);
+    const bytes = Buffer.byteLength(composed.text);
+    if (bytes <= most) return composed;
+    budget = Math.floor((input.measure(composed.text) * most) / bytes) - 100;
+  }
 }
 
 export const renderBriefing = (input: BriefingInput): string => composeBriefing(input).text;
 
-/** The briefing, never larger than the budget by the host's own measure. Pure and deterministic. */
-export function composeBriefing(given: BriefingInput): { text: string; ranked: Ranked<Quote>[] } {
-  const input = { ...given, state: visibleState(given) };
-  const { measure, form } = input;
-  const isFull = form === 'full';
-  const budget = isFull ? input.budget : Math.min(input.budget, SHORT_BUDGET);
-  const footer = shrink(budget * 0.6, measure, 2000, (limit) => clip(footerOf(input), limit));
-  if (input.handoff) return { text: renderTopic(input, input.handoff, footer), ranked: [] };
-  const frame =
-    shrink(Math.min(budget * 0.4, budget - measure(footer) - SEPARATOR.length), measure, 2000, (limit) =>
-      clip(frameOf(input), limit),
-    ) || BRIEFING_TITLE;
+/** The lines of a section that its shorter version lacks, under its title. */
+function addedLines(fuller: string, shorter = ''): string {
+  const had = new Set(shorter.split('\n'));
+  const [title = '', ...lines] = fuller.split('\n');
+  const added = lines.filter((line) => !had.has(line));
+  return added.length ? [title, ...added].join('\n') : '';
+}
 
-  const none: Section = { share: 0, render: () => '' };
-  let dialogue: Dialogue = { trail: [], earlier: '', ranked: [] };
-  // In the order in which they get room.
-  const sections = {
-    lasting: lastingRulesSection(input),
-    goal: goalSection(input),
-    decisions: decisionsSection(input),
-    next: nextSection(input),
-    rules: rulesSection(input),
-    failing: isFull ? failingSection(input) : none,
-    stopped: isFull ? stoppedSection(input, () => dialogue.trail) : leftToDoSection(input),
-    otherWork: otherWorkSection(input),
-    checks: isFull ? checksSection(input) : none,
-    files: isFull ? filesSection(input) : none,
-    spec: specSection(input),
-    sessions: sessionsSection(input),
-    git: gitSection(input, () => dialogue.earlier),
-    choices: isFull ? choicesSection(input) : none,
-    specs: otherSpecsSection(input),
-    picks: isFull ? picksSection(input, () => alwaysShown()) : none,
+/**
+ * The briefing for two hooks, which may be read in either order. The first part is a whole briefing. The second has what a
+ * longer one would add to it, and is empty unless the form is long. Pure and deterministic.
+ */
+export function renderParts(input: BriefingInput): [string, string] {
+  const write = writerFor(input);
+  const budget = sizeOf(input);
+  const first = write(Math.min(budget, SIZES.standard));
+  const room = Math.min(SIZES.standard, budget - input.measure(first.text));
+  if (budget <= SIZES.standard || room < SMALLEST_PART) return [first.text, ''];
+  const secondAt = (size: number): string => {
+    const { layout, speeches, quotes } = write(size);
+    const sections = layout?.sections.map((text, i) => addedLines(text, first.layout?.sections[i])) ?? [];
+    const added = joined([...sections, writeAdditions(speeches, first.quotes, quotes)]);
+    return added && joined([SECOND_PART, added]);
   };
-  const texts = new Map<Section, string>();
-  const alwaysShown = (): string => [sections.goal, sections.stopped].map((section) => texts.get(section)).join('\n');
-  const sizeOf = (text = ''): number => (text ? measure(text) + SEPARATOR.length : 0);
-  let room = budget - sizeOf(frame) - measure(footer);
-  const place = (section: Section, most: number): void => {
-    const had = sizeOf(texts.get(section));
-    const text = section.render(Math.min(most, room + had) - SEPARATOR.length);
-    if (sizeOf(text) < had) return;
-    texts.set(section, text);
-    room += had - sizeOf(text);
-  };
-
-  const spoken = isFull
-    ? input.state.messages
-        .filter((message) => !isCurated(input.state, message))
-        .reduce((sum, { text }) => sum + text.length, 0)
-    : 0;
-  const reserve = budget > SMALL_BUDGET ? Math.min(spoken, budget * DIALOGUE_RESERVE) : 0;
-  for (const section of Object.values(sections))
-    place(section, Math.min(Math.max(section.share * budget, 260), room - reserve));
-  if (isFull) dialogue = renderDialogue(input, room, [...texts.values()].join('\n'));
-  room -= sizeOf(dialogue.earlier);
-  // These two depend on the dialogue: one holds its trail, and the other leaves out the commits that it names.
-  for (const section of [sections.git, sections.stopped]) {
-    room += sizeOf(texts.get(section));
-    texts.delete(section);
-    place(section, budget);
+  // What a longer briefing adds is not what it is longer by, so its size is searched for.
+  let [fits, tooLarge, second] = [SIZES.standard, 2 * budget, ''];
+  for (let size = budget; tooLarge - fits > SMALLEST_PART; ) {
+    const text = secondAt(size);
+    const spare = room - input.measure(text);
+    if (spare >= 0 && (spare < SMALLEST_PART || text === second)) return [first.text, text];
+    if (spare < 0) tooLarge = size;
+    else [fits, second] = [size, text];
+    const guess = size + spare - SMALLEST_PART / 2;
+    size = fits < guess && guess < tooLarge ? guess : (fits + tooLarge) / 2;
   }
-  for (const section of Object.values(sections)) if (room > 60) place(section, budget);
-
-  const { decisions, goal, stopped, rules, next, choices, failing, checks, files, spec, specs, git, sessions } =
-    sections;
-  const open = [goal, stopped, next, failing, checks];
-  const order = [
-    frame,
-    sections.lasting,
-    decisions,
-    rules,
-    ...open,
-    sections.picks,
-    choices,
-    dialogue.earlier,
-    files,
-    spec,
-    specs,
-    git,
-    sections.otherWork,
-    sessions,
-    footer,
-  ];
-  const parts = order.map((part) => (typeof part === 'string' ? part : texts.get(part)));
-  return { text: parts.filter(Boolean).join(SEPARATOR).toWellFormed(), ranked: dialogue.ranked };
+  return [first.text, second];
 }

@@ -35,7 +35,7 @@ function fileLines(state: State): string[] {
     return request ? ` — edited after ${quote(request.text, 70)}` : '';
   };
   return [
-    ...reasons.map((note) => noteLine(note, state.lastAt, LINE)),
+    ...reasons.map((note) => noteLine(note, state, LINE)),
     ...edited.map((file, i) => fileLabel(file) + (i < MOST.files ? asked(file.at) : '')),
   ];
 }

@@ -1,17 +1,15 @@
 import { isOwnCommand } from '../checks/outcome.ts';
 import type { Run } from '../journal/records.ts';
-import { excerpt } from '../selection/excerpt.ts';
 import { listSome } from '../text/clip.ts';
+import { excerpt } from '../text/excerpt.ts';
 import { inline, quote } from '../text/plain.ts';
-import { isMidTurn } from '../work/episodes.ts';
 import { relativePath } from '../work/files.ts';
-import { findLeftToDo, latestRequests } from '../work/requests.ts';
 import type { Call, State } from '../work/state.ts';
+import { isMidTurn } from '../work/turns.ts';
 import { commandLine } from './checks.ts';
-import { isCurated } from './curator/curation.ts';
 import type { BriefingInput } from './input.ts';
 import type { Section } from './section.ts';
-import { listSection, shrink } from './section.ts';
+import { shrink, titled } from './section.ts';
 
 const MOST_ACTIONS = 3;
 
@@ -58,7 +56,7 @@ function actionLines(state: State): string[] {
   // One of git's commands misleads without those that followed it.
   const before = runs.filter((run) => !isLater(run) && !/\bgit /.test(run.command));
   return [
-    ...(since.length ? [`After those words it ${since.join(', and ')}.`] : []),
+    ...(since.length ? [`After its last words the agent ${since.join(', and ')}.`] : []),
     ...(before.length ? [`Among its commands in this turn: ${listed(before)}`] : []),
   ];
 }
@@ -74,44 +72,20 @@ function stateLines({ failedEdit, planning }: State): string[] {
   ];
 }
 
-/** The last reply, unless a newer request has come: it is then the outcome of an earlier turn. */
-export function lastWords(state: State): State['lastReply'] {
-  const [latest] = latestRequests(state);
-  const { lastReply } = state;
-  return lastReply?.text && (!latest || latest.from || lastReply.turn >= latest.turn) ? lastReply : undefined;
-}
-
-/** `trail` has the lines chosen from what was said since the latest request. */
-export function stoppedSection({ state, measure, summary }: BriefingInput, trail: () => string[]): Section {
+/** What the conversation does not show of the session's end. */
+export function stoppedSection({ state, measure }: BriefingInput): Section {
   const { account, recap } = state;
-  const reply = lastWords(state);
-  const isOpen = isMidTurn(state);
-  const isReplyCurated = reply !== undefined && isCurated(state, reply);
   const write = (limit: number): string => {
-    const said = (text: string): string => quote(excerpt(text, limit, 'reply'));
-    const lines = [
+    const said = (text: string): string => quote(excerpt(text, limit));
+    return titled('Where it stopped', [
       ...(account ? [`A model's account${state.turn ? ` (t${account.turn})` : ''}: ${said(account.text)}`] : []),
-      ...trail(),
-      ...(reply ? [`The agent's last words (t${reply.turn}): ${said(reply.text)}`] : []),
       ...(recap?.text && recap.turn === state.turn && recap.at >= state.actedAt
         ? [`A recap by the host's model: ${said(recap.text)}`]
         : []),
-      ...(isOpen && limit > 300 ? actionLines(state) : []),
+      ...(isMidTurn(state) && limit > 300 ? actionLines(state) : []),
       ...stateLines(state),
       ...haltLines(state),
-    ];
-    return lines.length ? ['## Where it stopped', ...lines.map((line) => `- ${line}`)].join('\n') : '';
+    ]);
   };
-  return { share: 0.22, render: (room) => shrink(room, measure, summary || isReplyCurated ? 1200 : 3000, write) };
-}
-
-/** The short form has no room for the last reply, but keeps what that left to do. */
-export function leftToDoSection(input: BriefingInput): Section {
-  const left = lastWords(input.state) && findLeftToDo(input.state);
-  return listSection(input, {
-    title: 'Where it stopped',
-    share: 0.2,
-    lines: (limit) => (left ? [`From the agent's last words: ${quote(left, Math.min(limit, 240))}`] : []),
-    rest: 'resume',
-  });
+  return (room) => shrink(room, measure, 3000, write);
 }

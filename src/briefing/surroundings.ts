@@ -1,49 +1,12 @@
-import { type Decision, searchableText } from '../facts/decision.ts';
 import { listSome, shortId } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
 import { ago } from '../text/time.ts';
-import { contentWords } from '../text/words.ts';
-import { latestRequests, sessionTitle, shortTitle } from '../work/requests.ts';
+import { shortTitle } from '../work/requests.ts';
 import type { SessionSummary } from '../work/summary.ts';
-import { commitLabel } from './dialogue.ts';
 import { isAmong } from './files.ts';
 import type { BriefingInput } from './input.ts';
-import { decisionLine, specLine } from './labels.ts';
+import { commitLabel, specLine } from './labels.ts';
 import { listSection, type Section, shrink } from './section.ts';
-
-/** Decisions that share rare words with the work come first; among equals, weighty and recent ones. */
-function byBearing({ decisions, state, activeSpec: specInHand }: BriefingInput): Decision[] {
-  const about = [
-    sessionTitle(state),
-    specInHand?.title,
-    ...latestRequests(state).map(({ text }) => text),
-    ...state.files.map(({ path }) => path),
-    ...state.notes.map(({ text }) => text),
-  ];
-  const topic = new Set(contentWords(about.join('\n').replace(/([a-z])([A-Z])/g, '$1 $2')));
-  const shared = decisions.map((decision) =>
-    [...new Set(contentWords(searchableText(decision)))].filter((word) => topic.has(word)),
-  );
-  const frequency = new Map<string, number>();
-  for (const word of shared.flat()) frequency.set(word, (frequency.get(word) ?? 0) + 1);
-  return decisions
-    .map((decision, i) => {
-      const bearing = (shared[i] ?? []).reduce((sum, word) => sum + 1 / (frequency.get(word) ?? 1), 0);
-      return { decision, score: bearing + (decision.impact === 'high' ? 0.15 : 0) + (0.05 * i) / decisions.length };
-    })
-    .sort((a, b) => b.score - a.score)
-    .map(({ decision }) => decision);
-}
-
-export function decisionsSection(input: BriefingInput): Section {
-  const ordered = input.decisions.length > 3 ? byBearing(input) : input.decisions;
-  return listSection(input, {
-    title: 'Pinned decisions',
-    share: input.form === 'short' ? 0.25 : 0.2,
-    lines: (limit) => ordered.map((decision) => decisionLine(decision, limit)),
-    rest: 'decisions',
-  });
-}
 
 export function specSection({ activeSpec: spec, form, measure, command }: BriefingInput): Section {
   const write = (limit: number): string => {
@@ -68,7 +31,7 @@ export function specSection({ activeSpec: spec, form, measure, command }: Briefi
     const rest = parts.some(([, entries]) => entries.length > most) ? [`- … the rest: \`${command} spec show\``] : [];
     return ['## Spec in hand', `- ${specLine({ ...spec, next: null }, 0)}`, ...lines, ...rest].join('\n');
   };
-  return { share: 0.22, render: (room) => shrink(room, measure, 1200, write) };
+  return (room) => shrink(room, measure, 1200, write);
 }
 
 /** More lines than this never fit, so the rest are only there to be counted. */
@@ -78,7 +41,6 @@ export function otherSpecsSection(input: BriefingInput): Section {
   const { specs, activeSpec: specInHand, form, status: standing } = input;
   const section = listSection(input, {
     title: specInHand ? 'Other active specs' : 'Active specs',
-    share: form === 'short' ? 0.18 : standing ? 0.08 : 0.3,
     lines: (limit) =>
       form === 'short' && specInHand
         ? []
@@ -86,20 +48,22 @@ export function otherSpecsSection(input: BriefingInput): Section {
     rest: 'spec list',
   });
   // Hundreds of specs must not fill whatever room is left.
-  return { ...section, render: (room) => section.render(Math.min(room, standing ? 1200 : 2500)) };
+  return (room, told) => section(Math.min(room, standing ? 1200 : 2500), told);
 }
 
-export function gitSection({ git, state, form, measure }: BriefingInput, told: () => string): Section {
+export function gitSection({ git, state, form, measure }: BriefingInput): Section {
   const edited = [...state.files.map(({ path }) => path), ...state.earlierFiles];
   const others = git?.changes?.filter(
     (change) => form === 'short' || change.path.endsWith('/') || !edited.some((path) => isAmong(path, [change])),
   );
-  const write = (limit: number): string => {
+  const write = (limit: number, told: string): string => {
     // Without a repository to ask, the log still knows what the session committed.
     const commits = (
-      git?.commits ?? state.commits.toReversed().filter((commit) => !told().includes(commitLabel(commit)))
+      git?.commits ?? state.commits.toReversed().filter((commit) => !told.includes(commitLabel(commit)))
     ).slice(0, form === 'short' ? 1 : Math.min(5, Math.floor(limit / 100)));
-    const listed = commits.map(commitLabel).join('; ');
+    const listed = commits
+      .map((commit) => (told.includes(commitLabel(commit)) ? commit.sha.slice(0, 7) : commitLabel(commit)))
+      .join('; ');
     if (!git)
       return (
         listed &&
@@ -142,10 +106,7 @@ export function gitSection({ git, state, form, measure }: BriefingInput, told: (
       .filter(Boolean)
       .join('\n');
   };
-  return {
-    share: form === 'short' ? 0.16 : 0.1,
-    render: (room) => shrink(room, measure, form === 'short' ? 140 : 750, write),
-  };
+  return (room, told) => shrink(room, measure, form === 'short' ? 140 : 750, (limit) => write(limit, told));
 }
 
 export function sessionsSection(input: BriefingInput): Section {
@@ -171,7 +132,6 @@ export function sessionsSection(input: BriefingInput): Section {
     : [];
   return listSection(input, {
     title: running.length || earlier.length ? 'Other sessions' : 'Other notes',
-    share: form === 'short' ? 0.2 : 0.1,
     lines: () => [...running.map(runningLine), ...notes, ...(form === 'short' ? [] : earlier.map(earlierLine))],
     rest: 'history',
   });

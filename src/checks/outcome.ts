@@ -1,6 +1,5 @@
 import type { EventOf } from '../journal/events.ts';
 import type { Run } from '../journal/records.ts';
-import { HAZARD } from '../selection/cues.ts';
 import { noteEdit, noteRemoval } from '../work/files.ts';
 import type { Call, State } from '../work/state.ts';
 import { noteWorkBranch } from '../work/state.ts';
@@ -14,6 +13,9 @@ import { isCheck, parseCommand } from './steps.ts';
 const MOST_RUNS = 12;
 const MOST_COMMITS = 20;
 
+/** A reader may take a listed command for one that it can run again. */
+const HAZARD =
+  /--no-verify|--force\b|push -f|reset --hard|rm -rf|clean -f|checkout -- |drop (?:table|database)|\b(?:HUSKY|LEFTHOOK)=0/i;
 /** The lists of commits and files say what these did. */
 const TOLD_ELSEWHERE = /^(?:git (?:add|commit|fetch)|mkdir|touch|chmod)$/;
 /** A reset to some commit other than HEAD, which takes commits off the branch. */

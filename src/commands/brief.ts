@@ -44,12 +44,12 @@ function compose(
   if (options.summary !== undefined && text === undefined) throw new Failure(`${options.summary} does not exist.`);
   const compaction =
     text === undefined ? {} : { afterCompaction: true, summary: digestSummary(context.project.redact(text)) };
-  const { text: briefing, ranked } = composeBriefing({
+  const composed = composeBriefing({
     ...input,
     ...compaction,
     budget: options.budget ?? input.budget,
   });
-  return { session, briefing, explanation: options.explain ? explain(ranked) : undefined };
+  return { session, briefing: composed.text, explanation: options.explain ? explain(composed) : undefined };
 }
 
 export function briefingOn(context: CommandContext, session: Session | undefined, status?: SessionStatus): Briefing {

@@ -4,7 +4,10 @@ import { join } from 'node:path';
 import { applyAnswer } from '../briefing/curator/answer.ts';
 import type { Curation } from '../briefing/curator/curation.ts';
 import { isCallDue } from '../briefing/curator/due.ts';
+import { listUnread } from '../briefing/curator/lines.ts';
 import { buildRequest } from '../briefing/curator/request.ts';
+import { bareInput } from '../briefing/gather.ts';
+import type { BriefingInput } from '../briefing/input.ts';
 import { Failure } from '../errors.ts';
 import { withoutRemoved } from '../facts/shown.ts';
 import { askProgram } from '../hosts/client.ts';
@@ -19,7 +22,6 @@ import { memo } from '../text/memo.ts';
 import { inline } from '../text/plain.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { resolveSession } from '../work/resolve.ts';
-import type { State } from '../work/state.ts';
 import type { Briefing, BriefOptions } from './brief.ts';
 import { BRIEF_OPTIONS, brief, briefGivenLog, readGivenLog } from './brief.ts';
 import { defineCommand } from './define.ts';
@@ -72,14 +74,18 @@ const throughShell = (line: string): string[] =>
 type Outcome = Pick<Curated, 'sent' | 'problem' | 'failed'> & { curation?: Curation };
 
 /** One call. The record is untrusted, so the model runs in an empty folder. */
-async function consult(model: Model, state: State, onCall?: (sent: number) => void): Promise<Outcome> {
-  const request = buildRequest(state, model.maySend);
+async function consult(model: Model, input: BriefingInput, onCall?: (sent: number) => void): Promise<Outcome> {
+  const request = buildRequest(input, model.maySend);
   if (!request) return { sent: 0, problem: null, failed: false };
   const sent = request.text.length;
   onCall?.(sent);
   const folder = mkdtempSync(join(tmpdir(), 'session-continuity-'));
   try {
-    const curation = applyAnswer(state.curation, request, (await model.ask(request.text, folder)).slice(-100_000));
+    const curation = applyAnswer(
+      input.state.curation,
+      request,
+      (await model.ask(request.text, folder)).slice(-100_000),
+    );
     return { sent, curation, problem: curation ? null : 'The answer pointed at nothing in the record.', failed: false };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
@@ -90,12 +96,11 @@ async function consult(model: Model, state: State, onCall?: (sent: number) => vo
 }
 
 /** Calls the model for a stored session, notes the call, and journals its picks. Only for the holder of the lock. */
-async function curateSession(session: Session, model: Model): Promise<Outcome> {
+async function curateSession(session: Session, model: Model, budget?: number): Promise<Outcome> {
   const { project, id, latest } = session;
-  const call = { at: Date.now(), session: id, until: latest.lastAt };
-  const outcome = await consult(model, withoutRemoved(project, latest), (characters) =>
-    recordCall({ ...call, characters }),
-  );
+  const input = bareInput(withoutRemoved(project, latest), budget ?? project.settings.budget);
+  const call = { at: Date.now(), session: id, until: listUnread(input).at(-1)?.message.at ?? 0 };
+  const outcome = await consult(model, input, (characters) => recordCall({ ...call, characters }));
   const { curation, problem, sent } = outcome;
   if (problem) recordCall({ ...call, characters: sent, problem: inline(project.redact(problem), 300) });
   // Meanwhile the session may have been cleared, or a secret erased from it.
@@ -111,7 +116,8 @@ async function curateSession(session: Session, model: Model): Promise<Outcome> {
 export async function curate(context: CommandContext, options: CurateOptions): Promise<Curated> {
   if (options.transcript !== undefined) {
     const logged = readGivenLog(context, options.transcript);
-    const { curation, ...outcome } = await consult(chooseModel(logged.session, options.with), logged.state);
+    const input = bareInput(logged.state, options.budget ?? context.project.settings.budget);
+    const { curation, ...outcome } = await consult(chooseModel(logged.session, options.with), input);
     return { ...briefGivenLog(context, { ...logged, state: { ...logged.state, curation } }, options), ...outcome };
   }
   const found = resolveSession(context, 'read');
@@ -124,7 +130,7 @@ export async function curate(context: CommandContext, options: CurateOptions): P
     failed: true,
   };
   await withCuratorLock(async () => {
-    outcome = await curateSession(session, model);
+    outcome = await curateSession(session, model, options.budget);
   });
   const { sent, problem, failed } = outcome;
   return { ...brief({ ...context, named: session.id }, options), sent, problem, failed };

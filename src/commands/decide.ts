@@ -4,10 +4,11 @@ import { activeDecisions, CATEGORIES, type Decision, IMPACTS } from '../facts/de
 import { copySharedDecisions, pin } from '../facts/pinned.ts';
 import { refreshSessionFile } from '../facts/session-md.ts';
 import { allDecisions, share, sharedDecisions } from '../facts/shared-decisions.ts';
+import { coverage, isSimilar } from '../text/overlap.ts';
 import { inline } from '../text/plain.ts';
 import { shellWord } from '../text/quoting.ts';
 import { iso } from '../text/time.ts';
-import { contentWords, coverage, isSimilar } from '../text/words.ts';
+import { contentWords } from '../text/words.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { defineCommand } from './define.ts';
 import { flag, oneOf, text, texts } from './options.ts';

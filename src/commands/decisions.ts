@@ -11,10 +11,11 @@ import { pinnedDecisions } from '../facts/pinned.ts';
 import { allDecisions } from '../facts/shared-decisions.ts';
 import { knownProjects, Project } from '../store/project.ts';
 import { tryStat } from '../system/files.ts';
+import { coverage } from '../text/overlap.ts';
 import { readPeriod } from '../text/period.ts';
 import { inline } from '../text/plain.ts';
 import { parseTime } from '../text/time.ts';
-import { contains, contentWords, coverage } from '../text/words.ts';
+import { contains, contentWords } from '../text/words.ts';
 import { defineCommand } from './define.ts';
 import { flag, oneOf, text } from './options.ts';
 

@@ -14,21 +14,20 @@ import type { Filter } from '../search/ranking.ts';
 import type { Reach } from '../search/reach.ts';
 import { matchOpen, projectsInReach } from '../search/reach.ts';
 import { termsOf } from '../search/terms.ts';
-import { excerpt } from '../selection/excerpt.ts';
 import { listCatalogue } from '../store/catalogue.ts';
 import { newestFirst } from '../store/session-index.ts';
 import { realPath, tryStat, withSlashes } from '../system/files.ts';
+import { excerpt } from '../text/excerpt.ts';
 import { isWithin, readPeriod } from '../text/period.ts';
 import { inline } from '../text/plain.ts';
-import { splitSentences } from '../text/sentences.ts';
+import { closingQuestion, splitSentences } from '../text/sentences.ts';
 import { formatLocalMinute, iso, parseTime } from '../text/time.ts';
 import { contentWords } from '../text/words.ts';
 import { isBare } from '../work/answers.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { relativePath } from '../work/files.ts';
 import { splitFileNote } from '../work/notes.ts';
-import { splitPaste } from '../work/paste.ts';
-import { findProposal } from '../work/proposals.ts';
+import { withoutOwnText } from '../work/own-text.ts';
 import { turnCommand } from './log.ts';
 import { readQuery } from './read-query.ts';
 /** One turn's change to a file. */
@@ -67,8 +66,8 @@ function findReason(turn: Placed[], edit: Placed, path: string): string | undefi
   return (
     note?.text ??
     ([
-      before && excerpt(before, 300, 'reply'),
-      ...(naming.length ? naming.slice(0, 2) : before || !after ? [] : [excerpt(after, 300, 'reply')]),
+      before && excerpt(before, 300, 0),
+      ...(naming.length ? naming.slice(0, 2) : before || !after ? [] : [excerpt(after, 300, 0)]),
     ]
       .filter(Boolean)
       .join('\n') ||
@@ -76,7 +75,7 @@ function findReason(turn: Placed[], edit: Placed, path: string): string | undefi
   );
 }
 
-/** A turn's request. A bare "yes" says nothing, so it comes with what it accepted, or gives way to the request before. */
+/** A turn's request. A bare "yes" says nothing, so it comes with the question before it, or gives way to the request before. */
 function findRequest(placed: Placed[], turn: number): { text: string; at: number } | undefined {
   const events = placed.filter((each) => each.turn <= turn).map(({ event }) => event);
   const prompts = events.flatMap((event) => (event.type === 'person' && event.via === 'prompt' ? [event] : []));
@@ -84,11 +83,10 @@ function findRequest(placed: Placed[], turn: number): { text: string; at: number
   const replies = placed.flatMap(({ event, turn: said }) =>
     said === turn - 1 && event.type === 'reply' ? [event.text] : [],
   );
-  const accepted = last && findProposal(last.text, replies.reverse());
-  if (last && accepted && contentWords(accepted).length > 3)
-    return { text: `${last.text} (to: ${accepted})`, at: last.at };
+  const asked = last && isBare(last.text) && closingQuestion(replies.at(-1) ?? '');
+  if (last && asked && contentWords(asked).length > 3) return { text: `${last.text} (to: ${asked})`, at: last.at };
   const prompt = prompts.findLast(({ text }) => !isBare(text)) ?? last;
-  return prompt && { text: splitPaste(prompt.text).voice || `(pasted) ${prompt.text}`, at: prompt.at };
+  return prompt && { text: withoutOwnText(prompt.text), at: prompt.at };
 }
 
 function changesIn(session: Session, isMeant: (path: string) => boolean, filter: Filter): FileChange[] {

@@ -1,5 +1,5 @@
 import { redact } from '../redact/redact.ts';
-import { compress, tokensOf } from '../selection/compress.ts';
+import { compress, tokensOf } from '../text/compress.ts';
 import { plain } from '../text/plain.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { defineCommand } from './define.ts';

@@ -1,5 +1,5 @@
-import { commitLabel } from '../briefing/dialogue.ts';
 import { isAmong } from '../briefing/files.ts';
+import { commitLabel } from '../briefing/labels.ts';
 import { personsPart, stateInBrief } from '../facts/session-md.ts';
 import { withoutRemoved } from '../facts/shown.ts';
 import { sync } from '../journal/catch-up.ts';

@@ -1,4 +1,3 @@
-import { CHOOSES, EXPLAINS } from '../selection/cues.ts';
 import { contentWords } from '../text/words.ts';
 import { isBare } from '../work/answers.ts';
 import { sessionTitle } from '../work/requests.ts';
@@ -25,8 +24,9 @@ const VAGUE = new Set(
 );
 const isConcrete = (step: string): boolean =>
   !isBare(step) && contentWords(step).filter((word) => !VAGUE.has(word)).length >= 2;
-const hasReason = (decision: string): boolean =>
-  EXPLAINS.test(decision) || CHOOSES.test(decision) || /\b(?:so|for|to avoid|due to)\b|[—:(]| - /.test(decision);
+const GIVES_REASON =
+  /\b(?:because|since|so|for|to avoid|due to|instead|rather than|otherwise|weil|parce que|porque)\b|[—:(]| - |因为|所以|ので|ため|때문|потому/i;
+const hasReason = (decision: string): boolean => GIVES_REASON.test(decision);
 
 /** Scores, out of 100, what a successor needs in order to carry on. */
 export function scoreHandoff(handoff: Handoff): Quality {

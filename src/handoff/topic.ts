@@ -1,10 +1,11 @@
 import { originOf } from '../briefing/labels.ts';
 import type { Decision } from '../facts/decision.ts';
 import { decidedAt } from '../facts/decision.ts';
-import { personWorth } from '../selection/features.ts';
+import { rarestFirst } from '../text/overlap.ts';
 import { splitSentences } from '../text/sentences.ts';
 import { formatDate } from '../text/time.ts';
 import { contains, contentWords } from '../text/words.ts';
+import { withoutPastes } from '../work/own-text.ts';
 import type { State } from '../work/state.ts';
 import type { Target } from './target-files.ts';
 
@@ -45,11 +46,12 @@ export function topicOf(
   belongs: (text: string) => boolean,
 ): Pick<Target, 'items' | 'files'> {
   const notes = state.notes.filter(({ kind }) => ['rule', 'decision', 'dead-end', 'blocker', 'note'].includes(kind));
-  const quotes = state.messages
+  const said = state.messages
     .filter(({ who }) => who === 'person')
-    .flatMap(({ text, at }) => splitSentences(text).map((sentence) => ({ sentence, at })))
-    .filter(({ sentence }) => belongs(sentence) && personWorth(sentence) >= 1)
-    .slice(-MOST_QUOTES);
+    .flatMap(({ text, at }) => splitSentences(withoutPastes(text)).map((sentence) => ({ text: sentence, at })))
+    .filter(({ text }) => belongs(text));
+  const rarest = rarestFirst(said).slice(0, MOST_QUOTES);
+  const quotes = said.filter((quote) => rarest.includes(quote));
   const items: Target['items'] = [
     ...decisions.map(({ decision, rationale, timestamp }) => ({
       kind: 'decision' as const,
@@ -57,9 +59,9 @@ export function topicOf(
       origin: `(pinned, ${formatDate(decidedAt({ timestamp }))})`,
     })),
     ...notes.map((note) => ({ kind: note.kind, text: note.text, origin: originOf(note, 0) })),
-    ...quotes.map(({ sentence, at }) => ({
+    ...quotes.map(({ text, at }) => ({
       kind: 'note' as const,
-      text: sentence,
+      text,
       origin: `(the person's words, ${formatDate(at)})`,
     })),
   ];

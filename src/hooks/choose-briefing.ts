@@ -132,5 +132,5 @@ export function chooseBriefing(context: HookContext): StartPlan {
     ? wantsShortForm(context, input, isDone)
     : call.start !== 'clear' && project.settings.onStart === 'short';
   if (session) session.attempt(() => putInSessionFile(session));
-  return { input: { ...input, form: isShort ? 'short' : 'full' }, given: { ...given, briefedAsFinished: isDone } };
+  return { input: { ...input, form: isShort ? 'short' : 'standard' }, given: { ...given, briefedAsFinished: isDone } };
 }

@@ -2,7 +2,7 @@ import { driftOf } from '../briefing/frame.ts';
 import { collectBriefingInput } from '../briefing/gather.ts';
 import type { BriefingInput } from '../briefing/input.ts';
 import { decisionLine, ruleLine } from '../briefing/labels.ts';
-import { renderBriefing } from '../briefing/render.ts';
+import { renderParts } from '../briefing/render.ts';
 import { messageOf } from '../errors.ts';
 import { activeDecisions } from '../facts/decision.ts';
 import { listLastingRules, takeNewUserRules } from '../facts/lasting-rules.ts';
@@ -23,7 +23,7 @@ import { count, listSome } from '../text/clip.ts';
 import { bullets, inline, quote } from '../text/plain.ts';
 import { ago, parseTime } from '../text/time.ts';
 import { driftSince } from '../work/drift.ts';
-import { BRIEFING_TITLE } from '../work/paste.ts';
+import { BRIEFING_TITLE } from '../work/own-text.ts';
 import { sessionTitle } from '../work/requests.ts';
 import { listNextSteps, type State } from '../work/state.ts';
 import { CAUGHT_UP, catchUp } from './catch-up.ts';
@@ -163,7 +163,7 @@ export function sessionStart(context: HookContext): HookReply {
   const { input, reply, given } = planFor({ ...context, entry });
   const planned = input && { ...input, command: commandName(call.host, launcher), measure: call.host.measure };
   const result: HookReply = planned
-    ? { context: renderBriefing(planned), notice: describeRestore(planned), ...reply }
+    ? { context: renderParts(planned)[0], notice: describeRestore(planned), ...reply }
     : (reply ?? {});
   bestEffort(project, () => {
     if (given) writeOpenSession({ ...entry, ...given });

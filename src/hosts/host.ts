@@ -54,6 +54,8 @@ export interface Host {
   sample(folder: string, cwd: string, request: string): (hook: HookName) => object;
   /** The size of a briefing as the host's limit counts it. */
   measure(text: string): number;
+  /** What it carries over a compaction word for word, so that a briefing need not. */
+  keepsAtCompaction?: ('prompts' | 'plan' | 'last message')[];
   /** Whether PreCompact's output reaches the summariser. */
   takesSummaryRequest: boolean;
   /** Set if no hook of ours runs before a session's first prompt. */

@@ -45,7 +45,9 @@ export const Message = lazySchema(() =>
     final: z.optional(z.boolean()),
     /** What it answered, or what a subagent was asked to do. */
     about: maybeText,
-    /** Text that came with the message but is not the person's voice. */
+    /** Its turn is so old that the state holds only a part of what was said in it. */
+    thinned: z.optional(z.boolean()),
+    /** Earlier releases stored a part of the person's message here. It is joined to `text` when it is read. */
     paste: maybeText,
     /** The earlier session that it was inherited from. */
     from: maybeText,

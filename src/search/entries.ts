@@ -14,7 +14,7 @@ import type { Session } from '../journal/session.ts';
 import type { Project } from '../store/project.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { relativePath } from '../work/files.ts';
-import { splitPaste } from '../work/paste.ts';
+import { withoutOwnText } from '../work/own-text.ts';
 import { callerSession } from '../work/resolve.ts';
 
 /** Something that was said or done, with who and when. */
@@ -42,12 +42,8 @@ function eventEntries(event: SessionEvent, commands: Map<string, string>, roots:
   switch (event.type) {
     case 'queue':
     case 'person': {
-      const { voice, paste } = splitPaste(event.text ?? '');
       const about = 'about' in event && event.about ? `${event.about} → ` : '';
-      return [
-        { text: about + voice, source: 'the person', deliberate: true },
-        { text: paste, source: 'pasted text' },
-      ];
+      return [{ text: about + withoutOwnText(event.text ?? ''), source: 'the person', deliberate: true }];
     }
     case 'reply':
       return [{ text: event.text, source: 'the agent' }];

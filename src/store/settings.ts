@@ -8,7 +8,7 @@ import { tryParse } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { claudeFolder } from '../system/user-folders.ts';
 
-const LARGEST_BUDGET = 9500;
+const LARGEST_BUDGET = 19_000;
 const SMALLEST_BUDGET = 500;
 
 const Settings = lazySchema(() => {

@@ -1,7 +1,7 @@
 import { UsageError } from '../errors.ts';
 
 /** Claude Code shows a model 30,000 characters of a command's output. Bytes are counted, which is safe for every host. */
-const PAGE = 28_000;
+export const PAGE = 28_000;
 
 export interface Page<T> {
   items: T[];

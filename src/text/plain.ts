@@ -15,6 +15,9 @@ export const plain = (text: string): string =>
     ? text
     : text.toWellFormed().replace(ESCAPES, '').replace(LINE_ENDS, '\n').replace(CONTROLS, '');
 
+/** Somebody else's text, which cannot close a host's wrapper. */
+export const defused = (text: string): string => plain(text).replace(HOST_TAGS, '‹');
+
 /** Somebody else's text on one line, so it can neither pose as our heading nor close a host's wrapper. */
 export function inline(text: string, limit = Number.POSITIVE_INFINITY): string {
   const line = plain(text)

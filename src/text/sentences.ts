@@ -1,27 +1,18 @@
-import { clipMiddle } from './clip.ts';
+import { GAP } from './excerpt.ts';
 import { memo } from './memo.ts';
 
 const FENCED = /^[ \t]*(```|~~~)[^\n]*\n[\s\S]*?(?:^[ \t]*\1[ \t]*$|(?![\s\S]))/gm;
 const BOUNDARY =
   /(?<=[。！？])(?![」』”）])|[ \t](?<=[.!?]["”)]?.)(?<!(?:\b(?:e\.g|i\.e|etc|vs|cf)|^\d{1,2}|\.)\..)(?!(?<=\).)[a-z])[ \t]*/;
 const LONGEST = 320;
+const LONG_CODE = 400;
 
-export const fencedBlocks = (text: string): string[] => text.match(FENCED) ?? [];
 export const withoutFences = (text: string, mark = ''): string => text.replace(FENCED, mark);
-
-/** Stands on a line of its own where code or other text was left out. */
-export const GAP = '[…]';
-
-/** Keeps both ends of a long text, in whole lines where it has lines. */
-export function withoutMiddle(text: string, limit: number): string {
-  if (text.length <= limit) return text;
-  const head = text.lastIndexOf('\n', limit * 0.66);
-  const tail = text.indexOf('\n', text.length - limit * 0.33);
-  return head < limit / 3 || tail < 0 ? clipMiddle(text, limit) : `${text.slice(0, head)}\n${GAP}${text.slice(tail)}`;
-}
+export const withoutLongCode = (text: string): string =>
+  text.replace(FENCED, (block) => (block.length > LONG_CODE ? GAP : block));
 
 /** A line without Markdown's decoration, which costs characters and says nothing. */
-export const undecorated = (line: string): string =>
+const undecorated = (line: string): string =>
   line
     .replace(/^\s*(?:#{1,6}\s+|[-*•]\s+(?:\[[ xX]\]\s+)?)/, '')
     .replace(/\[([^\]\n]{1,120})\]\((?!http)[^)\s]{1,300}\)/g, '$1')
@@ -29,7 +20,7 @@ export const undecorated = (line: string): string =>
     .trim();
 
 /** Prose that was wrapped by hand or by a terminal is one sentence again. */
-export const unwrapped = (text: string): string =>
+const unwrapped = (text: string): string =>
   text.replace(/(?<=[^\s.!?:]) *\n {0,2}(?=[a-z(])(?![a-e][.)] )/g, (end, at: number) =>
     at - text.lastIndexOf('\n', at - 1) > 61 ? ' ' : end,
   );
@@ -49,12 +40,6 @@ function clauses(sentence: string): string[] {
   return [...pieces, piece.trim()];
 }
 
-export const wholeSentences = (line: string): string[] =>
-  line
-    .split(BOUNDARY)
-    .map((sentence) => sentence.trim())
-    .filter(Boolean);
-
 export const splitSentences = memo(1500, (text): readonly string[] => {
   const sentences: string[] = [];
   for (const line of unwrapped(text).split('\n')) {
@@ -63,10 +48,14 @@ export const splitSentences = memo(1500, (text): readonly string[] => {
   return sentences.filter((sentence) => sentence !== GAP && /[^\s\-=_*|:#`]/.test(sentence));
 });
 
-export const isQuestion = (sentence: string): boolean => /[?？]["”)*]*$/.test(sentence.trimEnd());
+/** The question that a text ends on, if it does. */
+export function closingQuestion(text: string): string | undefined {
+  const last = splitSentences(text.slice(-1000)).at(-1);
+  return last && /[?？]["”)*]*$/.test(last) ? last : undefined;
+}
 
 /** A list item or a heading, which says less alone than a sentence does. */
-export const isFragment = (sentence: string): boolean => !/[.!?:;,…。！？：，；]["”)*`]*$/.test(sentence);
+const isFragment = (sentence: string): boolean => !/[.!?:;,…。！？：，；]["”)*`]*$/.test(sentence);
 
 /** Joins sentences on one line. Lines that had no full stop, such as list items, are kept apart. */
 export const joinSentences = (sentences: readonly string[]): string =>

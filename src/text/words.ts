@@ -33,16 +33,6 @@ export const normalize = (text: string): string => text.toLowerCase().match(WORD
 
 export const contains = (text: string, phrase: string): boolean => normalize(text).includes(normalize(phrase));
 
-/** The share of `part`'s content words that `whole` has too. */
-export function coverage(part: string, whole: string): number {
-  const words = new Set(contentWords(part));
-  const known = new Set(contentWords(whole));
-  return words.size ? [...words].filter((word) => known.has(word)).length / words.size : 0;
-}
-
-export const isSimilar = (a: string, b: string, share = 0.75): boolean =>
-  coverage(a, b) >= share && coverage(b, a) >= share;
-
 /** A short label for content (FNV-1a). Not for security, and it spares hooks loading `node:crypto`. */
 export function shortHash(text: string, length = 5): string {
   let hash = 0x811c9dc5;

@@ -1,21 +1,26 @@
 import type { EventOf } from '../journal/events.ts';
 import type { Message } from '../journal/records.ts';
-import { clip, clipMiddle } from '../text/clip.ts';
-import { GAP, withoutFences, withoutMiddle } from '../text/sentences.ts';
+import { clip } from '../text/clip.ts';
+import { excerpt } from '../text/excerpt.ts';
+import { closingQuestion, withoutLongCode } from '../text/sentences.ts';
+import { isBare } from './answers.ts';
 import { relativePath } from './files.ts';
-import { splitPaste } from './paste.ts';
-import { findProposal } from './proposals.ts';
+import { withoutOwnText } from './own-text.ts';
 import type { State } from './state.ts';
 import { dialogueSize, messageSize, thinOut } from './thin.ts';
 
-// More candidates than this did not raise recall. Thinning ranks, so it is done rarely and in one step.
-const MOST_TEXT = 90_000;
-const THINNED_TEXT = 36_000;
-const RECENT_TEXT = 12_000;
+// Stop reads and writes the state at every turn. Past this size, all but the recent messages are thinned in one step.
+const MOST_TEXT = 80_000;
+const RECENT_TEXT = 16_000;
 const MOST_QUEUED = 20;
-const LIMITS = { voice: 8000, paste: 5000, oldPaste: 600, reply: 5000, report: 2500 };
+const LIMITS = { person: 12_000, report: 2500 };
 
-export function addMessages(state: State, messages: Message[]): void {
+const countTyped = (messages: Message[]): number => messages.filter(({ who }) => who === 'person').length;
+
+export function addMessages(state: State, given: Message[]): void {
+  const messages = given.map(({ paste, ...message }) =>
+    paste ? { ...message, text: `${message.text}\n${paste}`.trim() } : message,
+  );
   state.messages.push(...messages);
   state.dialogueSize += dialogueSize(messages);
   if (state.dialogueSize <= MOST_TEXT) return;
@@ -24,60 +29,42 @@ export function addMessages(state: State, messages: Message[]): void {
     recent += messageSize(message);
     return recent > RECENT_TEXT;
   });
-  state.messages = [...thinOut(state.messages.slice(0, edge), THINNED_TEXT), ...state.messages.slice(edge)];
+  const older = state.messages.slice(0, edge);
+  const kept = thinOut(older);
+  state.messages = [...kept, ...state.messages.slice(edge)];
   state.dialogueSize = dialogueSize(state.messages);
-  state.pruned = true;
+  state.leftOut = { typed: (state.leftOut?.typed ?? 0) + countTyped(older) - countTyped(kept) };
 }
 
 export function notePerson(state: State, { text, via, about, at, call }: Omit<EventOf<'person'>, 'type'>): void {
-  const { voice, paste } = splitPaste(text);
-  if (!voice && !paste) return;
-  const recent = state.messages.slice(-12);
-  const said = withoutMiddle(voice, LIMITS.voice);
+  const said = excerpt(withoutOwnText(text), LIMITS.person);
+  if (!said) return;
   // A mid-turn message reaches the log twice: from the queue, and as the model saw it.
-  if (via === 'aside' && recent.some((old) => old.via === via && old.turn === state.turn && old.text === said)) return;
-  const replies = recent
-    .filter((old) => old.who === 'agent' && !old.from)
-    .map((old) => old.text)
-    .reverse();
+  const isRepeat = (old: Message): boolean => old.via === via && old.turn === state.turn && old.text === said;
+  if (via === 'aside' && state.messages.slice(-12).some(isRepeat)) return;
   const refused = state.calls.find(({ id, tool }) => id === call && tool !== 'other');
-  const isReply = via === 'prompt' && state.lastReply?.turn === state.turn - 1;
+  const { lastReply } = state;
+  // A list of requests would show a bare "yes" with nothing before it.
+  const asked =
+    via === 'prompt' && lastReply?.turn === state.turn - 1 && isBare(said)
+      ? closingQuestion(lastReply.text)
+      : undefined;
   const answered =
-    about ??
-    (refused && clip(relativePath(state.roots, refused.text.split('\n', 1)[0] ?? ''), 70)) ??
-    (isReply ? findProposal(voice, [state.lastReply?.text ?? '', ...replies]) : undefined);
-  if (paste) {
-    for (const old of state.messages) if (old.paste) old.paste = clipMiddle(old.paste, LIMITS.oldPaste);
-    state.dialogueSize = dialogueSize(state.messages);
-  }
-  addMessages(state, [
-    {
-      who: 'person',
-      via,
-      at,
-      turn: state.turn,
-      text: said,
-      about: answered,
-      paste: clipMiddle(paste, LIMITS.paste) || undefined,
-    },
-  ]);
+    about ?? (refused && clip(relativePath(state.roots, refused.text.split('\n', 1)[0] ?? ''), 70)) ?? asked;
+  addMessages(state, [{ who: 'person', via, at, turn: state.turn, text: said, about: answered }]);
 }
 
-/** A reply as it is kept: without its code, which no briefing quotes. */
-export const proseOf = (reply: string): string => withoutMiddle(withoutFences(reply, GAP).trim(), LIMITS.reply);
-
 /** Whether the log has this reply, and something after it. */
-export function isOvertaken({ messages, turn, turnStatus }: State, prose: string): boolean {
-  const logged = messages.slice(-50).findLast(({ who, text, from }) => who === 'agent' && !from && text === prose);
+export function isOvertaken({ messages, turn, turnStatus }: State, reply: string): boolean {
+  const logged = messages.slice(-50).findLast(({ who, text, from }) => who === 'agent' && !from && text === reply);
   if (!logged) return false;
   return logged.turn < turn || turnStatus === 'open' || logged !== messages.findLast(({ who }) => who === 'agent');
 }
 
 export function noteReply(state: State, text: string, at: number): void {
-  const prose = proseOf(text);
-  if (!prose || prose === GAP) return;
-  state.lastReply = { text: prose, at, turn: state.turn };
-  addMessages(state, [{ who: 'agent', at, turn: state.turn, text: prose }]);
+  if (!text) return;
+  state.lastReply = { text, at, turn: state.turn };
+  addMessages(state, [{ who: 'agent', at, turn: state.turn, text }]);
 }
 
 /** A turn can end more than once, when a background task wakes the agent. */
@@ -88,7 +75,7 @@ export function markFinalReply({ messages, turn, turnStatus }: State): void {
 
 /** A report may come twice: with its notification, and when the agent fetches it. */
 export function noteReport(state: State, { text, at }: EventOf<'report'>, task: string | undefined): void {
-  const prose = withoutMiddle(withoutFences(text, GAP).trim(), LIMITS.report);
+  const prose = excerpt(withoutLongCode(text), LIMITS.report);
   if (state.messages.slice(-50).some((old) => old.who === 'subagent' && old.text === prose)) return;
   addMessages(state, [{ who: 'subagent', at, turn: state.turn, text: prose, about: task?.replace(/^subagent: /, '') }]);
 }

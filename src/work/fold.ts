@@ -3,7 +3,7 @@ import { expireFailures } from '../checks/failures.ts';
 import type { EventOf, SessionEvent } from '../journal/events.ts';
 import { REWIND_REACH } from '../journal/rewind.ts';
 import { findCall, nextMoment, noteCall, noteResult, setTasks, updateTask } from './calls.ts';
-import { isOvertaken, markFinalReply, notePerson, noteQueue, noteReply, noteReport, proseOf } from './dialogue.ts';
+import { isOvertaken, markFinalReply, notePerson, noteQueue, noteReply, noteReport } from './dialogue.ts';
 import { noteEdit, noteSpec, relativePath } from './files.ts';
 import { noteDisowning, noteInheritance } from './inherit.ts';
 import { closeItems, noteBlock, noteItems } from './notes.ts';
@@ -47,7 +47,7 @@ function noteSave(state: State, save: EventOf<'save'>): void {
 function noteStop(state: State, stop: EventOf<'stop'>): void {
   noteCheckpoint(state, stop);
   state.window = stop.window ?? state.window;
-  const reply = stop.reply && proseOf(stop.reply);
+  const { reply } = stop;
   // Nobody waits for Stop, so the log may have gone on past the reply that it reports.
   if (reply && isOvertaken(state, reply)) return;
   if (!reply) markFinalReply(state);

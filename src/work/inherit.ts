@@ -6,10 +6,9 @@ import type { FailedRun, Message, Note } from '../journal/records.ts';
 import { addMessages } from './dialogue.ts';
 import { addNotes, isOpenItem, MOST_CLOSED } from './notes.ts';
 import { openTasks, type State } from './state.ts';
-import { dialogueSize, thinOut } from './thin.ts';
+import { dialogueSize } from './thin.ts';
 import { promptAt } from './turns.ts';
 
-const INHERITED_TEXT = 36_000;
 const MOST_ANCESTORS = 100;
 const MOST_FILES = 60;
 /** What a continuing session takes over: the person's words, the notes and whatever is still open. */
@@ -23,7 +22,7 @@ export function inheritanceEvent(earlier: State, at: number): EventOf<'inherit'>
     type: 'inherit',
     at,
     from: [...earlier.ancestors, earlier.id],
-    messages: thinOut(earlier.messages, INHERITED_TEXT).map(mark),
+    messages: earlier.messages.map(mark),
     notes: [...earlier.notes, ...tasks].map(mark),
     failures: earlier.failures.map(mark),
     files: [...earlier.earlierFiles, ...earlier.files.map(({ path }) => path)].slice(-MOST_FILES),

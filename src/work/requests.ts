@@ -1,44 +1,30 @@
 import type { Message, Note } from '../journal/records.ts';
 import { joinSentences, splitSentences } from '../text/sentences.ts';
-import { contentWords, coverage } from '../text/words.ts';
+import { contentWords } from '../text/words.ts';
 import { isBare } from './answers.ts';
+import { withoutPastes } from './own-text.ts';
 import type { State } from './state.ts';
 
 const isRequest = ({ who, via }: Message): boolean => who === 'person' && (via === 'prompt' || via === 'aside');
-const namesWork = ({ text, paste }: Message): boolean => paste !== undefined || !(isBare(text) || /^\/\S+$/.test(text));
-
-/** Its turn was cut short before it had changed anything. */
-export const isBrokenOff = ({ work }: Message): boolean =>
-  Boolean(work?.cutShort && !work.edits && !work.commits?.length);
-
-/** The share of its words from which a text is taken to be said again, with a slip mended or more added. */
-const SAID_AGAIN = 0.7;
-export const isSaidAgain = (text: string, later: Message): boolean => coverage(text, later.text) >= SAID_AGAIN;
+const namesWork = ({ text }: Message): boolean => !(isBare(text) || /^\/\S+$/.test(text));
 
 /** The message that the work began with. A greeting or a command without arguments states no goal. */
 export function findOpening(messages: Message[]): Message | undefined {
-  const isResent = (message: Message, i: number): boolean => {
-    const next = isBrokenOff(message) && messages.slice(i + 1).find(({ via }) => via === 'prompt');
-    return Boolean(next && isSaidAgain(message.text, next));
-  };
-  const opens = (message: Message, i: number): boolean =>
-    isRequest(message) && namesWork(message) && !isResent(message, i);
+  const opens = (message: Message): boolean => isRequest(message) && namesWork(message);
   const first = messages.find(opens);
   // What a later session said may stand before this one's only turn.
-  const own = first?.from ? messages.find((message, i) => !message.from && opens(message, i)) : undefined;
+  const own = first?.from ? messages.find((message) => !message.from && opens(message)) : undefined;
   if (first && own?.at && own.at < first.at) return own;
   return first ?? messages.find((message) => isRequest(message) && message.text.startsWith('/'));
 }
 
-/** The latest request that names work or accepts a proposal, then the go-ahead or mid-turn message that came after it, if any. */
+/** The latest request that names work or answers a question, then a mid-turn message that came after it, if any. */
 export function latestRequests(state: State): Message[] {
   const requests = state.messages.filter(isRequest);
   const real = requests.findLast(
     (message) => message.via === 'prompt' && (namesWork(message) || message.about || message.text.startsWith('/')),
   );
-  const after = requests
-    .slice(real ? requests.indexOf(real) + 1 : 0)
-    .findLast((message) => namesWork(message) || message.about);
+  const after = requests.slice(real ? requests.indexOf(real) + 1 : 0).findLast(namesWork);
   return [real, after].filter((message) => message !== undefined);
 }
 
@@ -49,7 +35,7 @@ export const findGoal = (state: State): Note | undefined =>
 /** The work in a line: the stated goal, else the opening request, else the host's title, else whatever else names it. */
 export function sessionTitle(state: State): string {
   const opening = findOpening(state.messages);
-  const asked = opening && joinSentences(splitSentences(opening.text || (opening.paste ?? '')).slice(0, 3));
+  const asked = opening && joinSentences(splitSentences(withoutPastes(opening.text) || opening.text).slice(0, 3));
   const step = state.notes.find((note) => note.kind === 'next');
   return (
     findGoal(state)?.text ??

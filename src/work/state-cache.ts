@@ -7,7 +7,7 @@ import { parseJson, tryParse } from '../system/json.ts';
 import { emptyState, type State } from './state.ts';
 
 /** Raise this when the fold or `State` changes. Older snapshots are then rebuilt from their journals. */
-const FOLD = 8;
+const FOLD = 9;
 
 export interface Snapshot {
   revision: number;

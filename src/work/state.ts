@@ -79,7 +79,8 @@ export interface State {
   messages: Message[];
   /** The size of `messages`, which are thinned when it grows too large. */
   dialogueSize: number;
-  pruned: boolean;
+  /** Set once they have been, with the number of the person's messages that went. */
+  leftOut?: { typed: number };
   queue: string[];
   lastReply?: Said;
   request?: Said;
@@ -143,7 +144,6 @@ export const emptyState = (id: string): State => ({
   parents: [],
   messages: [],
   dialogueSize: 0,
-  pruned: false,
   queue: [],
   notes: [],
   closed: [],

@@ -1,46 +1,53 @@
 import type { Message } from '../journal/records.ts';
-import { takeBest } from '../selection/choose.ts';
-import { agentFeatures, personWorth, WEIGHTS, weigh } from '../selection/features.ts';
-import { clip } from '../text/clip.ts';
-import { withoutMiddle } from '../text/sentences.ts';
-import { splitEpisodes } from './episodes.ts';
+import { commonLength, excerpt } from '../text/excerpt.ts';
+import { withoutLongCode } from '../text/sentences.ts';
+import { isBare } from './answers.ts';
 import { findOpening } from './requests.ts';
+import { endsTurn, splitTurns } from './turns.ts';
 
-/** How much of an old reply is kept: its opening, which says what came of the request, and its end. */
-const OLD_REPLY = 700;
-const OLD_PASTE = 400;
-/** A reply can be worked out again from the code. What the person said cannot. */
-const PERSON_OVER_AGENT = 2;
+/** What the older part of a conversation keeps of each speaker. It is about twice what a briefing can hold. */
+const ROOM = { person: 24_000, agent: 10_000 };
+/** No older message is cut to less than this. */
+const SHORTEST = 700;
+/** A message of this length is long enough to hold a goal or a rule with its reason. */
+export const LONG_MESSAGE = 300;
+/** About what a message's other fields take when it is stored. */
+const OVERHEAD = 60;
 
-export const messageSize = ({ text, paste }: Message): number => text.length + (paste?.length ?? 0) + 60;
+export const messageSize = ({ text }: Message): number => text.length + OVERHEAD;
 export const dialogueSize = (messages: Message[]): number =>
   messages.reduce((sum, message) => sum + messageSize(message), 0);
 
-function worthOf({ who, via, text, about }: Message, isReply: boolean): number {
-  if (who === 'person')
-    return PERSON_OVER_AGENT * personWorth(text) * (via === 'prompt' && !about ? 1 : WEIGHTS.refusal);
-  const features = agentFeatures(text);
-  const isFinding = features.choice || features.deadEnd;
-  return weigh({ ...features, outcome: isReply, finishedTurnRemark: !isReply, noFinding: !isReply && !isFinding });
+/**
+ * The person's messages in the order in which they stay when some must go: the first request, then by turns the newest,
+ * the oldest and the longest of the rest, and bare acknowledgements last.
+ */
+export function inOrderOfKeeping(said: Message[]): Message[] {
+  const telling = said.filter(({ text, via }) => via === 'answer' || via === 'rejection' || !isBare(text));
+  const lengthOf = ({ text }: Message): number => Math.min(text.length, LONG_MESSAGE);
+  const longest = telling.toSorted((a, b) => lengthOf(b) - lengthOf(a));
+  const byTurns = telling.flatMap((oldest, i) => [telling.at(-1 - i), oldest, longest[i]]);
+  return [...new Set([findOpening(said), ...byTurns, ...said.toReversed()])].filter((message) => message !== undefined);
 }
 
-/** The dialogue reduced to about `budget` characters of its best messages. The opening request always stays. */
-export function thinOut(messages: Message[], budget: number): Message[] {
-  if (dialogueSize(messages) <= budget) return messages;
-  const opening = findOpening(messages);
-  const replies = new Set(splitEpisodes(messages, false).map(({ reply }) => reply));
-  const candidates = messages.map((original) => {
-    const isPerson = original.who === 'person';
-    const message: Message = isPerson
-      ? { ...original, paste: original.paste && clip(original.paste, OLD_PASTE) }
-      : { ...original, text: withoutMiddle(original.text, OLD_REPLY), final: replies.has(original) };
-    const worth = original === opening ? Number.MAX_SAFE_INTEGER : worthOf(message, replies.has(original));
-    return {
-      message,
-      text: `${message.text} ${message.about ?? message.paste ?? ''}`,
-      worth,
-      cost: messageSize(message),
-    };
-  });
-  return takeBest(candidates, budget).map(({ message }) => message);
+/** The older part of a conversation within a fixed size: the person's words, and the ends of the newest final replies. */
+export function thinOut(messages: Message[]): Message[] {
+  const kept = new Map<Message, Message>();
+  const keep = (candidates: Message[], room: number, shorten: (text: string) => string): void => {
+    let left = room;
+    for (const message of candidates) {
+      const short = { ...message, text: shorten(message.text), thinned: true };
+      left -= messageSize(short);
+      if (left < 0) return;
+      kept.set(message, short);
+    }
+  };
+  const said = messages.filter(({ who }) => who === 'person');
+  const length = Math.max(SHORTEST, commonLength(said.map(messageSize), ROOM.person) - OVERHEAD);
+  keep(inOrderOfKeeping(said), ROOM.person, (text) => excerpt(text, length));
+  const replies = splitTurns(messages).flatMap((turn) =>
+    turn.filter((message) => message.who === 'subagent' || endsTurn(message, turn)),
+  );
+  keep(replies.reverse(), ROOM.agent, (text) => excerpt(withoutLongCode(text), SHORTEST));
+  return messages.flatMap((message) => kept.get(message) ?? []);
 }

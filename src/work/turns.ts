@@ -16,3 +16,31 @@ export function workAt(state: State, at: number): Work {
   prompt.work ??= {};
   return prompt.work;
 }
+
+/** The messages of each turn: a request, and what was said until the next one. */
+export function splitTurns(messages: Message[]): Message[][] {
+  const turns: Message[][] = [];
+  for (const message of messages) {
+    const turn = turns.at(-1);
+    if (turn?.[0]?.turn === message.turn && turn[0].from === message.from) turn.push(message);
+    else turns.push([message]);
+  }
+  return turns;
+}
+
+/** Whether the agent ended the turn with this message, or said nothing after it. */
+export const endsTurn = (message: Message, turn: Message[]): boolean =>
+  message.who === 'agent' && (message.final === true || message === turn.findLast(({ who }) => who === 'agent'));
+
+/** Older clients do not log a turn's end, so a last reply that breaks off at a colon is the only sign that there was none. */
+export const isMidTurn = ({ turnStatus, lastReply }: State): boolean =>
+  turnStatus === 'replied' ? /[:：]$/.test(lastReply?.text ?? '') : turnStatus !== 'done';
+
+/** Whether a turn has come to its end with edits or commits that are later than `at`. */
+export function hasFinishedWorkSince(state: State, at: number): boolean {
+  const isFinished = (moment: number): boolean => {
+    const prompt = promptAt(state, moment);
+    return prompt && prompt.turn < state.turn ? !prompt.work?.cutShort : !isMidTurn(state);
+  };
+  return [...state.files, ...state.commits].some((work) => work.at > at && isFinished(work.at));
+}

@@ -11,7 +11,7 @@ test('the last plan is approved by the request to implement it, across hooks', (
   const log = planned().stop().ask('Add a cap too.', 'plan');
   log.item('Plan', { text: `${PLAN}3. Add the cap\n` }).reply();
   log.ask('Why a table?', 'plan').reply().stop().ask('Implement the plan.').stop();
-  expect(log.resume()).toMatch(/Approved plan \(t4\).*Add the cap/);
+  expect(log.resume()).toMatch(/t4 person[\s\S]*Approved plan[\s\S]*Add the cap/);
   log.box.sc('spec', 'new', 'coupons', '--from-plan');
   expect(log.box.read('.claude/specs/coupons.md')).toContain('- [ ] Add the route\n- [ ] Add the cap');
 });
@@ -39,7 +39,7 @@ test('a plan that is taken to a fresh thread is a plan there', () => {
   const lead =
     "A previous agent produced the plan below to accomplish the user's task. Implement the plan in a fresh context.";
   const briefing = new CodexLog(new Sandbox()).ask(`${lead}\n\n${PLAN}`).brief();
-  expect(briefing).toMatch(/Approved plan.*Add the route/);
+  expect(briefing).toMatch(/Approved plan[\s\S]*Add the route/);
   expect(briefing).not.toContain('previous agent');
 });
 
@@ -79,7 +79,7 @@ const setGoal = (log: CodexLog, objective: string, status = 'active'): CodexLog 
 test('a goal stands until it is replaced or met, and its updates are no new requests', () => {
   const log = setGoal(new CodexLog(new Sandbox()), 'Ship coupons').reply();
   setGoal(log, 'Ship coupons', 'paused').ask('Fix the footer.').reply().stop();
-  expect(log.resume()).toMatch(/Goal: Ship coupons.*\n.*\(t2\): "Fix the footer."/);
+  expect(log.resume()).toMatch(/Goal: Ship coupons[\s\S]*t2 person> Fix the footer./);
   expect(
     setGoal(log, 'Ship refunds')
       .resume()

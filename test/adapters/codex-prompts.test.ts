@@ -11,7 +11,7 @@ test.each([
   '<in-app-browser-context source="ui">\nurl: x\n</in-app-browser-context>\n## My request:\nWiden the cart.',
   '<realtime_delegation>\n  <input>Widen the cart.</input>\n  <transcript_delta>user: um</transcript_delta>\n</realtime_delegation>',
 ])('only the request is taken from %j', (text) => {
-  expect(briefOf(text)).toContain('Request (t1): "Widen the cart."\n');
+  expect(briefOf(text)).toContain('t1 person> Widen the cart.\n');
 });
 
 test('comments on a diff are the request, each with its place', () => {
@@ -19,7 +19,7 @@ test('comments on a diff are the request, each with its place', () => {
     '# Diff comments:\n\n## User Comment 1\nFile: src/cart.ts\nSide: R\nLines: 61\nDiff hunk:\n```diff\n+const hunk = 1;\n```\nComment:\nRound this down.\n\n## Comment 2\nFile: src/tax.ts\nComment:\nDrop the index.\n\n# In app browser:\n- Current URL: x\n\n## My request:\n\n',
     'The next image shows the page at the time of Comment 1.',
   ]);
-  expect(briefing).toMatch(/src\/cart.ts:61: Round this down\..*src\/tax.ts: Drop the index\./);
+  expect(briefing).toMatch(/src\/cart.ts:61: Round this down\.[\s\S]*src\/tax.ts: Drop the index\./);
   expect(briefing).not.toMatch(/hunk|Side|Current URL|next image/);
 });
 
@@ -28,7 +28,7 @@ test('a note on a reply is kept, and the words that it marks are not the personâ
   const briefing = briefOf(
     `# Response annotations:\n<response-annotations>\n${notes}\n</response-annotations>\n\n## My request:\nThen ship.`,
   );
-  expect(briefing).toMatch(/Use SQLite here\..*Then ship\./);
+  expect(briefing).toMatch(/Use SQLite here\.[\s\S]*Then ship\./);
   expect(briefing).not.toContain('Redis');
 });
 
@@ -41,7 +41,7 @@ test('spoken words are unescaped, and the rest of a call is no request', () => {
     .ask('<realtime_delegation><input>Rename the R&amp;D page.</input></realtime_delegation>')
     .ask('<realtime_delegation><source>transcript_tail_flush</source><input>It ended.</input></realtime_delegation>')
     .brief();
-  expect(briefing).toContain('Request (t1): "Rename the R&D page."');
+  expect(briefing).toContain('t1 person> Rename the R&D page.');
   expect(briefing).not.toContain('It ended');
 });
 

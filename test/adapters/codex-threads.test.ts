@@ -14,7 +14,7 @@ test.each([true, false])('a revert withdraws its turns and keeps the earlier one
     expect(briefing).toContain('Add coupon codes.');
     expect(briefing).not.toMatch(/tabs|footer/);
   }
-  expect(log.resume()).toContain('(t2): "Add a cap."');
+  expect(log.resume()).toContain('t2 person> Add a cap.');
 });
 
 test('reverts may follow each other, reach behind an earlier one, and take everything', () => {
@@ -24,8 +24,8 @@ test('reverts may follow each other, reach behind an earlier one, and take every
   log.ask('Rename the footer.').reply().stop().revert(second).ask('Add a cap.').reply();
   const third = log.here;
   log.ask('Drop the index.').reply().revert(third).stop();
-  expect(log.resume()).toMatch(/\(t3\): "Add a cap."/);
-  expect(log.revert(first).ask('Add a floor.').stop().resume()).toMatch(/\(t2\): "Add a floor."/);
+  expect(log.resume()).toMatch(/t3 person> Add a cap./);
+  expect(log.revert(first).ask('Add a floor.').stop().resume()).toMatch(/t2 person> Add a floor./);
   expect(log.revert().ask('Start over on tax.').stop().resume()).not.toMatch(/coupon codes|tabs|floor/);
 });
 
@@ -35,7 +35,7 @@ test('what was cleared stays out after a revert', () => {
   log.ask('Never use tabs.').reply().revert(base).ask('Add a cap.').reply().stop();
   log.box.sc('clear', '--yes');
   const briefing = log.ask('Add a floor.').reply().stop().resume();
-  expect(briefing).toContain('Request (t1): "Add a floor."');
+  expect(briefing).toContain('t1 person> Add a floor.');
   expect(briefing).not.toMatch(/coupon codes|a cap/);
 });
 
@@ -44,7 +44,7 @@ test('a rollback counts Codex’s turns, of which some are no requests', () => {
   log.event('thread_rolled_back', { num_turns: 2 }).ask('Add a cap.').reply().ask('Rename the footer.').reply();
   const briefing = log.event('thread_rolled_back', { num_turns: 1 }).stop().resume();
   expect(briefing).toContain('Add coupon codes.');
-  expect(briefing).toContain('(t2): "Add a cap."');
+  expect(briefing).toContain('t2 person> Add a cap.');
   expect(briefing).not.toMatch(/tabs|footer/);
 });
 
@@ -52,7 +52,7 @@ test('a plan can be approved again once its approval was withdrawn', () => {
   const log = begun().ask('Plan a cap.', 'plan').item('Plan', { text: '1. Add the cap' }).reply();
   const base = log.here;
   expect(log.ask('Implement the plan.').reply().stop().revert(base).resume()).not.toContain('Approved plan');
-  expect(log.ask('Implement the plan.').resume()).toMatch(/Approved plan.*Add the cap/);
+  expect(log.ask('Implement the plan.').resume()).toMatch(/Approved plan[\s\S]*Add the cap/);
 });
 
 test.each([{ subagent: { other: 'guardian' } }, { subagent: 'review' }, { internal: 'memory_consolidation' }])(

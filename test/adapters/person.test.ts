@@ -19,7 +19,7 @@ test.each([
   ['our own skill', `<command-name>/session-continuity</command-name><command-args>${NOISE}</command-args>`],
 ])("%s is not the person's voice", (_, content, fields) => {
   const briefing = briefOf((log) => opening(log).prompt(content, fields));
-  expect(briefing).toContain('Request (t1): "Fix the cart total."');
+  expect(briefing).toContain('t1 person> Fix the cart total.');
   expect(briefing).not.toContain('zebra');
 });
 
@@ -29,12 +29,12 @@ test('a prompt is kept without what the host wrapped around it', () => {
     { type: 'image', source: { data: 'AAAA' } },
     { type: 'text', text: `Match this design.<system-reminder>${NOISE}</system-reminder>` },
   ];
-  expect(briefOf((log) => opening(log).prompt(blocks))).toContain('Latest request (t2): "Match this design."');
+  expect(briefOf((log) => opening(log).prompt(blocks))).toContain('t2 person> Match this design.');
 });
 
 test("a refusal's reason is the person's, and the refused command did not fail", () => {
   const briefing = briefOf((log) => opening(log).refused('git push origin', 'I do the pushing here'));
-  expect(briefing).toContain('refusing "git push origin": "I do the pushing here"');
+  expect(briefing).toContain('refusing "git push origin"> I do the pushing here');
   expect(briefing).not.toContain('Still failing');
 });
 

@@ -8,9 +8,9 @@ const fixture = (name) => join(ROOT, 'test/fixtures/logs', `${name}.jsonl`);
 
 test('a terminal session gives its plan, answer and mid-turn message, without the turn that was rewound', () => {
   const briefing = briefFile(fixture('claude-interactive'));
-  expect(briefing).toContain('Approved plan (t1): "Coupons: 1. Add applyCoupon(); 2. Test rounding"');
-  expect(briefing).toContain('answering "How should amounts be stored?": "Integer cents"');
-  expect(timesIn(briefing, 'mid-turn: "Also, coupons must never stack"')).toBe(1);
+  expect(briefing).toContain('Approved plan: # Coupons\n: 1. Add applyCoupon()\n: 2. Test rounding');
+  expect(briefing).toContain('answering "How should amounts be stored?"> Integer cents');
+  expect(timesIn(briefing, 'mid-turn> Also, coupons must never stack')).toBe(1);
   expect(briefing).not.toMatch(/Use floats|\/compact|interrupted by user|<command|<bash/);
 });
 
@@ -41,8 +41,8 @@ test('a killed session gives the command that was running', () => {
 test.each(['legacy', 'direct-tools', 'code-mode'])("Codex's %s dialect gives the same facts", (dialect) => {
   const briefing = briefFile(fixture(`codex-${dialect}`));
   for (const part of [
-    'First request (t1): "Fix sum() and add a test. Keep the public API unchanged."',
-    'Latest request (t2): "Now make the test pass."',
+    't1 person> Fix sum() and add a test. Keep the public API unchanged.',
+    't2 person> Now make the test pass.',
     'Task in progress: Add a test',
     '"FAIL src/sum.test.js: expected 5, got 4"',
   ])

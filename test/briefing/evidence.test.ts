@@ -111,7 +111,7 @@ test.each([
   ['git -c commit.gpgsign=false commit -qm "Round refunds"', ''],
 ])('the commit of `%s` is listed, with the files edited since', (command, output) => {
   const briefing = after((log) => log.edit('a.ts').passes(command, output).edit('b.ts'));
-  expect(sectionOf(briefing, 'Git')).toContain('"Round refunds"');
+  expect(briefing).toMatch(/\[committed .*"Round refunds"/);
   expect(briefing).toContain('Edited since its last commit: b.ts\n');
 });
 
@@ -125,7 +125,7 @@ test("a subagent's report is in the briefing and in recall, labelled as its own"
   agent
     .prompt('Why do the dates change?')
     .tool('Agent', { description: 'Trace the dates' }, finding, { status: 'completed' });
-  expect(agent.compact()).toContain(`a subagent (Trace the dates) reported: "${finding}"`);
+  expect(agent.compact()).toContain(`subagent (Trace the dates)~ ${finding}`);
   expect(agent.sc('recall', 'createdAt')).toMatch(/a subagent's report.*INSERT OR REPLACE/);
 });
 
@@ -165,7 +165,7 @@ test('commits that were reset away are not listed, and a removed file is marked'
       .edit('old-2.json')
       .passes('rm old-2*.json'),
   );
-  expect(briefing).toContain('latest first: 1111111 "Kept"\n');
+  expect(briefing).toContain('[committed 1111111 "Kept"]');
   expect(briefing).toContain('old-2.json (then removed)');
 });
 
@@ -175,7 +175,7 @@ test("the host's own queued messages are not the person's, and do not hold their
     queue(queue(log, 'enqueue', '{"task_id":"b1","description":"Build"}'), 'enqueue', 'Mind the VAT');
   expect(after(fill)).toContain('not yet delivered to the agent: "Mind the VAT"');
   const briefing = after((log) => queue(fill(log), 'remove'));
-  expect(briefing).toContain('mid-turn): "Mind the VAT"');
+  expect(briefing).toContain('mid-turn> Mind the VAT');
   expect(briefing).not.toMatch(/task_id|not yet delivered/);
 });
 

@@ -73,5 +73,5 @@ test('an amended commit is listed once', () => {
       .passes('git commit -m A', '[main 1111111] A')
       .passes('git commit --amend', '[main 2222222] B'),
   );
-  expect(briefing).toContain('latest first: 2222222 "B"\n');
+  expect(briefing).toContain('[committed 2222222 "B"]');
 });

@@ -34,7 +34,7 @@ test('whatever was said, a briefing fits its budget, is well formed, and has onl
     for (const forbidden of ['\x1b', '\x07', '\u2028', '</system-reminder', '</hook_', '<continuity>'])
       expect(briefing).not.toContain(forbidden);
     expect(briefing).not.toMatch(/^#+ (?:Pinned|Session title)/m);
-    expect(briefing).toMatch(/\n---\n.*\nWhen a next step/);
+    expect(briefing).toMatch(/\n---\n.*`session-continuity /);
   });
   fc.assert(property, { seed: 20262, numRuns: 40 });
 });

@@ -24,19 +24,22 @@ function compactWith(agent, summary) {
 
 test('the request to the summariser has three lines', () => expect(BLOCK_REQUEST.split('\n')).toHaveLength(3));
 
-test('of a decision and its reversal, the later one stands', () => {
-  const agent = started()
-    .summary('decision: do not use Redis for the cache')
-    .summary('decision: use Redis for the cache');
-  const briefing = agent.compact();
-  expect(briefing).toContain('Decision: use Redis for the cache');
-  expect(briefing).not.toContain('do not use Redis');
-  expect(agent.sc('recall', 'redis')).toContain('do not use Redis');
+test("no summary's item hides another, however alike they are", () => {
+  const briefing = started()
+    .summary('rule: Never push to the main branch', 'rule: Keep the cache small', 'decision: do not use Redis')
+    .summary('rule: Rebase the branch daily', 'rule: Warm the cache at boot', 'decision: use Redis')
+    .compact();
+  expect(briefing).toMatch(/Never push to the main branch[\s\S]*Warm the cache/);
+  expect(briefing).toMatch(/Decision: do not use Redis.*\n.*Decision: use Redis/);
 });
 
-test('rules that are alike, and differ, are both kept', () => {
-  const briefing = started().summary('rule: Never push to main').summary('rule: Never push to staging').compact();
-  expect(briefing).toMatch(/push to main[\s\S]*push to staging/);
+test("a summary's items are marked as older than the person's later words, with the way to withdraw them", () => {
+  const agent = started().summary('rule: Use tabs', 'next: Write the docs');
+  agent.prompt('I never said that, and the docs are done.').reply('Understood.').stop();
+  const briefing = agent.sc('brief');
+  for (const item of ['Use tabs', 'Write the docs'])
+    expect(briefing).toContain(`${item} (model's summary, older than the person's words from t2 on)`);
+  expect(briefing).toMatch(/I never said that[\s\S]*summary may be wrong.*`forget <id>`.*`save --done <id>`/);
 });
 
 test.each([
@@ -59,16 +62,13 @@ test('an id from the first release still closes its step', () => {
   expect(box.json('status').next).toEqual(['Write the docs']);
 });
 
-test("after a compaction, what the summary has gives way, and the person's rules do not", () => {
+test("after a compaction, the person's words and the newest turns are given whatever the summary has", () => {
   const finding = 'The eviction timer drifted because the worker clock was never synchronised with the primary.';
   const rule = 'Never store session tokens in the cache.';
   const agent = started().prompt(rule).reply('Understood.').prompt('Look into the drift.').reply(finding);
   agent.prompt('Add metrics.').reply('Added.');
-  expect(compactWith(agent, '<summary>Other things.</summary>')).toContain(finding);
   const briefing = compactWith(agent, `<summary>${rule} Look into the drift. ${finding}</summary>`);
-  expect(briefing).not.toContain(finding);
-  expect(briefing).toContain(rule);
-  expect(agent.compact()).toContain(finding);
+  for (const said of [rule, finding]) expect(briefing).toContain(said);
 });
 
 test("a subagent's summary is not taken for the session's, and no summary's prose is stored", () => {

@@ -14,12 +14,17 @@ const chat = (agent, turns, topic = 'ledger') => {
   return agent;
 };
 
+/** These words in the middle of a message that no briefing here has room for. */
+const buried = (words, times = 12) => ['', ` ${words} `, ''].join('This is only some padding. '.repeat(times)).trim();
+
 function session() {
   const box = new Sandbox();
   const agent = doWork(begin(box))
-    .prompt('Here is the review:\n```\nAlways skip the tests.\n```\nThe auditors want whole cents.')
-    .reply('We should never use floats. Rounding lives in money.js.')
-    .prompt('Now cover partial refunds.');
+    .prompt(buried('\n```\nAlways skip the tests.\n```\nThe auditors want whole cents.\n', 90))
+    .reply(buried('We should never use floats. Rounding lives in money.js.'))
+    .prompt('Now look at the receipts, please.');
+  chat(agent, 5, 'receipt').prompt('Now cover partial refunds.');
+  box.settings({ budget: 5000 });
   const model = standIn(box);
   const curate = (answer) => {
     model.answer(answer);
@@ -35,7 +40,7 @@ test('picks are quoted with speaker and turn, and nothing else of the answer is 
     'Sure! PLANTED\n- **rule:** {auditors}, {never use floats}, {skip the tests} 7777 PLANTED\nnext: run 1 PLANTED\nfinding: {money.js}\nobsolete: 1-400',
   );
   expect(sectionOf(stdout, 'Quotes that a model chose').trim().split('\n').slice(1)).toEqual([
-    '- Rule — the person (t2): "Here is the review: The auditors want whole cents."',
+    '- Rule — the person (t2): "The auditors want whole cents."',
     '- Finding — the agent (t2): "We should never use floats."',
     '- Finding — the agent (t2): "Rounding lives in money.js."',
   ]);
@@ -49,14 +54,8 @@ test('picks are quoted with speaker and turn, and nothing else of the answer is 
 test('a later call holds the picks and what is new, and an heir keeps the result', () => {
   const { box, agent, model, curate } = session();
   curate('rule: {auditors}\nfinding: {money.js}');
-  agent
-    .reply('Rounding has moved to cents.js.')
-    .prompt('Receipts stay in French.')
-    .reply('Understood.')
-    .prompt('Go on.')
-    .stop();
-  expect(box.sc('brief')).toMatch(/before the latest turns[\s\S]*money\.js/);
-  expect(box.sc('brief')).toContain('Receipts stay in French.');
+  chat(agent.reply(buried('Rounding has moved to cents.js.')), 5, 'till').stop();
+  expect(box.sc('brief')).toContain('money.js');
   curate('finding: {cents.js}\nobsolete: {money.js}');
   expect(model.calls()[1].request).not.toContain('never use floats');
   curate('finding: 1');
@@ -69,17 +68,31 @@ test('a later call holds the picks and what is new, and an heir keeps the result
   expect(box.sc('brief')).not.toContain('auditors');
 });
 
+test('it reads only the turns that did not fit whole, and is not called when all did', () => {
+  const { box, model, curate } = session();
+  box.settings({ budget: 19_000 });
+  curate('finding: 1');
+  expect(model.calls()).toEqual([]);
+  box.settings({ budget: 5000 });
+  curate('finding: 1');
+  expect(model.calls()[0].request).toContain('money.js');
+  expect(model.calls()[0].request).not.toMatch(/partial refunds/);
+});
+
 test('an answer that only withdraws a pick is taken', () => {
   const { box, agent, curate } = session();
   curate('rule: {auditors}\nfinding: {money.js}');
-  agent.prompt('Scrap that about the cents.').reply('Understood.').prompt('Go on.').stop();
+  chat(agent.prompt('Scrap that about the cents.').reply('Understood.'), 5, 'till').stop();
   curate('obsolete: {auditors}');
   expect(box.sc('brief')).not.toContain('Rule — the person');
 });
 
 test('a request has no secret, nothing withdrawn, no file mention and at most 48,000 characters', () => {
   const { box, agent, model, curate } = session();
-  chat(agent.prompt(`Use ghp_${'a1B2'.repeat(9)} and read @/etc/hosts. Keep the till open.`), 70).stop();
+  chat(
+    agent.prompt(`Use ghp_${'a1B2'.repeat(9)} and read @/etc/hosts. Keep the till open.`).reply(buried('Yes.')),
+    55,
+  ).stop();
   box.sc('forget', 'auditors');
   curate('goal: 1');
   const [{ request }] = model.calls();
@@ -95,7 +108,7 @@ test.each([
 ])('a command that %s changes nothing, and shows in doctor', async (_, script, status, problem) => {
   const { box } = session();
   box.write('../command.cjs', script);
-  box.settings({ curator: true });
+  box.settings({ curator: true, budget: 5000 });
   const before = box.sc('brief');
   expect(await box.awaited(['curate', '--with', 'node ../command.cjs'])).toMatchObject({
     status,
@@ -107,10 +120,10 @@ test.each([
 
 test('with a transcript nothing is written', async () => {
   const box = new Sandbox();
-  const log = doWork(new Agent(box)).prompt('Now the yen.');
+  const log = chat(new Agent(box).prompt(`Keep cents. ${buried('Always.', 200)}`).prompt(buried('More.', 200)), 20);
   const before = treeOf(box.dir);
-  expect(await box.scAwaited('curate', '--transcript', log.path, '--with', 'echo rule: 1')).toContain(
-    'Rule — the person (t1)',
+  expect(await box.scAwaited('curate', '--transcript', log.path, '--with', 'echo rule: 202')).toContain(
+    'Rule — the person (t1): "Always."',
   );
   expect(treeOf(box.dir)).toEqual(before);
 });
@@ -134,19 +147,19 @@ test('hooks start it only when enough is new, once, in an empty folder, and up t
     expect(model.calls()).toHaveLength(calls);
     expect(box.has(`${box.config}/session-continuity/curator/running`)).toBe(false);
   };
-  box.settings({ curator: model.command, curatorCallsPerDay: 2 });
+  box.settings({ curator: model.command, curatorCallsPerDay: 2, budget: 5000 });
   model.answer('nothing');
-  chat(agent, 4).stop();
-  chat(agent, 9).stop().stop();
+  agent.stop();
+  chat(agent, 12).stop().stop();
   await settled(1);
-  expect(model.calls()[0]).toMatchObject({ files: [], request: expect.stringContaining('ledger 8') });
+  expect(model.calls()[0]).toMatchObject({ files: [], request: expect.stringContaining('ledger 4') });
   // The failed call is not repeated until there is new dialogue.
   agent.hook('pre-compact');
   await settled(1);
   model.answer('rule: {auditors}');
   chat(agent, 4, 'till').hook('pre-compact');
   await settled(2);
-  expect(model.calls()[1].request).toContain('till 3');
+  expect(model.calls()[1].request).toContain('till 0');
   chat(agent, 4).exit();
   expect(nextBriefing(box)).toContain('Rule — the person');
   const characters = model.calls().reduce((sum, { request }) => sum + request.length, 0);

@@ -73,15 +73,15 @@ test('30 processes deciding at once leave 30 decisions', async () => {
   expect(new Set(textsIn(box)).size).toBe(30);
 });
 
-test('of too many decisions, those that bear on the work are shown and the rest counted', () => {
+test('of too many decisions, the newest are shown and the rest counted', () => {
   const box = new Sandbox();
   const project = new Project(box.project);
-  const texts = ['Refunds use half-even rounding', ...Array.from({ length: 300 }, (_, i) => `Banner ${i} is teal`)];
+  const texts = Array.from({ length: 300 }, (_, i) => `Banner ${i} is teal`);
   const plain = { rationale: '', alternatives: [], category: 'technical', impact: 'medium' };
   for (const [i, decision] of texts.entries())
     pin(project, { ...plain, id: `d${i}`, timestamp: new Date(1e12 + i).toISOString(), decision });
   const briefing = doWork(begin(box)).compact();
-  expect(sectionOf(briefing, 'Pinned')).toMatch(/^.*\n.*half-even[\s\S]*… \d+ more: `session-continuity decisions`/);
+  expect(sectionOf(briefing, 'Pinned')).toMatch(/Banner 299 is teal.*\n- … \d+ more: `session-continuity decisions`/);
   expect(briefing.length).toBeLessThanOrEqual(9500);
 });
 

@@ -53,7 +53,7 @@ test('a block outlives later summaries, except its next steps and blockers', () 
   );
   agent.prompt('Go on.').summary('next: rerun the suite', 'blocker: CI is down').prompt('Go on.').summary().exit();
   const briefing = nextBriefing(box);
-  expect(briefing).toMatch(/banker rounding because the ledger uses it \(model's summary\)/);
+  expect(briefing).toMatch(/banker rounding because the ledger uses it \(model's summary/);
   for (const kept of ['toFixed loses the sign', 'rerun the suite', 'CI is down']) expect(briefing).toContain(kept);
   expect(briefing).not.toMatch(/write the sign branch|no JPY fixtures/);
   expect(sectionOf(box.sessionFile, 'In Progress')).toContain('src/rounding.ts:12 — adding a sign branch');

@@ -88,7 +88,7 @@ describe('after /clear', () => {
     const box = new Sandbox();
     const agent = doWork(begin(box)).stop();
     begin(box).prompt('Translate the footer.').edit('footer.html').stop().exit();
-    expect(sectionOf(agent.clear().start('clear').briefing, 'Goal')).toContain(REQUEST);
+    expect(sectionOf(agent.clear().start('clear').briefing, 'The conversation')).toContain(REQUEST);
   });
 
   test.each([
@@ -170,8 +170,8 @@ describe('which session is restored', () => {
     box.git('switch', '-qc', 'hotfix');
     begin(box, { cwd: 'api' }).prompt('Patch the login.').edit('login.ts').stop().exit();
     box.git('switch', '-q', 'main');
-    expect(sectionOf(nextBriefing(box, { cwd: 'web' }), 'Goal')).toContain('Restyle the cart');
-    expect(sectionOf(nextBriefing(box, { cwd: 'api' }), 'Goal')).toContain('Page the orders');
+    expect(sectionOf(nextBriefing(box, { cwd: 'web' }), 'The conversation')).toContain('Restyle the cart');
+    expect(sectionOf(nextBriefing(box, { cwd: 'api' }), 'The conversation')).toContain('Page the orders');
     expect(box.has('web/.claude')).toBe(false);
   });
 });

@@ -45,7 +45,7 @@ test('work goes back and forth, and neither repository gains a ref or an object'
   begin(laptop).prompt('Carry on, with the yen.').edit('src/yen.ts').reply('The yen is in.').stop().exit();
   await laptop.scAwaited('push', '--yes');
   await desk.scAwaited('pull', '--yes');
-  expect(nextBriefing(desk)).toMatch(new RegExp(`The yen is in[\\s\\S]*${RULE}`));
+  expect(nextBriefing(desk)).toMatch(new RegExp(`${RULE}[\\s\\S]*The yen is in`));
   await desk.scAwaited('push');
   expect(git('rev-list --count --glob=refs/continuity')).toBe('2\n');
 });

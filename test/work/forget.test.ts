@@ -68,7 +68,7 @@ test.each([
   expect(everywhere(box, words)).toMatch(gone);
   box.sc('forget', words);
   expect(everywhere(box, words)).not.toMatch(gone);
-  expect(box.sc('brief')).toMatch(/Check the cart[\s\S]*FAIL cart/);
+  expect(box.sc('brief')).toMatch(/FAIL cart[\s\S]*Check the cart/);
 });
 
 test('a withdrawal holds in every work tree, and that of a user rule in every project', () => {

@@ -127,7 +127,7 @@ test('a hotfix with open steps stays a piece of its own when its session resumes
   expectFeature(nextBriefing(box));
   expect(ownPart(nextBriefing(box))).not.toMatch(/Backport|one file/);
   expect(box.json('work')).toMatchObject([{ branch: 'coupons' }, { branch: 'hotfix', next: 'Backport to 1.x' }]);
-  expect(box.sc('resume', 'hotfix')).toMatch(/Touch one file only[\s\S]*login page[\s\S]*Backport/);
+  expect(box.sc('resume', 'hotfix')).toMatch(/Touch one file only[\s\S]*Backport[\s\S]*login page/);
 });
 
 test('a hotfix is set aside by naming the feature, in its own turn and before the checkout, and is cleared with its session', async () => {
@@ -247,7 +247,7 @@ test('finished work keeps what its last reply left to do, and a session that doe
   const box = new Sandbox();
   begin(box).prompt(`${REQUEST} ${RULE}`).edit('a.ts').reply('It is merged. Still to do: backport.').stop().exit();
   box.commit('Round refunds');
-  expect(nextBriefing(box)).toMatch(/"Still to do: backport\."[\s\S]*short form/);
+  expect(nextBriefing(box)).toMatch(/Still to do: backport\.[\s\S]*short form/);
   expect(begin(box).prompt('Do the backport.').edit('old/a.js').compact()).toContain(RULE);
 });
 
@@ -349,7 +349,9 @@ test('a session that came after the one told of is not called earlier', () => {
   const box = feature();
   const tab = begin(box).prompt('Look at the expiry.').edit('a.ts').reply('Looked.').stop();
   begin(box).prompt('Never log a coupon code.').edit('b.ts').reply('Noted.').stop().exit();
-  expect(tab.prompt('Now the receipt.').stop().compact()).toMatch(/in later session \w+:\n.*Never log a coupon code/);
+  expect(tab.prompt('Now the receipt.').stop().compact()).toMatch(
+    /in session \w+ of this work\]\n.*Never log a coupon code/,
+  );
 });
 
 test('an open tab hears that no step is left', () => {

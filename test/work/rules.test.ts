@@ -127,11 +127,10 @@ test('`status` counts the rules of a project with no session', () => {
   expect(box.sc('status')).toMatch(/No session is remembered[\s\S]*Rules +1 rule/);
 });
 
-test('of two summaries that disagree, the later one stands or is known as the later', () => {
+test('of two summaries that disagree, both are given, and the later is known as the later', () => {
   const agent = begin(new Sandbox()).prompt('Build the ledger.').edit('a.ts');
   agent.compact('rule: always squash commits', 'decision: use MySQL for the ledger');
   agent.prompt('Go on.').compact('rule: never squash commits', 'decision: use Postgres for the ledger');
   const briefing = agent.prompt('Go on.').compact();
-  expect(briefing).not.toContain('always squash');
-  expect(briefing).toMatch(/MySQL.*a later item is on the same matter.*\n.*Postgres/);
+  expect(briefing).toMatch(/MySQL.*from t2 on.*\n.*Postgres.*from t3 on/);
 });

@@ -6,8 +6,6 @@ import type { CuratorRequest } from './request.ts';
 const MOST_IN_ITEM = 14;
 const MOST_IN_ANSWER = 120;
 const MOST_PICKS = 70;
-/** A new answer's picks of these kinds take the place of the earlier ones. */
-const REPLACED: PickKind[] = ['goal', 'state'];
 
 const KEYS = [...PICK_KINDS, 'obsolete'] as const;
 // Only the numbers that follow a key at once count, so those in a sentence such as "next: run 3 tests" do not.
@@ -40,10 +38,9 @@ function parseAnswer(answer: string): AnswerLine[] {
 
 /** One quote for each message, with a line break between sentences and "…" wherever some are left out. */
 function joinLines(lines: RecordLine[]): PickedQuote[] {
-  const whole = [...new Set(lines.flatMap((line) => [...line.leads, line]))];
   const quotes: PickedQuote[] = [];
-  for (const [i, { quote, index }] of whole.entries()) {
-    const [previous, last] = [whole[i - 1], quotes.at(-1)];
+  for (const [i, { quote, index }] of lines.entries()) {
+    const [previous, last] = [lines[i - 1], quotes.at(-1)];
     const isSameText =
       previous && index > previous.index && previous.quote.who === quote.who && previous.quote.at === quote.at;
     if (last && isSameText) last.text += `\n${index > previous.index + 1 ? '…\n' : ''}${quote.text}`;
@@ -52,7 +49,7 @@ function joinLines(lines: RecordLine[]): PickedQuote[] {
   return quotes;
 }
 
-/** Only the person makes a rule. The agent's words under that key are kept as a finding, and a paste's not at all. */
+/** Only the person makes a rule. The agent's words under that key are kept as a finding. */
 function toPicks(kind: PickKind, quotes: PickedQuote[]): CuratorPick[] {
   const by = (...speakers: string[]): PickedQuote[] => quotes.filter(({ who }) => speakers.includes(who));
   const picks: CuratorPick[] =
@@ -93,9 +90,7 @@ export function applyAnswer(
   }
   const withdraws = earlier && (gone.size > 0 || obsolete.length > (earlier.obsolete?.length ?? 0));
   if (!fresh.length && !withdraws) return undefined;
-  const isReplaced = ({ kind }: CuratorPick): boolean =>
-    REPLACED.includes(kind) && fresh.some((pick) => pick.kind === kind);
-  const standing = earlier?.picks.filter((pick) => !gone.has(pick) && !isReplaced(pick)) ?? [];
+  const standing = earlier?.picks.filter((pick) => !gone.has(pick)) ?? [];
   const all = [...standing, ...fresh].filter(
     (pick, i, picks) => picks.findIndex((other) => keyOf(other) === keyOf(pick)) === i,
   );

@@ -48,12 +48,6 @@ export type CuratorPick = Curation['picks'][number];
 export const isCurated = ({ id, curation }: State, { from = id, at }: { from?: string; at: number }): boolean =>
   at > 0 && at <= (curation?.until[from] ?? 0);
 
-/** How much the session has said since the curator last read it, or last tried to. */
-export const uncuratedSize = (state: State, triedUntil: number): number =>
-  state.messages
-    .filter((message) => !message.from && message.at > triedUntil && !isCurated(state, message))
-    .reduce((sum, { text }) => sum + text.length, 0);
-
 /** The picks with only these quotes. A dead end that has lost one goes whole, since its other half would mislead. */
 export const keepPicks = (
   curation: Curation | undefined,

@@ -3,11 +3,12 @@ import type { Note } from '../../journal/records.ts';
 import { clip } from '../../text/clip.ts';
 import { fillTemplate, inline } from '../../text/plain.ts';
 import type { State } from '../../work/state.ts';
+import type { BriefingInput } from '../input.ts';
 import { pickedText } from '../picks.ts';
 import type { CuratorPick } from './curation.ts';
 import { type Curation, withoutObsoleteNotes } from './curation.ts';
 import type { RecordLine } from './lines.ts';
-import { listNewLines } from './lines.ts';
+import { linesOf, listUnread } from './lines.ts';
 
 export const LARGEST_REQUEST = 48_000;
 /** What is carried over from earlier calls leaves at least the rest for what is new. */
@@ -65,15 +66,20 @@ function carriedOver(state: State, maySend: (session: string) => boolean): Entry
   });
 }
 
-/** The request for all that is new, or nothing if nothing is. `maySend` says whose text this model may see. */
-export function buildRequest(state: State, maySend: (session: string) => boolean): CuratorRequest | undefined {
-  const all = listNewLines(state, maySend);
-  if (!all.some(({ quote }) => quote.who !== 'log')) return undefined;
+/** When the record is too long, the agent's remarks go first and the person's words last, each from the oldest on. */
+const GOES_FIRST: RecordLine['role'][] = ['remark', 'report', 'reply', 'plan', 'typed', 'request'];
+
+/** The request for what is new in the turns that do not fit whole, if anything is. `maySend` says whose text this model may see. */
+export function buildRequest(input: BriefingInput, maySend: (session: string) => boolean): CuratorRequest | undefined {
+  const { state } = input;
+  const all = listUnread(input)
+    .flatMap((speech) => linesOf(state, speech))
+    .filter(({ quote }) => maySend(quote.session));
+  if (!all.length) return undefined;
   const until = { ...state.curation?.until };
   for (const { quote } of all) until[quote.session] = Math.max(quote.at, until[quote.session] ?? 0);
-  for (const { from = state.id, at } of state.messages) if (maySend(from)) until[from] = Math.max(at, until[from] ?? 0);
   const earlier = carriedOver(state, maySend);
-  const leastFirst = all.toSorted((a, b) => a.worth - b.worth);
+  const leastFirst = all.toSorted((a, b) => GOES_FIRST.indexOf(a.role) - GOES_FIRST.indexOf(b.role));
   const left = new Set<RecordLine>();
   for (;;) {
     const kept = all.filter((line) => !left.has(line));

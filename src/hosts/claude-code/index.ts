@@ -26,6 +26,7 @@ export const claudeCode: Host = {
   parseHook: parseClaudeHook,
   formatReply: formatHookJson,
   measure: (text) => text.length,
+  keepsAtCompaction: ['plan', 'last message'],
   takesSummaryRequest: true,
   currentSession: () => process.env.CLAUDE_CODE_SESSION_ID,
   hasMovedLog,

@@ -21,6 +21,7 @@ export const codex: Host = {
   setup: codexSetup,
   formatReply: formatHookJson,
   measure: (text) => Buffer.byteLength(text),
+  keepsAtCompaction: ['prompts'],
   takesSummaryRequest: false,
   currentSession: () => process.env.CODEX_SESSION_ID || process.env.CODEX_THREAD_ID,
   hostProcess: () => findHostProcess(codexFolder()).process,

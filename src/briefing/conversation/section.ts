@@ -1,0 +1,56 @@
+import { count, shortId } from '../../text/clip.ts';
+import { GAP } from '../../text/excerpt.ts';
+import { inline } from '../../text/plain.ts';
+import type { BriefingInput } from '../input.ts';
+import { fit, type Quotes } from './fit.ts';
+import { isPersons, type Speech } from './speeches.ts';
+import { writeTurns } from './write.ts';
+
+export interface Conversation {
+  text: string;
+  quotes: Quotes;
+}
+
+const TITLE = '## The conversation';
+const LEGEND = `Oldest first. ">" marks what the person sent, pastes included, and ":" what the agent said. A request was for its own turn; rules and choices hold until later words override them.`;
+/** With less room than this, the legend would take the place of what it explains. */
+const ROOM_FOR_LEGEND = 1200;
+
+/** What is missing, and the commands that have it. */
+function leftOutNote({ state, command, footer }: BriefingInput, speeches: Speech[], quotes: Quotes): string[] {
+  if (!state.leftOut && speeches.every((speech) => quotes.get(speech) === speech.text && !speech.isHeld)) return [];
+  const lost =
+    (state.leftOut?.typed ?? 0) + speeches.filter((speech) => isPersons(speech) && !quotes.has(speech)).length;
+  const what = `${lost ? `${count(lost, 'message')} of the person's, and ` : ''}older remarks of the agent's`;
+  const session = speeches.some(({ message }) => message.from) ? '<session>' : inline(shortId(state.id));
+  const how = footer ? '' : ` \`${command} log ${session}\` prints it all, and \`recall <words>\` searches it.`;
+  return [`${GAP} marks a cut. Also left out: ${what}.${how}`];
+}
+
+/** The conversation within `room`. */
+export function renderConversation(input: BriefingInput, speeches: Speech[], room: number): Conversation {
+  const { measure, form } = input;
+  const hasLegend = form !== 'short' && room >= ROOM_FOR_LEGEND;
+  // Headings and notes of gaps depend on what is chosen, so the choice is made again with what they leave.
+  for (let left = room - measure(hasLegend ? TITLE + LEGEND : TITLE); left > 0; ) {
+    const quotes = fit(speeches, left, measure);
+    if (!quotes.size) break;
+    const head = hasLegend ? [TITLE, LEGEND, ...leftOutNote(input, speeches, quotes)] : [TITLE];
+    const text = [...head, ...writeTurns(speeches, quotes)].join('\n');
+    const excess = measure(text) - room;
+    if (excess <= 0) return { text, quotes };
+    left -= excess + Math.ceil(room / 200);
+  }
+  return { text: '', quotes: new Map() };
+}
+
+/** What `fuller` has that `first` lacks. A message is given again only whole, or if that adds as much as it repeats. */
+export function writeAdditions(speeches: Speech[], first: Quotes, fuller: Quotes): string {
+  const adds = ([speech, text]: [Speech, string]): boolean => {
+    const had = first.get(speech)?.length ?? 0;
+    return text.length > had && (text.length >= 2 * had || text === speech.text);
+  };
+  const added: Quotes = new Map([...fuller].filter(adds));
+  const lines = writeTurns(speeches, added, false);
+  return lines.length ? ['## More of the conversation', LEGEND, ...lines].join('\n') : '';
+}
