@@ -63,8 +63,7 @@ await build({
 });
 await build({
   ...options,
-  entryPoints: ['scripts/mcp-sdk.ts', 'scripts/mcp.ts'],
-  external: ['./sc.cjs'],
+  entryPoints: ['scripts/mcp-sdk.ts'],
   minify: true,
 });
 await build({

@@ -54,8 +54,6 @@ export interface Setup {
   offSwitch?: { projectFile: string; find(settings: unknown): string | undefined };
   /** Rules for what the model may run unasked, and for the exceptions to those. */
   permissions?: Record<'allow' | 'ask', string[]>;
-  /** Those of the rules that 0.1 added. It had no hooks but `CORE_HOOKS`. */
-  firstRules?: string[];
   server?: { key: string; entry: object };
   skill?: { folder: string /** How the skill must spell the command. */; command?: string };
   /** What the person still has to do. */

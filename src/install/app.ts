@@ -18,7 +18,6 @@ export const APP_BUNDLES = [
   ...PLUGIN_BUNDLES,
   'launch.cjs',
   'sc.cjs',
-  'mcp.cjs',
   'mcp-sdk.cjs',
 ].map((bundle) => `dist/${bundle}`);
 const SKILL = 'skills/session-continuity';

@@ -12,7 +12,7 @@ import { launchersFor } from './launchers.ts';
 import { installEnvironment, resolveSetup } from './manifest.ts';
 import { isOwnFile } from './own-file.ts';
 import { appFolder } from './precedence.ts';
-import { hasOurHooks, hasOurServer, isRegistered, missingRules, openSettings, ourHooks } from './registration.ts';
+import { hasOurServer, isRegistered, missingRules, openSettings, ourHooks } from './registration.ts';
 import { type Commands, smokeTestHooks } from './smoke-test.ts';
 
 export interface Check {
@@ -105,14 +105,10 @@ export function checkClient(client: string, project: string | undefined, expecte
     const json = openSettings(setup, text);
     if (!isRegistered(json, setup)) return absent;
     const hooks =
-      host && hasOurHooks(json, setup)
-        ? [...checkHooks(host, setup, json, again), ...checkOffSwitch(host, setup, root)]
-        : [];
+      host && setup.hooks ? [...checkHooks(host, setup, json, again), ...checkOffSwitch(host, setup, root)] : [];
     if (!setup.server) return hooks;
     if (!hasOurServer(json, setup)) return [failed(client, `${setup.file} lacks the MCP server`, again), ...hooks];
-    // An earlier release registered only the server, and that still works.
-    const offer = setup.hooks && !hooks.length ? `; \`install --host ${client}\` adds the hooks` : '';
-    return [passed(client, `the MCP server is registered in ${setup.file}${offer}`), ...hooks];
+    return [passed(client, `the MCP server is registered in ${setup.file}`), ...hooks];
   } catch (error) {
     return expected ? [failed(client, messageOf(error), `Mend ${setup.file}.`)] : [];
   }

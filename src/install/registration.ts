@@ -1,7 +1,7 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
 import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
-import { BUNDLES, CORE_HOOKS, type Setup } from '../hosts/setup.ts';
+import { BUNDLES, type Setup } from '../hosts/setup.ts';
 import { tryParse } from '../system/json.ts';
 import { isBlank, JsonFile, type Path } from './json-file.ts';
 import { isOwnFile, refuseAnothersFile } from './own-file.ts';
@@ -91,21 +91,6 @@ export const hasOurServer = (json: JsonFile, { server }: Setup): boolean =>
 export const isRegistered = (json: JsonFile, setup: Setup): boolean =>
   hasOurServer(json, setup) || hasOurHooks(json, setup);
 
-/** The rules that an install can have put in this file. Neither 0.1 nor its record says which release that was. */
-function installedRules(json: JsonFile, setup: Setup): Rule[] {
-  const hasLaterHook = eventsOf(setup).some(
-    (event) => !CORE_HOOKS.some((hook) => hook === event) && ourHooks(json, event).length > 0,
-  );
-  const isLater = hasLaterHook || !missingRules(json, setup).length;
-  return rulesOf(setup).filter(({ rule }) => isLater || setup.firstRules?.includes(rule));
-}
-
-/** Those of our rules that the file has, and that are not among `installed`. */
-const theirRules = (json: JsonFile, setup: Setup, installed: Rule[]): string[] =>
-  rulesOf(setup)
-    .filter((each) => findRule(json, each) && !installed.some(({ rule }) => rule === each.rule))
-    .map(({ rule }) => rule);
-
 export function originalOf(setup: Setup, text: string | undefined): Original {
   if (setup.own) return { blank: null, empty: {}, rules: [] };
   const json = openSettings(setup, text);
@@ -113,24 +98,20 @@ export function originalOf(setup: Setup, text: string | undefined): Original {
     const node = json.at(path);
     return node?.children?.length === 0 ? [[path.join('.'), json.sourceOf(node)] as const] : [];
   });
-  const rules = theirRules(json, setup, isRegistered(json, setup) ? installedRules(json, setup) : []);
+  // Beside our hooks, the rules are an earlier install's.
+  const theirs = isRegistered(json, setup) ? [] : rulesOf(setup).filter((rule) => findRule(json, rule));
   return {
     blank: text === undefined ? null : isBlank(text) ? text : undefined,
     empty: Object.fromEntries(empty),
-    rules,
+    rules: theirs.map(({ rule }) => rule),
   };
 }
 
-/** What an earlier install recorded, and the empty containers and the rules that this one is the first to need. */
-export function extendOriginal(known: Original, setup: Setup, text: string | undefined): Original {
-  if (setup.own) return known;
-  const json = openSettings(setup, text);
-  return {
-    ...known,
-    empty: { ...originalOf(setup, text).empty, ...known.empty },
-    rules: [...new Set([...known.rules, ...theirRules(json, setup, installedRules(json, setup))])],
-  };
-}
+/** What an earlier install recorded, and the empty containers that this one is the first to need. */
+export const extendOriginal = (known: Original, setup: Setup, text: string | undefined): Original => ({
+  ...known,
+  empty: { ...originalOf(setup, text).empty, ...known.empty },
+});
 
 /** The file with our entries after everybody else's. What is already there stays as it is. */
 export function withOurEntries(setup: Setup, text: string | undefined): string {
@@ -167,9 +148,9 @@ export function withoutOurEntries(setup: Setup, text: string, original: Original
   if (setup.own) return isOwnFile(text) ? undefined : text;
   const json = openSettings(setup, text);
   const before = json.text;
-  // One that is empty now holds nothing of ours, and an earlier release may not have recorded it.
+  // One that is empty now holds nothing of ours.
   const filled = containersOf(setup).filter((path) => json.at(path)?.children?.length);
-  const installed = original || hasOurHooks(json, setup) ? installedRules(json, setup) : [];
+  const installed = original || hasOurHooks(json, setup) ? rulesOf(setup) : [];
   const ours = installed.filter(({ rule }) => !original?.rules.includes(rule));
   for (const event of eventsOf(setup)) removeHooks(json, event);
   for (const rule of ours) {

@@ -86,7 +86,7 @@ test("somebody else's file of our name is neither replaced nor removed", () => {
   expect(treeOf(box.home)).toEqual(before);
 });
 
-test('Gemini settings in which an earlier release put only the server are given back byte for byte', () => {
+test('an empty container that holds nothing of ours is given back byte for byte', () => {
   const setup = resolveSetup('gemini');
   const earlier = { ...setup, hooks: undefined, events: undefined };
   const text = '{ "hooks": { } }';

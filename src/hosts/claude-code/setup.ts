@@ -4,12 +4,11 @@ import type { HookCommand, InstallEnvironment, Setup } from '../setup.ts';
 import { CORE_HOOKS, registerHooks } from '../setup.ts';
 import { FROM_HOME } from './powershell.ts';
 
-const ALLOWED_AT_FIRST =
-  'save resume brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt'.split(
+// The model may run these unasked. Those that erase, install or start another agent are left out.
+const ALLOWED =
+  'save resume brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt work rules log'.split(
     ' ',
   );
-// The model may run these unasked. Those that erase, install or start another agent are left out.
-const ALLOWED = [...ALLOWED_AT_FIRST, 'work', 'rules', 'log'];
 const SHELLS = ['Bash', 'PowerShell'];
 // Where PowerShell would not find the command, a briefing names these by its path.
 const IN_THE_FOOTER = ['save', 'resume', 'recall', 'log', 'decide'];
@@ -46,11 +45,9 @@ export function claudeSetup({ platform, home, env, app, node, project }: Install
   };
   const commandFor = (bundle: string, hook: HookName): HookCommand => {
     if (hook === 'Stop') return { ...run(bundle, hasShell ? 'async' : 'async-alone'), async: true };
-    // A teammate's installed copy may be too old to have the newer hooks.
-    const guard = project && !CORE_HOOKS.includes(hook) ? `[ -f "${ANY_USERS_APP}/dist/${bundle}" ] || exit 0; ` : '';
     // The summariser is the one subagent that has no type.
     const matcher = hook === 'SubagentStop' ? '^$' : undefined;
-    return { ...run(bundle), command: guard + run(bundle).command, matcher };
+    return { ...run(bundle), matcher };
   };
   return {
     file: join(folder, 'settings.json'),
@@ -71,7 +68,6 @@ export function claudeSetup({ platform, home, env, app, node, project }: Install
         `PowerShell(*session-continuity *${option}*)`,
       ]),
     },
-    firstRules: [...ALLOWED_AT_FIRST.map((name) => `Bash(session-continuity ${name} *)`), READ_THE_SKILL],
     skill: { folder: join(folder, 'skills', 'session-continuity') },
     advice:
       project &&
