@@ -9,7 +9,7 @@ const bundle = process.argv[2];
 process.argv[2] = join(dist, bundle);
 
 if (existsSync(process.argv[2])) require(join(dist, 'launch.cjs'));
-else if (bundle === 'session-start.cjs') {
+else if (bundle === 'session-start.cjs' && !process.argv.includes('part-2')) {
   const systemMessage =
     'session-continuity: this copy of the plugin has no built files. Add its marketplace with #release after the URL.';
   console.log(JSON.stringify({ systemMessage }));

@@ -47,7 +47,7 @@ for (const { path, text } of outputFiles) writeFileSync(path, text.replace(/[\u0
 // Older releases of Node would end in a stack trace, so each entry file first says what it needs.
 const NEEDS = `'session-continuity needs Node 20 from 20.16 on, or Node 22.3 or later. This is ' + process.version + '.'`;
 const ifOldNode = (action: string): { js: string } => ({ js: `if (!process.getBuiltinModule) { ${action} }` });
-const SAY_AT_START = `if (/session-start/.test(process.argv.join())) console.log(JSON.stringify({ systemMessage: ${NEEDS} })); return;`;
+const SAY_AT_START = `if (/session-start/.test(process.argv.join()) && !process.argv.includes('part-2')) console.log(JSON.stringify({ systemMessage: ${NEEDS} })); return;`;
 
 await build({
   ...options,

@@ -2,6 +2,7 @@ import { messageOf } from '../errors.ts';
 import type { HookName, HookReply } from '../hosts/host.ts';
 import type { HookCall } from '../hosts/registry.ts';
 import { HOSTS, hostInFlags, parseHookCall, sessionsInEnvironment } from '../hosts/registry.ts';
+import { SECOND_PART } from '../hosts/setup.ts';
 import { isShadowed } from '../install/precedence.ts';
 import { SessionId } from '../journal/records.ts';
 import { redact } from '../redact/redact.ts';
@@ -93,7 +94,7 @@ export function handleHook(
   { stdin, flags, launcher, startedAt }: HookInput,
   early?: (output: string) => void,
 ): string {
-  if (isSwitchedOff()) return '';
+  if (isSwitchedOff() || flags.includes(SECOND_PART)) return '';
   const hook = HOOKS[name];
   const progress: Progress = { reply: {} };
   const work = (): void => {

@@ -24,6 +24,8 @@ export interface HookCommand {
   matcher?: string;
 }
 
+export type Handler = HookCommand & { type: 'command'; timeout: number };
+
 /** Where one of our hooks stands in a settings file. */
 export interface HookPosition {
   hook: string;
@@ -41,7 +43,9 @@ export interface Setup {
   file: string;
   /** Whether the host accepts comments in it. */
   isLax: boolean;
-  hooks?: Record<string, HookCommand & { type: 'command'; timeout: number }>;
+  hooks?: Record<string, Handler>;
+  /** A second SessionStart hook, for a host whose limit on a briefing's length is per hook. */
+  secondPart?: Handler;
   /** The hook that each key of `hooks` runs, if the host has its own names for events. */
   events?: Record<string, HookName>;
   /** Set if `file` is ours alone: its text, and the commands that it makes the host run. */
@@ -76,31 +80,34 @@ export const PLUGIN_BUNDLES = ['opencode-plugin.cjs', 'pi-plugin.cjs'];
 /** The hooks that saving and restoring need. */
 export const CORE_HOOKS: HookName[] = ['SessionStart', 'PreCompact', 'Stop', 'SessionEnd'];
 
-/** One handler for each hook. Hosts allow SessionEnd three seconds at most. */
+/** The flag of the SessionStart hook that gives the second part of a long briefing. */
+export const SECOND_PART = 'part-2';
+
+/** Hosts allow SessionEnd three seconds at most. */
+export const handlerFor = (hook: HookName, command: HookCommand): Handler => ({
+  type: 'command',
+  ...command,
+  timeout: hook === 'SessionEnd' ? 3 : 10,
+});
+
 export const registerHooks = (
   hooks: HookName[],
   commandFor: (bundle: string, hook: HookName) => HookCommand,
-): Setup['hooks'] =>
-  Object.fromEntries(
-    hooks.map((hook) => [
-      hook,
-      { type: 'command', ...commandFor(BUNDLES[hook], hook), timeout: hook === 'SessionEnd' ? 3 : 10 },
-    ]),
-  );
+): Setup['hooks'] => Object.fromEntries(hooks.map((hook) => [hook, handlerFor(hook, commandFor(BUNDLES[hook], hook))]));
 
 type AppPlace = Pick<InstallEnvironment, 'platform' | 'app'>;
 
 /** A hook as a program with arguments, or on Windows as a line: only a shell starts a batch file. */
-export function launchHook(host: string, hook: HookName, { platform, app }: AppPlace): HookCommand {
+export function launchHook(host: string, hook: HookName, { platform, app }: AppPlace, ...flags: string[]): HookCommand {
   const { join } = pathsOn(platform);
   return platform === 'win32'
-    ? { command: `${windowsProgram(join(app, 'hook.cmd'))} ${BUNDLES[hook]} ${host}` }
-    : { command: '/bin/sh', args: [join(app, 'hook.sh'), BUNDLES[hook], host] };
+    ? { command: `${windowsProgram(join(app, 'hook.cmd'))} ${BUNDLES[hook]} ${[host, ...flags].join(' ')}` }
+    : { command: '/bin/sh', args: [join(app, 'hook.sh'), BUNDLES[hook], host, ...flags] };
 }
 
 /** A hook as a line for a shell. A missing launcher must not block the host. */
-export function hookLine(host: string, hook: HookName, place: AppPlace): string {
-  const { command, args } = launchHook(host, hook, place);
+export function hookLine(host: string, hook: HookName, place: AppPlace, ...flags: string[]): string {
+  const { command, args } = launchHook(host, hook, place, ...flags);
   return args ? `${command} ${args.map(shellWord).join(' ')} || true` : command;
 }
 

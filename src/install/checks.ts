@@ -12,7 +12,7 @@ import { launchersFor } from './launchers.ts';
 import { installEnvironment, resolveSetup } from './manifest.ts';
 import { isOwnFile } from './own-file.ts';
 import { appFolder } from './precedence.ts';
-import { hasOurServer, isRegistered, missingRules, openSettings, ourHooks } from './registration.ts';
+import { hasOurServer, isRegistered, isSecondPart, missingRules, openSettings, ourHooks } from './registration.ts';
 import { type Commands, smokeTestHooks } from './smoke-test.ts';
 
 export interface Check {
@@ -56,6 +56,7 @@ function checkHooks(host: Host, setup: Setup, json: JsonFile, again: string): Ch
   const events = setup.events ? Object.keys(setup.events) : CORE_HOOKS;
   const found = events.flatMap((hook) =>
     ourHooks(json, hook)
+      .filter((ours) => !isSecondPart(ours))
       .slice(0, 1)
       .map((ours) => ({ hook, ...ours })),
   );
@@ -63,6 +64,16 @@ function checkHooks(host: Host, setup: Setup, json: JsonFile, again: string): Ch
   if (missing.length) return [failed(`${host.name} hooks`, `${setup.file} lacks ${missing.join(', ')}`, again)];
   const commands = Object.fromEntries(found.map((ours) => [setup.events?.[ours.hook] ?? ours.hook, ours]));
   const checks = checkTrial(host, setup, commands, again);
+  const second = ourHooks(json, 'SessionStart')
+    .filter(isSecondPart)
+    .map((ours) => ({ hook: 'SessionStart', ...ours }));
+  if (setup.secondPart && !second.length)
+    checks.push(
+      passed(
+        `${host.name} briefings`,
+        `they have only their first part, since ${setup.file} lacks the second SessionStart hook. ${again}`,
+      ),
+    );
   const lacking = missingRules(json, setup).map(({ list }) => list);
   const allowsAll = json
     .at(['permissions', 'allow'])
@@ -73,7 +84,7 @@ function checkHooks(host: Host, setup: Setup, json: JsonFile, again: string): Ch
     checks.push(
       failed('permissions', `${setup.file} lacks ask rules, so a model can reach other projects unasked`, again),
     );
-  const unapproved = setup.checkApproval?.(found);
+  const unapproved = setup.checkApproval?.([...found, ...second]);
   if (unapproved) checks.push(failed(`${host.name} approval`, unapproved.detail, unapproved.cure));
   return checks;
 }

@@ -1,4 +1,4 @@
-import { BUNDLES, type InstallEnvironment } from '../hosts/setup.ts';
+import { BUNDLES, type InstallEnvironment, SECOND_PART } from '../hosts/setup.ts';
 import { encode } from '../store/format.ts';
 import { NOTICES_FOLDER } from '../store/notices.ts';
 import { DAMAGED_EXIT } from '../system/exit-codes.ts';
@@ -9,9 +9,13 @@ export const COMMANDS = ['session-continuity', 'sc', 'codex-continuity'];
 
 const NO_NODE = 'Node.js was not found, so nothing is saved.';
 
-/** Tells the person, and exits 0. An asynchronous hook's output is not shown, so its message waits for the next prompt. */
+/**
+ * Tells the person, and exits 0. An asynchronous hook's output is not shown, so its message waits for the next
+ * prompt. The hook for a briefing's second part leaves the telling to the first.
+ */
 const FAIL = `fail() {
   case " $flags " in
+    *" ${SECOND_PART} "*) exit 0 ;;
     *" async "*) mkdir -p "$notices" && echo "${encode({ kind: 'problem', text: '$1' }).replaceAll('"', '\\"')}" > "$notices/\${CLAUDE_CODE_SESSION_ID:-unknown}" && exit 0 ;;
   esac
   echo "{\\"systemMessage\\":\\"session-continuity: $1\\"}"
@@ -51,8 +55,10 @@ export const batchFile = (place: NodePlace, program: string): string =>
 const hookBatchFile = (place: NodePlace): string =>
   withNodeInBatch(
     place,
+    `if not defined node if "%3"=="${SECOND_PART}" exit /b 0`,
     `if not defined node (echo {"systemMessage":"session-continuity: ${NO_NODE}"} & exit /b 0)`,
-    '"%node%" "%~dp0dist\\launch.cjs" "%~dp0dist\\%1" %2',
+    '"%node%" "%~dp0dist\\launch.cjs" "%~dp0dist\\%1" %2 %3',
+    `if "%3"=="${SECOND_PART}" exit /b 0`,
     'if errorlevel 1 echo {"systemMessage":"session-continuity: its hook failed. Install it again."}',
     'exit /b 0',
   );

@@ -1,7 +1,7 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
 import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
-import { BUNDLES, type Setup } from '../hosts/setup.ts';
+import { BUNDLES, SECOND_PART, type Setup } from '../hosts/setup.ts';
 import { tryParse } from '../system/json.ts';
 import { isBlank, JsonFile, type Path } from './json-file.ts';
 import { isOwnFile, refuseAnothersFile } from './own-file.ts';
@@ -54,6 +54,8 @@ export function ourHooks(json: JsonFile, hook: string): FoundHook[] {
     });
   });
 }
+
+export const isSecondPart = (hook: FoundHook): boolean => lineOf(hook).split(' ').includes(SECOND_PART);
 
 function removeHooks(json: JsonFile, hook: string): void {
   for (let [found] = ourHooks(json, hook); found; [found] = ourHooks(json, hook)) {
@@ -120,10 +122,12 @@ export function withOurEntries(setup: Setup, text: string | undefined): string {
     return setup.own.text;
   }
   const json = openSettings(setup, text);
-  for (const [hook, { matcher, ...handler }] of Object.entries(setup.hooks ?? {})) {
-    if (ourHooks(json, hook).map(lineOf).join() === lineOf(handler)) continue;
-    removeHooks(json, hook);
-    json.append(['hooks', hook], { matcher, hooks: [handler] });
+  for (const [hook, first] of Object.entries(setup.hooks ?? {})) {
+    const wanted = hook === 'SessionStart' && setup.secondPart ? [first, setup.secondPart] : [first];
+    // Codex keeps approvals by position, so hooks that are right stay where they are and a further one goes last.
+    if (ourHooks(json, hook).some((found, i) => lineOf(found) !== lineOf(wanted[i]))) removeHooks(json, hook);
+    for (const { matcher, ...handler } of wanted.slice(ourHooks(json, hook).length))
+      json.append(['hooks', hook], { matcher, hooks: [handler] });
   }
   for (const { list, rule } of missingRules(json, setup)) json.append(['permissions', list], rule);
   if (setup.server) {

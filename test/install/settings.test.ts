@@ -64,7 +64,7 @@ describe('through the command', () => {
     expect(box.sc('install', ...hosts, '--dry-run')).toContain(settingsOf(box));
     expect(treeOf(box.home)).toEqual(before);
 
-    expect(box.sc('install', ...hosts)).toMatch(/approve the four[\s\S]*export PATH=/);
+    expect(box.sc('install', ...hosts)).toMatch(/approve the session[\s\S]*export PATH=/);
     expect(Object.keys(treeOf(box.home))).toEqual(
       expect.arrayContaining([
         '.agents/skills/session-continuity/SKILL.md',

@@ -1,7 +1,7 @@
 import { pathsOn } from '../../system/platform.ts';
 import type { HookName } from '../host.ts';
 import type { HookCommand, InstallEnvironment, Setup } from '../setup.ts';
-import { CORE_HOOKS, registerHooks } from '../setup.ts';
+import { BUNDLES, CORE_HOOKS, handlerFor, registerHooks, SECOND_PART } from '../setup.ts';
 import { FROM_HOME } from './powershell.ts';
 
 // The model may run these unasked. Those that erase, install or start another agent are left out.
@@ -57,6 +57,7 @@ export function claudeSetup({ platform, home, env, app, node, project }: Install
       [...CORE_HOOKS, 'SubagentStart', 'SubagentStop', ...(hasShell ? (['UserPromptSubmit'] as const) : [])],
       commandFor,
     ),
+    secondPart: handlerFor('SessionStart', run(BUNDLES.SessionStart, SECOND_PART)),
     permissions: {
       allow: [
         ...SHELLS.flatMap((shell) => ALLOWED.map((name) => `${shell}(session-continuity ${name} *)`)),

@@ -2,7 +2,7 @@ import { UsageError } from '../../errors.ts';
 import { readBytes } from '../../system/files.ts';
 import { pathsOn } from '../../system/platform.ts';
 import type { HookPosition, InstallEnvironment, Problem, Setup } from '../setup.ts';
-import { CORE_HOOKS, hookLine, registerHooks, sharedSkill } from '../setup.ts';
+import { CORE_HOOKS, handlerFor, hookLine, registerHooks, SECOND_PART, sharedSkill } from '../setup.ts';
 
 export function codexSetup(place: InstallEnvironment): Setup {
   if (place.project)
@@ -14,10 +14,11 @@ export function codexSetup(place: InstallEnvironment): Setup {
     isLax: false,
     // Codex asks for approval again when a command changes, so these name neither Node nor a version.
     hooks: registerHooks(CORE_HOOKS, (_, hook) => ({ command: hookLine('codex', hook, place) })),
+    secondPart: handlerFor('SessionStart', { command: hookLine('codex', 'SessionStart', place, SECOND_PART) }),
     skill: sharedSkill(place),
     checkApproval: (hooks) => checkApproval(folder, hooks),
     advice:
-      'Codex skips hooks until you approve them: start `codex` and approve the four session-continuity hooks (or use /hooks).',
+      'Codex skips hooks until you approve them: start `codex` and approve the session-continuity hooks (or use /hooks).',
   };
 }
 
@@ -28,9 +29,10 @@ function checkApproval(folder: string, hooks: HookPosition[]): Problem | undefin
     const event = hook.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
     return new RegExp(`hooks\\.json:${event}:${group}:${handler}["'][^[]*trusted_hash`).test(config);
   };
-  if (hooks.every(isApproved)) return undefined;
+  const waiting = hooks.filter((hook) => !isApproved(hook));
+  if (!waiting.length) return undefined;
   return {
-    detail: 'the hooks are not yet approved, so Codex skips them',
-    cure: 'Start `codex` and approve the four session-continuity hooks, or use /hooks.',
+    detail: `Codex skips the hooks that are not yet approved: ${waiting.map(({ hook }) => hook).join(', ')} (${waiting.length} of ${hooks.length})`,
+    cure: 'Start `codex` and approve the session-continuity hooks, or use /hooks.',
   };
 }
