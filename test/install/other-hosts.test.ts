@@ -107,7 +107,7 @@ test('no handler of a plugin throws, whatever it is given and whether or not the
     for (const handler of handlers) for (const input of [undefined, { sessionID: 's', event: {} }]) await handler(input, input);
     process.stdout.write(String(handlers.length));`,
   );
-  expect(succeeded(box.run(process.execPath, [script]))).toBe('12');
+  expect(succeeded(box.run(process.execPath, [script]))).toBe('16');
   rmSync(join(box.config, 'session-continuity/app'), { recursive: true });
   expect(succeeded(box.run(process.execPath, [script]))).toBe('0');
 });
