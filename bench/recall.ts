@@ -6,7 +6,7 @@ import { MAIN_LOG } from '../src/hosts/log.ts';
 import type { Cursor } from '../src/journal/cursor.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
 
-const BUDGET = 9500;
+const BUDGETS = [19_000, 9500];
 const phrases = z.array(z.string());
 const Labels = z.object({
   cases: z.array(
@@ -65,18 +65,17 @@ export function benchRecall(folder: string | undefined): void {
     const rows = readFileSync(join(folder, `${each.name}.jsonl`), 'utf8').split('\n');
     return { ...each, log: box.write(`${each.name}.jsonl`, `${rows.slice(0, each.lines).join('\n')}\n`) };
   });
-  const methods: Record<string, (log: string) => string> = {
-    briefing: (log) => box.sc('brief', '--transcript', log, '--budget', String(BUDGET)),
-    'prompts alone': (log) => dialogueIn(log, ['person']).slice(-BUDGET),
-    "dialogue's tail": (log) => dialogueIn(log, ['person', 'reply']).slice(-BUDGET),
+  const methods: Record<string, (log: string, budget: number) => string> = {
+    briefing: (log, budget) => box.sc('brief', '--transcript', log, '--budget', String(budget)),
+    'prompts alone': (log, budget) => dialogueIn(log, ['person']).slice(-budget),
+    "dialogue's tail": (log, budget) => dialogueIn(log, ['person', 'reply']).slice(-budget),
   };
-  const rows = Object.entries(methods).flatMap(([name, method]) => {
-    const results = logs.map((each) => ({ ...each, text: method(each.log) }));
-    return [
-      [`${name}, all`, score(results)],
-      [`${name}, every third`, score(results.filter((_, i) => i % 3 === 2))],
-    ];
-  });
-  console.log(`\nFacts and bare traps in ${cases.length} labelled sessions, at ${BUDGET} characters`);
+  const rows = BUDGETS.flatMap((budget) =>
+    Object.entries(methods).map(([name, method]) => [
+      `${name}, at most ${budget}`,
+      score(logs.map((each) => ({ ...each, text: method(each.log, budget) }))),
+    ]),
+  );
+  console.log(`\nFacts and bare traps in ${cases.length} labelled sessions`);
   console.table(Object.fromEntries(rows));
 }

@@ -1,7 +1,7 @@
 import { shortId } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
 import type { Quotes } from './conversation/fit.ts';
-import { isPersons, type Speech, withoutCode } from './conversation/speeches.ts';
+import { isPersons, type Speech } from './conversation/speeches.ts';
 import { turnsOf } from './conversation/write.ts';
 import type { Composed } from './render.ts';
 
@@ -26,9 +26,9 @@ function reasonFor(speech: Speech, quotes: Quotes): string | undefined {
     return speech.message.thinned ? 'the turn is so old that only a part of it is at hand' : undefined;
   if (isPersons(speech))
     return text === undefined
-      ? "the person's words had no room for it after the newest, the oldest and the longest messages"
+      ? "the person's words had no room for it, though all were cut to the same length"
       : "the person's message is longer than the length at which all of theirs fit";
-  if (text === withoutCode(speech)) return 'long code went first';
+  if (text === speech.prose) return 'long code went first';
   if (speech.role === 'remark') return 'remarks during a turn are given only for the newest turns';
   const what = speech.role === 'reply' ? 'the reply' : 'a plan or report';
   return text === undefined ? `newer turns took the room for ${what}` : `there was room for only a part of ${what}`;

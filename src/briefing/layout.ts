@@ -44,7 +44,7 @@ const ROWS: Row[] = [
   { section: otherSpecsSection, rank: 5, share: 0.05, short: 0.18 },
   { section: gitSection, rank: 3, share: 0.06, short: 0.16 },
   { section: picksSection, rank: 5, share: 0.25 },
-  { section: stoppedSection, rank: 1, share: 0.1 },
+  { section: stoppedSection, rank: 1, share: 0.1, short: 0.2 },
   { section: otherWorkSection, rank: 3, share: 0.08, short: 0.3 },
   { section: sessionsSection, rank: 3, share: 0.06, short: 0.2 },
 ];

@@ -133,10 +133,6 @@ export function goalSection({ state, measure, form }: BriefingInput): Section {
       ...(goal ? [noteLine(goal, state, limit)] : []),
       ...(state.title && !goal && form !== 'short' ? [`The session's title: ${quote(state.title, 120)}`] : []),
       ...(saved ? [`Latest request (saved): ${quote(saved.text, limit)}`] : []),
-      ...state.queue
-        .filter(Boolean)
-        .slice(-5)
-        .map((text) => `Typed, but not yet delivered to the agent: ${quote(text, limit)}`),
     ]);
   return (room) => shrink(room, measure, 1500, write);
 }

@@ -11,6 +11,7 @@ import type { BriefingInput } from './input.ts';
 import type { Section } from './section.ts';
 import { shrink, titled } from './section.ts';
 
+const TITLE = 'Where it stopped';
 const MOST_ACTIONS = 3;
 
 function haltLines(state: State): string[] {
@@ -73,11 +74,16 @@ function stateLines({ failedEdit, planning }: State): string[] {
 }
 
 /** What the conversation does not show of the session's end. */
-export function stoppedSection({ state, measure }: BriefingInput): Section {
+export function stoppedSection({ state, measure, form }: BriefingInput): Section {
   const { account, recap } = state;
   const write = (limit: number): string => {
     const said = (text: string): string => quote(excerpt(text, limit));
-    return titled('Where it stopped', [
+    const queued = state.queue
+      .filter(Boolean)
+      .slice(-5)
+      .map((text) => `Typed, but not yet delivered to the agent: ${said(text)}`);
+    if (form === 'short') return titled(TITLE, queued);
+    return titled(TITLE, [
       ...(account ? [`A model's account${state.turn ? ` (t${account.turn})` : ''}: ${said(account.text)}`] : []),
       ...(recap?.text && recap.turn === state.turn && recap.at >= state.actedAt
         ? [`A recap by the host's model: ${said(recap.text)}`]
@@ -85,6 +91,7 @@ export function stoppedSection({ state, measure }: BriefingInput): Section {
       ...(isMidTurn(state) && limit > 300 ? actionLines(state) : []),
       ...stateLines(state),
       ...haltLines(state),
+      ...queued,
     ]);
   };
   return (room) => shrink(room, measure, 3000, write);

@@ -3,7 +3,7 @@ export const GAP = '[…]';
 
 const TABLE = /^[ \t]*\|.*\n[ \t]*\|[ :|-]+$(?:\n[ \t]*\|.*)*/gm;
 /** Where a text may be cut, the best place first: after a line or a sentence, and else after a word. */
-const BREAKS = [/\n|[.!?]["”)]? |[。！？]/g, / /g];
+const BREAKS = [/\n|(?<!\d)[.!?]["”)]? |[。！？]/g, / /g];
 /** The part of a cut text that its end gets. */
 const END_SHARE = 0.4;
 

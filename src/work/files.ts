@@ -37,6 +37,8 @@ export function noteEdit(state: State, edit: EditedFile): void {
   if (edit.by !== 'subagent') noteSpec(state, path, edit.at);
   if (state.files.some((file) => file.path === path && file.at > edit.at)) return;
   noteWorkBranch(state);
+  // The person can leave plan mode by a key that no log records. In it, only the plan's own file is edited.
+  if (!isOutside(path) && !path.endsWith('.md')) state.planning = false;
   const work = workAt(state, edit.at);
   work.edits = (work.edits ?? 0) + 1;
   if (!edit.by) work.checks = undefined;

@@ -106,6 +106,12 @@ describe('when room is short', () => {
     },
   );
 
+  test('what the person said on refusing a call outlasts the prompts around it', () => {
+    const reason = 'Not that, I do the pushing myself.';
+    const script = (log) => chat(chat(log, 30).refused('git push', reason), 30, 'x');
+    expect(between(script, 3000)).toContain(`refusing "git push"> ${reason}`);
+  });
+
   test('long code goes before any prose', () => {
     const reply = `Before.\n\`\`\`ts\n${'const row = next();\n'.repeat(150)}\`\`\`\nAfter.`;
     const script = (log) => log.prompt('Show me.').reply(reply);

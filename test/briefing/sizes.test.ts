@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { bareInput } from '../../src/briefing/gather.ts';
 import { renderBriefing, renderParts } from '../../src/briefing/render.ts';
 import { compress } from '../../src/text/compress.ts';
+import { addMessages } from '../../src/work/dialogue.ts';
 import { apply } from '../../src/work/fold.ts';
 import { emptyState } from '../../src/work/state.ts';
 import { begin } from '../support/agent.ts';
@@ -73,6 +74,33 @@ test('after 400 turns the goal and the longer early messages are there, and the 
     expect(text).toMatch(new RegExp(`left out: ${lost} messages of the person's.*\`session-continuity log s1\``));
   }
   expect(JSON.stringify(input.state).length).toBeLessThan(90_000);
+});
+
+test("in a piece of 50 sessions the goal and the person's longer early messages are there", () => {
+  const rule = `Some background first. ${'They forward the file by mail. '.repeat(5)}So never write emails into it.`;
+  const input = inputOf([]);
+  for (let session = 0; session < 50; session++) {
+    const turns = turnsOf(8).map(([, reply], i) => [`Now tidy up helper ${session}.${i}, and test it.`, reply]);
+    const early = { 0: 'Build the ledger export.', 6: rule }[session];
+    const { messages } = inputOf(early ? turns.with(0, [early, 'Fine.']) : turns).state;
+    for (const message of messages) addMessages(input.state, [{ ...message, from: `old${session}` }]);
+  }
+  const [first] = renderParts(input);
+  expect(first).toContain('in session old0 of this work]\nt1 person> Build the ledger export.');
+  for (const kept of [rule, 'helper 49.7', '`session-continuity history` lists']) expect(first).toContain(kept);
+});
+
+test('the request of a very long turn is not thinned like an old message', () => {
+  const request = `Start. ${'Then do the next thing on the list. '.repeat(50)}End.`;
+  const input = inputOf([...turnsOf(300), [request, 'Starting.']]);
+  for (let i = 0; i < 100; i++) apply(input.state, { type: 'reply', text: 'Still at it. '.repeat(50), at: 9000 + i });
+  expect(renderBriefing(input)).toContain(request);
+});
+
+test("a part of a message that an earlier release stored apart is the person's again", () => {
+  const input = inputOf([]);
+  addMessages(input.state, [{ who: 'person', via: 'prompt', at: 1, turn: 1, text: 'Fix this:', paste: 'Error: boom' }]);
+  expect(renderBriefing(input)).toContain('person> Fix this:\n> Error: boom');
 });
 
 test('after a compaction only what the host keeps word for word gives way', () => {

@@ -38,6 +38,12 @@ test('a call that the log lost is not running once the agent has acted and repli
   expect(briefOf((log) => lost(log).edit('a.ts').remark('It is fixed.'))).not.toContain('no result recorded');
 });
 
+test('a session that has edited code is out of plan mode, though no plan was approved', () => {
+  const planning = (log) => log.prompt('Plan it.').tool('EnterPlanMode', {}, 'Entered plan mode.');
+  expect(briefOf(planning)).toContain('in plan mode');
+  expect(briefOf((log) => planning(log).prompt('Just do it.').edit('a.ts'))).not.toContain('in plan mode');
+});
+
 test('a step that the last words announce is not left looking undone', () => {
   const announced = (log) => log.prompt('Count the todos.').edit('a.ts').remark('Now I will raise the count.');
   expect(briefOf(announced)).not.toContain('After its last words');

@@ -1,7 +1,7 @@
 import { commonLength, excerpt, GAP } from '../../text/excerpt.ts';
 import { inOrderOfKeeping, LONG_MESSAGE } from '../../work/thin.ts';
 import type { Measure } from '../input.ts';
-import { CLOSING, isPersons, SHORT_ANSWER, type Speech, withoutCode } from './speeches.ts';
+import { CLOSING, isPersons, SHORT_ANSWER, type Speech } from './speeches.ts';
 import { marked, outcomeOf } from './write.ts';
 
 /** The text that is given of each speech. One that is left out has no entry. */
@@ -27,7 +27,7 @@ class Page {
     return this.measure(label + outcomeOf(message)) + 4;
   }
 
-  size(speech: Speech, text = withoutCode(speech)): number {
+  size(speech: Speech, text = speech.prose): number {
     return this.measure(marked(speech, text));
   }
 
@@ -46,7 +46,7 @@ class Page {
 
   /** The speech cut to a size of about `limit`, of which its end has `end`. */
   cut(speech: Speech, limit: number, end?: number): string {
-    const text = withoutCode(speech);
+    const text = speech.prose;
     const size = this.size(speech, text);
     if (size <= limit) return text;
     const scale = text.length / size;
@@ -68,7 +68,7 @@ class Page {
   giveMost(speech: Speech, reserve: number): void {
     const most = this.left - reserve - this.overhead(speech) + (this.costs.get(speech) ?? 0);
     // A cut text may have shorter lines, and so more marks, than the whole had.
-    if (!this.give(speech, withoutCode(speech), reserve) && most > SHORTEST.person / 3)
+    if (!this.give(speech, speech.prose, reserve) && most > SHORTEST.person / 3)
       this.give(speech, this.cut(speech, most * 0.95));
   }
 }
@@ -97,7 +97,7 @@ function givePersons(page: Page, said: Speech[], room: number): void {
 
 /** Whole messages from the newest back, until one does not fit. If that one ended a turn, it gets what is left. */
 function giveNewest(page: Page, newestFirst: Speech[], reserve: number): void {
-  const stop = newestFirst.find((speech) => !page.give(speech, withoutCode(speech), reserve));
+  const stop = newestFirst.find((speech) => !page.give(speech, speech.prose, reserve));
   if (stop?.role === 'reply' && (stop === newestFirst[0] || page.left - reserve > CLOSING + SHORTEST.reply))
     page.giveMost(stop, reserve);
 }

@@ -19,12 +19,17 @@ const ROOM_FOR_LEGEND = 1200;
 /** What is missing, and the commands that have it. */
 function leftOutNote({ state, command, footer }: BriefingInput, speeches: Speech[], quotes: Quotes): string[] {
   if (!state.leftOut && speeches.every((speech) => quotes.get(speech) === speech.text && !speech.isHeld)) return [];
-  const lost =
-    (state.leftOut?.typed ?? 0) + speeches.filter((speech) => isPersons(speech) && !quotes.has(speech)).length;
-  const what = `${lost ? `${count(lost, 'message')} of the person's, and ` : ''}older remarks of the agent's`;
-  const session = speeches.some(({ message }) => message.from) ? '<session>' : inline(shortId(state.id));
-  const how = footer ? '' : ` \`${command} log ${session}\` prints it all, and \`recall <words>\` searches it.`;
-  return [`${GAP} marks a cut. Also left out: ${what}.${how}`];
+  const missing = speeches.filter((speech) => !quotes.has(speech));
+  const typed = (state.leftOut?.typed ?? 0) + missing.filter(isPersons).length;
+  const what = [
+    typed && `${count(typed, 'message')} of the person's`,
+    (state.leftOut || !missing.every(isPersons)) && 'some of what the agent said',
+  ].filter(Boolean);
+  const log = speeches.some(({ message }) => message.from)
+    ? `\`${command} history\` lists the sessions, \`log <session>\` prints one`
+    : `\`${command} log ${inline(shortId(state.id))}\` prints it all`;
+  const how = footer ? '' : ` ${log}, and \`recall <words>\` searches it.`;
+  return [`${GAP} marks a cut.${what.length ? ` Also left out: ${what.join(', and ')}.` : ''}${how}`];
 }
 
 /** The conversation within `room`. */

@@ -20,6 +20,8 @@ export interface Speech {
   label: string;
   mark: string;
   text: string;
+  /** The same without long code, unless the person sent it. */
+  prose: string;
   /** The person's next message, where that needs this reply's end to be understood. */
   answer?: Message;
   /** Set if the reader has the whole text already, so that only its start is given. */
@@ -39,13 +41,11 @@ const HELD_PROMPTS = 20_000;
 /** The text without blank lines and padding, and the agent's without bold type. They take room and say nothing. */
 function tidy({ who, text }: Message): string {
   const lines = defused(text)
-    .split('\n')
-    .map((line) => line.trimEnd())
-    .filter(Boolean)
-    .join('\n')
-    .replace(/(?<=\S) {3,}/g, ' ');
+    .replace(/(?<=\S) {3,}/g, ' ')
+    .replace(/(?<!\s)\s*\n/g, '\n')
+    .trim();
   if (who === 'person') return lines;
-  return lines.replace(/(?<![\w/*])\*\*(?![\s/])([^*\n]{1,200})\*\*/g, '$1').replace(/-{4,}/g, '---');
+  return lines.replace(/(?<![\w/*])\*\*(?![\s/])([^*\n]{1,200})\*\*/g, '$1').replace(/([-─])\1{3,}/g, '$1$1$1');
 }
 
 /** Whether the work that a plan led to is over, though not every task may say so. */
@@ -119,12 +119,14 @@ export function listSpeeches(input: BriefingInput): Speech[] {
   const speeches = splitTurns(all).flatMap((turn) =>
     turn.map((message): Speech => {
       const isHeld = held.has(message);
+      const text = isHeld ? excerpt(tidy(message), ANCHOR, 0) : tidy(message);
       return {
         message,
         role: roleOf(message, turn),
         label: message === plan ? 'Approved plan' : labelOf(message),
         mark: MARKS[message.who],
-        text: isHeld ? excerpt(tidy(message), ANCHOR, 0) : tidy(message),
+        text,
+        prose: message.who === 'person' ? text : withoutLongCode(text),
         isHeld,
       };
     }),
@@ -140,6 +142,3 @@ export function listSpeeches(input: BriefingInput): Speech[] {
 }
 
 export const isPersons = ({ message }: Speech): boolean => message.who === 'person';
-
-/** The person's text is as it was sent. Anyone else's code can be read again in the files. */
-export const withoutCode = (speech: Speech): string => (isPersons(speech) ? speech.text : withoutLongCode(speech.text));
