@@ -29,11 +29,11 @@ test('reverts may follow each other, reach behind an earlier one, and take every
   expect(log.revert().ask('Start over on tax.').stop().resume()).not.toMatch(/coupon codes|tabs|floor/);
 });
 
-test('what was cleared stays out after a revert', () => {
+test('what was cleared stays out after a revert', async () => {
   const log = begun();
   const base = log.here;
   log.ask('Never use tabs.').reply().revert(base).ask('Add a cap.').reply().stop();
-  log.box.sc('clear', '--yes');
+  await log.box.scAwaited('clear', '--yes');
   const briefing = log.ask('Add a floor.').reply().stop().resume();
   expect(briefing).toContain('t1 person> Add a floor.');
   expect(briefing).not.toMatch(/coupon codes|a cap/);
@@ -57,11 +57,11 @@ test('a plan can be approved again once its approval was withdrawn', () => {
 
 test.each([{ subagent: { other: 'guardian' } }, { subagent: 'review' }, { internal: 'memory_consolidation' }])(
   'a log from %j is nobody’s session',
-  (source) => {
+  async (source) => {
     const { box } = begun();
     const helper = new CodexLog(box, { source }).ask('Assess this action.').reply().stop();
     expect(box.sc('resume')).toContain('Add coupon codes.');
-    box.sc('import');
+    await box.scAwaited('import');
     expect(box.stored + helper.brief()).not.toContain('Assess this');
   },
 );

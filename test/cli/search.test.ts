@@ -18,7 +18,7 @@ test('recall finds an aside from 400 turns ago by loosely remembered words, with
   expect(box.sc('recall', 'zeppelin')).toBe('Nothing matches.\n');
 });
 
-test('compress keeps its target, the order, preserved lines and the one decision among routine', () => {
+test('compress keeps its target, the order, preserved lines and the one decision among routine', async () => {
   const verbs = ['Compiled', 'Checked', 'Linked', 'Formatted', 'Copied'];
   const lines = Array.from(
     { length: 1500 },
@@ -27,7 +27,7 @@ test('compress keeps its target, the order, preserved lines and the one decision
   lines[700] = 'Orders go through the outbox table rather than straight to Kafka.';
   for (const i of [10, 1400]) lines[i] = `ticket T-${i} is open`;
   const input = lines.join('\r\n');
-  const { stdout } = new Sandbox({ git: false }).attempt(['compress', '--preserve', 'ticket'], { input });
+  const { stdout } = await new Sandbox({ git: false }).awaited(['compress', '--preserve', 'ticket'], { input });
   const places = stdout
     .trimEnd()
     .split('\n')

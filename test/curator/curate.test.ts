@@ -28,15 +28,15 @@ function session() {
   const model = standIn(box);
   const curate = (answer) => {
     model.answer(answer);
-    return box.attempt(['curate', '--with', model.shell]);
+    return box.awaited(['curate', '--with', model.shell]);
   };
   return { box, agent: agent.stop(), model, curate };
 }
 
-test('picks are quoted with speaker and turn, and nothing else of the answer is kept', () => {
+test('picks are quoted with speaker and turn, and nothing else of the answer is kept', async () => {
   const { box, agent, curate } = session();
   agent.sc('save', '--rule', 'No new dependencies');
-  const { stdout } = curate(
+  const { stdout } = await curate(
     'Sure! PLANTED\n- **rule:** {auditors}, {never use floats}, {skip the tests} 7777 PLANTED\nnext: run 1 PLANTED\nfinding: {money.js}\nobsolete: 1-400',
   );
   expect(sectionOf(stdout, 'Quotes that a model chose').trim().split('\n').slice(1)).toEqual([
@@ -51,14 +51,14 @@ test('picks are quoted with speaker and turn, and nothing else of the answer is 
   expect(box.sc('brief')).toContain('Rule — the person (t2)');
 });
 
-test('a later call holds the picks and what is new, and an heir keeps the result', () => {
+test('a later call holds the picks and what is new, and an heir keeps the result', async () => {
   const { box, agent, model, curate } = session();
-  curate('rule: {auditors}\nfinding: {money.js}');
+  await curate('rule: {auditors}\nfinding: {money.js}');
   chat(agent.reply(buried('Rounding has moved to cents.js.')), 5, 'till').stop();
   expect(box.sc('brief')).toContain('money.js');
-  curate('finding: {cents.js}\nobsolete: {money.js}');
+  await curate('finding: {cents.js}\nobsolete: {money.js}');
   expect(model.calls()[1].request).not.toContain('never use floats');
-  curate('finding: 1');
+  await curate('finding: 1');
   expect(model.calls()).toHaveLength(2);
   agent.exit();
   const briefing = begin(box).prompt('continue').compact();
@@ -68,33 +68,33 @@ test('a later call holds the picks and what is new, and an heir keeps the result
   expect(box.sc('brief')).not.toContain('auditors');
 });
 
-test('it reads only the turns that did not fit whole, and is not called when all did', () => {
+test('it reads only the turns that did not fit whole, and is not called when all did', async () => {
   const { box, model, curate } = session();
   box.settings({ budget: 19_000 });
-  curate('finding: 1');
+  await curate('finding: 1');
   expect(model.calls()).toEqual([]);
   box.settings({ budget: 5000 });
-  curate('finding: 1');
+  await curate('finding: 1');
   expect(model.calls()[0].request).toContain('money.js');
   expect(model.calls()[0].request).not.toMatch(/partial refunds/);
 });
 
-test('an answer that only withdraws a pick is taken', () => {
+test('an answer that only withdraws a pick is taken', async () => {
   const { box, agent, curate } = session();
-  curate('rule: {auditors}\nfinding: {money.js}');
+  await curate('rule: {auditors}\nfinding: {money.js}');
   chat(agent.prompt('Scrap that about the cents.').reply('Understood.'), 5, 'till').stop();
-  curate('obsolete: {auditors}');
+  await curate('obsolete: {auditors}');
   expect(box.sc('brief')).not.toContain('Rule — the person');
 });
 
-test('a request has no secret, nothing withdrawn, no file mention and at most 48,000 characters', () => {
+test('a request has no secret, nothing withdrawn, no file mention and at most 48,000 characters', async () => {
   const { box, agent, model, curate } = session();
   chat(
     agent.prompt(`Use ghp_${'a1B2'.repeat(9)} and read @/etc/hosts. Keep the till open.`).reply(buried('Yes.')),
     55,
   ).stop();
   box.sc('forget', 'auditors');
-  curate('goal: 1');
+  await curate('goal: 1');
   const [{ request }] = model.calls();
   expect(request.length).toBeGreaterThan(46_000);
   expect(request.length).toBeLessThanOrEqual(48_000);

@@ -42,11 +42,11 @@ test('with the setting on, Stop tells the person once for each level', () => {
   expect(noticeAt(150_000).notice).toContain('rollover');
 });
 
-test('maybe-rollover does what the status calls for', () => {
+test('maybe-rollover does what the status calls for', async () => {
   const agent = doWork(begin(new Sandbox()));
-  const action = (...flags) => JSON.parse(agent.sc('maybe-rollover', '--json', ...flags)).action;
-  expect([action(), agent.box.has('.claude')]).toEqual(['none', false]);
-  expect(action('--blocker', '--large-reads', '1')).toBe('checkpoint');
-  expect(action('--large-reads', '8')).toBe('rollover');
+  const action = async (...flags) => JSON.parse(await agent.scAwaited('maybe-rollover', '--json', ...flags)).action;
+  expect([await action(), agent.box.has('.claude')]).toEqual(['none', false]);
+  expect(await action('--blocker', '--large-reads', '1')).toBe('checkpoint');
+  expect(await action('--large-reads', '8')).toBe('rollover');
   expect(agent.box.json('status').rolloverPending).toBe(true);
 });

@@ -12,7 +12,8 @@ import { doWork, expectWork, REQUEST, RULE } from '../support/work.ts';
 const HOOKS = ['session-start', 'pre-compact', 'stop', 'session-end'];
 const PADDING = { padding: 'é'.repeat(100_000) };
 const errorLog = (box) => join(box.config, 'session-continuity/errors.log');
-const runAll = (box, options) =>
+const runAll = (box, options) => HOOKS.map((name) => box.hook(name, options));
+const launchAll = (box, options) =>
   Promise.all(HOOKS.map((name) => box.launch(process.execPath, [bundle(name)], options)));
 
 const hookAsUser = (agent, name, fields) => answerOf(agent.box.runAsUser([bundle(name)], agent.hookCall(fields)));
@@ -22,11 +23,11 @@ describe('bad input', () => {
     ['nothing', '', 'input was empty'],
     ['broken JSON', '{"session_id": "a', 'not a JSON object'],
     ['an id that climbs out', '{"session_id":"../../x"}', 'no usable session_id'],
-  ])('given %s, every hook exits 0, says why and loses nothing', async (_, input, cause) => {
+  ])('given %s, every hook exits 0, says why and loses nothing', (_, input, cause) => {
     const box = new Sandbox();
     doWork(new Agent(box)).stop();
     const before = treeOf(box.project);
-    for (const ran of await runAll(box, { input })) expect(answerOf(ran).notice).toContain(cause);
+    for (const ran of runAll(box, { input })) expect(answerOf(ran).notice).toContain(cause);
     expect(box.read(errorLog(box))).toContain(cause);
     expect(treeOf(box.project)).toEqual(before);
   });
@@ -37,9 +38,9 @@ describe('bad input', () => {
     { session_id: 's', source: 'new', timestamp: '2026-12-26T19:33:34Z' },
     { session_id: 's', transcript_path: '/home/dev/.gemini/tmp/app/chats/session-1.jsonl' },
     { session_id: 's', transcript_path: '/home/dev/.copilot/session-state/s/events.jsonl' },
-  ])("another client's payload is left alone in silence: %j", async (payload) => {
+  ])("another client's payload is left alone in silence: %j", (payload) => {
     const box = new Sandbox();
-    for (const ran of await runAll(box, { input: JSON.stringify(payload) }))
+    for (const ran of runAll(box, { input: JSON.stringify(payload) }))
       expect(ran).toEqual({ status: 0, stdout: '', stderr: '' });
     expect(box.stored).toBe('');
   });
@@ -55,7 +56,10 @@ describe('bad input', () => {
   );
 
   test('stdin that is left open does not hold a hook', async () => {
-    for (const ran of await runAll(new Sandbox(), {})) expect(ran.status).toBe(0);
+    for (const ran of await launchAll(new Sandbox(), {})) {
+      expect(ran.status).toBe(0);
+      expect(answerOf(ran).notice).toContain('input was empty');
+    }
   });
 
   test('a payload that comes in two parts is read whole', async () => {
@@ -111,7 +115,7 @@ describe('bad input', () => {
   test('the error log stays bounded', () => {
     const box = new Sandbox();
     box.write(errorLog(box), 'an old error\n'.repeat(6000));
-    box.run(process.execPath, [bundle('stop')]);
+    box.hook('stop');
     expect(statSync(errorLog(box)).size).toBeLessThan(1000);
   });
 });
@@ -236,11 +240,11 @@ describe('no litter', () => {
   test.each([
     ['SESSION_CONTINUITY=off', (box) => Object.assign(box.env, { SESSION_CONTINUITY: 'off' })],
     ['"enabled": false', (box) => box.settings({ enabled: false })],
-  ])('%s does nothing at all', async (_, turnOff) => {
+  ])('%s does nothing at all', (_, turnOff) => {
     const box = new Sandbox();
     turnOff(box);
     const agent = doWork(new Agent(box));
-    for (const ran of await runAll(box, agent.hookCall({ source: 'startup' }))) expect(ran.stdout).toBe('');
+    for (const ran of runAll(box, agent.hookCall({ source: 'startup' }))) expect(ran.stdout).toBe('');
     expect(box.stored).toBe('');
   });
 });

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { dockerIgnores } from '../../src/install/ignore-checks.ts';
-import { bundle, Sandbox, treeOf } from '../support/sandbox.ts';
+import { Sandbox, treeOf } from '../support/sandbox.ts';
 
 const faultsOf = (box) => {
   const { status, stdout } = box.attempt(['doctor', '--json']);
@@ -26,7 +26,7 @@ test('each thing that is wrong comes with its cure', () => {
   box.sc('install', '--host', 'claude', '--host', 'codex');
   box.sc('save', '--next', 'Add the JPY case');
   box.write('.claude/settings.local.json', '{"disableAllHooks": true}');
-  box.run(process.execPath, [bundle('stop')]);
+  box.hook('stop');
   expect(faultsOf(box)).toEqual({
     'codex approval': expect.stringContaining('approve'),
     docker: expect.stringContaining('.dockerignore'),

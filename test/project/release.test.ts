@@ -12,7 +12,7 @@ test('a release can be pushed from any clone, and its scripts keep their line en
   symlinkSync(join(ROOT, 'node_modules'), box.path('../node_modules'), 'junction');
   const release = (cwd, build) => {
     box.write(`${cwd}/dist/sc.cjs`, build);
-    succeeded(box.run(process.execPath, [join(ROOT, 'node_modules/tsx/dist/cli.mjs'), 'scripts/release.ts'], { cwd }));
+    succeeded(box.run(process.execPath, ['--import', 'tsx', 'scripts/release.ts'], { cwd }));
   };
   const push = () => box.git('-C', '../second', 'push', '-q', 'origin', 'release');
   release('.', 'one');

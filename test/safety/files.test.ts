@@ -7,7 +7,7 @@ import { bundle, Sandbox, treeOf } from '../support/sandbox.ts';
 import { doWork, RULE } from '../support/work.ts';
 
 test.each([
-  ['clear --all', (box) => box.sc('clear', '--all', '--yes')],
+  ['clear --all', (box) => box.scAwaited('clear', '--all', '--yes')],
   [
     'delete_session_permanently',
     async (box) => (await connect(box)).text('delete_session_permanently', { project_path: box.project }),

@@ -98,13 +98,13 @@ test("the first release's withdrawals still hide other wordings", () => {
 
 test.each(['Tr0ub4dor "&" horse', 'hunter2'])(
   'an erased secret, %s, is in no file of ours and does not come back',
-  (secret) => {
+  async (secret) => {
     const box = new Sandbox();
     const agent = begin(box).prompt(`${REQUEST} Staging opens with ${secret} today.`).edit('a.ts').stop();
     agent.sc('save', '--rule', `Staging takes ${secret}`, '--scope', 'repo', '--next', `Try ${secret}`);
     agent.sc('decide', `Keep ${secret} for now`);
     agent.sc('target', 'staging', `Staging and ${secret}`);
-    agent.sc('rollover');
+    await agent.scAwaited('rollover');
     agent.compact();
     const word = secret.slice(0, 7);
     expect(box.sc('forget', '--erase', '--dry-run', secret)).toContain('journal.jsonl');
