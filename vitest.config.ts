@@ -15,8 +15,11 @@ export default defineConfig({
     // These only end a test that hangs, so they leave room for a slow and busy machine.
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    // Tests share no state, and most of their time is spent waiting for a child process.
+    // Every test has a scratch home of its own, so a worker loads the source only once.
     isolate: false,
     maxWorkers: '100%',
+    // A sandbox changes the working folder, which only a process can do.
+    pool: 'forks',
+    experimental: { fsModuleCache: true },
   },
 });

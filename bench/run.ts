@@ -29,5 +29,5 @@ const cleanUp = useScratch();
 try {
   for (const [name, bench] of Object.entries(BENCHES)) if (!args.length || args.includes(name)) bench();
 } finally {
-  cleanUp();
+  await cleanUp();
 }
