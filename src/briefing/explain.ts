@@ -1,5 +1,5 @@
 import { shortId } from '../text/clip.ts';
-import { inline, quote } from '../text/plain.ts';
+import { inline } from '../text/plain.ts';
 import type { Quotes } from './conversation/fit.ts';
 import { isPersons, type Speech } from './conversation/speeches.ts';
 import { turnsOf } from './conversation/write.ts';
@@ -50,11 +50,15 @@ export const explain = ({ speeches, quotes }: Composed): Explanation[] =>
     }));
   });
 
+/** Turns with the same reason share a line, so that hundreds of them still fit in what a host shows of a command. */
 export function renderExplanation(explanations: Explanation[]): string {
-  const lines = explanations.map(
-    ({ session, turn, extent, why, text }) =>
-      `${session ? `${inline(shortId(session))} ` : ''}t${turn} ${quote(text, 40)} is ${extent}: ${why}`,
-  );
+  const groups = new Map<string, string[]>();
+  for (const { session, turn, extent, why } of explanations) {
+    const verdict = `${extent}: ${why}`;
+    const name = `${session ? `${inline(shortId(session))} ` : ''}t${turn}`;
+    groups.set(verdict, [...(groups.get(verdict) ?? []), name]);
+  }
+  const lines = [...groups].map(([verdict, turns]) => `${turns.join(', ')} — ${verdict}`);
   const rule =
     "Room goes to the person's words, then to the newest replies whole, then to the starts of older ones. Turns that are not listed are too old for any briefing.";
   return ['# Why each turn is whole, shortened or left out', rule, ...lines].join('\n');

@@ -107,7 +107,7 @@ export const BRIEF_OPTIONS = {
   transcript: excluding(['last'], text("brief from a host's log alone", '<file>')),
   budget: integer('the most characters to use, 500 or more', 500),
   last: flag('exactly what was last injected'),
-  explain: excluding(['target', 'last'], flag('also say why each line is in or out')),
+  explain: excluding(['target', 'last'], flag('also say why each turn is whole, shortened or left out')),
   summary: excluding(['target', 'last'], text("as after a compaction that gave this file's summary", '<file>')),
 };
 

@@ -49,7 +49,7 @@ export const redactCommand = defineCommand({
 
 export const compressCommand = defineCommand({
   usage: 'compress',
-  description: 'Keep the lines of stdin that matter most',
+  description: 'Keep the lines of stdin that --preserve names, then those with the rarest words',
   example: 'compress --tokens 500 --preserve ERROR < notes.md',
   options: {
     tokens: integer(`the most to keep, at four characters each (default: ${DEFAULT_TOKENS})`, 1),

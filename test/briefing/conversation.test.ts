@@ -170,10 +170,10 @@ describe('when room is short', () => {
   test('brief --explain says why each turn is whole, shortened or left out', () => {
     const log = chat(new ClaudeLog(new Sandbox({ git: false })), 70);
     const text = log.box.sc('brief', '--transcript', log.path, '--budget', '5000', '--explain');
-    expect(text).toMatch(/^t1 "Tell me about topic number 0." is shortened: the turn is so old/m);
+    expect(text).toMatch(/^t1, .* — shortened: the turn is so old/m);
     expect(text).toContain('topic number 0.\nagent: […]');
-    expect(text).toMatch(/^t60 .* is shortened: .*newer turns took the room/m);
-    expect(text).toMatch(/^t45 .* is left out: the person's words had no room/m);
-    expect(log.box.sc('brief', '--transcript', log.path, '--explain')).toMatch(/^t70 .* is whole/m);
+    expect(text).toMatch(/t60\b.* — shortened: .*newer turns took the room/m);
+    expect(text).toMatch(/t45\b.* — left out: the person's words had no room/m);
+    expect(log.box.sc('brief', '--transcript', log.path, '--explain')).toMatch(/t70 — whole/m);
   });
 });
