@@ -75,3 +75,14 @@ test("a patch edits each of its files, from the session's folder", () => {
     calls.map(({ id }) => ({ id, outcome: 'ok' })),
   );
 });
+
+test("Qwen's thoughts are no part of its reply", () => {
+  const box = new Sandbox({ git: false });
+  const [prompt, call] = box.read(fixture('qwen')).trim().split('\n').map(JSON.parse);
+  const parts = [{ text: 'Perhaps the sum overflows.', thought: true }, { text: 'The sum drops its last item.' }];
+  const rows = [prompt, { ...call, message: { role: 'model', parts } }];
+  const log = box.write('../qwen.jsonl', rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
+  const briefing = box.sc('brief', '--transcript', log);
+  expect(briefing).toContain('The sum drops its last item.');
+  expect(briefing).not.toContain('overflows');
+});

@@ -1,9 +1,11 @@
-import { rmSync } from 'node:fs';
+import { chmodSync, rmSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { identify } from '../../src/system/processes.ts';
+import { CodexLog } from '../adapters/codex-log.ts';
 import { Agent, begin, nextBriefing } from '../support/agent.ts';
 import { standIn } from '../support/curator.ts';
 import { Sandbox, treeOf } from '../support/sandbox.ts';
+import { hasShell } from '../support/system.ts';
 import { doWork, FAILURE, sectionOf } from '../support/work.ts';
 
 const chat = (agent, turns, topic = 'ledger') => {
@@ -178,4 +180,29 @@ test("only the user's settings turn it on", () => {
   expect(box.read(`${box.config}/session-continuity.json`)).toBe(
     '{\r\n  // mine\r\n  "window": 2,\r\n  "curator": true\r\n}',
   );
+});
+
+test.runIf(hasShell)("a host's own model is sent nothing that was said in another host", async () => {
+  const box = new Sandbox();
+  box.settings({ budget: 5000 });
+  const codex = new CodexLog(box)
+    .ask(buried('Feed the quokkas.', 90))
+    .edit('a.ts')
+    .reply(buried('The quokkas are fed.', 90))
+    .stop();
+  box.sc('save', '--session', codex.id, '--next', 'Count the quokkas');
+  const agent = begin(box).prompt('continue');
+  agent.sc('resume', codex.id);
+  chat(agent.edit('a.ts'), 12).stop();
+  const model = standIn(box);
+  model.answer('nothing');
+  chmodSync(box.write('../bin/claude', `#!/bin/sh\nexec node ${model.command[1]}\n`), 0o755);
+  box.env.PATH = `${box.path('../bin')}:${box.env.PATH}`;
+  await agent.scAwaited('curate');
+  // A command that the person names may see it all.
+  await agent.scAwaited('curate', '--with', model.shell);
+  const [own, named] = model.calls().map(({ request }) => request);
+  expect(own).toContain('ledger');
+  expect(own).not.toContain('quokkas');
+  expect(named).toContain('quokkas');
 });

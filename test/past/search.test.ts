@@ -197,3 +197,11 @@ test('a change that a bare yes asked for names the proposal', () => {
     'yes (to: Shall I pass the transcript path to the writer?)',
   );
 });
+
+test('what is said after a search is found by the next', () => {
+  const own = new Sandbox();
+  const agent = begin(own).prompt('Feed the quokkas.').edit('a.ts').reply('They are fed.').stop();
+  expect(own.sc('recall', 'quokkas')).toContain('Feed the quokkas.');
+  agent.prompt('Now walk the wombats.').reply('They are walked.').stop();
+  expect(own.sc('recall', 'wombats')).toContain('Now walk the wombats.');
+});
