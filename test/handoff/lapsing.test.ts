@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { begin, nextBriefing } from '../support/agent.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { inProcess, Sandbox } from '../support/sandbox.ts';
 import { doWork, FAILURE } from '../support/work.ts';
 
 const HOUR = 3_600_000;
@@ -29,7 +29,8 @@ function handedOver(box: Sandbox, hours = 0) {
   return { rollover: briefing.includes(FAILURE), laterWork: briefing.includes(OTHER_RULE) };
 }
 
-test('a rollover comes before later work for 24 hours, and then lapses', async () => {
+// Only this process's clock is moved.
+test.runIf(inProcess)('a rollover comes before later work for 24 hours, and then lapses', async () => {
   const { box, finishBoth } = await rolledOver();
   finishBoth();
   expect(handedOver(box, 23)).toEqual({ rollover: true, laterWork: false });

@@ -200,8 +200,13 @@ test('a change that a bare yes asked for names the proposal', () => {
 
 test('what is said after a search is found by the next', () => {
   const own = new Sandbox();
-  const agent = begin(own).prompt('Feed the quokkas.').edit('a.ts').reply('They are fed.').stop();
+  // Only an earlier session is searched through its stored index.
+  const moveOn = () => begin(own).prompt('Paint the shed.').edit('shed.css').reply('It is painted.').exit();
+  const agent = begin(own).prompt('Feed the quokkas.').edit('a.ts').reply('They are fed.').exit();
+  moveOn();
   expect(own.sc('recall', 'quokkas')).toContain('Feed the quokkas.');
-  agent.prompt('Now walk the wombats.').reply('They are walked.').stop();
+  agent.start('resume');
+  agent.prompt('Now walk the wombats.').reply('They are walked.').exit();
+  moveOn();
   expect(own.sc('recall', 'wombats')).toContain('Now walk the wombats.');
 });
