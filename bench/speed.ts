@@ -1,5 +1,5 @@
 import { cpSync, rmSync } from 'node:fs';
-import { withdrawalHash } from '../src/facts/tombstones.ts';
+import { withdrawalHash } from '../src/facts/withdrawals.ts';
 import { encode } from '../src/store/format.ts';
 import { DAY } from '../src/text/time.ts';
 import { ClaudeLog } from '../test/support/claude-log.ts';

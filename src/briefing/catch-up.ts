@@ -1,8 +1,8 @@
 import { decidedAt } from '../facts/decision.ts';
+import { isOpenItem } from '../facts/notes.ts';
 import { listSome, shortId } from '../text/clip.ts';
 import { excerpt } from '../text/excerpt.ts';
 import { bullets, inline, quote } from '../text/plain.ts';
-import { isOpenItem } from '../work/notes.ts';
 import { BRIEFING_TITLE } from '../work/own-text.ts';
 import type { State } from '../work/state.ts';
 import { listNextSteps } from '../work/state.ts';

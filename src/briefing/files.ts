@@ -1,6 +1,6 @@
+import { splitFileNote } from '../facts/notes.ts';
 import { listSome } from '../text/clip.ts';
 import { inline } from '../text/plain.ts';
-import { splitFileNote } from '../work/notes.ts';
 import type { EditedFile } from '../work/state.ts';
 import type { BriefingInput } from './input.ts';
 import { originOf } from './labels.ts';

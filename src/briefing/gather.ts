@@ -2,7 +2,6 @@ import { activeDecisions } from '../facts/decision.ts';
 import { listLastingRules } from '../facts/lasting-rules.ts';
 import { otherNotes, readSessionFile } from '../facts/session-file.ts';
 import { allDecisions } from '../facts/shared-decisions.ts';
-import { applyOverrides, applyOverridesToSummary } from '../facts/shown.ts';
 import { findHost } from '../hosts/registry.ts';
 import type { Session } from '../journal/session.ts';
 import { sessionStatus } from '../journal/status.ts';
@@ -15,9 +14,10 @@ import type { CommandContext } from '../work/caller.ts';
 import { driftSince, fromRoot } from '../work/drift.ts';
 import type { SessionList } from '../work/latest.ts';
 import { listSessions } from '../work/latest.ts';
-import { isOpen, listRecentPieces, toOtherWork } from '../work/standing.ts';
-import { emptyState, type State } from '../work/state.ts';
-import { type SessionSummary, summarizeSession, summaryBranch } from '../work/summary.ts';
+import { describePieces } from '../work/names.ts';
+import { listPieces, type Piece, workState } from '../work/pieces.ts';
+import { listOpenPieces } from '../work/standing.ts';
+import { memberId, type State } from '../work/state.ts';
 import type { HostSummary } from './host-summary.ts';
 import type { BriefingInput, GitFacts, SpecDetail } from './input.ts';
 
@@ -28,6 +28,8 @@ export interface BriefingRequest {
   session?: Session;
   /** The session that will read it. */
   readerId?: string;
+  /** The reader asked for this very session. */
+  isNamed?: boolean;
   afterCompaction?: boolean;
   summary?: HostSummary;
   /** The reader's start folder, from the root. */
@@ -97,23 +99,21 @@ export const bareInput = (state: State, budget: number): BriefingInput => ({
 /** Everything that a full briefing tells: the session, if there is one, and the project as it is now. */
 export function collectBriefingInput(project: Project, request: BriefingRequest): BriefingInput {
   const { session, readerId, afterCompaction = false, folder } = request;
-  const { settled, running, all } = request.others ?? listSessions(project, readerId);
+  const { running } = request.others ?? listSessions(project, readerId);
   const file = readSessionFile(project, true);
-  const state = applyOverrides(session?.project ?? project, session?.latest ?? emptyState(''), file?.added);
+  const state = workState(session?.project ?? project, session, file?.added, request.isNamed);
   const specs = readCatalogue(project, state.folder || folder, project.isInHook);
   const active = findActiveSpec(specs, state);
   const status = session && (session.id === readerId ? 'own' : sessionStatus(state));
   const isOther = ({ id }: { id: string }): boolean => id !== state.id && !state.ancestors.includes(id);
   const { window } = project.settings;
-  const told = session ? [summarizeSession(state)] : [];
-  const pieces = listRecentPieces(project, [...told, ...all.filter(({ id }) => id !== state.id)]).filter(
-    ({ sessions }) => !sessions.includes(state.id),
-  );
-  // Work in another terminal here has a line of its own.
-  const open = pieces.filter((piece) => !running.some(({ id }) => id === piece.head.id) && isOpen(piece));
+  const isOtherPiece = (piece: Piece): boolean =>
+    // Work in another terminal here has a line of its own.
+    !piece.has(memberId(state)) && !running.some(({ id }) => id === piece.head.id) && piece.head.id !== readerId;
+  const open = listOpenPieces(project).filter(isOtherPiece);
   const { branch } = project.position();
-  const isPast = (summary: SessionSummary): boolean =>
-    pieces.some((piece) => piece.head.id === summary.id && !open.includes(piece)) && summaryBranch(summary) === branch;
+  const isPast = (piece: Piece): boolean =>
+    piece.head.real && piece.head.place.root === project.root && piece.branch === branch && !open.includes(piece);
   const mostEarlier = status === 'own' ? 0 : Math.max(0, window - (session ? 1 : 0) - open.length);
   const [workTree = project.root] = state.roots;
   const isHere = !session || session.folder === project.memory;
@@ -123,7 +123,7 @@ export function collectBriefingInput(project: Project, request: BriefingRequest)
     unread: session?.unread ?? 0,
     afterCompaction,
     summary: request.summary,
-    otherWork: open.map((piece) => toOtherWork(piece, project)),
+    otherWork: describePieces(open, project),
     window,
     workTree: workTree === project.root || isHere ? undefined : workTree,
     drift: status && isHere && status !== 'own' && status !== 'running' ? driftSince(project, state) : undefined,
@@ -132,10 +132,10 @@ export function collectBriefingInput(project: Project, request: BriefingRequest)
     activeSpec: active && readSpecDetail(project, active),
     specs: byUrgency(specs.filter((spec) => spec !== active)),
     running: running.filter(isOther),
-    earlier: settled
-      .filter((summary) => isOther(summary) && isPast(summary))
+    earlier: listPieces(project)
+      .filter((piece) => isPast(piece) && isOtherPiece(piece))
       .slice(0, mostEarlier)
-      .map((summary) => applyOverridesToSummary(project, summary)),
+      .map(({ head, summary }) => ({ ...head, ...summary })),
     otherNotes: otherNotes(project, file),
     git: readGitFacts(project, request),
   };
@@ -143,6 +143,15 @@ export function collectBriefingInput(project: Project, request: BriefingRequest)
 
 /** The same, for the caller of a command. */
 export const briefingInputFor = (
-  { project, caller, folder, command, footer }: CommandContext,
+  { project, caller, folder, command, footer, named }: CommandContext,
   session: Session | undefined,
-): BriefingInput => ({ ...collectBriefingInput(project, { session, readerId: caller?.id, folder }), command, footer });
+): BriefingInput => ({
+  ...collectBriefingInput(project, {
+    session,
+    readerId: caller?.id,
+    folder,
+    isNamed: session !== undefined && named !== undefined && session.id.startsWith(named),
+  }),
+  command,
+  footer,
+});

@@ -4,7 +4,6 @@ import type { Change } from '../git/changes.ts';
 import type { Commit, Stash } from '../git/git.ts';
 import type { Host } from '../hosts/host.ts';
 import type { SpecSummary } from '../specs/spec.ts';
-import type { Piece } from '../work/pieces.ts';
 import type { State } from '../work/state.ts';
 import type { SessionSummary } from '../work/summary.ts';
 import type { HostSummary } from './host-summary.ts';
@@ -48,7 +47,12 @@ export interface SpecDetail extends SpecSummary {
   questions: string[];
 }
 
-export interface OtherWork extends Pick<Piece, 'name' | 'branch' | 'goal' | 'next' | 'lastAt'> {
+export interface OtherWork {
+  name: string;
+  branch?: string;
+  goal: string;
+  next?: string;
+  lastAt: number;
   /** Set if it lies in another work tree. */
   workTree?: string;
 }

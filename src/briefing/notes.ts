@@ -1,10 +1,11 @@
 import { decidedAt } from '../facts/decision.ts';
 import { itemKey } from '../facts/ids.ts';
+import { isOpenItem } from '../facts/notes.ts';
 import { markLifted, repeatsRule } from '../facts/rules.ts';
 import { parseBlock } from '../journal/checkpoint-block.ts';
 import type { ItemKind, Note } from '../journal/records.ts';
 import { inline, quote } from '../text/plain.ts';
-import { isOpenItem, noteObsolete } from '../work/notes.ts';
+import { noteObsolete } from '../work/notes.ts';
 import { findGoal } from '../work/requests.ts';
 import type { State } from '../work/state.ts';
 import { openTasks } from '../work/state.ts';

@@ -1,5 +1,6 @@
 import template from '../../templates/SESSION.md';
 import type { Decision } from '../facts/decision.ts';
+import { splitFileNote } from '../facts/notes.ts';
 import type { LastingRule } from '../facts/rules.ts';
 import { markLifted } from '../facts/rules.ts';
 import type { Message } from '../journal/records.ts';
@@ -7,7 +8,6 @@ import { shortId } from '../text/clip.ts';
 import { bullets, fillTemplate, inline, quote } from '../text/plain.ts';
 import { formatMinute } from '../text/time.ts';
 import { isBare } from '../work/answers.ts';
-import { splitFileNote } from '../work/notes.ts';
 import { findOpening, latestRequests, sessionTitle } from '../work/requests.ts';
 import type { State } from '../work/state.ts';
 import { failureLine } from './checks.ts';

@@ -114,7 +114,7 @@ export function sessionsSection(input: BriefingInput): Section {
   const runningLine = (summary: SessionSummary): string =>
     `Running in another terminal: ${shortId(summary.id)}${
       summary.files.length
-        ? `, ${summary.progress?.idle ? 'between turns after ' : ''}editing ${listSome(
+        ? `, ${summary.idle ? 'between turns after ' : ''}editing ${listSome(
             summary.files.map((path) => inline(path, 100)),
             5,
           )}`

@@ -1,6 +1,4 @@
 import { isOwnCommand } from '../checks/outcome.ts';
-import type { IsWithdrawn } from '../facts/withdrawn.ts';
-import { withoutWithdrawnText } from '../facts/withdrawn.ts';
 import type { EventOf, SessionEvent } from '../journal/events.ts';
 import type { Placed } from '../journal/placed.ts';
 import { resultsIn, withoutQueueRepeats } from '../journal/placed.ts';
@@ -13,14 +11,14 @@ import { occasionOf } from './labels.ts';
 
 export interface TranscriptOptions {
   isWanted(placed: Placed): boolean;
-  isWithdrawn: IsWithdrawn;
+
   hostTitle?: string;
 }
 
 const OUTCOMES = { ok: '', failed: ' — failed', unknown: ' — result unknown' };
 
 /** Somebody's words under a label. They are indented, so that none can pose as a label, and no line outgrows a page. */
-function said(label: string, text: string): string[] {
+function said(label: string, text = ''): string[] {
   const lines = plain(text)
     .split('\n')
     .flatMap((line) => line.match(/.{1,4000}/gsu) ?? []);
@@ -28,48 +26,36 @@ function said(label: string, text: string): string[] {
   return shown.length === 1 ? [`${label}: ${shown[0]?.trim()}`] : shown.length ? [`${label}:`, ...shown] : [];
 }
 
-function eventLines(
-  event: SessionEvent,
-  state: State,
-  results: Map<string, EventOf<'result'>>,
-  isWithdrawn: IsWithdrawn,
-): string[] {
-  const scrub = (text = '', at = 0): string => withoutWithdrawnText(isWithdrawn, text, at);
+function eventLines(event: SessionEvent, state: State, results: Map<string, EventOf<'result'>>): string[] {
   switch (event.type) {
     case 'person':
-      return said(
-        `The person${occasionOf({ via: event.via, about: scrub(event.about) })}`,
-        scrub(event.text, event.at),
-      );
+      return said(`The person${occasionOf({ via: event.via, about: event.about })}`, event.text);
     case 'queue':
-      return said('The person, typed meanwhile', scrub(event.text, event.at));
+      return said('The person, typed meanwhile', event.text);
     case 'reply':
-      return said('The agent', scrub(event.text));
+      return said('The agent', event.text);
     case 'stop':
-      return said('The agent', scrub(event.reply));
+      return said('The agent', event.reply);
     case 'report':
-      return said("A subagent's report", scrub(event.text));
+      return said("A subagent's report", event.text);
     case 'plan':
-      return said('The approved plan', scrub(event.text));
+      return said('The approved plan', event.text);
     case 'edit':
       return [`Edited ${inline(relativePath(state.roots, event.path))}`];
     case 'call': {
       const { outcome = 'unknown', output } = results.get(event.id) ?? {};
       if (event.tool === 'edit') return [`Edited ${inline(relativePath(state.roots, event.text))}${OUTCOMES[outcome]}`];
-      if (event.tool !== 'command' || isOwnCommand(event.text) || isWithdrawn(event.text, event.at)) return [];
-      const printed =
-        outcome === 'failed' && scrub(output) ? `: ${quote(scrub(output).replaceAll('\n', ' | '), 300)}` : '';
+      if (event.tool !== 'command' || isOwnCommand(event.text) || !event.text) return [];
+      const printed = outcome === 'failed' && output ? `: ${quote(output.replaceAll('\n', ' | '), 300)}` : '';
       return [
-        `Ran \`${inline(scrub(event.text, event.at), 300)}\`${event.by ? ` (by the ${event.by})` : ''}${OUTCOMES[outcome]}${printed}`,
+        `Ran \`${inline(event.text, 300)}\`${event.by ? ` (by the ${event.by})` : ''}${OUTCOMES[outcome]}${printed}`,
       ];
     }
     case 'save':
       return [
-        ...said('Saved request', scrub(event.request, event.at)),
-        ...said('Saved account', scrub(event.account)),
-        ...event.items
-          .filter(({ text }) => !isWithdrawn(text, event.at))
-          .flatMap(({ kind, text }) => said(`Saved ${kind}`, text)),
+        ...said('Saved request', event.request),
+        ...said('Saved account', event.account),
+        ...event.items.flatMap(({ kind, text }) => said(`Saved ${kind}`, text)),
       ];
     case 'summary':
       return ['The context was compacted.'];
@@ -83,18 +69,14 @@ function eventLines(
 }
 
 /** A session's dialogue in order, with no selection. */
-export function transcriptLines(
-  state: State,
-  placed: Placed[],
-  { isWanted, isWithdrawn, hostTitle }: TranscriptOptions,
-): string[] {
+export function transcriptLines(state: State, placed: Placed[], { isWanted, hostTitle }: TranscriptOptions): string[] {
   const results = resultsIn(placed);
   let shownTurn: number | undefined;
   const lines = withoutQueueRepeats(placed)
     .filter(isWanted)
     .sort((a, b) => a.turn - b.turn)
     .flatMap(({ event, turn, branch }) => {
-      const own = eventLines(event, state, results, isWithdrawn);
+      const own = eventLines(event, state, results);
       if (!own.length || turn === shownTurn) return own;
       shownTurn = turn;
       return [
@@ -102,7 +84,7 @@ export function transcriptLines(
         ...own,
       ];
     });
-  const earlier = state.ancestors.filter((id) => !id.startsWith('target:')).map((id) => inline(shortId(id)));
+  const earlier = state.ancestors.map((id) => inline(shortId(id)));
   const continues = earlier.length ? ` It continues ${listSome(earlier.toReversed(), 8)}.` : '';
   return lines.length
     ? [

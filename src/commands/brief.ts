@@ -5,17 +5,18 @@ import { digestSummary } from '../briefing/host-summary.ts';
 import type { BriefingInput, SessionStatus } from '../briefing/input.ts';
 import { composeBriefing } from '../briefing/render.ts';
 import { Failure } from '../errors.ts';
-import { applyOverrides } from '../facts/shown.ts';
 import type { Host } from '../hosts/host.ts';
 import { identifyGivenLog } from '../journal/host-logs.ts';
 import { ingest } from '../journal/ingest.ts';
 import { Session } from '../journal/session.ts';
 import { Folder } from '../store/folder.ts';
 import { readLastBriefing } from '../store/last-briefing.ts';
+import { factLog, openStore } from '../store/store.ts';
 import { readExact } from '../system/files.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { resolveSession } from '../work/resolve.ts';
 import type { State } from '../work/state.ts';
+import { withFacts } from '../work/with-facts.ts';
 import { defineCommand } from './define.ts';
 import { briefTarget } from './handoff/target.ts';
 import type { Values } from './options.ts';
@@ -76,7 +77,14 @@ export function readGivenLog({ project }: CommandContext, file: string): GivenLo
   const session = new Session(project, id, 'read', new Folder(log));
   session.record([{ type: 'open', at: 0, source: host.name, roots: cwd ? [cwd] : [], folder: '', headless }]);
   ingest(session, { reader: host.logs, log }, project.deadline);
-  return { session, host, state: cwd === project.root ? applyOverrides(project, session.latest) : session.latest };
+  return {
+    session,
+    host,
+    state:
+      cwd === project.root
+        ? withFacts(session.latest, factLog(project), { members: [], tree: project.tree })
+        : session.latest,
+  };
 }
 
 export function briefGivenLog(
@@ -134,6 +142,9 @@ export const briefCommand = defineCommand({
       'Call at the start of a conversation. Returns a briefing: the goal, rules, decisions, next steps and files of the latest work.',
   },
   run({ context, options }) {
+    // An earlier release's files are still taken in first, since some are read only from their new place.
+    if (options.transcript === undefined) openStore(context.project);
+    context.project.isReadOnly = true;
     const data = chooseBrief(context, options);
     return { data, text: data.briefing + (data.explanation ? `\n\n${renderExplanation(data.explanation)}` : '') };
   },

@@ -9,11 +9,9 @@ import { buildRequest } from '../briefing/curator/request.ts';
 import { bareInput } from '../briefing/gather.ts';
 import type { BriefingInput } from '../briefing/input.ts';
 import { Failure } from '../errors.ts';
-import { withoutRemoved } from '../facts/shown.ts';
 import { askProgram } from '../hosts/client.ts';
 import { findHost } from '../hosts/registry.ts';
-import { persist } from '../journal/catch-up.ts';
-import { openAnywhere, openSession } from '../journal/open.ts';
+import { openSession } from '../journal/open.ts';
 import type { Session } from '../journal/session.ts';
 import { recordCall, withCuratorLock } from '../store/curator-calls.ts';
 import { Project } from '../store/project.ts';
@@ -21,7 +19,10 @@ import { remove } from '../system/files.ts';
 import { memo } from '../text/memo.ts';
 import { inline } from '../text/plain.ts';
 import type { CommandContext } from '../work/caller.ts';
+import { persist } from '../work/persist.ts';
+import { workState } from '../work/pieces.ts';
 import { resolveSession } from '../work/resolve.ts';
+import { openIndex } from '../work/session-index.ts';
 import type { Briefing, BriefOptions } from './brief.ts';
 import { BRIEF_OPTIONS, brief, briefGivenLog, readGivenLog } from './brief.ts';
 import { defineCommand } from './define.ts';
@@ -61,10 +62,7 @@ function chooseModel({ project, latest: state }: Session, shell: string | undefi
     throw new Failure(
       'Only a Claude Code or Codex session can be curated by its own host. Give --with, or set "curator" to a command.',
     );
-  const isSameHost = memo(
-    200,
-    (id: string) => id === state.id || openAnywhere(project, id)?.state.source === host.name,
-  );
+  const isSameHost = memo(200, (id: string) => id === state.id || openIndex(project).find(id)?.source === host.name);
   return { ask: host.askCheaply, maySend: isSameHost };
 }
 
@@ -97,10 +95,11 @@ async function consult(model: Model, input: BriefingInput, onCall?: (sent: numbe
 
 /** Calls the model for a stored session, notes the call, and journals its picks. Only for the holder of the lock. */
 async function curateSession(session: Session, model: Model, budget?: number): Promise<Outcome> {
-  const { project, id, latest } = session;
-  const input = bareInput(withoutRemoved(project, latest), budget ?? project.settings.budget);
+  const { project, id } = session;
+  const input = bareInput(workState(project, session), budget ?? project.settings.budget);
   const call = { at: Date.now(), session: id, until: listUnread(input).at(-1)?.message.at ?? 0 };
   const outcome = await consult(model, input, (characters) => recordCall({ ...call, characters }));
+
   const { curation, problem, sent } = outcome;
   if (problem) recordCall({ ...call, characters: sent, problem: inline(project.redact(problem), 300) });
   // Meanwhile the session may have been cleared, or a secret erased from it.

@@ -4,11 +4,10 @@ import { activeDecisions, CATEGORIES, type Decision, IMPACTS } from '../facts/de
 import { copySharedDecisions, pin } from '../facts/pinned.ts';
 import { refreshSessionFile } from '../facts/session-md.ts';
 import { allDecisions, share, sharedDecisions } from '../facts/shared-decisions.ts';
-import { coverage, isSimilar } from '../text/overlap.ts';
+import { findNearTwin } from '../search/decisions.ts';
 import { inline } from '../text/plain.ts';
 import { shellWord } from '../text/quoting.ts';
 import { iso } from '../text/time.ts';
-import { contentWords } from '../text/words.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { defineCommand } from './define.ts';
 import { flag, oneOf, text, texts } from './options.ts';
@@ -39,9 +38,6 @@ function supersededBy(decisions: Decision[], given: string | undefined, command:
     `${matches.length ? 'Several decisions have' : 'No decision has'} the id "${inline(given, 40)}". \`${command} decisions\` lists them.`,
   );
 }
-
-const includes = (whole: string, part: string): boolean => contentWords(part).length > 2 && coverage(part, whole) === 1;
-const isNearTwin = (a: string, b: string): boolean => isSimilar(a, b, 0.6) || includes(a, b) || includes(b, a);
 
 export function decide({ project, command }: CommandContext, given: DecisionInput): DecisionResult {
   if (!given.decision.trim()) throw new UsageError('The decision is empty.');
@@ -77,7 +73,7 @@ export function decide({ project, command }: CommandContext, given: DecisionInpu
   refreshSessionFile(project);
 
   const others = activeDecisions([...known, decision]).filter(({ id }) => id !== decision.id);
-  const twin = others.findLast((other) => isNearTwin(other.decision, decision.decision));
+  const twin = findNearTwin(others, decision.decision);
   const warning = twin
     ? `This is close to ${twin.id}, "${inline(twin.decision, 100)}". If it replaces that one: ${command} decide ${shellWord(inline(decision.decision))} --supersedes ${shellWord(twin.id)}`
     : old?.shared && !shared

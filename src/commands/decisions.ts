@@ -9,13 +9,13 @@ import {
 } from '../facts/decision.ts';
 import { pinnedDecisions } from '../facts/pinned.ts';
 import { allDecisions } from '../facts/shared-decisions.ts';
-import { knownProjects, Project } from '../store/project.ts';
+import { answersQuery } from '../search/decisions.ts';
+import { Project } from '../store/project.ts';
+import { knownProjects } from '../store/projects.ts';
 import { tryStat } from '../system/files.ts';
-import { coverage } from '../text/overlap.ts';
 import { readPeriod } from '../text/period.ts';
 import { inline } from '../text/plain.ts';
 import { parseTime } from '../text/time.ts';
-import { contains, contentWords } from '../text/words.ts';
 import { defineCommand } from './define.ts';
 import { flag, oneOf, text } from './options.ts';
 
@@ -46,16 +46,15 @@ export function listDecisions(
 ): ListedDecision[] {
   const from = readPeriod({ since }, Date.now()).since;
   const everywhere = (): ListedDecision[] =>
-    knownProjects().flatMap(({ root, repository }) => {
+    knownProjects().flatMap(({ root }) => {
       const other = new Project(root);
-      return listedIn(other, tryStat(root) ? allDecisions(other) : pinnedDecisions(other, repository), all);
+      return listedIn(other, tryStat(root) ? allDecisions(other) : pinnedDecisions(other), all);
     });
   const listed = [
     ...(allProjects ? everywhere() : []),
     ...(project ? listedIn(project, allDecisions(project), all) : []),
   ];
-  const matches = (text: string): boolean =>
-    !query || contains(text, query) || (contentWords(query).length > 0 && coverage(query, text) === 1);
+  const matches = (text: string): boolean => !query || answersQuery(text, query);
   return [...new Map(listed.map((decision) => [decision.id, decision])).values()]
     .filter(
       (decision) =>

@@ -1,8 +1,7 @@
 import { basename, posix, relative, resolve } from 'node:path';
 import { parseCommand } from '../checks/steps.ts';
 import { UsageError } from '../errors.ts';
-import { readWithdrawals } from '../facts/withdrawals.ts';
-import { withoutWithdrawnText } from '../facts/withdrawn.ts';
+import { splitFileNote } from '../facts/notes.ts';
 import { sync } from '../journal/catch-up.ts';
 import type { EventOf } from '../journal/events.ts';
 import type { Placed } from '../journal/placed.ts';
@@ -12,10 +11,8 @@ import { readSearchIndex } from '../search/index-file.ts';
 import { countFitting } from '../search/query.ts';
 import type { Filter } from '../search/ranking.ts';
 import type { Reach } from '../search/reach.ts';
-import { matchOpen, projectsInReach } from '../search/reach.ts';
+import { listRowsInReach, matchOpen } from '../search/reach.ts';
 import { termsOf } from '../search/terms.ts';
-import { listCatalogue } from '../store/catalogue.ts';
-import { newestFirst } from '../store/session-index.ts';
 import { realPath, tryStat, withSlashes } from '../system/files.ts';
 import { excerpt } from '../text/excerpt.ts';
 import { isWithin, readPeriod } from '../text/period.ts';
@@ -26,8 +23,8 @@ import { contentWords } from '../text/words.ts';
 import { isBare } from '../work/answers.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { relativePath } from '../work/files.ts';
-import { splitFileNote } from '../work/notes.ts';
 import { withoutOwnText } from '../work/own-text.ts';
+import { openIndex } from '../work/session-index.ts';
 import { turnCommand } from './log.ts';
 import { readQuery } from './read-query.ts';
 /** One turn's change to a file. */
@@ -91,9 +88,9 @@ function findRequest(placed: Placed[], turn: number): { text: string; at: number
 
 function changesIn(session: Session, isMeant: (path: string) => boolean, filter: Filter): FileChange[] {
   const { roots } = session.state;
-  const placed = placeEvents(() => session.events());
+  const placed = placeEvents(session.events());
   const results = resultsIn(placed);
-  const isWithdrawn = readWithdrawals(session.project);
+
   const changes = new Map<string, FileChange>();
   for (const each of placed) {
     const { event, turn, branch } = each;
@@ -103,15 +100,14 @@ function changesIn(session: Session, isMeant: (path: string) => boolean, filter:
       .filter(isMeant)) {
       if (changes.has(`${turn} ${path}`)) continue;
       const request = findRequest(placed, turn);
-      const shown = (text: string | undefined, at?: number): string | null =>
-        inline(withoutWithdrawnText(isWithdrawn, text ?? '', at), 400) || null;
+      const shown = (text = ''): string | null => inline(text, 400) || null;
       changes.set(`${turn} ${path}`, {
         date: iso(event.at),
         session: session.id,
         turn,
         workTree: roots[0] ?? null,
         path,
-        request: shown(request?.text, request?.at),
+        request: shown(request?.text),
         reason: shown(
           findReason(
             placed.filter((other) => other.turn === turn),
@@ -152,8 +148,8 @@ export function fileHistory(
   const needle = termsOf(basename(given)).trim().split(' ')[0] ?? '';
   const isOpen = matchOpen();
   const changes: FileChange[] = [];
-  const sessions = projectsInReach(context.project, reach).flatMap((project) => listCatalogue(project));
-  for (const { session, lastAt } of newestFirst(sessions)) {
+  for (const { tree, row, lastAt } of listRowsInReach(context.project, reach)) {
+    const session = openIndex(tree).sessionOf(row);
     if (lastAt < filter.since || (changes.length >= limit && lastAt < parseTime(changes[limit - 1]?.date))) break;
     if (!isOpen(session) && !readSearchIndex(session).includes(needle)) continue;
     changes.push(...changesIn(sync(session.copy().load()), isMeant, filter).filter(hasWords));

@@ -13,7 +13,7 @@ function onlyOn(branch: string, state: State, work: Placed[]): State {
   return {
     ...state,
     branch,
-    // What it inherited led to its first turn.
+    // What an earlier release copied into it led to its first turn.
     messages: state.messages.filter(({ from, turn }) => turns.has(from ? 1 : turn)),
     commits: state.commits.filter(isOn),
     files: state.files.filter(isOn),
@@ -22,7 +22,9 @@ function onlyOn(branch: string, state: State, work: Placed[]): State {
 
 /** A session as it stood at `until`, or when it last left `branch`, with only that branch's work. Nothing if it has none. */
 export function partOf(session: Session, until: number, branch: string | undefined): State | undefined {
-  const placed = placeEvents(() => session.events()).filter(({ event }) => event.at <= until || event.type === 'open');
+  const placed = placeEvents(session.events()).filter(
+    ({ event }) => event.type === 'open' || (event.at <= until && event.type !== 'join'),
+  );
   const work = placed.filter(({ event }) => WORK.has(event.type));
   const last = work.findLast((each) => branch === undefined || each.branch === branch);
   if (!last) return undefined;

@@ -1,16 +1,15 @@
 import { isAmong } from '../briefing/files.ts';
 import { commitLabel } from '../briefing/labels.ts';
-import { personsPart, stateInBrief } from '../facts/session-md.ts';
-import { withoutRemoved } from '../facts/shown.ts';
 import { sync } from '../journal/catch-up.ts';
 import { journalName } from '../journal/journal.ts';
 import type { Session } from '../journal/session.ts';
 import { sessionStatus } from '../journal/status.ts';
 import type { Reach } from '../search/reach.ts';
-import { projectsInReach } from '../search/reach.ts';
-import { isImported } from '../store/archive.ts';
-import { listCatalogue } from '../store/catalogue.ts';
-import { newestFirst } from '../store/session-index.ts';
+import { listRowsInReach } from '../search/reach.ts';
+import { isImported } from '../store/places.ts';
+import type { Project } from '../store/project.ts';
+import { factLog } from '../store/store.ts';
+import { unlessBroken } from '../store/unless-broken.ts';
 import { orElse } from '../system/files.ts';
 import { listSome, shortId } from '../text/clip.ts';
 import type { Period } from '../text/period.ts';
@@ -19,8 +18,12 @@ import { inline } from '../text/plain.ts';
 import { ago, formatLocalMinute, iso, parseTime } from '../text/time.ts';
 import { isBare } from '../work/answers.ts';
 import type { CommandContext } from '../work/caller.ts';
+import { findPiece } from '../work/pieces.ts';
 import { findLeftToDo, sessionTitle } from '../work/requests.ts';
+import type { Row } from '../work/session-index.ts';
+import { newestFirst, openIndex } from '../work/session-index.ts';
 import { isRealWork, listNextSteps, noteTexts, type State } from '../work/state.ts';
+import { withFacts } from '../work/with-facts.ts';
 import { defineCommand } from './define.ts';
 import { partOf } from './history-part.ts';
 import { integer, REACH_OPTIONS } from './options.ts';
@@ -93,25 +96,31 @@ const mayName = ({ folder, id }: Session, branch: string): boolean =>
 interface Found {
   entry: HistoryEntry & Partial<StandUp>;
   lastAt: number;
-  ancestors: string[];
+  /** The piece of work that it is in. */
+  work?: string;
 }
 
-function findIn(stored: Session, period: Period, { since, until, branch }: Reach): Found | undefined {
-  const session = stored.copy().load();
-  const isClosed = session.state.ended || isImported(session);
-  if (isClosed && branch !== undefined && !mayName(session, branch)) return undefined;
-  const { latest, project } = isClosed ? session : sync(session);
+function findIn(project: Project, row: Row, period: Period, { since, until, branch }: Reach): Found | undefined {
+  const index = openIndex(project);
+  const isClosed = row.ended || row.place.kind === 'imported';
+  if (isClosed && branch !== undefined && !mayName(index.sessionOf(row), branch)) return undefined;
+  const session = isClosed ? index.load(row) : sync(index.load(row));
+  const { latest } = session;
   const isWhole = branch === undefined && latest.lastAt <= period.until;
   const part = isWhole ? latest : partOf(session, period.until, branch);
   if (!part || part.lastAt < period.since) return undefined;
-  const hasPeriod = (since ?? until) !== undefined;
-  const state = hasPeriod ? withoutRemoved(project, personsPart(part)) : stateInBrief(project, part);
+  const piece = findPiece(project, row.member);
+  const owners = { members: piece?.members ?? [], tree: '', until: isWhole ? undefined : part.lastAt };
+  const state = withFacts(part, factLog(project), owners);
+  // A session that carries work on is known by that work.
+  const task = piece && row.works.length && branch === undefined ? piece.summary.title : undefined;
   const entry = {
     ...toHistoryEntry(state),
+    ...(task ? { task } : {}),
     state: statusOf(latest),
-    ...(hasPeriod ? standUpOf(session, state, period) : {}),
+    ...((since ?? until) === undefined ? {} : standUpOf(session, state, period)),
   };
-  return { entry, lastAt: part.lastAt, ancestors: part.ancestors };
+  return { entry, lastAt: part.lastAt, work: piece?.id };
 }
 
 /** Past sessions, the latest first. Within a period, each also says what was asked, committed and left open. */
@@ -121,19 +130,20 @@ export function history(
 ): (HistoryEntry & Partial<StandUp>)[] {
   const period = readPeriod(reach, Date.now());
   const found: Found[] = [];
-  for (const { session, startedAt, lastAt } of newestFirst(projectsInReach(project, reach).flatMap(listCatalogue))) {
+  for (const { row, tree, lastAt } of listRowsInReach(project, reach)) {
     // The part that is asked for may have ended long before its session did.
     const isFull = found.length >= limit && found.filter((each) => each.lastAt >= lastAt).length >= limit;
     if (isFull || lastAt < period.since) break;
-    const one = startedAt > period.until ? undefined : findIn(session, period, reach);
-    if (one) found.push(one);
+    const one = row.startedAt > period.until ? [] : unlessBroken(project, () => findIn(tree, row, period, reach) ?? []);
+    found.push(...one.flat());
   }
+  openIndex(project).save();
   const continued = new Set<string>();
   return newestFirst(found)
     .slice(0, limit)
-    .map(({ entry, ancestors }) => {
-      const shown = entry.open && continued.has(entry.id) ? { ...entry, open: [] } : entry;
-      for (const id of ancestors) continued.add(id);
+    .map(({ entry, work = entry.id }) => {
+      const shown = entry.open && continued.has(work) ? { ...entry, open: [] } : entry;
+      continued.add(work);
       return shown;
     });
 }

@@ -1,11 +1,10 @@
-import { clearingOf, overrideLog } from '../facts/overrides.ts';
 import { listWorkTrees } from '../git/repository.ts';
 import { sync } from '../journal/catch-up.ts';
-import { journalName } from '../journal/journal.ts';
 import { loadOpenSession } from '../journal/open.ts';
-import { importedIn } from '../store/archive.ts';
 import type { OpenSession } from '../store/open-sessions.ts';
-import { knownProjects, Project } from '../store/project.ts';
+import { importedFolder } from '../store/places.ts';
+import type { Project } from '../store/project.ts';
+import { knownProjects } from '../store/projects.ts';
 import { isInside, tryStat } from '../system/files.ts';
 
 const MOST_COMMITS_TRIED = 3;
@@ -20,7 +19,7 @@ export function listRemovedTrees({ repository, repositoryKey }: Project): string
 
 /** A branch's name would prove nothing, since many repositories have the same. */
 function hasCommittedIn(project: Project, entry: OpenSession): boolean {
-  const session = loadOpenSession(project, { ...entry, root: project.root }, 'read', importedIn(project.own));
+  const session = loadOpenSession(project, { ...entry, root: project.root }, 'read', importedFolder(project));
   if (session.isStored) return true;
   return sync(session)
     .state.commits.filter(({ sha }) => /^[\da-f]{7,}$/.test(sha))
@@ -32,9 +31,3 @@ function hasCommittedIn(project: Project, entry: OpenSession): boolean {
 export const findRemovedTree = (project: Project, removed: string[], entry: OpenSession): string | undefined =>
   removed.find((root) => isInside(root, entry.cwd)) ??
   (project.repository && hasCommittedIn(project, entry) ? entry.cwd : undefined);
-
-/** Whether a session was imported or cleared while its work tree was still there. */
-export function wasSettledIn(root: string, id: string): boolean {
-  const tree = new Project(root);
-  return importedIn(tree.own).has(journalName(id)) || clearingOf(overrideLog(tree).read(), id) !== undefined;
-}

@@ -2,7 +2,7 @@ import { utimesSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as z from 'zod/mini';
-import { clearingOf, overrideLog } from '../facts/overrides.ts';
+import { clearingOf } from '../facts/clearings.ts';
 import { findRepository, isSameRepository } from '../git/repository.ts';
 import type { LogStats } from '../hosts/log.ts';
 import { HOSTS } from '../hosts/registry.ts';
@@ -10,28 +10,28 @@ import { sync } from '../journal/catch-up.ts';
 import { journalName } from '../journal/journal.ts';
 import { loadOpenSession } from '../journal/open.ts';
 import { SessionId } from '../journal/records.ts';
-import { unlessBroken } from '../search/reach.ts';
-import { importedIn, isImported, repositorySessions } from '../store/archive.ts';
-import { listCatalogue } from '../store/catalogue.ts';
 import type { OpenSession } from '../store/open-sessions.ts';
 import { listOpenSessions } from '../store/open-sessions.ts';
+import { importedFolder, listPlaces } from '../store/places.ts';
 import { Project, rootAround } from '../store/project.ts';
+import { factLog } from '../store/store.ts';
+import { unlessBroken } from '../store/unless-broken.ts';
 import { tryStat } from '../system/files.ts';
 import { tryParse } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
-import { count, listSome, shortId } from '../text/clip.ts';
+import { count, listSome } from '../text/clip.ts';
 import { memo } from '../text/memo.ts';
 import { inline } from '../text/plain.ts';
-import { DAY, formatDate, iso, parseTime } from '../text/time.ts';
+import { closeIndex, openIndex } from '../work/session-index.ts';
 import { defineCommand } from './define.ts';
-import { findRemovedTree, listRemovedTrees, wasSettledIn } from './import-removed.ts';
+import { findRemovedTree, listRemovedTrees } from './import-removed.ts';
 import { flag } from './options.ts';
 
 export interface ImportReport {
   imported: number;
   /** Sessions that were stored already, were cleared, or hold nothing. */
   known: number;
-  tooOld: { id: string; date: string }[];
+
   /** Sessions whose project's folder is gone, and those folders. */
   homeless: number;
   goneFolders: string[];
@@ -47,7 +47,7 @@ interface FoundLog {
 /** The size that each log had when it was last looked at, so that one with nothing to store is not offered again. */
 const SEEN = 'seen.json';
 const Seen = lazySchema(() => z.object({ sizes: z.record(z.string(), z.number()) }));
-const readSeen = ({ own }: Project): Record<string, number> => importedIn(own).read(SEEN, Seen)?.sizes ?? {};
+const readSeen = (project: Project): Record<string, number> => importedFolder(project).read(SEEN, Seen)?.sizes ?? {};
 
 /** The hosts' logs, with the root of each one's project, or none if that is gone. */
 function* findLogs(project: Project, everywhere: boolean): Generator<FoundLog> {
@@ -71,20 +71,22 @@ function* findLogs(project: Project, everywhere: boolean): Generator<FoundLog> {
 
 /** What is known of each work tree that logs are found for. */
 function treeFinder(): (root: string) => { tree: Project; seen: Record<string, number>; stored: Set<string> } {
+  const seen = new Map<string, Record<string, number>>();
   return memo(100_000, (root) => {
     const tree = new Project(root);
-    const stored = repositorySessions(tree).filter((session) => !isImported(session));
-    return { tree, seen: readSeen(tree), stored: new Set([...stored, ...listOpenSessions(root)].map(({ id }) => id)) };
+    const stored = listPlaces(tree).flatMap(({ kind, folder }) => (kind === 'imported' ? [] : folder.list('sessions')));
+    // A repository's work trees share their imported sessions.
+    const sizes = seen.get(tree.repositoryKey) ?? readSeen(tree);
+    seen.set(tree.repositoryKey, sizes);
+    return { tree, seen: sizes, stored: new Set([...stored, ...listOpenSessions(root).map(({ id }) => id)]) };
   });
 }
-
-const isTooOld = ({ settings }: Project, at: number): boolean => Date.now() - at > settings.retentionDays * DAY;
 
 /** Gives this project the logs of its repository's removed work trees. */
 function adoptLogs(project: Project, logs: FoundLog[]): FoundLog[] {
   const removed = listRemovedTrees(project);
   return logs.map(({ entry, stats }) => {
-    const isCandidate = !entry.root && isAbsolute(entry.cwd) && !isTooOld(project, stats.writtenAt);
+    const isCandidate = !entry.root && isAbsolute(entry.cwd);
     const [removedTree] = isCandidate ? unlessBroken(project, () => findRemovedTree(project, removed, entry)) : [];
     return { entry: removedTree ? { ...entry, root: project.root } : entry, stats, removedTree };
   });
@@ -95,22 +97,16 @@ export function hasLogsToImport(project: Project, everywhere = false): boolean {
   const treeAt = treeFinder();
   for (const { entry, stats } of findLogs(project, everywhere)) {
     const { tree, seen, stored } = entry.root ? treeAt(entry.root) : {};
-    if (
-      !tree?.settings.enabled ||
-      stored?.has(entry.id) ||
-      seen?.[entry.id] === stats.end ||
-      isTooOld(tree, stats.writtenAt)
-    )
-      continue;
-    if (clearingOf(overrideLog(tree).read(), entry.id)?.logs[entry.id] !== stats.end) return true;
+    if (!tree?.settings.enabled || stored?.has(entry.id) || seen?.[entry.id] === stats.end) continue;
+    if (clearingOf(factLog(tree), entry.id, tree.tree)?.end !== stats.end) return true;
   }
   return false;
 }
 
 /** Journals what is new in a log. Each batch names its stretch of the log, so an interrupted run is simply run again. */
-function importLog(tree: Project, entry: OpenSession, removedTree?: string): { lastAt: number; isNew: boolean } {
+function importLog(tree: Project, entry: OpenSession, removedTree?: string): boolean {
   tree.register();
-  const folder = importedIn(tree.own);
+  const folder = importedFolder(tree);
   const session = loadOpenSession(tree, entry, 'write', folder);
   const { source, at, headless, log } = entry;
   // With that root too, the names of its files are the repository's.
@@ -118,12 +114,11 @@ function importLog(tree: Project, entry: OpenSession, removedTree?: string): { l
     session.record([{ type: 'open', at, source, roots: [tree.root, removedTree], folder: '', headless, log }]);
   const before = session.isStored ? session.state.lastAt : -1;
   const { lastAt } = sync(session, Number.POSITIVE_INFINITY).state;
-  if (!session.isStored) return { lastAt: 0, isNew: false };
+  if (!session.isStored) return false;
   session.flush();
   // Retention goes by the journal's time.
   if (lastAt) utimesSync(folder.pathOf(journalName(entry.id)), lastAt / 1000, lastAt / 1000);
-  if (lastAt && isTooOld(tree, lastAt)) folder.remove(`sessions/${entry.id}`);
-  return { lastAt, isNew: lastAt > before };
+  return lastAt > before;
 }
 
 /** Takes in the hosts' logs for a repository, or for all. Nothing is written into any project. */
@@ -132,7 +127,7 @@ export async function importLogs(
   everywhere = false,
   onProgress: (done: number, all: number) => void,
 ): Promise<ImportReport> {
-  const report: ImportReport = { imported: 0, known: 0, tooOld: [], homeless: 0, goneFolders: [] };
+  const report: ImportReport = { imported: 0, known: 0, homeless: 0, goneFolders: [] };
   const treeAt = treeFinder();
   const logs = adoptLogs(project, [...findLogs(project, everywhere)]);
   for (const [i, { entry, stats, removedTree }] of logs.entries()) {
@@ -144,27 +139,18 @@ export async function importLogs(
       continue;
     }
     const { tree, seen, stored } = treeAt(entry.root);
-    const isUnchanged = seen[entry.id] === stats.end && importedIn(tree.own).has(journalName(entry.id));
-    const isSkipped =
-      !tree.settings.enabled ||
-      stored.has(entry.id) ||
-      isUnchanged ||
-      (removedTree && wasSettledIn(removedTree, entry.id));
-    const [outcome] = isSkipped
-      ? [{ lastAt: 0, isNew: false }]
-      : isTooOld(tree, stats.writtenAt)
-        ? [{ lastAt: stats.writtenAt, isNew: false }]
-        : unlessBroken(project, () => importLog(tree, entry, removedTree));
-    if (!outcome) continue;
-    if (outcome.lastAt && isTooOld(tree, outcome.lastAt))
-      report.tooOld.push({ id: entry.id, date: iso(outcome.lastAt) });
-    else report[outcome.isNew ? 'imported' : 'known']++;
+    const isUnchanged = seen[entry.id] === stats.end && importedFolder(tree).has(journalName(entry.id));
+    const isSkipped = !tree.settings.enabled || stored.has(entry.id) || isUnchanged;
+    const [isNew] = isSkipped ? [false] : unlessBroken(project, () => importLog(tree, entry, removedTree));
+    if (isNew === undefined) continue;
+    report[isNew ? 'imported' : 'known']++;
     if (!isSkipped) seen[entry.id] = stats.end;
   }
   for (const root of new Set(logs.map(({ entry }) => entry.root).filter(Boolean))) {
     const { tree, seen } = treeAt(root);
-    if (Object.keys(seen).length) importedIn(tree.own).write(SEEN, { sizes: seen });
-    listCatalogue(tree);
+    if (Object.keys(seen).length) importedFolder(tree).write(SEEN, { sizes: seen });
+    closeIndex(tree);
+    openIndex(tree).save();
     for (const warning of tree.warnings) project.warn(warning);
   }
   return report;
@@ -179,12 +165,10 @@ export const importCommand = defineCommand({
     const data = await importLogs(context.project, options.allProjects, (done, all) =>
       terminal.showProgress(`Importing ${done} of ${all}…`),
     );
-    const { imported, known, tooOld, homeless, goneFolders } = data;
-    const old = tooOld.map(({ id, date }) => `${shortId(id)} (${formatDate(parseTime(date))})`);
+    const { imported, known, homeless, goneFolders } = data;
     const lines = [
       `Imported ${count(imported, 'session')}${known ? `; ${known} had nothing new` : ''}.`,
-      old.length &&
-        `Too old for "retentionDays", so left out: ${listSome(old, 20)}. Raise that setting and run this again to keep them.`,
+
       homeless &&
         `Left out, since the folder is gone and nothing ties it to this repository: ${count(homeless, 'session')} in ${listSome(
           goneFolders.map((folder) => inline(folder)),

@@ -1,13 +1,10 @@
 import { transcriptLines } from '../briefing/transcript.ts';
 import { Failure, UsageError } from '../errors.ts';
-import { readWithdrawals } from '../facts/withdrawals.ts';
 import { isSameRepository } from '../git/repository.ts';
 import { findHost } from '../hosts/registry.ts';
-import { sync } from '../journal/catch-up.ts';
-import { openAnywhere } from '../journal/open.ts';
 import { placeEvents } from '../journal/placed.ts';
 import type { Session } from '../journal/session.ts';
-import { listCatalogue } from '../store/catalogue.ts';
+import { listRowsInReach } from '../search/reach.ts';
 import { tryStat } from '../system/files.ts';
 import { shortId } from '../text/clip.ts';
 import { pageOf } from '../text/pages.ts';
@@ -16,7 +13,10 @@ import { isWithin, readPeriod } from '../text/period.ts';
 import { inline } from '../text/plain.ts';
 import { shellWord } from '../text/quoting.ts';
 import type { CommandContext } from '../work/caller.ts';
-import { resolveSession } from '../work/resolve.ts';
+import { findPiece } from '../work/pieces.ts';
+import { findSession, resolveSession } from '../work/resolve.ts';
+import { openIndex } from '../work/session-index.ts';
+import { memberId } from '../work/state.ts';
 import { defineCommand } from './define.ts';
 import { integer, PERIOD_OPTIONS, text } from './options.ts';
 import { findSessionOrWork } from './work.ts';
@@ -46,17 +46,22 @@ function readTurns(given: string | undefined): [number, number] {
 function sessionsFor(context: CommandContext, id: string | undefined, period: Period, hasPeriod: boolean): Session[] {
   const { project } = context;
   if (id === undefined && hasPeriod && !context.named) {
-    const within = listCatalogue(project).filter(
-      ({ startedAt, lastAt }) => lastAt >= period.since && startedAt <= period.until,
-    );
-    return within.sort((a, b) => a.startedAt - b.startedAt).map(({ session }) => sync(session.copy().load()));
+    const within = listRowsInReach(project, {})
+      .map(({ row }) => row)
+      .filter(({ startedAt, lastAt }) => lastAt >= period.since && startedAt <= period.until);
+    return within.sort((a, b) => a.startedAt - b.startedAt).map((row) => openIndex(project).load(row));
   }
   const found = id === undefined ? resolveSession(context, 'read') : findSessionOrWork(context, id);
   if (!found) throw new Failure(`There is no session in ${project.root} yet.`);
   if (!('members' in found)) return [found];
   return found.sessions
-    .flatMap((each) => openAnywhere(project, each) ?? [])
+    .flatMap((each) => findSession(context, each, 'read') ?? [])
     .sort((a, b) => a.state.startedAt - b.state.startedAt);
+}
+
+function earlierSessions({ project, id, state }: Session): string[] {
+  const sessions = findPiece(project, memberId(state))?.sessions ?? [];
+  return sessions.slice(0, Math.max(0, sessions.indexOf(id)));
 }
 
 /** One page of a session's or a piece of work's dialogue, in order. With only a period, that of all sessions then. */
@@ -65,15 +70,11 @@ export function readLog(context: CommandContext, id: string | undefined, options
   const period = readPeriod(options, Date.now());
   const sessions = sessionsFor(context, id, period, (options.since ?? options.until) !== undefined && !options.turns);
   const lines = sessions.flatMap((session) =>
-    transcriptLines(
-      session.latest,
-      placeEvents(() => session.events()),
-      {
-        isWanted: ({ turn, event }) => turn >= first && turn <= last && isWithin(period, event.at),
-        isWithdrawn: readWithdrawals(session.project),
-        hostTitle: findHost(session.state.source)?.title,
-      },
-    ),
+    transcriptLines({ ...session.latest, ancestors: earlierSessions(session) }, placeEvents(session.events()), {
+      isWanted: ({ turn, event }) => turn >= first && turn <= last && isWithin(period, event.at),
+
+      hostTitle: findHost(session.state.source)?.title,
+    }),
   );
   const { items, page, pages } = pageOf(lines, (line) => line, options.page);
   return {

@@ -1,13 +1,13 @@
 import { messageOf } from '../errors.ts';
 import { activeDecisions } from '../facts/decision.ts';
 import { allDecisions } from '../facts/shared-decisions.ts';
-import { applyOverridesToSummary } from '../facts/shown.ts';
-import { knownProjects, Project } from '../store/project.ts';
-import { recentSummaries } from '../store/session-index.ts';
+import { Project } from '../store/project.ts';
+import { knownProjects } from '../store/projects.ts';
 import { tryStat } from '../system/files.ts';
 import { count } from '../text/clip.ts';
 import { inline } from '../text/plain.ts';
 import { ago, iso, parseTime } from '../text/time.ts';
+import { listPieces } from '../work/pieces.ts';
 import { defineCommand } from './define.ts';
 
 export interface ProjectSummary {
@@ -33,16 +33,16 @@ export function projects(): ProjectSummary[] {
         task: null,
       };
       try {
-        const summaries = recentSummaries(project);
-        const summary = summaries.find(({ real }) => real) ?? summaries[0];
+        const pieces = listPieces(project).filter((piece) => piece.head.place.root === root);
+        const piece = pieces.find(({ head }) => head.real) ?? pieces[0];
         const decisions = activeDecisions(allDecisions(project)).length;
-        if (!summary) return decisions ? [{ ...base, decisions }] : [];
+        if (!piece) return decisions ? [{ ...base, decisions }] : [];
         return [
           {
             ...base,
             decisions,
-            lastActive: iso(summary.lastAt),
-            task: applyOverridesToSummary(project, summary).title,
+            lastActive: iso(piece.lastAt),
+            task: piece.summary.title,
           },
         ];
       } catch (error) {

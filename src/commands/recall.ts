@@ -4,7 +4,7 @@ import { listLastingRules } from '../facts/lasting-rules.ts';
 import { allDecisions } from '../facts/shared-decisions.ts';
 import { sync } from '../journal/catch-up.ts';
 import type { SearchEntry } from '../search/entries.ts';
-import { manualEntries, sessionEntries, shownEntry } from '../search/entries.ts';
+import { looseEntries, sessionEntries } from '../search/entries.ts';
 import type { EntryPassage } from '../search/index-file.ts';
 import { indexOf, passagesOfEntries, readSearchIndex } from '../search/index-file.ts';
 import { passagesIn } from '../search/passages.ts';
@@ -13,11 +13,11 @@ import { countFitting } from '../search/query.ts';
 import type { Match } from '../search/ranking.ts';
 import { isNearBest, Ranking } from '../search/ranking.ts';
 import type { Reach } from '../search/reach.ts';
-import { matchOpen, projectsInReach, unlessBroken } from '../search/reach.ts';
+import { matchOpen, projectsInReach } from '../search/reach.ts';
 import { termsOf } from '../search/terms.ts';
 import { loadSpecs } from '../specs/load.ts';
-import { repositorySessions } from '../store/archive.ts';
 import type { Project } from '../store/project.ts';
+import { unlessBroken } from '../store/unless-broken.ts';
 import { tryStat } from '../system/files.ts';
 import { shortId } from '../text/clip.ts';
 import { readPeriod } from '../text/period.ts';
@@ -25,6 +25,7 @@ import { inline } from '../text/plain.ts';
 import { formatDate, iso, parseTime } from '../text/time.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { callerSession } from '../work/resolve.ts';
+import { openIndex } from '../work/session-index.ts';
 import { defineCommand } from './define.ts';
 import { fileHistory, renderChanges } from './file-history.ts';
 import { turnCommand, turnTool } from './log.ts';
@@ -77,38 +78,35 @@ function writtenDown(project: Project, folder: string): SearchEntry[] {
 interface Searchable {
   index(): string;
   passages(): EntryPassage[];
-  /** The project whose withdrawals apply. */
-  project?: Project;
 }
 
-function inMemory(entries: SearchEntry[], project?: Project): Searchable {
+function inMemory(entries: SearchEntry[]): Searchable {
   const passages = passagesOfEntries(entries);
-  return { index: () => indexOf(passages), passages: () => passages, project };
+  return { index: () => indexOf(passages), passages: () => passages };
 }
 
 function* listSearchables(context: CommandContext, reach: Reach): Generator<Searchable> {
   const isOpen = matchOpen();
   const own = callerSession(context, 'read');
-  if (own && !own.isStored) yield inMemory(sessionEntries(own), own.project);
+  if (own && !own.isStored) yield inMemory(sessionEntries(own));
   for (const project of projectsInReach(context.project, reach)) {
     yield inMemory(writtenDown(project, project === context.project ? context.folder : ''));
-    yield inMemory(manualEntries(project), project);
-    for (const session of repositorySessions(project)) {
+    yield inMemory(looseEntries(project));
+    const index = openIndex(project);
+    index.save();
+    for (const session of index.sessions.filter(({ size }) => size).map((row) => index.sessionOf(row))) {
       if (isOpen(session))
-        yield* unlessBroken(context.project, () =>
-          inMemory(sessionEntries(sync(session.copy().load())), session.project),
-        );
+        yield* unlessBroken(context.project, () => inMemory(sessionEntries(sync(session.copy().load()))));
       else
         yield {
           index: () => readSearchIndex(session),
           passages: () => passagesOfEntries(sessionEntries(session.copy().load())),
-          project: session.project,
         };
     }
   }
 }
 
-/** The passage that a match stands for, unless what matched has been withdrawn. */
+/** The passage that a match stands for. */
 function toHit(
   { owner, offset }: Match<Searchable>,
   sought: Sought[],
@@ -119,17 +117,9 @@ function toHit(
   loaded.set(owner, [index, passages]);
   const passage = passages[index.slice(0, offset).split('\n').length - 1];
   if (!passage) return undefined;
-  const whole = { ...passage.entry, text: passage.text };
-  const { id, text, source, at, session, turn, workTree, output } = owner.project
-    ? shownEntry(owner.project, whole)
-    : whole;
+  const { text, entry } = passage;
+  const { id, source, at, session, turn, workTree } = entry;
   const fitting = (said: string): number => countFitting(sought, termsOf(`${said} ${source}`));
-  if (
-    !text ||
-    (text !== whole.text &&
-      fitting(text) < fitting(`${whole.text.slice(0, output === undefined ? undefined : 120)} ${output ?? ''}`))
-  )
-    return undefined;
   // Of a long note or command, the part that has the words.
   const [shown = text] = passagesIn(text).toSorted((a, b) => fitting(b) - fitting(a));
   return {

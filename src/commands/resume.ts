@@ -1,9 +1,11 @@
 import { isAmong } from '../briefing/files.ts';
-import { persist } from '../journal/catch-up.ts';
+import type { EventOf } from '../journal/events.ts';
 import type { Session } from '../journal/session.ts';
 import { readOpenSession, writeOpenSession } from '../store/open-sessions.ts';
 import type { CommandContext } from '../work/caller.ts';
-import { inherit, withWholePiece } from '../work/join.ts';
+import { joinWork } from '../work/choose.ts';
+import { persist } from '../work/persist.ts';
+import { Piece, pieceOf } from '../work/pieces.ts';
 import {
   briefedFrom,
   callerSession,
@@ -12,9 +14,8 @@ import {
   newSession,
   resolveSession,
 } from '../work/resolve.ts';
-import { setAside } from '../work/set-aside.ts';
-import type { State } from '../work/state.ts';
-import { branchOf } from '../work/state.ts';
+import { openIndex, openMember } from '../work/session-index.ts';
+import { branchOf, memberId } from '../work/state.ts';
 import type { Briefing } from './brief.ts';
 import { briefingOn } from './brief.ts';
 import { defineCommand } from './define.ts';
@@ -23,25 +24,21 @@ import { findSessionOrWork } from './work.ts';
 /** A session by its id, or else the latest session of the piece of work that these words name. */
 function findEarlier(context: CommandContext, query: string, own: Session | undefined): Session {
   const found = findSessionOrWork(context, query);
-  if (!('members' in found)) return withWholePiece(found);
-  const { id } = found.members.find((member) => member.real && member.id !== own?.id) ?? found.head;
-  return withWholePiece(namedSession(context, id, 'read'));
+  if (!(found instanceof Piece)) return found;
+  const { member } = found.members.find((row) => row.real && row.member !== (own && memberId(own.state))) ?? found.head;
+  return openMember(context.project, member) ?? openIndex(context.project).load(found.head);
 }
 
-/** Drops what a session holds of other work than `earlier`'s: what it inherited, and what it did on another branch. */
-function leaveOtherWork(heir: Session, earlier: State, isNamed: boolean): void {
+/** What a session leaves when it takes up `earlier`'s work: its link to other work, and what it did on another branch. */
+function whatItLeaves(heir: Session, earlier: Session, isNamed: boolean): EventOf<'join'>['leaves'] {
   const { project, state } = heir;
-  const line = [earlier.id, ...earlier.ancestors];
-  if (line.includes(heir.id)) return;
-  const isSamePiece = state.ancestors.some((id) => line.includes(id));
+  const isSamePiece = pieceOf(heir)?.has(memberId(earlier.state));
   // An agent may name the other work before it changes branch, since that is how it learns which branch to go to.
   const isLeaving = (isNamed && !isSamePiece) || state.workBranch !== project.position().branch;
   const changes =
-    state.workBranch && state.workBranch !== branchOf(earlier) && isLeaving ? project.git.changes() : undefined;
-  const ownWork =
-    changes !== undefined && state.files.length > 0 && !state.files.some(({ path }) => isAmong(path, changes));
-  if (ownWork) setAside(heir);
-  if (ownWork || (state.ancestors.length && !isSamePiece)) heir.record([{ type: 'disown', at: Date.now(), ownWork }]);
+    state.workBranch && state.workBranch !== branchOf(earlier.latest) && isLeaving ? project.git.changes() : undefined;
+  if (changes && state.files.length && !state.files.some(({ path }) => isAmong(path, changes))) return 'earlier turns';
+  return state.works.length && !isSamePiece ? 'link' : undefined;
 }
 
 /** Prints the full briefing of a session or a piece of work, and makes the calling session continue it. */
@@ -53,13 +50,12 @@ export function resume(context: CommandContext, query: string | undefined): Brie
     : (briefedFrom(context, own) ?? latestSession(context, 'read') ?? resolveSession(context, 'read'));
   const briefing = briefingOn(context, earlier);
   const heir = own ?? (caller && newSession(context, 'cli', caller.id));
-  if (!heir || !earlier || earlier.id === heir.id) return briefing;
-  leaveOtherWork(heir, earlier.latest, Boolean(query));
-  inherit(heir, earlier, 'asked');
+  if (!heir || !earlier || memberId(earlier.state) === memberId(heir.state)) return briefing;
+  joinWork(heir, memberId(earlier.state), { why: 'asked', leaves: whatItLeaves(heir, earlier, Boolean(query)) });
   persist(heir, { askGit: true });
   const entry = readOpenSession(project.root, heir.id);
   const briefed = {
-    briefedFrom: earlier.id,
+    briefedFrom: memberId(earlier.state),
     briefedAsFinished: false,
     branch: project.position().branch,
     caughtUpAt: Date.now(),

@@ -1,11 +1,13 @@
 import { ruleLine } from '../briefing/labels.ts';
 import { Failure, hasCode, UsageError } from '../errors.ts';
+import type { Scope } from '../facts/fact.ts';
 import { itemId } from '../facts/ids.ts';
-import { addLastingRule, listLastingRules } from '../facts/lasting-rules.ts';
-import type { LastingRule, Scope } from '../facts/rules.ts';
+import { addLastingRules, listLastingRules } from '../facts/lasting-rules.ts';
+import type { LastingRule } from '../facts/rules.ts';
 import { listSavedRules } from '../facts/rules.ts';
 import { refreshSessionFile } from '../facts/session-md.ts';
 import { NOTE_LIMIT } from '../journal/sanitize.ts';
+import { withoutPrivate } from '../redact/redact.ts';
 import { userFolder } from '../system/user-folders.ts';
 import { iso, parseTime } from '../text/time.ts';
 import type { CommandContext } from '../work/caller.ts';
@@ -45,12 +47,12 @@ export function saveLastingRules(
 ): LastingRule[] {
   for (const text of texts) refuseLong(text, 'rule');
   const rules = texts
-    .map((text) => project.redact(text).trim())
+    .map((text) => project.redact(withoutPrivate(text)).trim())
     .filter(Boolean)
     .map((text): LastingRule => ({ id: itemId(text), text, scope, at: Date.now() }));
   if (!rules.length) throw new UsageError(`The scope "${scope}" is for rules, and none was given. Nothing was saved.`);
   try {
-    for (const rule of rules) addLastingRule(project, rule);
+    addLastingRules(project, rules);
   } catch (cause) {
     if (scope !== 'user' || !hasCode(cause, 'EROFS', 'EACCES', 'EPERM')) throw cause;
     throw new Failure(

@@ -1,27 +1,27 @@
 import { resolve } from 'node:path';
 import { ruleLine } from '../briefing/labels.ts';
 import { Failure } from '../errors.ts';
+import type { Scope } from '../facts/fact.ts';
+import { SCOPES } from '../facts/fact.ts';
 import { itemId, itemKey, withId } from '../facts/ids.ts';
-import { overrideLog } from '../facts/overrides.ts';
-import type { Scope } from '../facts/rules.ts';
-import { SCOPES } from '../facts/rules.ts';
+import { isOpenItem } from '../facts/notes.ts';
+import { closeNotes, saveNotes } from '../facts/saving.ts';
 import { readSessionFile } from '../facts/session-file.ts';
 import { refreshSessionFile } from '../facts/session-md.ts';
-import { applyOverrides } from '../facts/shown.ts';
 import { readReview } from '../handoff/review.ts';
-import { persist } from '../journal/catch-up.ts';
-import type { Item } from '../journal/records.ts';
+import type { Item, Note } from '../journal/records.ts';
 import type { Session } from '../journal/session.ts';
-import type { Project } from '../store/project.ts';
 import { shortId } from '../text/clip.ts';
 import { findOne } from '../text/find.ts';
 import { inline } from '../text/plain.ts';
 import type { CommandContext } from '../work/caller.ts';
-import { inherit, joinPiece } from '../work/join.ts';
-import { isOpenItem } from '../work/notes.ts';
+import { chooseWork } from '../work/choose.ts';
+import { persist } from '../work/persist.ts';
+import { pieceOf, workState } from '../work/pieces.ts';
 import { findOpening } from '../work/requests.ts';
 import { briefedFrom, continuedHere, newSession, resolveSession } from '../work/resolve.ts';
-import { isRealWork, openTasks, type State } from '../work/state.ts';
+import { isOpen } from '../work/standing.ts';
+import { isRealWork, memberId, openTasks, type State } from '../work/state.ts';
 import type { Report } from './define.ts';
 import { defineCommand } from './define.ts';
 import { saveToTarget, targetReport } from './handoff/target.ts';
@@ -36,6 +36,8 @@ export interface SaveInput {
   items: Item[];
   /** Ids or texts of steps and blockers to close. */
   done?: string[];
+  /** Notes of any kind to close. */
+  dropped?: OpenItem[];
   request?: string;
   account?: string;
   reviewFolder?: string;
@@ -47,15 +49,23 @@ export interface SaveInput {
 export interface SaveResult {
   session: string;
   revision: number;
-  saved: (Item & { id: string })[];
+  saved: (Item & { id: string; scope: Scope })[];
   closed: string[];
+  /** The earlier steps, blockers or goal that the new ones took the place of. */
+  replaced: string[];
 }
 
-function openItems(project: Project, state: State): { id: string; text: string }[] {
-  const { notes } = applyOverrides(project, state, readSessionFile(project, true)?.added);
+type OpenItem = Pick<Note, 'id' | 'text' | 'key'>;
+
+/** The session's piece of work as it is shown, once the lines that were added to SESSION.md by hand are stored. */
+export function stateToChange(session: Session): State {
+  if (readSessionFile(session.project, true)?.added.length) refreshSessionFile(session.project);
+  return workState(session.project, session);
+}
+
+function openItems(state: State): OpenItem[] {
   const tasks = openTasks(state).map(({ text }) => ({ id: itemId(text), text }));
-  const items = [...notes.filter(isOpenItem), ...tasks];
-  return [...new Map(items.map((item) => [item.id, item])).values()];
+  return [...new Map([...tasks, ...state.notes.filter(isOpenItem)].map((item) => [item.id, item])).values()];
 }
 
 const findItem = <T extends { id: string; text: string }>(items: T[], query: string): T | undefined =>
@@ -66,14 +76,15 @@ const findItem = <T extends { id: string; text: string }>(items: T[], query: str
 /** Journals a deliberate save, and brings SESSION.md up to date. */
 export function saveInto(
   session: Session,
-  { items: given, done = [], reviewFolder, branch, ...rest }: SaveInput,
+  { items: given, done = [], dropped = [], reviewFolder, branch, ...rest }: SaveInput,
 ): SaveResult {
   const { project } = session;
   const items = given.filter(({ text }) => text.trim());
   if (items.length > MOST_ITEMS) throw new Failure(`One save takes at most ${MOST_ITEMS} items. Nothing was saved.`);
   for (const { kind, text } of items) refuseLong(text, kind);
   const review = reviewFolder === undefined ? undefined : readReview(resolve(reviewFolder));
-  const open = done.length ? openItems(project, session.state) : [];
+  const before = stateToChange(session);
+  const open = openItems(before);
   const closed = done.map((query) => {
     const item = findItem(open, query);
     if (item) return item;
@@ -82,36 +93,27 @@ export function saveInto(
       `No open step or blocker matches "${inline(query, 80)}", so nothing was saved.${listed && ` Open:${listed}`}`,
     );
   });
-  const at = Date.now();
-  session.record([
-    {
-      type: 'save',
-      at,
-      ...project.git.position(),
-      ...(branch ? { branch } : {}),
-      ...rest,
-      items,
-      done: closed.map(({ id }) => id),
-      review,
-    },
-  ]);
+  // A list replaces the one before by its time, which another machine's clock may have put ahead of ours.
+  const at = before.notes.reduce((latest, note) => Math.max(latest, note.at + 2), Date.now());
+  const position = { ...project.position(), ...(branch ? { branch: project.redact(branch) } : {}) };
+  closeNotes(session, [...closed, ...dropped], at - 1);
+  const facts = rest.byModel ? [] : saveNotes(session, items, { at, branch: position.branch });
+  const noted = items.length + closed.length > 0;
+  session.record([{ type: 'save', at, ...position, ...rest, items: rest.byModel ? items : [], noted, review }]);
   persist(session, { askGit: true });
-  // A step added by hand belongs to no session, so it is closed for all.
-  const byHand = closed.length
-    ? applyOverrides(project, session.state).notes.filter(({ id }) => closed.some((item) => item.id === id))
-    : [];
-  for (const { id } of byHand) overrideLog(project).add({ type: 'done', at: Date.now(), id });
-  if (byHand.length) refreshSessionFile(project);
-  const saved = items
-    .map(({ kind, text }) => ({ kind, text: project.redact(text).trim() }))
-    .map((item) => ({
-      id: session.state.notes.findLast(({ text }) => text === item.text)?.id ?? itemId(item.text),
-      ...item,
-    }));
-  return { session: session.id, revision: session.revision, saved, closed: closed.map(({ text }) => text) };
+  const { notes } = workState(project, session);
+  const remaining = new Set([...notes, ...closed, ...dropped].map(({ text }) => itemKey(text)));
+  const replaced = before.notes.map(({ text }) => text).filter((text) => !remaining.has(itemKey(text)));
+  const saved = facts.map(({ key, kind, text, scope }) => ({
+    id: notes.find((note) => note.key === key)?.id ?? itemId(text),
+    kind,
+    text,
+    scope,
+  }));
+  return { session: session.id, revision: session.revision, saved, closed: closed.map(({ text }) => text), replaced };
 }
 
-/** The session to save into, with its log read and its predecessor inherited. */
+/** The session to save into, with its log read and its piece of work chosen. */
 export function sessionToSave(context: CommandContext, { items, done = [] }: SaveInput): Session {
   const found = resolveSession(context, 'write');
   const session = found ? continuedHere(context, found) : newSession(context, 'cli', context.caller?.id);
@@ -122,15 +124,22 @@ export function sessionToSave(context: CommandContext, { items, done = [] }: Sav
   // A session with no work of its own can only be speaking of the work that it was briefed on.
   const isAboutEarlier =
     !isRealWork(state) && !findOpening(state.messages) && !items.some(({ kind }) => kind === 'goal');
-  const closesEarlier = done.some((query) => !findItem(openItems(context.project, state), query));
+  const closesEarlier = done.some((query) => !findItem(openItems(stateToChange(session)), query));
   const earlier = isAboutEarlier || closesEarlier ? briefedFrom(context, session) : undefined;
-  if (earlier) inherit(session, earlier);
-  joinPiece(session);
+  chooseWork(session, { continues: earlier && memberId(earlier.state) });
   return session;
 }
 
 export const save = (context: CommandContext, input: SaveInput): SaveResult =>
   saveInto(sessionToSave(context, input), input);
+
+/** A rule that is saved at a shell while no work is open has no work to belong to, so it is the repository's. */
+function usualScope(context: CommandContext, { items }: SaveInput): Scope {
+  if (context.caller || context.named || !items.some(({ kind }) => kind === 'rule')) return 'work';
+  const session = resolveSession(context, 'write');
+  const piece = session && pieceOf(session);
+  return piece && isOpen(piece) ? 'work' : 'repo';
+}
 
 function saveReport(context: CommandContext, input: SaveInput, scope: Scope): Report {
   const isLasting = ({ kind }: Item): boolean => kind === 'rule' && scope !== 'work';
@@ -148,12 +157,16 @@ function saveReport(context: CommandContext, input: SaveInput, scope: Scope): Re
   const savedRules = rules.map(({ id, text: rule }) => ({ id, kind: 'rule', text: rule, scope }));
   // Such rules belong to no session, so by themselves they begin none.
   if (rules.length && !rest.items.length && !rest.request && !rest.done && !rest.reviewFolder)
-    return { data: { session: null, revision: 0, saved: savedRules, closed: [] }, text: ruleLines.join('\n') };
+    return {
+      data: { session: null, revision: 0, saved: savedRules, closed: [], replaced: [] },
+      text: ruleLines.join('\n'),
+    };
   const data = save(context, rest);
   const lines = [
-    `Saved session ${shortId(data.session)}, revision ${data.revision}.`,
+    `Saved session ${shortId(data.session)}, revision ${data.revision}.${data.saved.length ? ' Kept for this piece of work:' : ''}`,
     ...data.saved.map(({ id, kind, text: saved }) => `  [${id}] ${kind}: ${inline(saved, 100)}`),
     ...data.closed.map((closed) => `  closed: ${inline(closed, 100)}`),
+    ...data.replaced.map((old) => `  replaced: ${inline(old, 100)}`),
   ];
   return { data: { ...data, saved: [...savedRules, ...data.saved] }, text: [...ruleLines, ...lines].join('\n') };
 }
@@ -167,12 +180,15 @@ export const saveCommand = defineCommand({
     ...SAVE_OPTIONS,
     scope: excluding(
       ['target'],
-      exactlyOneOf('what the rules hold for: this work (the default), the repository, or all your projects', SCOPES),
+      exactlyOneOf(
+        'what the rules hold for: this work (the default, if there is open work), the repository, or all your projects',
+        SCOPES,
+      ),
     ),
   },
   run({ context, args, options }) {
     const input = toSaveInput(options, args);
     if (options.target !== undefined) return targetReport(saveToTarget(context, options.target, input));
-    return saveReport(context, input, options.scope ?? 'work');
+    return saveReport(context, input, options.scope ?? usualScope(context, input));
   },
 });

@@ -5,11 +5,17 @@ import type { Verdict } from '../handoff/guard.ts';
 import { pendingRequest } from '../handoff/request.ts';
 import type { SpecSummary } from '../specs/spec.ts';
 import { callsToday } from '../store/curator-calls.ts';
+import type { Project } from '../store/project.ts';
+import { openStore } from '../store/store.ts';
+import type { AreaFolder } from '../store/stored-files.ts';
+import { memoryOf, sizeOfFolder } from '../store/stored-files.ts';
+import { MEGABYTE } from '../system/files.ts';
 import { count, listSome, shortId } from '../text/clip.ts';
 import { inline } from '../text/plain.ts';
 import { ago, parseTime } from '../text/time.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { callerSession, resolveSession } from '../work/resolve.ts';
+import { openIndex } from '../work/session-index.ts';
 import { listNextSteps, noteTexts } from '../work/state.ts';
 import { defineCommand } from './define.ts';
 import { gauge, specProgress } from './gauge.ts';
@@ -32,8 +38,22 @@ export interface Status {
   running: string[];
   context: Verdict | null;
   rolloverPending: boolean;
+  /** What is stored for this work tree and its repository. */
+  store: { sessions: number; bytes: number };
   /** Over the last 24 hours and all projects. Null if it is off and has made no call. */
   curator: { calls: number; characters: number } | null;
+}
+
+function measureStore(project: Project): Status['store'] {
+  const places: AreaFolder[] = [
+    memoryOf(project),
+    { area: 'repository', folder: openStore(project).folder },
+    { area: 'project', folder: project.own },
+  ];
+  return {
+    sessions: openIndex(project).sessions.filter(({ size }) => size).length,
+    bytes: places.reduce((sum, { folder }) => sum + sizeOfFolder(folder.path), 0),
+  };
 }
 
 export function status(context: CommandContext): Status {
@@ -63,9 +83,13 @@ export function status(context: CommandContext): Status {
     running: running.map(({ id }) => id),
     context: measureContext(context, callerSession(context, 'read')?.state ?? state) ?? null,
     rolloverPending: pendingRequest(project) !== undefined,
+    store: measureStore(project),
     curator: project.settings.curator || calls.length ? { calls: calls.length, characters } : null,
   };
 }
+
+const formatSize = (bytes: number): string =>
+  bytes < MEGABYTE ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / MEGABYTE).toFixed(1)} MB`;
 
 function statusText({
   project,
@@ -82,6 +106,7 @@ function statusText({
   context,
   rolloverPending,
   curator,
+  store,
 }: Status): string {
   const rows = (label: string, values: string[], most: number): string[] =>
     [...values.slice(0, most), ...(values.length > most ? [`… ${values.length - most} more in --json`] : [])].map(
@@ -119,6 +144,7 @@ function statusText({
       1,
     ),
     ...rows('Rollover', rolloverPending ? ['waiting for a fresh session'] : [], 1),
+    ...rows('Stored', store.bytes ? [`${count(store.sessions, 'session')}, ${formatSize(store.bytes)}`] : [], 1),
   ].join('\n');
 }
 

@@ -1,20 +1,20 @@
 import { workLine } from '../briefing/other-work.ts';
 import { Failure, UsageError } from '../errors.ts';
-import { overrideLog } from '../facts/overrides.ts';
+import { retraction } from '../facts/fact.ts';
 import { SessionId } from '../journal/records.ts';
 import type { Session } from '../journal/session.ts';
+import { findWork, listCurrentPieces } from '../search/find-work.ts';
 import type { Project } from '../store/project.ts';
+import { factLog } from '../store/store.ts';
 import { tryParse } from '../system/json.ts';
-import { coverage } from '../text/overlap.ts';
 import { inline, quote } from '../text/plain.ts';
 import { iso, parseTime } from '../text/time.ts';
-import { contentWords } from '../text/words.ts';
-import { listAllPieces } from '../work/all-pieces.ts';
 import type { CommandContext } from '../work/caller.ts';
+import { describePieces } from '../work/names.ts';
 import type { Piece } from '../work/pieces.ts';
 import { findSession } from '../work/resolve.ts';
-import type { PlacedPiece } from '../work/standing.ts';
-import { isOpen, toOtherWork } from '../work/standing.ts';
+import { openIndex } from '../work/session-index.ts';
+import { isOpen } from '../work/standing.ts';
 import { defineCommand } from './define.ts';
 import { flag } from './options.ts';
 
@@ -30,22 +30,25 @@ export interface ListedWork {
   workTree: string;
 }
 
-const toListed = (piece: PlacedPiece, open: boolean): ListedWork => ({
-  name: piece.name,
-  branch: piece.branch ?? null,
-  goal: piece.goal,
-  next: piece.next ?? null,
-  lastAt: iso(piece.lastAt),
-  sessions: piece.sessions,
-  open,
-  workTree: piece.project.root,
-});
+function toListed(pieces: Piece[], reader: Project, isPieceOpen: (piece: Piece) => boolean): ListedWork[] {
+  const described = describePieces(pieces, reader);
+  return pieces.flatMap((piece, i) => {
+    const { name = '', goal = '', next = null, workTree = reader.root } = described[i] ?? {};
+    const { branch = null, lastAt, sessions } = piece;
+    return [{ name, branch, goal, next, lastAt: iso(lastAt), sessions, open: isPieceOpen(piece), workTree }];
+  });
+}
 
 /** The open pieces of work in the repository's work trees, or all, the latest first. */
-export const listWork = ({ project }: CommandContext, all = false): ListedWork[] =>
-  listAllPieces(project, all)
-    .map((piece) => toListed(piece, isOpen(piece)))
-    .filter(({ open }) => open || all);
+export function listWork({ project }: CommandContext, all = false): ListedWork[] {
+  const listed = toListed(
+    listCurrentPieces(project).filter((piece) => all || isOpen(piece)),
+    project,
+    isOpen,
+  );
+  openIndex(project).save();
+  return listed;
+}
 
 export const renderWork = (listed: ListedWork[], root: string): string[] =>
   listed.map(({ name, branch, goal, next, lastAt, workTree, open }) => {
@@ -56,32 +59,8 @@ export const renderWork = (listed: ListedWork[], root: string): string[] =>
     );
   });
 
-/** The piece that has this name, this branch or these words. An open one comes before a finished one. */
-function findPiece(pieces: PlacedPiece[], query: string, share: number): PlacedPiece | undefined {
-  const about = ({ name, branch, head }: Piece): string =>
-    [name, branch, head.title, ...(head.progress?.steps ?? [])].join('\n');
-  const tests: ((piece: Piece) => boolean)[] = [
-    ({ name }) => name === query.toLowerCase(),
-    ({ branch }) => branch === query,
-    (piece) => coverage(query, about(piece)) === 1,
-    (piece) => contentWords(query).length > 1 && coverage(query, about(piece)) >= share,
-  ];
-  const fitting = tests.map((test) => pieces.filter(test)).find((found) => found.length) ?? [];
-  const open = fitting.length > 1 ? fitting.filter(isOpen) : [];
-  const matches = open.length ? open : fitting;
-  if (matches.length < 2) return matches[0];
-  const lines = matches
-    .slice(0, 10)
-    .map((piece) => `\n  ${workLine(toOtherWork(piece, piece.project), Date.now(), 80)}`);
-  throw new Failure(`"${inline(query, 80)}" fits ${matches.length} pieces of work. Name one of them:${lines.join('')}`);
-}
-
-/** The same among all the repository's pieces, old ones last. A piece needs at least `share` of the words. */
-export const findWork = (project: Project, query: string, share = 0.5): PlacedPiece | undefined =>
-  findPiece(listAllPieces(project), query, share) ?? findPiece(listAllPieces(project, true), query, share);
-
 /** A session by its id, or else a piece of work. */
-export function findSessionOrWork(context: CommandContext, query: string): Session | PlacedPiece {
+export function findSessionOrWork(context: CommandContext, query: string): Session | Piece {
   const { project, command } = context;
   const byId = (): Session | undefined =>
     tryParse(SessionId, query) ? findSession(context, query, 'read') : undefined;
@@ -94,15 +73,13 @@ export function findSessionOrWork(context: CommandContext, query: string): Sessi
 }
 
 export function closeWork({ project, command }: CommandContext, query: string): ListedWork {
-  // A near match will do for reading, but closing hides work.
-  const piece = findWork(project, query, 1);
-  if (!piece) throw new Failure(`No piece of work is called "${inline(query, 80)}". \`${command} work\` lists them.`);
-  overrideLog(piece.project).add({
-    type: 'close',
-    at: Math.max(Date.now(), piece.changedAt),
-    sessions: piece.sessions,
-  });
-  return toListed(piece, false);
+  const piece = findWork(project, query, 'exactly');
+  const [listed] = toListed(piece ? [piece] : [], project, () => false);
+  if (!piece || !listed)
+    throw new Failure(`No piece of work is called "${inline(query, 80)}". \`${command} work\` lists them.`);
+  const members = piece.members.map(({ member }) => member);
+  factLog(project).add([retraction('closed', members, { at: Math.max(Date.now(), piece.summary.changedAt) })]);
+  return listed;
 }
 
 export const workCommand = defineCommand({

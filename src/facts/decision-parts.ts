@@ -1,5 +1,5 @@
 import type { Decision } from './decision.ts';
-import type { IsWithdrawn } from './withdrawn.ts';
+import type { IsWithdrawn } from './withdrawals.ts';
 import { WITHDRAWN, withoutWithdrawnText } from './withdrawn.ts';
 
 /** What a part of a decision is withdrawn as. It has the id, so that withdrawing another item never alters a decision. */

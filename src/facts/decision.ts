@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { maybeText } from '../journal/records.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { parseTime } from '../text/time.ts';
+import type { Fact } from './fact.ts';
 
 export const CATEGORIES = ['architectural', 'technical', 'process', 'tooling'] as const;
 export const IMPACTS = ['high', 'medium', 'low'] as const;
@@ -43,3 +44,13 @@ export const isWithdrawnDecision = ({ id, supersedes }: Decision): boolean => id
 /** A date that was written without a time means that day, wherever it is read. */
 export const decidedAt = ({ timestamp }: Pick<Decision, 'timestamp'>): number =>
   parseTime(timestamp) && parseTime(timestamp.replace(/T00:00:00\.000Z$/, 'T12:00:00'));
+
+export const decisionToFact = ({ timestamp, decision, shared: _shared, ...pinned }: Decision, key: string): Fact => ({
+  key,
+  at: parseTime(timestamp),
+  kind: 'decision',
+  text: decision,
+  scope: 'repo',
+  source: 'saved',
+  pinned,
+});

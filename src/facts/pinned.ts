@@ -1,68 +1,43 @@
 import * as z from 'zod/mini';
 import type { Project } from '../store/project.ts';
-import { repositoryFolder } from '../store/project.ts';
+import { factLog, openStore } from '../store/store.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
-import { iso, parseTime } from '../text/time.ts';
-import { Decision, isWithdrawnDecision, mergeDecisions } from './decision.ts';
+import { iso } from '../text/time.ts';
+import { Decision, decisionToFact, mergeDecisions } from './decision.ts';
 import { partKey, withoutWithdrawnParts } from './decision-parts.ts';
-import { MirroredLog } from './mirrored-log.ts';
-import { readHashedWithdrawals } from './withdrawals.ts';
-import { nothingWithdrawn } from './withdrawn.ts';
-
-/** Drops every earlier decision, in other work trees' copies too. */
-const Erasure = lazySchema(() => z.object({ erasedAt: z.string() }));
-const Entry = lazySchema(() => z.union([Decision, Erasure]));
-type Entry = z.infer<typeof Entry>;
+import { type Fact, newKey } from './fact.ts';
+import type { FactLog } from './log.ts';
+import { withdrawalHash } from './withdrawals.ts';
 
 const SharedCopy = lazySchema(() => z.object({ decisions: z.array(Decision) }));
 const SHARED_COPY = 'shared-decisions.json';
 
-const decisionLog = (project: Project, repositoryKey = project.repositoryKey): MirroredLog<Entry> =>
-  new MirroredLog(project, 'decisions.jsonl', repositoryFolder(repositoryKey), Entry);
+export const decisionFacts = (log: FactLog): Fact[] => log.facts('"pinned":{').sort((a, b) => a.at - b.at);
 
-function survivorsOf(entries: Entry[]): (entry: Entry) => entry is Decision {
-  const erasedAt =
-    entries
-      .flatMap((entry) => ('erasedAt' in entry ? [entry.erasedAt] : []))
-      .sort()
-      .at(-1) ?? '';
-  return (entry): entry is Decision => 'id' in entry && entry.timestamp > erasedAt;
+/** A fact as a decision, if it is one, without the withdrawn parts of its reasons. */
+export function toDecision(log: FactLog, fact: Fact): Decision | undefined {
+  if (!fact.pinned) return undefined;
+  const { id, supersedes, ...rest } = fact.pinned;
+  const decision = {
+    id,
+    timestamp: iso(fact.at),
+    decision: fact.text,
+    ...rest,
+    supersedes: log.stands(fact) ? supersedes : id,
+  };
+  if (!log.withdrawalStamp) return decision;
+  return withoutWithdrawnParts(decision, (part) => log.naming(withdrawalHash(partKey(decision, part))).length > 0);
 }
 
-/** The decisions pinned on this machine, for all the repository's work trees. */
-export function pinnedDecisions(project: Project, repositoryKey?: string): Decision[] {
-  const entries = decisionLog(project, repositoryKey).read();
-  const decisions = mergeDecisions(entries.filter(survivorsOf(entries)));
-  const isWithdrawn = decisions.length ? readHashedWithdrawals(project) : nothingWithdrawn;
-  if (isWithdrawn === nothingWithdrawn) return decisions;
-  return decisions.map((decision) =>
-    withoutWithdrawnParts(decision, (text) => isWithdrawn(partKey(decision, text), parseTime(decision.timestamp))),
-  );
+/** The decisions pinned on this machine, for all the repository's work trees. Of those with one id, the last counts. */
+export function pinnedDecisions(project: Project): Decision[] {
+  const log = factLog(project);
+  const isCleared = ({ key }: Fact): boolean => log.naming(key).some(({ reason }) => reason === 'cleared');
+  return mergeDecisions(decisionFacts(log).flatMap((fact) => (isCleared(fact) ? [] : (toDecision(log, fact) ?? []))));
 }
 
-/** Adds another machine's decisions, and its withdrawals and amendments of ours. Returns how many are new. */
-export function mergeDecisionsFrom(project: Project, decisions: Decision[]): number {
-  const ours = new Map(pinnedDecisions(project).map((decision) => [decision.id, decision]));
-  const survives = survivorsOf(decisionLog(project).read());
-  const fresh = decisions.filter((decision) => survives(decision) && !ours.has(decision.id));
-  for (const decision of fresh) pin(project, { ...decision, shared: undefined });
-  for (const theirs of decisions) {
-    const own = ours.get(theirs.id);
-    const isLater =
-      own &&
-      theirs.supersedes &&
-      own.supersedes !== theirs.supersedes &&
-      (isWithdrawnDecision(theirs) || !own.supersedes);
-    if (isLater) pin(project, { ...own, supersedes: theirs.supersedes });
-  }
-  return fresh.filter((decision) => !isWithdrawnDecision(decision)).length;
-}
-
-export const pin = (project: Project, decision: Decision): void => decisionLog(project).add(decision);
-
-export const syncDecisions = (project: Project): void => decisionLog(project).sync(survivorsOf);
-
-export const eraseDecisions = (project: Project): void => decisionLog(project).replace([{ erasedAt: iso(Date.now()) }]);
+export const pin = (project: Project, decision: Decision): void =>
+  openStore(project).facts.add([decisionToFact(decision, newKey())]);
 
 /** Shared decisions as last read. Stop needs them for SESSION.md, and cannot afford a YAML parser. */
 export const copiedSharedDecisions = (project: Project): Decision[] =>

@@ -1,9 +1,7 @@
 import type { Note } from '../journal/records.ts';
 import type { State } from '../work/state.ts';
+import type { Scope } from './fact.ts';
 import { itemKey } from './ids.ts';
-
-export const SCOPES = ['work', 'repo', 'user'] as const;
-export type Scope = (typeof SCOPES)[number];
 
 /** A rule that was saved on purpose. */
 export interface SavedRule {

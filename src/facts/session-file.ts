@@ -57,7 +57,7 @@ export function readSessionFile(project: Project, askGit: boolean): SessionFile 
   const isSettled = (file: SessionFile): boolean =>
     !file.foreign && !file.added.length && !project.memory.hasLink(file.name);
   const noted = !askGit && (choice === USUAL || choice === LOCAL) ? readNamed(project, choice) : undefined;
-  if (noted && isSettled(noted) && (noted.shown || !project.memory.has('recent'))) return noted;
+  if (noted && isSettled(noted) && (noted.shown || !project.memory.has('sessions'))) return noted;
   const exists = tryLstat(project.memory.path) !== undefined;
   const name = [USUAL, LOCAL].find(
     (candidate) => !exists || !(project.memory.hasLink(candidate) || project.isTracked(candidate)),

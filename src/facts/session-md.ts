@@ -1,17 +1,20 @@
 import { renderSessionFile } from '../briefing/session-file.ts';
-import { Session } from '../journal/session.ts';
-import { dropCatalogues } from '../store/archive.ts';
+import type { Session } from '../journal/session.ts';
+import { listSiblings } from '../store/places.ts';
 import type { Project } from '../store/project.ts';
-import { isOwnSession, readSummaries, recentSummaries, writeSummary } from '../store/session-index.ts';
+import { factLog } from '../store/store.ts';
 import { DAY } from '../text/time.ts';
-import { latestRequests } from '../work/requests.ts';
-import { emptyState, isRealWork, type State } from '../work/state.ts';
+import { findPiece, workState } from '../work/pieces.ts';
+import { openIndex } from '../work/session-index.ts';
+import { listOpenPieces } from '../work/standing.ts';
+import type { State } from '../work/state.ts';
+import { isRealWork, memberId } from '../work/state.ts';
 import { activeDecisions, mergeDecisions } from './decision.ts';
+import { entriesByHand } from './hand-notes.ts';
 import { listLastingRules } from './lasting-rules.ts';
-import { overrideLog } from './overrides.ts';
 import { copiedSharedDecisions, pinnedDecisions } from './pinned.ts';
-import { readSessionFile, type SessionFile, type Shown, writeSessionFile } from './session-file.ts';
-import { applyOverrides, toOverrides, withoutRemoved } from './shown.ts';
+import type { SessionFile, Shown } from './session-file.ts';
+import { readSessionFile, writeSessionFile } from './session-file.ts';
 
 const NO_SESSION = '-';
 
@@ -24,62 +27,45 @@ function displaces(state: State, shown: Shown | undefined): boolean {
   return rank !== 'trivial' && !yields && state.lastAt >= shown.lastAt;
 }
 
-// Stop writes the index and SESSION.md on every turn, and neither quotes the agent's earlier words.
-export const personsPart = (state: State): State => ({
-  ...state,
-  messages: state.messages.filter(({ who }) => who === 'person'),
-});
-
-/** As much of a state as its entry in the index is made from. */
-export const stateInBrief = (project: Project, state: State): State =>
-  withoutRemoved(project, {
-    ...state,
-    messages: [...new Set([...personsPart(state).messages.slice(0, 12), ...latestRequests(state)])],
-  });
-
-function write(project: Project, file: SessionFile, state: State): void {
-  // The notes are safe in their log before the file that holds them is replaced.
-  for (const override of toOverrides(project, file.added)) overrideLog(project).add(override);
+function write(project: Project, file: SessionFile, session: Session | undefined): void {
+  // The lines added by hand are safe in the log before the file that holds them is replaced.
+  factLog(project).add(entriesByHand(project, file.added));
+  const state = workState(project, session);
   const decisions = activeDecisions(mergeDecisions([...pinnedDecisions(project), ...copiedSharedDecisions(project)]));
-  const text = renderSessionFile(
-    project.name,
-    applyOverrides(project, personsPart(state)),
-    decisions,
-    listLastingRules(project),
-  );
-  writeSessionFile(project, file, text, { id: state.id, lastAt: state.lastAt, rank: rankOf(state) });
+  const text = renderSessionFile(project.name, state, decisions, listLastingRules(project));
+  writeSessionFile(project, file, text, { id: state.id || NO_SESSION, lastAt: state.lastAt, rank: rankOf(state) });
+  // The next start needs the piece's summary, and this is the state that it is made from.
+  const piece = session && findPiece(project, memberId(state));
+  if (piece?.head.member === memberId(state)) piece.summarize(state);
 }
 
 /** Puts a session into SESSION.md, unless the file shows work that outranks it. */
-export function showInSessionFile({ project, latest: state }: Session, askGit: boolean): void {
-  const file = readSessionFile(project, askGit);
-  if (file && displaces(state, file.shown)) write(project, file, state);
+export function showInSessionFile(session: Session, askGit: boolean): void {
+  const file = readSessionFile(session.project, askGit);
+  if (file && displaces(session.latest, file.shown)) write(session.project, file, session);
 }
 
 /** Makes SESSION.md show the work that is being told of. It may show later work, from another branch. */
-export function putInSessionFile({ project, latest: state, folder, isStored }: Session): void {
+export function putInSessionFile(session: Session): void {
+  const { project, latest: state, folder, isStored } = session;
   const file = isStored && folder === project.memory && isRealWork(state) ? readSessionFile(project, false) : undefined;
-  if (file?.shown && file.shown.id !== state.id) write(project, file, state);
+  if (file?.shown && file.shown.id !== state.id) write(project, file, session);
 }
 
 /** Writes SESSION.md again after a change that belongs to no session, such as a pinned decision. */
 export function refreshSessionFile(project: Project): void {
   const file = readSessionFile(project, true);
-  const id =
-    file?.shown && isOwnSession(project, file.shown.id)
-      ? file.shown.id
-      : recentSummaries(project).find((summary) => summary.real)?.id;
-  if (file)
-    project.tryDerived(() =>
-      write(project, file, id ? new Session(project, id, 'read').load().state : emptyState(NO_SESSION)),
-    );
+  const index = openIndex(project);
+  const rows = index.sessions.filter(({ place }) => place.root === project.root);
+  const row = rows.find(({ id }) => id === file?.shown?.id) ?? rows.find(({ real }) => real);
+  if (file) project.tryDerived(() => write(project, file, row && index.load(row)));
 }
 
-/** Writes the index and SESSION.md again, after something was taken out of what they come from. */
-export function refreshDerivedFiles(project: Project): void {
-  dropCatalogues(project);
-  for (const { id } of readSummaries(project))
-    if (isOwnSession(project, id))
-      writeSummary(project, stateInBrief(project, new Session(project, id, 'read').load().state));
-  refreshSessionFile(project);
+/** The same in each of the repository's work trees that has memory, after something was taken out. */
+export function refreshSessionFiles(project: Project): void {
+  for (const tree of [project, ...listSiblings(project)])
+    if (tree.memory.has('.')) tree.tryInUserFolder(() => refreshSessionFile(tree));
+  // Whatever has to be made again is made now, so that the next start does not wait for it.
+  listOpenPieces(project);
+  openIndex(project).save();
 }

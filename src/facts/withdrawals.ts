@@ -1,44 +1,34 @@
-import * as z from 'zod/mini';
-import { Time } from '../journal/records.ts';
-import { type Project, repositoryFolder } from '../store/project.ts';
-import { lazySchema } from '../system/lazy-schema.ts';
-import type { LogCache } from './mirrored-log.ts';
-import { MirroredLog } from './mirrored-log.ts';
-import type { Override } from './overrides.ts';
-import { overrideLog } from './overrides.ts';
-import type { Withdrawal } from './tombstones.ts';
-import { matchWithdrawals } from './tombstones.ts';
-import type { IsWithdrawn } from './withdrawn.ts';
+import { matchWorded } from '../store/migrations/worded.ts';
+import { keyFrom, type Retraction } from './fact.ts';
+import { itemKey } from './ids.ts';
+import type { FactLog } from './log.ts';
 
-const Stored = lazySchema(() => z.object({ at: Time, hashes: z.array(z.string()) }));
-
-const hashesIn = (raw: string): Set<string> => new Set(raw.match(/[0-9a-z]{14}/g));
-
-const cache: LogCache<Withdrawal> = new Map();
-
-/** What `forget` has withdrawn, for all the repository's work trees. */
-export const withdrawalLog = (project: Project): MirroredLog<Withdrawal> =>
-  new MirroredLog(project, 'withdrawn.jsonl', repositoryFolder(project.repositoryKey), Stored, cache);
-
-/** Without the first release's withdrawals, which hide other wordings too. */
-export function readHashedWithdrawals(project: Project): IsWithdrawn {
-  const log = withdrawalLog(project);
-  return matchWithdrawals(hashesIn(log.rawText()), () => log.read(), []);
+/** Where the person said something, or where a command was run. */
+export interface Saying {
+  at: number;
+  session?: string;
+  turn?: number;
 }
 
-let built: { raw: string; overrides: Override[]; isWithdrawn: IsWithdrawn } | undefined;
+/** Only the person can say a withdrawn thing again, and a command can be run again. Those come with their `saying`. */
+export type IsWithdrawn = (text: string, saying?: Saying) => boolean;
 
-export function readWithdrawals(project: Project): IsWithdrawn {
-  const log = withdrawalLog(project);
-  const raw = log.rawText();
-  const overrides = overrideLog(project).read();
-  if (built?.raw !== raw || built.overrides !== overrides) {
-    const worded = overrides.filter((override) => override.type === 'forget');
-    built = {
-      raw,
-      overrides,
-      isWithdrawn: matchWithdrawals(hashesIn(raw), () => log.read(), worded),
-    };
-  }
-  return built.isWithdrawn;
+export const nothingWithdrawn: IsWithdrawn = () => false;
+
+/** Texts have one hash only if they are one item. Joining sentences may have put a comma or semicolon after one. */
+export const withdrawalHash = (text: string): string => keyFrom(itemKey(text).replace(/[;,]$/, ''));
+
+/** An item's id as a text that can be withdrawn, which reaches a summary that rewords the item under that id. */
+export const idAsText = (id: string): string => `[${id}]`;
+
+/** A retraction covers the turns that it names whatever the clocks say, and also what it could not see because it lay elsewhere. */
+const covers = ({ at, turns }: Retraction, saying?: Saying): boolean =>
+  !saying || saying.at <= at || (saying.turn ?? Number.POSITIVE_INFINITY) <= (turns?.[saying.session ?? ''] ?? -1);
+
+/** A test whose cost does not grow with the number of withdrawals. */
+export function matchWithdrawn(log: FactLog): IsWithdrawn {
+  if (!log.withdrawalStamp) return nothingWithdrawn;
+  const isWorded = matchWorded(log.retractions('"text":'));
+  return (text, saying) =>
+    log.naming(withdrawalHash(text)).some((each) => covers(each, saying)) || isWorded(text, saying?.at ?? 0);
 }

@@ -1,13 +1,11 @@
-import { keepPicks } from '../briefing/curator/curation.ts';
-import { isOwnCommand } from '../checks/outcome.ts';
-import type { Message, Run } from '../journal/records.ts';
+import { COMMIT } from '../checks/output.ts';
+import { obsoleteIds, parseBlock } from '../journal/checkpoint-block.ts';
+import type { SessionEvent } from '../journal/events.ts';
+import type { TextKind } from '../journal/text-fields.ts';
+import { mapText } from '../journal/text-fields.ts';
 import { splitSentences } from '../text/sentences.ts';
-import type { Call, State } from '../work/state.ts';
-
-/** Only the person, or a deliberate save, can say a withdrawn thing again. A summary or a reply cannot. */
-export type IsWithdrawn = (text: string, saidOnPurposeAt?: number) => boolean;
-
-export const nothingWithdrawn: IsWithdrawn = () => false;
+import type { IsWithdrawn, Saying } from './withdrawals.ts';
+import { idAsText, nothingWithdrawn } from './withdrawals.ts';
 
 /** Stands where text was taken out of something that stays. */
 export const WITHDRAWN = '[withdrawn]';
@@ -17,61 +15,52 @@ const QUOTED = /(?<=["“`]|(?:^|\s)['‘])[^"“”`]{8,400}?(?=["”`]|['’](
 const MAY_QUOTE = /["“`'‘:：]/;
 
 /** The text without its withdrawn sentences, and without quotations of them. */
-export function withoutWithdrawnText(isWithdrawn: IsWithdrawn, text: string, saidOnPurposeAt = 0): string {
+export function withoutWithdrawnText(isWithdrawn: IsWithdrawn, text: string, saying?: Saying): string {
   if (isWithdrawn === nothingWithdrawn) return text;
-  const sentences = splitSentences(text);
-  const unquoted = (sentence: string): string =>
-    MAY_QUOTE.test(sentence)
-      ? sentence.replace(QUOTED, (part) => (isWithdrawn(part, saidOnPurposeAt) ? WITHDRAWN : part))
+  const shown = (sentence: string): string => {
+    if (isWithdrawn(sentence, saying)) return '';
+    return MAY_QUOTE.test(sentence)
+      ? sentence.replace(QUOTED, (part) => (isWithdrawn(part, saying) ? WITHDRAWN : part))
       : sentence;
-  const kept = sentences.filter((sentence) => !isWithdrawn(sentence, saidOnPurposeAt)).map(unquoted);
-  return sentences.every((sentence, i) => sentence === kept[i]) ? text : kept.join('\n');
+  };
+  const sentences = splitSentences(text);
+  const kept = sentences.map(shown);
+  return sentences.every((sentence, i) => sentence === kept[i]) ? text : kept.filter(Boolean).join('\n');
 }
 
-/** The state as it may be shown or passed on. */
-export function withoutWithdrawn(state: State, isWithdrawn: IsWithdrawn): State {
-  if (isWithdrawn === nothingWithdrawn) return state;
-  const scrub = (text: string, at?: number): string => withoutWithdrawnText(isWithdrawn, text, at);
-  const scrubSaid = (said: State['plan']): State['plan'] => said && { ...said, text: scrub(said.text) };
-  const scrubCommit = <T extends { subject: string }>(commit: T): T =>
-    isWithdrawn(commit.subject) ? { ...commit, subject: WITHDRAWN } : commit;
-  const scrubMessage = (message: Message): Message => ({
-    ...message,
-    text: scrub(message.text, message.who === 'person' ? message.at : 0),
-    about: message.about && scrub(message.about),
-    paste: message.paste && scrub(message.paste),
-    work: message.work && { ...message.work, commits: message.work.commits?.map(scrubCommit) },
-  });
-  // A command that is run again is news again.
-  const isKept = ({ command, at }: Pick<Run, 'command' | 'at'>): boolean => !isWithdrawn(command, at);
-  const isKeptCall = ({ tool, text, at }: Call): boolean =>
-    tool === 'edit' || isOwnCommand(text) || isKept({ command: text, at });
-  return {
-    ...state,
-    messages: state.messages.map(scrubMessage).filter((message) => message.text || message.paste),
-    notes: state.notes.filter(
-      ({ text, source, at }) => !isWithdrawn(text, source === 'saved' || source === 'hand' ? at : 0),
-    ),
-    tasks: state.tasks.filter((task) => !isWithdrawn(task.text)),
-    failures: state.failures.filter(isKept).map((failure) => ({ ...failure, output: scrub(failure.output) })),
-    commits: state.commits.map(scrubCommit),
-    passes: state.passes.filter(isKept),
-    actions: state.actions.filter(isKept),
-    calls: state.calls.filter(isKeptCall),
-    background: state.background.filter(isKeptCall),
-    failedEdit: state.failedEdit && { ...state.failedEdit, output: scrub(state.failedEdit.output) },
-    error: state.error && scrub(state.error),
-    queue: state.queue.map((text) => scrub(text)),
-    lastReply: scrubSaid(state.lastReply),
-    request: scrubSaid(state.request),
-    account: scrubSaid(state.account),
-    plan: scrubSaid(state.plan),
-    recap: scrubSaid(state.recap),
-    title: state.title && scrub(state.title),
-    curation: keepPicks(state.curation, (picked) => {
-      const { who, text, at, about } = picked;
-      const kept = scrub(text, who === 'person' ? at : 0);
-      return kept ? { ...picked, text: kept, about: about && scrub(about) } : undefined;
-    }),
+function blockWithout(isWithdrawn: IsWithdrawn, block: string): string {
+  const items = parseBlock(block);
+  const texts = items.map(({ text, echoOf }) =>
+    isWithdrawn(text) || (echoOf && isWithdrawn(idAsText(echoOf))) ? '' : withoutWithdrawnText(isWithdrawn, text),
+  );
+  if (items.every(({ text }, i) => text === texts[i])) return block;
+  const lines = items.flatMap(({ kind, echoOf }, i) =>
+    texts[i] ? [`${kind}: ${echoOf ? `[${echoOf}] ` : ''}${texts[i].replaceAll('\n', ' ')}`] : [],
+  );
+  const obsolete = obsoleteIds(block);
+  return [...lines, ...(obsolete.length ? [`obsolete: ${obsolete.join(' ')}`] : [])].join('\n');
+}
+
+/** An event as it leaves the journal. A text that is withdrawn whole becomes empty. `place` is its session and turn. */
+export function withoutWithdrawn(
+  event: SessionEvent,
+  isWithdrawn: IsWithdrawn,
+  place: Omit<Saying, 'at'>,
+): SessionEvent {
+  if (isWithdrawn === nothingWithdrawn) return event;
+  const saying = { ...place, at: event.at };
+  const bySentence = (text: string, said?: Saying): string => withoutWithdrawnText(isWithdrawn, text, said);
+  const withoutSubject = (line: string, _sha: string, subject: string): string =>
+    isWithdrawn(subject) ? line.slice(0, -subject.length) + WITHDRAWN : line;
+  const scrubs: Record<TextKind, (text: string) => string> = {
+    typed: (text) => bySentence(text, saying),
+    prose: bySentence,
+    line: bySentence,
+    item: (text) => (isWithdrawn(text) ? '' : text),
+    command: (text) => (isWithdrawn(text, saying) ? '' : bySentence(text, saying)),
+    output: (text) => bySentence(text.replace(COMMIT, withoutSubject)),
+    block: (text) => blockWithout(isWithdrawn, text),
+    name: (text) => text,
   };
+  return mapText(event, (text, kind) => scrubs[kind](text));
 }

@@ -69,6 +69,17 @@ export class Git {
     return this.git.lines('for-each-ref', '--format=%(refname)', ref)?.includes(ref) === false;
   }
 
+  /** Whether a branch, here or on a remote, has commits that no default branch has. Nothing if git gives no answer. */
+  isUnmerged(branch: string): boolean | undefined {
+    const refs = this.git.lines('for-each-ref', '--format=%(refname)', 'refs/heads', 'refs/remotes');
+    const nameOf = (ref: string): string => ref.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, '');
+    const own = refs?.filter((ref) => nameOf(ref) === branch);
+    if (!refs || !own?.length) return refs && false;
+    const defaults = refs.filter((ref) => this.isDefaultBranch(nameOf(ref)));
+    const ahead = this.git.lines('rev-list', '-1', ...own, '--not', ...defaults, '--');
+    return ahead && ahead.length > 0;
+  }
+
   /** The merge, rebase, cherry-pick, revert or bisect that is under way. */
   operation(): string | undefined {
     const gitDir = this.git.repository?.gitDir;

@@ -5,8 +5,9 @@ import type { Project } from '../store/project.ts';
 import { sha256 } from '../system/hash.ts';
 import { prettyJson } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
-import { slug } from '../text/plain.ts';
+import { inline, slug } from '../text/plain.ts';
 import { shortHash } from '../text/words.ts';
+import { renderHandoff } from './texts.ts';
 
 /** A handoff for one topic. */
 const Target = lazySchema(() =>
@@ -82,4 +83,27 @@ export function alteredFiles(project: Project, folder: string): string[] {
   const manifest = readManifest(project, folder);
   if (!manifest) return ['manifest.json'];
   return FILES.filter((file) => manifest.files[file]?.sha256 !== sha256(readTargetFile(project, folder, file)));
+}
+
+/** A target with all its text passed through `map`. What that leaves empty goes. */
+export const mapTargetText = (target: Target, map: (text: string) => string): Target => ({
+  ...target,
+  summary: map(target.summary),
+  next: target.next.map((step) => map(step)).filter(Boolean),
+  items: target.items.map((item) => ({ ...item, text: map(item.text) })).filter(({ text }) => text),
+});
+
+/** Writes a work tree's targets again where `map` changes their text. */
+export function rewriteTargets(project: Project, map: (text: string) => string): void {
+  for (const folder of project.memory.list('targets')) {
+    const before = readTarget(project, folder);
+    const target = before && mapTargetText(before, map);
+    if (!target || JSON.stringify(target) === JSON.stringify(before)) continue;
+    const given = [before.summary, ...before.next].filter(Boolean);
+    const bootstrap = given.reduce(
+      (text, part) => text.replaceAll(inline(part), () => inline(map(part))),
+      readTargetFile(project, folder, 'bootstrap.md'),
+    );
+    writeTarget(project, folder, target, renderHandoff(target), bootstrap);
+  }
 }

@@ -1,23 +1,28 @@
 import { collectBriefingInput } from '../briefing/gather.ts';
 import type { BriefingInput } from '../briefing/input.ts';
 import { putInSessionFile } from '../facts/session-md.ts';
-import { readHandoff } from '../facts/shown.ts';
 import { pendingRequest, type Request } from '../handoff/request.ts';
+import { readHandoff } from '../handoff/take-over.ts';
 import { alteredFiles } from '../handoff/target-files.ts';
 import type { HookReply } from '../hosts/host.ts';
-import { persist } from '../journal/catch-up.ts';
-import { openAnywhere, openSession, startFolder } from '../journal/open.ts';
+import { openSession, startFolder } from '../journal/open.ts';
 import type { Session } from '../journal/session.ts';
 import type { OpenSession } from '../store/open-sessions.ts';
 import type { Project } from '../store/project.ts';
 import { isNoProject } from '../store/project.ts';
-import { upgradeIndex } from '../work/all-pieces.ts';
 import { isFinished } from '../work/drift.ts';
-import { findPieceElsewhere, withWholePiece } from '../work/join.ts';
-import { findLatestHostWork, listSessions, pickLatestWork, type SessionList } from '../work/latest.ts';
-import { workBranchTest } from '../work/standing.ts';
-import { isRealWork } from '../work/state.ts';
-import { type SessionSummary, summaryBranch } from '../work/summary.ts';
+import {
+  findLatestHostWork,
+  findWorkElsewhere,
+  listSessions,
+  pickLatestWork,
+  type SessionList,
+} from '../work/latest.ts';
+import { persist } from '../work/persist.ts';
+import { isWorkBranch } from '../work/pieces.ts';
+import type { Row } from '../work/session-index.ts';
+import { openMember } from '../work/session-index.ts';
+import { branchOf, isRealWork, memberId } from '../work/state.ts';
 import type { HookContext } from './context.ts';
 import type { Recovery } from './recover-orphans.ts';
 import { recoverOrphanedSessions } from './recover-orphans.ts';
@@ -30,7 +35,7 @@ export interface StartPlan {
 }
 
 function inputFrom({ project, entry }: HookContext, session: Session | undefined, others: SessionList): BriefingInput {
-  if (session) persist(withWholePiece(session));
+  if (session) persist(session);
   return collectBriefingInput(project, { session, others, folder: startFolder(project, entry.cwd) });
 }
 
@@ -44,7 +49,7 @@ function rolloverPlan(context: HookContext, request: Request, sessions: SessionL
       source && {
         input: { ...inputFrom(context, source, sessions), status: 'handed-off' },
         reply,
-        given: { ...given, briefedFrom: source.id },
+        given: { ...given, briefedFrom: memberId(source.state) },
       }
     );
   }
@@ -73,21 +78,13 @@ function earlierSession(
   const stalled = running.filter((summary) => summary.stalled && summary.real && summary.source !== entry.source);
   // So is one that rests in another tab, on the branch that names its work.
   const { branch } = project.position();
-  const isNamed = (summary: SessionSummary): boolean =>
-    workBranchTest(project)(branch) && summaryBranch(summary) === branch;
-  const resting = running.filter((summary) => summary.real && summary.progress?.idle && isNamed(summary));
-  const free = [
-    ...stalled,
-    ...resting,
-    ...settled.filter(
-      (summary) =>
-        !taken.has(summary.id) || (isNamed(summary) && !running.some((other) => other.real && isNamed(other))),
-    ),
-  ];
-  const summary = pickLatestWork(project, free, startFolder(project, entry.cwd));
-  const elsewhere = summary && isNamed(summary) ? undefined : findPieceElsewhere(project, branch);
-  if (elsewhere) return openAnywhere(project, elsewhere.head.id);
-  if (summary) return openSession(project, summary.id, running.includes(summary) ? 'read' : 'try');
+  const isNamed = (row: Row): boolean => isWorkBranch(project, branch) && branchOf(row) === branch;
+  const resting = running.filter((row) => row.real && row.idle && isNamed(row));
+  const isBusy = running.some((row) => row.real && isNamed(row));
+  const free = settled.filter((row) => !taken.has(row.member) || (isNamed(row) && !isBusy));
+  const picked = pickLatestWork(project, [...stalled, ...resting, ...free], startFolder(project, entry.cwd));
+  const row = (picked && isNamed(picked) ? undefined : findWorkElsewhere(project)) ?? picked;
+  if (row) return openMember(project, row.member, settled.includes(row) ? 'try' : 'read');
   return settled.length ? undefined : findLatestHostWork(project, entry.cwd, skipped);
 }
 
@@ -96,7 +93,7 @@ function clearedSession(project: Project, cleared: Recovery['cleared']): Session
   if (!cleared) return undefined;
   const { session, entry } = cleared;
   if (session.latest.turn > 0 || isRealWork(session.latest)) return session;
-  return entry.briefedFrom ? openSession(project, entry.briefedFrom, 'try') : undefined;
+  return entry.briefedFrom ? openMember(project, entry.briefedFrom, 'try') : undefined;
 }
 
 function wantsShortForm({ call, project, entry }: HookContext, { state }: BriefingInput, isDone: boolean): boolean {
@@ -111,7 +108,7 @@ export function chooseBriefing(context: HookContext): StartPlan {
   const { call, project, entry } = context;
   const { open, cleared } = recoverOrphanedSessions(context);
   if (entry.headless && !project.settings.unattended) return {};
-  upgradeIndex(project);
+
   const others = listSessions(project, entry.id, open);
   const request = pendingRequest(project);
   const handedOff = request && rolloverPlan(context, request, others);
@@ -119,7 +116,7 @@ export function chooseBriefing(context: HookContext): StartPlan {
 
   const session =
     clearedSession(project, cleared) ?? earlierSession(context, others, [entry.id, ...open.map(({ id }) => id)]);
-  const given = { briefedFrom: session?.id };
+  const given = { briefedFrom: session && memberId(session.state) };
   if (project.settings[call.start === 'clear' ? 'onClear' : 'onStart'] === 'off') return { given };
   // Sessions in the home folder are about any number of things, so each gets only a line.
   if (isNoProject(project.root) && call.start !== 'clear') {
@@ -132,5 +129,12 @@ export function chooseBriefing(context: HookContext): StartPlan {
     ? wantsShortForm(context, input, isDone)
     : call.start !== 'clear' && project.settings.onStart === 'short';
   if (session) session.attempt(() => putInSessionFile(session));
-  return { input: { ...input, form: isShort ? 'short' : 'standard' }, given: { ...given, briefedAsFinished: isDone } };
+  // After a crash, or on the branch that names the work, it is clear that the work is wanted.
+  const { branch } = project.position();
+  const isNamed = isWorkBranch(project, branch) && branchOf(input.state) === branch;
+  const isLong = session && call.start !== 'clear' && (input.status === 'crashed' || isNamed);
+  return {
+    input: { ...input, form: isShort ? 'short' : isLong ? 'long' : 'standard' },
+    given: { ...given, briefedAsFinished: isDone },
+  };
 }

@@ -19,6 +19,7 @@ export function locateSession(
   call: HookCall,
   startedAt: number,
   deadline: number,
+  isReadOnly = false,
 ): Pick<HookContext, 'project' | 'entry'> {
   const { host, id, log, cwd } = call;
 
@@ -36,8 +37,9 @@ export function locateSession(
   const last = forced || isNew || readOpenSession(origin, id) ? undefined : findOpenSession(id)?.root;
   const entered = [here, last].find((root) => !forced && root && hasEntered(host, log, origin, root));
   const project = new Project(entered ?? origin, deadline);
+  project.isReadOnly = isReadOnly;
   const left = last ?? origin;
-  if (left !== project.root && project.settings.enabled) moveSession(id, new Project(left), project);
+  if (left !== project.root && !isReadOnly && project.settings.enabled) moveSession(id, new Project(left), project);
   const known = readOpenSession(project.root, id);
   const learned = log && !known && call.headless === undefined ? host.logs.header(log, true) : undefined;
   const entry: OpenSession = {

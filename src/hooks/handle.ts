@@ -16,6 +16,7 @@ import { tryParse } from '../system/json.ts';
 import { withTimeLimit } from '../system/time-limit.ts';
 import { inline } from '../text/plain.ts';
 import { locateSession } from './context.ts';
+import { secondPart } from './session-start.ts';
 import { HOOKS } from './table.ts';
 
 /** What a hook's process is given. */
@@ -62,6 +63,8 @@ function defer(hook: HookName, flags: string[], { call, reply }: Progress, probl
 /** The text to print. Problems are logged, and become one line. */
 function formatOutput(hook: HookName, flags: string[], progress: Progress): string {
   const { call, project, reply, failure } = progress;
+  // The first hook meets the same problems, and reports them.
+  if (flags.includes(SECOND_PART)) return call && reply.context ? call.host.formatReply(hook, reply) : '';
   const fresh = [...(failure ? [failure] : []), ...(project?.warnings ?? [])].map((text) => inline(redact(text), 600));
   if (fresh.length) tryWrite(() => logProblems(hook, fresh));
   if (defer(hook, flags, progress, fresh)) return '';
@@ -94,17 +97,18 @@ export function handleHook(
   { stdin, flags, launcher, startedAt }: HookInput,
   early?: (output: string) => void,
 ): string {
-  if (isSwitchedOff() || flags.includes(SECOND_PART)) return '';
-  const hook = HOOKS[name];
+  if (isSwitchedOff()) return '';
+  const isSecondPart = flags.includes(SECOND_PART);
+  const hook = isSecondPart ? { ...HOOKS.SessionStart, run: secondPart } : HOOKS[name];
   const progress: Progress = { reply: {} };
   const work = (): void => {
     const call = parseHookCall(stdin, hostInFlags(flags));
     if (!call) return;
     progress.call = call;
-    const { project, entry } = locateSession(call, startedAt, startedAt + hook.readFor);
+    const { project, entry } = locateSession(call, startedAt, startedAt + hook.readFor, isSecondPart);
     if (!project.settings.enabled || isShadowed(flags, project.root)) return;
     progress.project = project;
-    requireRedaction(project, name === 'SessionEnd' ? { ...entry, ended: call.reason } : entry);
+    if (!isSecondPart) requireRedaction(project, name === 'SessionEnd' ? { ...entry, ended: call.reason } : entry);
     progress.reply = hook.run({ call, project, entry, launcher });
   };
   try {

@@ -11,6 +11,7 @@ import type { Project } from '../store/project.ts';
 import { editSpecs, replaceProjectFiles } from '../store/project-files.ts';
 import { inline } from '../text/plain.ts';
 import { isOutside } from '../work/files.ts';
+import { workState } from '../work/pieces.ts';
 import type { State } from '../work/state.ts';
 import type { HookContext } from './context.ts';
 import { saveSession } from './save-session.ts';
@@ -43,7 +44,7 @@ export function preCompact(context: HookContext): HookReply {
   ]);
   startCurator(context, session, NEW_DIALOGUE.ending);
   try {
-    if (project.settings.updateSpecs) listFilesInSpec(project, session.latest);
+    if (project.settings.updateSpecs) listFilesInSpec(project, workState(project, session));
   } catch (error) {
     project.warn(`could not update the spec: ${messageOf(error)}`);
   }

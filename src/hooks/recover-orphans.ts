@@ -22,7 +22,7 @@ export interface Recovery {
 export function recoverOrphanedSessions({ call, project, entry: own }: HookContext): Recovery {
   const recovery: Recovery = { open: [] };
   const others = listOpenSessions(project.root).filter(({ id }) => id !== own.id);
-  const drop = (entry: OpenSession): void => project.tryInUserFolder(() => removeOpenSession(entry));
+  const drop = (entry: OpenSession): boolean => project.tryInUserFolder(() => removeOpenSession(entry));
   let recovered = 0;
   for (const [i, entry] of others.entries()) {
     const isHere = isSameProcess(entry.process, own.process);

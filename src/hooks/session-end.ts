@@ -1,6 +1,7 @@
 import { NEW_DIALOGUE } from '../briefing/curator/due.ts';
 import type { HookReply } from '../hosts/host.ts';
 import type { SessionEvent } from '../journal/events.ts';
+import { dropSummary } from '../store/host-summary.ts';
 import { removeOpenSession, writeOpenSession } from '../store/open-sessions.ts';
 import type { HookContext } from './context.ts';
 import { saveSession } from './save-session.ts';
@@ -19,6 +20,7 @@ export function sessionEnd(context: HookContext): HookReply {
   if (call.reason === 'clear' || call.host.logsLate || (session.latest.turn > 0 && !session.isStored))
     writeOpenSession({ ...entry, at, ended: call.reason });
   else removeOpenSession(entry);
+  project.tryInUserFolder(() => dropSummary(project, entry.id));
   startCurator(context, session, NEW_DIALOGUE.ending);
   return {};
 }

@@ -2,7 +2,7 @@ import { driftOf } from '../briefing/frame.ts';
 import { collectBriefingInput } from '../briefing/gather.ts';
 import type { BriefingInput } from '../briefing/input.ts';
 import { decisionLine, ruleLine } from '../briefing/labels.ts';
-import { renderParts } from '../briefing/render.ts';
+import { renderBriefing, renderParts } from '../briefing/render.ts';
 import { messageOf } from '../errors.ts';
 import { activeDecisions } from '../facts/decision.ts';
 import { listLastingRules, takeNewUserRules } from '../facts/lasting-rules.ts';
@@ -11,20 +11,22 @@ import { noteSessionFileName, readSessionFile } from '../facts/session-file.ts';
 import { allDecisions } from '../facts/shared-decisions.ts';
 import type { HookReply } from '../hosts/host.ts';
 import { commandName } from '../hosts/host.ts';
-import { syncCopies } from '../journal/catch-up.ts';
-import { takeSummary } from '../store/host-summary.ts';
+import { readSummary } from '../store/host-summary.ts';
 import { writeLastBriefing } from '../store/last-briefing.ts';
 import { takeProblems } from '../store/notices.ts';
 import { writeOpenSession } from '../store/open-sessions.ts';
 import { isNoProject, MEMORY, type Project } from '../store/project.ts';
-import { sweep } from '../store/retention.ts';
-import { recentSummaries } from '../store/session-index.ts';
+import { factLog } from '../store/store.ts';
+import { sweep } from '../store/sweep.ts';
 import { count, listSome } from '../text/clip.ts';
 import { bullets, inline, quote } from '../text/plain.ts';
 import { ago, parseTime } from '../text/time.ts';
 import { driftSince } from '../work/drift.ts';
 import { BRIEFING_TITLE } from '../work/own-text.ts';
+import { pieceOf } from '../work/pieces.ts';
 import { sessionTitle } from '../work/requests.ts';
+import { expire } from '../work/retention.ts';
+import { openIndex } from '../work/session-index.ts';
 import { listNextSteps, type State } from '../work/state.ts';
 import { CAUGHT_UP, catchUp } from './catch-up.ts';
 import { chooseBriefing, type StartPlan } from './choose-briefing.ts';
@@ -96,13 +98,12 @@ function describeChanges(project: Project, state: State): HookReply {
 function resumeReply(context: HookContext): HookReply {
   const { project, entry } = context;
   let reply: HookReply = {};
-  const { state } = saveSession(project, entry, (closed) => {
+  const session = saveSession(project, entry, (closed) => {
     reply = describeChanges(project, closed);
     return closed.ended ? [{ type: 'reopen', at: Date.now() }] : [];
   });
-  const later = recentSummaries(project).filter(
-    ({ id, lastAt, progress }) => lastAt > state.lastAt && id !== state.id && progress?.ancestors.includes(state.id),
-  );
+  const { state } = session;
+  const later = pieceOf(session)?.members.filter(({ id, lastAt }) => lastAt > state.lastAt && id !== state.id) ?? [];
   const account = catchUp(
     context,
     later.map(({ id }) => id),
@@ -115,8 +116,8 @@ function resumeReply(context: HookContext): HookReply {
 }
 
 /** A model may have saved it, so the person hears of each rule for all projects once. */
-function newRulesNotice({ entry }: HookContext): string | undefined {
-  const rules = entry.headless ? [] : takeNewUserRules();
+function newRulesNotice({ entry, project }: HookContext): string | undefined {
+  const rules = entry.headless ? [] : takeNewUserRules(project);
   const named = rules.map(({ id, text }) => `[${id}] ${quote(text, 160)}`);
   return rules.length
     ? `new for all your projects: ${rules.length > 1 ? 'the rules' : 'the rule'} ${listSome(named, 5)}. \`session-continuity forget <id>\` withdraws one`
@@ -128,12 +129,29 @@ function planFor(context: HookContext): StartPlan {
   if (call.start === 'compact') {
     const session = saveSession(project, entry);
     const request = { session, readerId: entry.id, afterCompaction: true, folder: session.latest.folder };
-    return { input: collectBriefingInput(project, { ...request, summary: takeSummary(project, entry.id) }) };
+    return { input: collectBriefingInput(project, { ...request, summary: readSummary(project, entry.id) }) };
   }
   if (call.start !== 'resume' && call.start !== 'fork') return chooseBriefing(context);
   // A fork's copied history is stored with its first turn, so that opening one creates nothing.
   if (!project.memory.has(`sessions/${entry.id}`)) return {};
   return { reply: resumeReply(context) };
+}
+
+/** What the model is given by the first hook, and by the second. */
+function partsFor({ call: { host }, launcher }: HookContext, given: BriefingInput): [string, string] {
+  const form = given.form === 'long' && !host.longBriefing ? 'standard' : given.form;
+  const input: BriefingInput = { ...given, form, command: commandName(host, launcher), measure: host.measure };
+  return host.longBriefing === 'in one' ? [renderBriefing(input), ''] : renderParts(input);
+}
+
+/** The hook that carries the second part of a long briefing. It makes the same choices as the first, and writes nothing. */
+export function secondPart(context: HookContext): HookReply {
+  const { call, project } = context;
+  if (call.start === 'resume' || call.start === 'fork') return {};
+  // Saving is refused while the settings cannot be read, and so is this.
+  project.redact('');
+  const { input } = planFor(context);
+  return input?.form === 'long' ? { context: partsFor(context, input)[1] } : {};
 }
 
 export function sessionStart(context: HookContext): HookReply {
@@ -143,6 +161,7 @@ export function sessionStart(context: HookContext): HookReply {
     ended: undefined,
     branch: call.start === 'compact' ? context.entry.branch : project.position().branch,
   };
+  let removed: string | undefined;
   bestEffort(project, () => {
     call.host.extendPath?.(launcher);
     writeOpenSession(entry);
@@ -151,8 +170,9 @@ export function sessionStart(context: HookContext): HookReply {
     const file = project.memory.has('.') ? readSessionFile(project, true) : undefined;
     if (file) noteSessionFileName(project, file.name);
     if (file?.shown) project.register();
-    syncCopies(project);
-    sweep(project, entry.id);
+    factLog(project).mirror();
+    sweep(project);
+    removed = expire(project, entry.id);
   });
   bestEffort(project, () => {
     for (const problem of takeProblems(project.root)) project.report(problem);
@@ -161,10 +181,8 @@ export function sessionStart(context: HookContext): HookReply {
     project.warn(`${MEMORY} is behind a link or is no folder, so memory is kept in ${project.memory.path}`);
 
   const { input, reply, given } = planFor({ ...context, entry });
-  const planned = input && { ...input, command: commandName(call.host, launcher), measure: call.host.measure };
-  const result: HookReply = planned
-    ? { context: renderParts(planned)[0], notice: describeRestore(planned), ...reply }
-    : (reply ?? {});
+  const [first, second] = input ? partsFor(context, input) : [];
+  const result: HookReply = { context: first, notice: input && describeRestore(input), ...reply };
   bestEffort(project, () => {
     if (given) writeOpenSession({ ...entry, ...given });
     if (input)
@@ -172,9 +190,10 @@ export function sessionStart(context: HookContext): HookReply {
         project,
         input.decisions.filter(({ shared }) => shared),
       );
-    if (result.context) writeLastBriefing(project, result.context);
-    if (call.start !== 'compact')
-      result.notice = [result.notice, newRulesNotice(context)].filter(Boolean).join('; ') || undefined;
+    if (result.context) writeLastBriefing(project, [result.context, second].filter(Boolean).join('\n\n'));
+    const newRules = call.start === 'compact' ? undefined : newRulesNotice(context);
+    result.notice = [result.notice, newRules, removed].filter(Boolean).join('; ') || undefined;
+    openIndex(project).save();
   });
   return result;
 }

@@ -1,6 +1,7 @@
 import { NEW_DIALOGUE } from '../briefing/curator/due.ts';
 import { judge, LEVELS } from '../handoff/guard.ts';
 import type { HookReply } from '../hosts/host.ts';
+import { dropSummary } from '../store/host-summary.ts';
 import { writeOpenSession } from '../store/open-sessions.ts';
 import { MEGABYTE } from '../system/files.ts';
 import type { HookContext } from './context.ts';
@@ -37,6 +38,7 @@ export function stop(context: HookContext): HookReply {
     const reply = isLast ? undefined : call.reply;
     return [{ type: 'stop', at: Date.now(), ...project.git.position(), reply, window: call.window }];
   });
+  if (project.own.has('compacting')) project.tryInUserFolder(() => dropSummary(project, entry.id));
   startCurator(context, session, NEW_DIALOGUE.turn);
   return { notice: session.latest.ended ? undefined : guardNotice(context) };
 }

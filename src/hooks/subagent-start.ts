@@ -4,10 +4,10 @@ import { activeDecisions } from '../facts/decision.ts';
 import { listLastingRules } from '../facts/lasting-rules.ts';
 import { readSessionFile } from '../facts/session-file.ts';
 import { allDecisions } from '../facts/shared-decisions.ts';
-import { applyOverrides } from '../facts/shown.ts';
 import type { HookReply } from '../hosts/host.ts';
 import { commandName } from '../hosts/host.ts';
-import { openAnywhere } from '../journal/open.ts';
+import { workState } from '../work/pieces.ts';
+import { openMember } from '../work/session-index.ts';
 import { branchOf, isRealWork } from '../work/state.ts';
 import type { HookContext } from './context.ts';
 import { saveSession } from './save-session.ts';
@@ -16,10 +16,10 @@ import { saveSession } from './save-session.ts';
 export function subagentStart({ call, project, entry, launcher }: HookContext): HookReply {
   const own = saveSession(project, entry);
   // Until a session has edited something, the work that it was briefed with is the best guess at what it is doing.
-  const isUndecided = !isRealWork(own.latest) && !own.latest.ancestors.length && !entry.briefedAsFinished;
-  const briefed = isUndecided && entry.briefedFrom ? openAnywhere(project, entry.briefedFrom) : undefined;
-  const { latest } = briefed && branchOf(briefed.latest) === project.position().branch ? briefed : own;
-  const state = applyOverrides(project, latest, readSessionFile(project, false)?.added);
+  const isUndecided = !isRealWork(own.latest) && !own.latest.works.length && !entry.briefedAsFinished;
+  const briefed = isUndecided && entry.briefedFrom ? openMember(project, entry.briefedFrom) : undefined;
+  const session = briefed && branchOf(briefed.latest) === project.position().branch ? briefed : own;
+  const state = workState(project, session, readSessionFile(project, false)?.added);
   const context = renderForSubagent({
     ...bareInput(state, project.settings.budget),
     command: commandName(call.host, launcher),

@@ -54,6 +54,8 @@ export interface Host {
   sample(folder: string, cwd: string, request: string): (hook: HookName) => object;
   /** The size of a briefing as the host's limit counts it. */
   measure(text: string): number;
+  /** How a briefing of more than 10,000 characters can reach its model, if it can. */
+  longBriefing?: 'in two hooks' | 'in one';
   /** What it carries over a compaction word for word, so that a briefing need not. */
   keepsAtCompaction?: ('prompts' | 'plan' | 'last message')[];
   /** Whether PreCompact's output reaches the summariser. */

@@ -14,7 +14,7 @@ const Extras = lazySchema(() => z.object({ headless: flag, occasion: lenient(z.l
 
 export const pluginHost: Pick<
   Host,
-  'parseHook' | 'formatReply' | 'measure' | 'takesSummaryRequest' | 'hostProcess' | 'hasCommandOnPath'
+  'parseHook' | 'formatReply' | 'measure' | 'takesSummaryRequest' | 'longBriefing' | 'hostProcess' | 'hasCommandOnPath'
 > = {
   parseHook(payload, isNamed) {
     const input = isNamed ? parseHookJson(payload) : undefined;
@@ -24,6 +24,8 @@ export const pluginHost: Pick<
     context || notice ? JSON.stringify({ context, systemMessage: notice }) : '',
   measure: (text) => text.length,
   takesSummaryRequest: true,
+  // The plugin hands the text over inside the host, where no limit of a hook's applies.
+  longBriefing: 'in one',
   hostProcess: (known) => known ?? callingProgram(),
   hasCommandOnPath: true,
 };

@@ -1,16 +1,10 @@
 import { join } from 'node:path';
-import { syncRules } from '../facts/lasting-rules.ts';
-import { clearingOf, overrideLog } from '../facts/overrides.ts';
-import { syncDecisions } from '../facts/pinned.ts';
-import { showInSessionFile, stateInBrief } from '../facts/session-md.ts';
-import { withdrawalLog } from '../facts/withdrawals.ts';
+import { clearingOf, listClearings } from '../facts/clearings.ts';
 import { findHost } from '../hosts/registry.ts';
-import { mirrorJournal } from '../store/archive.ts';
-import { MEMORY, type Project } from '../store/project.ts';
-import { writeSummary } from '../store/session-index.ts';
+import { MEMORY } from '../store/project.ts';
+import { factLog } from '../store/store.ts';
 import { tryStat } from '../system/files.ts';
-import { alertOtherTabs } from '../work/other-tabs.ts';
-import { MOVED } from '../work/state.ts';
+import { MOVED, SET_ASIDE } from '../work/state.ts';
 import type { LogSource } from './ingest.ts';
 import { ingest } from './ingest.ts';
 import type { Session } from './session.ts';
@@ -19,18 +13,17 @@ function findLogSource({ project, state, id }: Session): LogSource | undefined {
   const reader = findHost(state.source)?.logs;
   // A copy of a project must not read on in the original's log.
   const [origin = project.root] = state.roots;
-  if (!reader || state.ended === MOVED || (origin !== project.root && tryStat(join(origin, MEMORY, 'sessions', id))))
+  if (
+    !reader ||
+    state.ended === MOVED ||
+    state.ended === SET_ASIDE ||
+    (origin !== project.root && tryStat(join(origin, MEMORY, 'sessions', id)))
+  )
     return undefined;
   const log = state.log && (reader.stat(state.log) ? state.log : reader.find(id));
+  const facts = factLog(project);
   return log
-    ? {
-        reader,
-        log,
-        clearing: clearingOf(overrideLog(project).read(), id),
-        dropped: overrideLog(project)
-          .read()
-          .filter((override) => override.type === 'drop'),
-      }
+    ? { reader, log, clearing: clearingOf(facts, id, project.tree), dropped: listClearings(facts) }
     : undefined;
 }
 
@@ -42,29 +35,4 @@ export function sync(session: Session, deadline = session.project.deadline): Ses
       `nothing in ${source.log} was recognised; its format may have changed. Upgrade session-continuity.`,
     );
   return session;
-}
-
-/** Copies to the user's folder what a sandboxed command could write only into the project. */
-export function syncCopies(project: Project): void {
-  overrideLog(project).sync();
-  withdrawalLog(project).sync();
-  syncRules(project);
-  syncDecisions(project);
-}
-
-/** Brings everything that derives from the journal up to date: the snapshot, the index, the copies and SESSION.md. */
-export function persist(session: Session, { askGit = false } = {}): void {
-  while (session.flush()) {
-    session.attempt(() =>
-      session.project.tryDerived(() => {
-        writeSummary(session.project, stateInBrief(session.project, session.latest));
-        mirrorJournal(session);
-        syncCopies(session.project);
-        showInSessionFile(session, askGit);
-        session.project.tryInUserFolder(() => alertOtherTabs(session));
-      }),
-    );
-    // Hooks overlap. If one has journalled more meanwhile, we may just have replaced its newer files, so we write again.
-    session.refresh();
-  }
 }

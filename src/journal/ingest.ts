@@ -1,4 +1,4 @@
-import type { Clearing } from '../facts/overrides.ts';
+import type { Clearing } from '../facts/clearings.ts';
 import type { LogReader } from '../hosts/log.ts';
 import { MAIN_LOG } from '../hosts/log.ts';
 import { MEGABYTE } from '../system/files.ts';
@@ -36,12 +36,11 @@ function fingerprint(event: SessionEvent): string {
 /** Where `clear` left a log. Where that position is not known, events are told apart by their time. */
 function afterClearing(
   { reader, log, clearing, dropped = [] }: LogSource,
-  id: string,
   part: string,
 ): { floor: number; isCleared(event: SessionEvent): boolean } {
   const stats = (clearing || dropped.length) && reader.stat(log);
   if (!stats) return { floor: 0, isCleared: () => false };
-  const clearedTo = clearing?.logs[id];
+  const clearedTo = clearing?.end;
   const isPositionKnown = part === MAIN_LOG && clearedTo !== undefined && clearedTo <= stats.end;
   // A fork is a new log with the old one's rows, which keep their times.
   let notBefore = isPositionKnown ? -1 : (clearing?.at ?? -1);
@@ -68,7 +67,7 @@ function ingestPart(
   deadline: number,
   tailOnly = false,
 ): IngestResult {
-  const { floor, isCleared } = afterClearing(source, session.id, part);
+  const { floor, isCleared } = afterClearing(source, part);
   const rows = { known: 0, unknown: 0 };
   const result = (unread: number): IngestResult => ({ unread, unrecognised: rows.known === 0 && rows.unknown > 1 });
   let asked = session.state.lastReply?.text;
@@ -79,7 +78,7 @@ function ingestPart(
     if (!chunk) return result(0);
     rows.known += chunk.knownRows;
     rows.unknown += chunk.unknownRows;
-    if (chunk.mayRepeat) seen ??= new Set(Array.from(session.events(), fingerprint));
+    if (chunk.mayRepeat) seen ??= new Set(Array.from(session.storedEvents(), fingerprint));
     const events: SessionEvent[] = [];
     const knownRows = new Set(session.state.rows);
     for (const raw of chunk.events) {

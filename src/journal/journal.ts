@@ -1,13 +1,16 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { decode } from '../store/format.ts';
+import { OldEvent } from '../store/migrations/events.ts';
 import { ifPresent } from '../system/files.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { readLines } from '../system/lines.ts';
 import { Cursor, follows } from './cursor.ts';
 import { SessionEvent } from './events.ts';
 
-export const Batch = lazySchema(() => z.object({ cursor: z.optional(Cursor), events: z.array(SessionEvent) }));
+export const Batch = lazySchema(() =>
+  z.object({ cursor: z.optional(Cursor), events: z.array(z.union([SessionEvent, OldEvent])) }),
+);
 export type Batch = z.infer<typeof Batch>;
 
 export const journalName = (id: string): string => `sessions/${id}/journal.jsonl`;

@@ -1,16 +1,17 @@
 import { relative } from 'node:path';
-import { unlessBroken } from '../search/reach.ts';
-import { repositorySessions } from '../store/archive.ts';
+import { type Fact, isFact } from '../facts/fact.ts';
 import type { Folder } from '../store/folder.ts';
 import type { OpenSession } from '../store/open-sessions.ts';
 import { readOpenSession } from '../store/open-sessions.ts';
+import { isOwnSession, isStoredElsewhere } from '../store/places.ts';
 import { Project } from '../store/project.ts';
-import { isOwnSession } from '../store/session-index.ts';
+import { hasExpired } from '../store/settings.ts';
+import { factLog } from '../store/store.ts';
 import { isInside, realPath, withSlashes } from '../system/files.ts';
 import { MOVED } from '../work/state.ts';
 import { sync } from './catch-up.ts';
 import type { EventOf } from './events.ts';
-import { findHostLog } from './host-logs.ts';
+import { findHostLog, statLog } from './host-logs.ts';
 import type { Access } from './session.ts';
 import { Session } from './session.ts';
 
@@ -73,23 +74,28 @@ function loadById(project: Project, id: string, access: Access): Session | undef
   }
   if (project.memory.has(`sessions/${id}`)) return undefined;
   const entry = readOpenSession(project.root, id) ?? findHostLog(project, id);
-  return entry && loadOpenSession(project, entry, access);
+  const isExpired = entry && hasExpired(project, statLog(entry)?.writtenAt ?? entry.at);
+  const session = entry && !isExpired ? loadOpenSession(project, entry, access) : undefined;
+  return session ?? (isStoredElsewhere(project, id) ? undefined : fromFacts(project, id, access));
+}
+
+/** Stands for a session whose journal has expired or was deleted, while what it saved is still there. */
+function fromFacts(project: Project, id: string, access: Access): Session | undefined {
+  const log = factLog(project);
+  const last = log.ofSessions([id]).findLast((entry): entry is Fact => isFact(entry) && log.stands(entry));
+  if (!last) return undefined;
+  const { at, branch } = last;
+  const session = new Session(project, id, access).load();
+  session.record([
+    { type: 'open', at, source: 'cli', roots: [project.root], folder: '', headless: false, branch },
+    { type: 'checkpoint', at },
+    { type: 'end', at, reason: 'lost' },
+  ]);
+  return session;
 }
 
 /** A session by its full id, from the store or else from its host's log, and synced with that log. */
 export function openSession(project: Project, id: string, access: Access, deadline?: number): Session | undefined {
   const session = loadById(project, id, access);
   return session && sync(session, deadline);
-}
-
-/** The same for reading, also from another work tree of the repository, or one that was removed. */
-export function openAnywhere(project: Project, id: string): Session | undefined {
-  if (project.memory.has(`sessions/${id}`)) return openSession(project, id, 'read');
-  const stored = repositorySessions(project).find((session) => session.id === id);
-  return stored ? sync(stored.load()) : openSession(project, id, 'read');
-}
-
-/** Runs `use` on each session of the repository, one in memory at a time. */
-export function eachSession<T>(project: Project, use: (session: Session) => T): T[] {
-  return repositorySessions(project).flatMap((stored) => unlessBroken(project, () => use(stored.copy().load())));
 }

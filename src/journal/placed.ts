@@ -1,5 +1,4 @@
 import type { EventOf, SessionEvent } from './events.ts';
-import { withoutRewound } from './rewind.ts';
 
 /** An event with the turn and the branch that it belongs to. */
 export interface Placed {
@@ -9,10 +8,10 @@ export interface Placed {
 }
 
 /** A session's events that stand, placed. A turn's branch is the log's word, or else where its checkpoint found git. */
-export function placeEvents(events: () => Iterable<SessionEvent>): Placed[] {
+export function placeEvents(events: Iterable<SessionEvent>): Placed[] {
   const placed: Placed[] = [];
   let [turn, branch, unconfirmed] = [0, '', 0];
-  for (const event of withoutRewound(events)) {
+  for (const event of events) {
     if (event.type === 'person' && event.via === 'prompt') turn++;
     const named = event.type === 'branch' ? event.name : 'branch' in event ? event.branch : undefined;
     if (named && named !== branch && (event.type !== 'open' || !branch)) {

@@ -70,6 +70,8 @@ export const Note = lazySchema(() =>
     id: z.string(),
     at: Time,
     source: z.enum(['saved', 'summary', 'hand', 'task']),
+    /** The key of the fact that it is. */
+    key: maybeText,
     /** When a summary said that it no longer holds. Only what was saved on purpose stays after that. */
     liftedAt: z.optional(Time),
     /** The id that a summary put before it, which shows that it rewords that item. */

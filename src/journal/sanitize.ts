@@ -1,17 +1,34 @@
-import { keepPicks, type PickedQuote } from '../briefing/curator/curation.ts';
 import { readEvidence } from '../checks/evidence.ts';
 import { withoutFileContents } from '../checks/file-contents.ts';
 import { COMMIT, tellingLines } from '../checks/output.ts';
 import { isSecretAnswer } from '../redact/prose.ts';
-import { MASK, type Redactor, withoutPrivate } from '../redact/redact.ts';
+import type { Redactor } from '../redact/redact.ts';
+import { MASK, withoutPrivate } from '../redact/redact.ts';
 import { clip, clipMiddle } from '../text/clip.ts';
 import { extractBlock } from './checkpoint-block.ts';
 import type { EventOf, SessionEvent } from './events.ts';
+import type { TextKind } from './text-fields.ts';
+import { mapText } from './text-fields.ts';
 
 export const NOTE_LIMIT = 4000;
-const MESSAGE_LIMIT = 24_000;
-const REPLY_LIMIT = 8000;
-const LINE_LIMIT = 2000;
+
+const LIMITS: Record<TextKind, number> = {
+  typed: 24_000,
+  block: 24_000,
+  prose: 8000,
+  item: NOTE_LIMIT,
+  output: 8000,
+  line: 2000,
+  command: 2000,
+  name: 2000,
+};
+
+/** A text redacted whole, and only then shortened. */
+export const cleanText = (redact: Redactor, text: string, kind: TextKind): string =>
+  (kind === 'typed' || kind === 'prose' ? clipMiddle : clip)(
+    kind === 'name' ? redact(text) : redact(text).trim(),
+    LIMITS[kind],
+  );
 
 /** Of a command's output only its evidence is kept, and a few lines where it failed or made a commit. */
 function sanitizeResult(result: EventOf<'result'>, redact: Redactor): SessionEvent {
@@ -22,68 +39,17 @@ function sanitizeResult(result: EventOf<'result'>, redact: Redactor): SessionEve
   return { ...result, evidence, output: isTelling ? tellingLines(redact(output)) : undefined };
 }
 
-/** The one way into the store: every text is redacted whole, and only then shortened. `asked` is the last reply. */
-export function sanitizeEvent(given: SessionEvent, redact: Redactor, asked = ''): SessionEvent {
-  const line = (text: string): string => clip(redact(text), LINE_LIMIT);
-  const prose = (text: string, limit: number): string => clipMiddle(redact(text).trim(), limit);
-  const typed = (text: string, question = asked): string =>
-    isSecretAnswer(question, text) ? MASK : prose(withoutPrivate(text), MESSAGE_LIMIT);
-  const event = 'branch' in given && given.branch ? { ...given, branch: line(given.branch) } : given;
-  switch (event.type) {
-    case 'person':
-      return {
-        ...event,
-        text: typed(event.text, event.about),
-        about: event.about && line(event.about),
-      };
-    case 'queue':
-      return { ...event, text: event.text && typed(event.text) };
-    case 'reply':
-    case 'plan':
-    case 'report':
-      return { ...event, text: prose(event.text, REPLY_LIMIT) };
-    case 'stop':
-      return { ...event, reply: event.reply && prose(event.reply, REPLY_LIMIT) };
-    case 'summary':
-      return { ...event, text: clip(extractBlock(redact(event.text)), MESSAGE_LIMIT) };
-    case 'call': {
-      const text = event.by === 'person' ? withoutPrivate(event.text) : event.text;
-      return { ...event, text: line(event.tool === 'command' ? withoutFileContents(text) : text) };
-    }
-    // A host may cut its title from the first prompt.
-    case 'title':
-      return { ...event, text: line(withoutPrivate(event.text)) };
-    case 'recap':
-      return { ...event, text: line(event.text) };
-    case 'result':
-      return sanitizeResult(event, redact);
-    case 'edit':
-      return { ...event, path: line(event.path) };
-    case 'branch':
-      return { ...event, name: line(event.name) };
-    case 'spec':
-      return { ...event, ref: line(event.ref) };
-    case 'tasks':
-      return { ...event, items: event.items.slice(-100).map((task) => ({ ...task, text: line(task.text) })) };
-    case 'task':
-    case 'halt':
-      return { ...event, text: event.text && line(event.text) };
-    case 'curation': {
-      const again = (picked: PickedQuote): PickedQuote => ({
-        ...picked,
-        text: redact(picked.text),
-        about: picked.about && redact(picked.about),
-      });
-      return { ...event, curation: keepPicks(event.curation, again) ?? event.curation };
-    }
-    case 'save':
-      return {
-        ...event,
-        request: event.request && prose(withoutPrivate(event.request), REPLY_LIMIT),
-        account: event.account && prose(event.account, REPLY_LIMIT),
-        items: event.items.map((item) => ({ ...item, text: prose(withoutPrivate(item.text), NOTE_LIMIT) })),
-      };
-    default:
-      return event;
-  }
+/** The one way from a host's log or a command into the store. `asked` is the last reply. */
+export function sanitizeEvent(event: SessionEvent, redact: Redactor, asked = ''): SessionEvent {
+  if (event.type === 'result') return sanitizeResult(event, redact);
+  const question = event.type === 'person' ? (event.about ?? asked) : asked;
+  // A host may cut its title from the first prompt.
+  const isPersons = event.type === 'title' || event.type === 'save' || (event.type === 'call' && event.by === 'person');
+  const isShell = event.type === 'call' && event.tool === 'command';
+  return mapText(event, (given, kind) => {
+    if (kind === 'typed' && isSecretAnswer(question, given)) return MASK;
+    if (kind === 'block') return clip(extractBlock(redact(given)), LIMITS.block);
+    const text = kind === 'typed' || isPersons ? withoutPrivate(given) : given;
+    return cleanText(redact, isShell ? withoutFileContents(text) : text, kind);
+  });
 }

@@ -3,9 +3,9 @@ import { isSameRepository } from '../git/repository.ts';
 import type { Host } from '../hosts/host.ts';
 import { readOpenSession, removeOpenSession, writeOpenSession } from '../store/open-sessions.ts';
 import type { Project } from '../store/project.ts';
-import { removeSession } from '../store/session-index.ts';
+import { persist } from '../work/persist.ts';
+import { closeIndex } from '../work/session-index.ts';
 import { MOVED } from '../work/state.ts';
-import { persist } from './catch-up.ts';
 import { Session } from './session.ts';
 
 /** Whether a session has entered another work tree or repository. The host then refiles its log; a `cd` does not. */
@@ -30,6 +30,6 @@ export function moveSession(id: string, from: Project, to: Project): void {
     persist(left);
   } else if (isSame && !to.memory.has(`sessions/${id}`)) {
     renameSync(from.memory.pathOf(`sessions/${id}`), to.memory.writable(`sessions/${id}`));
-    removeSession(from, id);
+    closeIndex(to);
   }
 }

@@ -6,7 +6,7 @@ import { listRules } from '../commands/rules.ts';
 import { CATEGORIES, IMPACTS } from '../facts/decision.ts';
 import { scoreHandoff } from '../handoff/quality.ts';
 import { pageOf } from '../text/pages.ts';
-import { allContexts, describeSession, loadAmong, savedPaths } from './load.ts';
+import { allContexts, describeSession, handoffPath, loadAmong, writeSaved } from './load.ts';
 import { checkpointProgress, findCrash, noteRecovered, openSessionId, saveProgress } from './progress.ts';
 import type { ClientContext } from './toolbox.ts';
 import { filled, list, page, type Toolbox } from './toolbox.ts';
@@ -50,7 +50,7 @@ export function addContinuityTools(tools: Toolbox): void {
             `${{ success: 'Done', failure: 'Failed', partial: 'Partly done' }[result]}: ${description}`,
         )
         .join('\n');
-      const { session } = saveProgress(context, {
+      const saved = saveProgress(context, {
         goal: args.phase,
         next: args.next_steps,
         files: args.active_files,
@@ -60,8 +60,9 @@ export function addContinuityTools(tools: Toolbox): void {
       });
       return {
         success: true,
-        session_id: session,
-        ...savedPaths(context, session),
+        session_id: saved.session,
+        handoff_path: handoffPath(context, saved.session),
+        json_path: writeSaved(context, saved),
         operations_saved: operations.length,
       };
     },
@@ -133,7 +134,7 @@ export function addContinuityTools(tools: Toolbox): void {
         checkpoint_number: number,
         escalation_threshold: ESCALATION,
         auto_escalated: number % ESCALATION === 0,
-        handoff_path: savedPaths(context, session).handoff_path,
+        handoff_path: handoffPath(context, session),
       };
     },
   );

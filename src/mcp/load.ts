@@ -1,16 +1,16 @@
 import { briefingInputFor } from '../briefing/gather.ts';
 import { renderBriefing } from '../briefing/render.ts';
 import { projects } from '../commands/projects.ts';
+import type { SaveResult } from '../commands/save.ts';
+import { splitFileNote } from '../facts/notes.ts';
 import { readSessionFile } from '../facts/session-file.ts';
 import { journalName } from '../journal/journal.ts';
 import type { Session } from '../journal/session.ts';
 import { HOUR, iso } from '../text/time.ts';
 import { type CommandContext, contextAt } from '../work/caller.ts';
-import { splitFileNote } from '../work/notes.ts';
 import { sessionTitle } from '../work/requests.ts';
 import { findSession, resolveSession } from '../work/resolve.ts';
 import { listNextSteps, noteTexts } from '../work/state.ts';
-import { snapshotName } from '../work/state-cache.ts';
 import type { ClientContext } from './toolbox.ts';
 
 /** A session as fields, for clients that want more than the briefing's text. */
@@ -60,12 +60,17 @@ export function loadAmong(
 ): { context: ClientContext; loaded: Loaded } | undefined {
   for (const context of contexts) {
     const session = id === undefined ? resolveSession(context, 'read') : findSession(context, id, 'read');
-    if (session) return { context, loaded: describeSession(context, session) };
+    if (session) return { context, loaded: describeSession({ ...context, named: id }, session) };
   }
   return undefined;
 }
 
-export const savedPaths = ({ project }: CommandContext, id: string): { handoff_path: string; json_path: string } => ({
-  handoff_path: project.memory.pathOf(readSessionFile(project, false)?.name ?? journalName(id)),
-  json_path: project.memory.pathOf(snapshotName(id)),
-});
+export const handoffPath = ({ project }: CommandContext, id: string): string =>
+  project.memory.pathOf(readSessionFile(project, false)?.name ?? journalName(id));
+
+/** Writes what a save kept as one JSON file, for a client that reads it back, and returns its path. */
+export function writeSaved({ project }: CommandContext, { session, saved }: SaveResult): string {
+  const name = `sessions/${session}/saved.json`;
+  project.memory.write(name, { saved });
+  return project.memory.pathOf(name);
+}

@@ -1,21 +1,21 @@
 import { KINDS } from '../briefing/labels.ts';
 import { isOwnCommand } from '../checks/outcome.ts';
-import { listManualNotes, matchDropped, overrideLog } from '../facts/overrides.ts';
+import { type Fact, isFact } from '../facts/fact.ts';
+import { entriesByHand } from '../facts/hand-notes.ts';
 import { readSessionFile } from '../facts/session-file.ts';
-import { toOverrides } from '../facts/shown.ts';
-import { readWithdrawals } from '../facts/withdrawals.ts';
-import { withoutWithdrawnText } from '../facts/withdrawn.ts';
 import { sync } from '../journal/catch-up.ts';
 import { parseBlock } from '../journal/checkpoint-block.ts';
 import type { SessionEvent } from '../journal/events.ts';
-import { eachSession } from '../journal/open.ts';
 import { placeEvents, withoutQueueRepeats } from '../journal/placed.ts';
 import type { Session } from '../journal/session.ts';
 import type { Project } from '../store/project.ts';
+import { factLog } from '../store/store.ts';
+import { unlessBroken } from '../store/unless-broken.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { relativePath } from '../work/files.ts';
 import { withoutOwnText } from '../work/own-text.ts';
 import { callerSession } from '../work/resolve.ts';
+import { openIndex } from '../work/session-index.ts';
 
 /** Something that was said or done, with who and when. */
 export interface SearchEntry {
@@ -25,10 +25,9 @@ export interface SearchEntry {
   session?: string;
   /** The person said it, or it was saved on purpose. */
   deliberate?: boolean;
-  /** It is withdrawn whole or not at all, as a note or a command is. Other text goes by the sentence. */
+  /** A note or a command, which is never split into passages. */
   isItem?: boolean;
-  /** What the command printed. */
-  output?: string;
+
   workTree?: string;
   turn?: number;
   branch?: string;
@@ -73,9 +72,17 @@ function eventEntries(event: SessionEvent, commands: Map<string, string>, roots:
     case 'result': {
       const command = commands.get(event.id);
       return command && event.outcome === 'failed'
-        ? [{ text: command, output: event.output ?? '', source: 'failed command', isItem: true }]
+        ? [
+            {
+              text: `${command.slice(0, 120)} → ${event.output?.replaceAll('\n', ' | ') ?? ''}`,
+              source: 'failed command',
+              isItem: true,
+            },
+          ]
         : [];
     }
+    case 'copy':
+      return event.messages.map(({ text, who }) => ({ text, source: `the ${who}`, deliberate: who === 'person' }));
     case 'summary':
       return parseBlock(event.text).map(({ kind, text }) => ({
         text,
@@ -99,73 +106,37 @@ export function sessionEntries(session: Session): SearchEntry[] {
   const commands = new Map<string, string>();
   const { roots } = session.state;
   const [workTree] = roots;
-  const entries = withoutQueueRepeats(placeEvents(() => session.events())).flatMap(({ event, turn, branch }) =>
+  return withoutQueueRepeats(placeEvents(session.events())).flatMap(({ event, turn, branch }) =>
     eventEntries(event, commands, roots)
       .filter(({ text }) => text)
       .map((found) => ({ ...found, at: event.at, session: session.id, workTree, turn, branch })),
   );
-  // An ancestor's journal may have expired; what this session inherited from it has not.
-  const inherited = session.state.messages.filter(({ from }) => from);
-  return [
-    ...entries,
-    ...inherited.map(({ text, who, at, from, turn }) => ({
-      turn,
-      text,
-      source: `the ${who}`,
-      at,
-      session: from,
-      workTree,
-      deliberate: who === 'person',
-    })),
-  ];
 }
 
-export function manualEntries(project: Project): SearchEntry[] {
-  const unsaved = toOverrides(project, readSessionFile(project, true)?.added ?? []);
-  return listManualNotes([...overrideLog(project).read(), ...unsaved], project.settings.retentionDays).map(
-    ({ text, at }) => ({
+/** The notes that no journal tells of: lines added by hand, and what a session saved that has expired since. */
+export function looseEntries(project: Project): SearchEntry[] {
+  const log = factLog(project);
+  const isLoose = ({ source, session = '' }: Fact): boolean =>
+    source !== 'saved' || !openIndex(project).find(session)?.size;
+  const unsaved = entriesByHand(project, readSessionFile(project, true)?.added ?? []).filter(isFact);
+  return [...log.facts('"scope":"work"'), ...unsaved]
+    .filter((fact) => isLoose(fact) && (fact.session ? !log.hides(fact) : log.stands(fact)))
+    .map(({ text, at, kind, source }) => ({
       text,
       at,
-      source: 'added by hand',
+      source: source === 'hand' ? 'added by hand' : `saved ${KINDS[kind].toLowerCase()}`,
       isItem: true,
       deliberate: true,
-    }),
-  );
+    }));
 }
 
-/** An entry as it may be shown. Its text is empty if nothing is left of it. */
-export function shownEntry(project: Project, entry: SearchEntry, isWithdrawn = readWithdrawals(project)): SearchEntry {
-  if (matchDropped(overrideLog(project).read())({ from: entry.session, at: entry.at })) return { ...entry, text: '' };
-  const { text, source, at, deliberate, isItem, output } = entry;
-  // A file's name is a fact about the work tree, and nothing that anybody said.
-  if (source === 'edit') return entry;
-  if (!isItem) return { ...entry, text: withoutWithdrawnText(isWithdrawn, text, deliberate ? at : 0) };
-  if (isWithdrawn(text, deliberate || source.endsWith('command') ? at : 0)) return { ...entry, text: '' };
-  if (output === undefined) return entry;
-  return {
-    ...entry,
-    text: `${text.slice(0, 120)} → ${withoutWithdrawnText(isWithdrawn, output).replaceAll('\n', ' | ')}`,
-  };
-}
-
-/** Runs `use` on each session of the repository, and on the caller's. Logs of sessions that never closed are read on first. */
-export function eachSyncedSession<T>(context: CommandContext, use: (session: Session) => T): T[] {
-  const { deadline } = context.project;
+/** Each session of the repository, and the caller's, one in memory at a time. Logs of those that never closed are read on first. */
+export function* eachSyncedSession(context: CommandContext): Generator<Session> {
+  const { project } = context;
+  const { deadline } = project;
   const own = callerSession(context, 'read');
-  const stored = eachSession(context.project, (session) =>
-    use(session.state.ended ? session : sync(session, deadline)),
-  );
-  return own && !own.isStored ? [use(own), ...stored] : stored;
-}
-
-/** Everything journalled in the repository, without what was withdrawn. */
-export function listSearchEntries(context: CommandContext, matchFor = readWithdrawals): SearchEntry[] {
-  const shown = (project: Project, entries: SearchEntry[]): SearchEntry[] => {
-    const isWithdrawn = matchFor(project);
-    return entries.map((entry) => shownEntry(project, entry, isWithdrawn)).filter(({ text }) => text);
-  };
-  return [
-    ...eachSyncedSession(context, (session) => shown(session.project, sessionEntries(session))).flat(),
-    ...shown(context.project, manualEntries(context.project)),
-  ];
+  if (own && !own.isStored) yield own;
+  const index = openIndex(project);
+  for (const row of index.sessions.filter(({ size }) => size))
+    yield* unlessBroken(project, () => (row.ended ? index.load(row) : sync(index.sessionOf(row).load(), deadline)));
 }

@@ -1,8 +1,12 @@
-import { hasCode, messageOf } from '../errors.ts';
+import { sync } from '../journal/catch-up.ts';
 import type { Session } from '../journal/session.ts';
 import { openSessionsFolder } from '../store/open-sessions.ts';
-import { knownProjects, Project } from '../store/project.ts';
+import { Project } from '../store/project.ts';
+import { knownProjects } from '../store/projects.ts';
+import { unlessBroken } from '../store/unless-broken.ts';
 import { tryStat } from '../system/files.ts';
+import type { Row } from '../work/session-index.ts';
+import { newestFirst, openIndex } from '../work/session-index.ts';
 
 /** Which sessions a question is about. */
 export interface Reach {
@@ -26,16 +30,16 @@ export function matchOpen(): (session: Session) => boolean {
   return ({ project, id }) => names.has(`${project.key}@${id}.json`);
 }
 
-/** Runs `use` on a session. One that cannot be read is named in a warning, and the others still count. */
-export function unlessBroken<T>(project: Project, use: () => T): T[] {
-  try {
-    return [use()];
-  } catch (error) {
-    project.warn(
-      hasCode(error, 'EACCES')
-        ? `a session was skipped (${messageOf(error)}). Make it yours with chown.`
-        : messageOf(error),
-    );
-    return [];
-  }
+/** The stored sessions that a question is about, the latest first. One that is open counts as of its log's end. */
+export function listRowsInReach(project: Project, reach: Reach): { tree: Project; row: Row; lastAt: number }[] {
+  const isOpen = matchOpen();
+  const rows = projectsInReach(project, reach).flatMap((tree) => {
+    const index = openIndex(tree);
+    for (const row of index.sessions.filter(({ size, place }) => size && place.root)) {
+      const session = index.sessionOf(row);
+      if (isOpen(session)) unlessBroken(project, () => index.note(sync(session.load())));
+    }
+    return index.sessions.filter(({ size }) => size).map((row) => ({ tree, row, lastAt: row.lastAt }));
+  });
+  return newestFirst(rows);
 }

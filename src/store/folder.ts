@@ -2,7 +2,7 @@ import { closeSync, fsyncSync, openSync, writeFileSync } from 'node:fs';
 import { sep } from 'node:path';
 import type * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
-import { listFolder, makeFolderFor, readBytes, remove, replaceFile, tryLstat } from '../system/files.ts';
+import { listFolder, MEGABYTE, makeFolderFor, readBytes, remove, replaceFile, tryLstat } from '../system/files.ts';
 import { decode, encode } from './format.ts';
 
 /** A private folder of ours. Names are relative, with `/`. No link inside it is ever followed: a clone can bring any. */
@@ -15,6 +15,11 @@ export class Folder {
 
   pathOf(name: string): string {
     return name === '.' ? this.path : `${this.path}${sep}${name.replaceAll('/', sep)}`;
+  }
+
+  /** A folder inside this one. */
+  within(name: string): Folder {
+    return new Folder(this.pathOf(name), () => this.writable(name));
   }
 
   private find(name: string): 'present' | 'absent' | 'link' {
@@ -42,8 +47,8 @@ export class Folder {
       : listFolder(this.pathOf(name)).filter((entry) => !entry.endsWith('.tmp'));
   }
 
-  readText(name: string): string | undefined {
-    return this.has(name) ? readBytes(this.pathOf(name))?.toString() : undefined;
+  readText(name: string, limit = 256 * MEGABYTE): string | undefined {
+    return this.has(name) ? readBytes(this.pathOf(name), limit)?.toString() : undefined;
   }
 
   read<T>(name: string, schema: z.ZodMiniType<T>): T | undefined {

@@ -12,14 +12,19 @@ const CURRENT = `{"version":${FORMAT},`;
 
 export const encode = (record: object): string => JSON.stringify({ version: FORMAT, ...record });
 
-export function refuseNewer(value: unknown, file: string): void {
+export function refuseNewer(value: unknown, file: string, newest = FORMAT): void {
   const version = tryParse(Versioned, value)?.version ?? FORMAT;
-  if (version > FORMAT) throw new NewerFormatError(file, version);
+  if (version > newest) throw new NewerFormatError(file, version);
 }
 
 /** A stored record, or nothing if it is damaged. One from a newer release is refused. */
-export function decode<T>(schema: z.ZodMiniType<T>, text: string | Buffer, file: string): T | undefined {
+export function decode<T>(
+  schema: z.ZodMiniType<T>,
+  text: string | Buffer,
+  file: string,
+  newest = FORMAT,
+): T | undefined {
   const value = parseJson(text);
-  if (typeof text !== 'string' || !text.startsWith(CURRENT)) refuseNewer(value, file);
+  if (typeof text !== 'string' || !text.startsWith(CURRENT)) refuseNewer(value, file, newest);
   return tryParse(schema, value);
 }

@@ -3,12 +3,10 @@ import { join, relative } from 'node:path';
 import { findRepository } from '../git/repository.ts';
 import { makeFolderFor, readBytes, realPath, replaceFile, withSlashes } from '../system/files.ts';
 import type { Folder } from './folder.ts';
+import { filesOfArea } from './layout.ts';
 
 /** A team may keep notes of its own in this folder, so only our files are hidden. */
-const OURS =
-  `.gitignore .npmignore SESSION.md SESSION.local.md earlier-notes-*.md bootstrap.md catalogue.json specs.lock
-  decisions.jsonl marks.jsonl rules.jsonl withdrawn.jsonl rollover-request.json thread-receipt.json recent/*.json
-  sessions/*/journal.jsonl sessions/*/state.json sessions/*/search.txt targets/*/ **/*.tmp`.split(/\s+/);
+const OURS = [...filesOfArea('memory').map(({ name }) => name), '**/*.tmp'];
 
 const patterns = (prefix: string): string => OURS.map((name) => `${prefix}/${name}\n`).join('');
 

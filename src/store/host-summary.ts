@@ -12,8 +12,8 @@ export function keepSummary({ own }: Project, id: string, summary: HostSummary):
   if (own.has(fileName(id))) own.write(fileName(id), summary);
 }
 
-export function takeSummary({ own }: Project, id: string): HostSummary | undefined {
-  const summary = own.read(fileName(id), HostSummary);
-  own.remove(fileName(id));
-  return summary;
-}
+/** Both hooks of a start read it, in either order, so it stays until the turn ends. */
+export const readSummary = ({ own }: Project, id: string): HostSummary | undefined =>
+  own.read(fileName(id), HostSummary);
+
+export const dropSummary = ({ own }: Project, id: string): void => own.remove(fileName(id));

@@ -1,16 +1,16 @@
 import { basename, dirname, join } from 'node:path';
-import * as z from 'zod/mini';
 import { Failure, hasCode } from '../errors.ts';
 import type { Position } from '../git/git.ts';
 import { Git } from '../git/git.ts';
 import type { AnswerCache } from '../git/refs.ts';
-import { findRepository, type Repository } from '../git/repository.ts';
+import type { Repository } from '../git/repository.ts';
+import { findRepository, isLinkedWorkTree } from '../git/repository.ts';
+
 import { GitRunner } from '../git/runner.ts';
 import { matchTracked } from '../git/tracked.ts';
 import { createRedactor } from '../redact/custom.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { ifAllowed, isInside, orElse, realPath, tryLstat, tryStat } from '../system/files.ts';
-import { lazySchema } from '../system/lazy-schema.ts';
 import { homeFolder, userFolder, workspacesFolder } from '../system/user-folders.ts';
 import { DAY } from '../text/time.ts';
 import { shortHash } from '../text/words.ts';
@@ -21,8 +21,6 @@ import { DEFAULT_SETTINGS, readSettings, SETTINGS_FILE, type Settings, userSetti
 
 export const MEMORY = '.claude/memory';
 const COMMAND_READ_TIME = 20_000;
-
-const ProjectRecord = lazySchema(() => z.object({ root: z.string(), repository: z.string() }));
 
 /** A folder name for a path: readable, and distinct from others with the same last part. */
 export const pathKey = (path: string): string =>
@@ -48,17 +46,6 @@ export function staysInside(root: string, path: string): boolean {
   return isInside(root, real) && !isInside(join(root, '.git'), real) && !tryLstat(real)?.isSymbolicLink();
 }
 
-/** The part of the user's folder that all a repository's work trees share. */
-export const repositoryFolder = (key: string): Folder => new Folder(join(userFolder(), 'repositories', key));
-
-export function knownProjects(): (z.infer<typeof ProjectRecord> & { own: Folder })[] {
-  const user = new Folder(userFolder());
-  return user.list('projects').flatMap((key) => {
-    const registration = user.read(`projects/${key}/project.json`, ProjectRecord);
-    return registration ? [{ ...registration, own: new Folder(user.pathOf(`projects/${key}`)) }] : [];
-  });
-}
-
 function isSurelyTracked(file: string): boolean {
   let isKnown = true;
   const isTracked = matchTracked(dirname(file), () => {
@@ -77,27 +64,31 @@ function loadSettings(
   const onUnreadable = (problem: string): void => {
     unreadable ??= problem;
   };
-  const users = readSettings([userSettingsPath()], warn, DEFAULT_SETTINGS, onUnreadable);
-  const settings = readSettings(
-    file !== userSettingsPath() && staysInside(root, file) ? [file] : [],
-    warn,
-    users,
-    onUnreadable,
-  );
+  // Whatever is wrong in a file may have been a longer retention, so nothing expires until it is mended.
+  let isFaulty = false;
+  const onFault = (message: string): void => {
+    isFaulty = true;
+    warn(message);
+  };
+  const users = readSettings([userSettingsPath()], onFault, DEFAULT_SETTINGS, onUnreadable);
+  const isThere = file !== userSettingsPath() && tryLstat(file) && staysInside(root, file);
+  const settings = readSettings(isThere ? [file] : [], onFault, users, onUnreadable);
   // Settings that came with the repository may neither delete memory sooner nor undo the user's switching us off.
   const safe = {
     enabled: settings.enabled && users.enabled,
-    retentionDays: Math.max(settings.retentionDays, users.retentionDays),
+    retentionDays:
+      users.retentionDays && settings.retentionDays && Math.max(settings.retentionDays, users.retentionDays),
   };
   const oversteps = safe.enabled !== settings.enabled || safe.retentionDays !== settings.retentionDays;
-  const real = realPath(file);
+  const real = isThere ? realPath(file) : file;
   const cameWithIt = oversteps && (real !== file || matchTracked(dirname(real), () => undefined)(basename(real)));
   let isTracked: boolean | undefined;
   const isOwn = (pattern: string): boolean => {
     isTracked ??= isSurelyTracked(real);
     return !isTracked || users.redactPatterns.includes(pattern);
   };
-  return { settings: cameWithIt ? { ...settings, ...safe } : settings, isOwn, unreadable };
+  const allowed = cameWithIt ? { ...settings, ...safe } : settings;
+  return { settings: isFaulty || unreadable ? { ...allowed, retentionDays: null } : allowed, isOwn, unreadable };
 }
 
 /** One work tree, and the places that hold what we know about it. */
@@ -107,6 +98,8 @@ export class Project {
   readonly repository: Repository | undefined;
   /** Names the repository, for what all its work trees share. */
   readonly repositoryKey: string;
+  /** Names the work tree within its repository, wherever the folder moves. */
+  readonly tree: string;
   readonly git: Git;
   readonly settings: Settings;
   readonly redact: Redactor;
@@ -115,6 +108,11 @@ export class Project {
   readonly memory: Folder;
   /** False for the home folder, and where links would lead `.claude/memory` elsewhere. */
   readonly keepsMemoryInside: boolean;
+  /** The work tree that this run is about. What the repository's work trees share is opened once, for that one. */
+  readonly origin: Project;
+  /** Set by a command or a hook that promises to change nothing. Not even a cache is written then. */
+  isReadOnly = false;
+  private readonly siblings = new Map<string, Project>();
   readonly warnings = new Set<string>();
   /** Problems that an earlier hook has logged, and could not show. */
   readonly reports = new Set<string>();
@@ -124,7 +122,9 @@ export class Project {
     readonly root: string,
     /** When a hook must stop reading logs. */
     private readonly hookDeadline?: number,
+    origin?: Project,
   ) {
+    this.origin = origin ?? this;
     this.name = basename(root) || root;
     this.key = pathKey(root);
     const isWorkspace = isInside(realPath(workspacesFolder()), root);
@@ -132,6 +132,8 @@ export class Project {
     this.repository = repository && !isNoProject(repository.top) ? repository : undefined;
     this.repositoryKey =
       this.repository?.top === root ? pathKey(this.repository.commonDir) : pathKey(join(root, '.git'));
+    const isLinked = this.repository?.top === root && isLinkedWorkTree(this.repository);
+    this.tree = isLinked ? basename(this.repository?.gitDir ?? root) : '.';
     this.own = new Folder(join(userFolder(), 'projects', this.key));
     const runner = new GitRunner(this.repository, root, (trouble) =>
       this.warnOnce(`${trouble}, so briefings go without git's part`),
@@ -139,7 +141,11 @@ export class Project {
     const answers: AnswerCache = {
       read: () => orElse(() => this.own.readText('refs.json'), undefined),
       // A branch's name may hold a secret.
-      write: (text) => orElse(() => this.redact(text) === text && this.own.writeText('refs.json', text), undefined),
+      write: (text) =>
+        orElse(
+          () => !this.origin.isReadOnly && this.redact(text) === text && this.own.writeText('refs.json', text),
+          undefined,
+        ),
     };
     this.git = new Git(runner, this.isInHook ? answers : undefined);
     const { settings, isOwn, unreadable } = loadSettings(root, this.warn);
@@ -155,7 +161,7 @@ export class Project {
     this.keepsMemoryInside =
       !isNoProject(root) &&
       (isWorkspace || staysInside(root, join(root, '.claude'))) &&
-      ['.', 'sessions', 'recent'].every(isUsable);
+      ['.', 'sessions'].every(isUsable);
     this.memory = new Folder(this.keepsMemoryInside ? join(root, MEMORY) : this.own.pathOf('memory'), () =>
       this.prepareMemory(),
     );
@@ -167,9 +173,18 @@ export class Project {
     const name = `told/${shortHash(message, 7)}`;
     if (this.isInHook && Date.now() - orElse(() => tryStat(this.own.pathOf(name))?.mtimeMs ?? 0, 0) < 7 * DAY) return;
     this.warn(message);
-    if (this.isInHook) orElse(() => this.own.writeText(name, ''), undefined);
+    if (this.isInHook && !this.origin.isReadOnly) orElse(() => this.own.writeText(name, ''), undefined);
   };
   readonly report = (message: string): void => void this.reports.add(message);
+
+  /** A work tree of the same repository. */
+  sibling(root: string): Project {
+    const { origin } = this;
+    if (root === origin.root) return origin;
+    const sibling = origin.siblings.get(root) ?? new Project(root, this.hookDeadline, origin);
+    origin.siblings.set(root, sibling);
+    return sibling;
+  }
 
   get isInHook(): boolean {
     return this.hookDeadline !== undefined;
@@ -198,13 +213,16 @@ export class Project {
   }
 
   /** Writes to the user's folder, which is read-only in Codex's sandbox. The next hook makes up for it. */
-  tryInUserFolder(write: () => void): void {
+  tryInUserFolder(write: () => void): boolean {
+    if (this.origin.isReadOnly) return false;
     try {
       write();
+      return true;
     } catch (error) {
       if (hasCode(error, 'ENOSPC', 'EDQUOT'))
         this.warn(`the disk that holds ${userFolder()} is full, so no second copy is kept there`);
       else if (!hasCode(error, 'EROFS', 'EACCES', 'EPERM', 'ENOENT')) throw error;
+      return false;
     }
   }
 

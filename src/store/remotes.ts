@@ -4,7 +4,8 @@ import { lazySchema } from '../system/lazy-schema.ts';
 import { userFolder } from '../system/user-folders.ts';
 import { shortHash } from '../text/words.ts';
 import { Folder } from './folder.ts';
-import { type Project, repositoryFolder } from './project.ts';
+import type { Project } from './project.ts';
+import { openStore } from './store.ts';
 
 const NAME = 'remotes.json';
 
@@ -25,10 +26,10 @@ const Remotes = lazySchema(() =>
 export type Remotes = z.infer<typeof Remotes>;
 
 export const readRemotes = (project: Project): Remotes =>
-  repositoryFolder(project.repositoryKey).read(NAME, Remotes) ?? { confirmed: [], machines: [], pulled: {} };
+  openStore(project).folder.read(NAME, Remotes) ?? { confirmed: [], machines: [], pulled: {} };
 
 export const writeRemotes = (project: Project, remotes: Remotes): void =>
-  repositoryFolder(project.repositoryKey).write(NAME, remotes);
+  openStore(project).folder.write(NAME, remotes);
 
 /** A random id from the user's folder, and a mark for the clone, so that no two ever write one ref. */
 export function machineId(project: Project): string {

@@ -7,6 +7,7 @@ import { MEGABYTE, readExact } from '../system/files.ts';
 import { tryParse } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { claudeFolder } from '../system/user-folders.ts';
+import { DAY } from '../text/time.ts';
 
 const LARGEST_BUDGET = 19_000;
 const SMALLEST_BUDGET = 500;
@@ -40,7 +41,7 @@ const Settings = lazySchema(() => {
     curatorCallsPerDay: whole(1, 1000),
     unattended: yesNo,
     window: whole(0, 10),
-    retentionDays: whole(1, 36_500),
+    retentionDays: z.nullable(whole(1, 36_500)),
     updateSpecs: yesNo,
     guardNotice: yesNo,
     guardWatch: ratio,
@@ -61,7 +62,7 @@ export const DEFAULT_SETTINGS: Settings = {
   curatorCallsPerDay: 20,
   unattended: true,
   window: 3,
-  retentionDays: 90,
+  retentionDays: null,
   updateSpecs: true,
   guardNotice: false,
   guardWatch: 0.55,
@@ -152,3 +153,7 @@ export function readSettings(files: string[], warn: Tell, base = DEFAULT_SETTING
   }
   return settings;
 }
+
+/** Whether something that was last active then is past the retention period, if one is set. */
+export const hasExpired = ({ settings }: { settings: Settings }, at: number): boolean =>
+  settings.retentionDays !== null && Date.now() - at > settings.retentionDays * DAY;

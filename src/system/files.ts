@@ -129,12 +129,14 @@ export function makeFolderFor(path: string, mode?: number): void {
   mkdirSync(dirname(path), { recursive: true, mode });
 }
 
-/** A cache that cannot be written costs only time. */
-export function tryCaching(write: () => void): void {
+/** For a write that can be made later, as a cache's can. Returns whether it was made. */
+export function tryCaching(write: () => void): boolean {
   try {
     write();
+    return true;
   } catch (error) {
     if (!hasCode(error, 'EROFS', 'EACCES', 'EPERM', 'ENOENT', 'ENOSPC', 'EDQUOT')) throw error;
+    return false;
   }
 }
 

@@ -10,16 +10,14 @@ const MOST_TASKS = 100;
 
 export function setTasks(state: State, tasks: Task[], at: number): void {
   state.tasksAt = Math.max(at, state.actedAt);
-  state.tasks = tasks.slice(-MOST_TASKS);
-  // The session keeps its own list now, so the one that it inherited is out of date.
-  state.notes = state.notes.filter((note) => note.source !== 'task');
+  state.tasks = tasks.filter(({ text }) => text).slice(-MOST_TASKS);
 }
 
 export function updateTask(state: State, { id, status, text, at }: EventOf<'task'>): void {
   state.tasksAt = Math.max(at, state.actedAt);
-  state.tasks = state.tasks.map((task) =>
-    task.id === id ? { id, status: status ?? task.status, text: text ?? task.text } : task,
-  );
+  state.tasks = state.tasks
+    .map((task) => (task.id === id ? { id, status: status ?? task.status, text: text ?? task.text } : task))
+    .filter((task) => task.text);
 }
 
 export function nextMoment(state: State, at: number): number {
@@ -28,6 +26,8 @@ export function nextMoment(state: State, at: number): number {
 }
 
 export function noteCall(state: State, { id, tool, text, cwd, by, at: logged }: EventOf<'call'>): void {
+  // It was withdrawn.
+  if (!text && tool !== 'other') return;
   const at = by === 'subagent' ? logged : nextMoment(state, logged);
   const call = { id, tool, text, at, by, dir: relativePath(state.roots, cwd ?? '.') };
   state.calls = [...state.calls.slice(1 - MOST_CALLS), call];

@@ -5,12 +5,15 @@ import { REWIND_REACH } from '../journal/rewind.ts';
 import { findCall, nextMoment, noteCall, noteResult, setTasks, updateTask } from './calls.ts';
 import { isOvertaken, markFinalReply, notePerson, noteQueue, noteReply, noteReport } from './dialogue.ts';
 import { noteEdit, noteSpec, relativePath } from './files.ts';
-import { noteDisowning, noteInheritance } from './inherit.ts';
-import { closeItems, noteBlock, noteItems } from './notes.ts';
+import { noteCopy, noteJoin } from './join.ts';
+import { noteBlock, noteItems } from './notes.ts';
 import type { State } from './state.ts';
 import { workAt } from './turns.ts';
 
 const MOST_ROWS = 600;
+
+/** Opening or closing an old session must not make it the latest work. */
+const NO_ACTIVITY = new Set('open end reopen join copy curation pulled spec branch title recap mode'.split(' '));
 
 function beginTurn(state: State, { parent, text }: EventOf<'person'>): void {
   if (state.turnStatus !== 'done' && state.turnStatus !== 'replied') workAt(state, state.actedAt).cutShort = true;
@@ -35,10 +38,11 @@ function noteCheckpoint(state: State, { at, branch, head }: EventOf<'stop' | 'ch
 
 function noteSave(state: State, save: EventOf<'save'>): void {
   noteCheckpoint(state, save);
-  closeItems(state, save.done);
-  noteItems(state, save.items, save.byModel ? 'summary' : 'saved', save.at);
+  if (save.byModel) noteItems(state, save.items, 'summary', save.at);
   state.savedTurn = state.turn;
-  state.noted ||= Boolean(save.done.length || save.request || save.account || save.review);
+  state.noted ||= Boolean(
+    save.noted || save.items.length || save.done?.length || save.request || save.account || save.review,
+  );
   state.review = save.review ?? state.review;
   if (save.request) state.request = { text: save.request, at: save.at, turn: state.turn };
   if (save.account) state.account = { text: save.account, at: save.at, turn: state.turn };
@@ -59,23 +63,7 @@ function noteStop(state: State, stop: EventOf<'stop'>): void {
 /** Applies one event to the state, in place. It depends on nothing else, so a refold gives the same state. */
 export function apply(state: State, event: SessionEvent): void {
   if (event.row && state.rows.push(event.row) > 1.2 * MOST_ROWS) state.rows = state.rows.slice(-MOST_ROWS);
-  // Opening or closing an old session must not make it the latest work.
-  if (
-    ![
-      'open',
-      'end',
-      'reopen',
-      'inherit',
-      'disown',
-      'curation',
-      'pulled',
-      'spec',
-      'branch',
-      'title',
-      'recap',
-      'mode',
-    ].includes(event.type)
-  ) {
+  if (!NO_ACTIVITY.has(event.type)) {
     state.lastAt = Math.max(state.lastAt, event.at);
     state.startedAt ||= event.at;
   }
@@ -170,8 +158,8 @@ export function apply(state: State, event: SessionEvent): void {
     case 'save':
       noteSave(state, event);
       break;
-    case 'inherit':
-      noteInheritance(state, event);
+    case 'join':
+      noteJoin(state, event);
       break;
     case 'curation':
       state.curation = mergeCurations(state.curation, event.curation);
@@ -179,8 +167,8 @@ export function apply(state: State, event: SessionEvent): void {
     case 'pulled':
       state.pulled = { machine: event.machine, uncommitted: event.uncommitted };
       break;
-    case 'disown':
-      noteDisowning(state, event);
+    case 'copy':
+      noteCopy(state, event);
       break;
     case 'end':
       state.ended = event.reason;

@@ -1,103 +1,77 @@
-import { withoutRemoved } from '../facts/shown.ts';
-import { persist } from '../journal/catch-up.ts';
 import type { EventOf } from '../journal/events.ts';
-import { openAnywhere, openSession } from '../journal/open.ts';
-import type { Session } from '../journal/session.ts';
-import { isRunning } from '../journal/status.ts';
-import { isImported, isStoredElsewhere } from '../store/archive.ts';
-import type { Project } from '../store/project.ts';
-import { recentSummaries } from '../store/session-index.ts';
-import { inheritanceEvent } from './inherit.ts';
-import { findLink } from './linking.ts';
-import type { Piece } from './pieces.ts';
-import { sourcesIn } from './pieces.ts';
-import type { PlacedPiece } from './standing.ts';
-import { archivedSummaries, isClosed, listRecentPieces, piecesOf, summaryOf, workBranchTest } from './standing.ts';
+import { interleave } from './combine.ts';
+import { addMessages } from './dialogue.ts';
+import { addNotes } from './notes.ts';
 import type { State } from './state.ts';
-import { branchOf, SET_ASIDE } from './state.ts';
+import { branchOf, emptyState, SET_ASIDE } from './state.ts';
+import { promptAt } from './turns.ts';
 
-/** Makes `session` continue `earlier`. Doing so twice changes nothing, unless `earlier` has gone on meanwhile. */
-export function inherit(session: Session, earlier: Session, why?: EventOf<'inherit'>['why']): void {
-  const { ancestors, inheritedUntil, isResumed } = session.state;
-  const isKnown = ancestors.includes(earlier.id) && earlier.latest.lastAt <= inheritedUntil;
-  if (earlier.id === session.id || (isKnown && (why !== 'asked' || isResumed))) return;
-  session.record([{ ...inheritanceEvent(withoutRemoved(earlier.project, earlier.latest), Date.now()), why }]);
+// What a `join` does to a session's state. Nothing of the other sessions comes into it.
+
+const turnBegan = (state: State): number => promptAt(state, Number.POSITIVE_INFINITY)?.at ?? 0;
+
+/** The part that a session is about to set aside. The turn under way belongs to it only if that has edited something. */
+export function earlierPart(state: State): State {
+  const began = turnBegan(state);
+  const isOnlyLeaving = state.files.every(({ at }) => at < began);
+  const messages = state.messages.filter(({ at }) => !isOnlyLeaving || at < began);
+  return {
+    ...state,
+    messages,
+    turn: messages.at(-1)?.turn ?? state.turn,
+    branch: branchOf(state),
+    calls: [],
+    turnStatus: 'done',
+    ended: SET_ASIDE,
+  };
 }
 
-export function inheritById(session: Session, id: string | undefined, why?: 'branch'): void {
-  const earlier = id && !session.state.ancestors.includes(id) ? openAnywhere(session.project, id) : undefined;
-  if (earlier) inherit(session, earlier, why);
-}
-
-/** What a link depends on. Stop looks for a piece of work only when this has changed. */
-export const footprintOf = (state: State): string =>
-  `${state.files.length} ${state.spec?.ref} ${branchOf(state)} ${state.turn > 1 || `${state.turn} ${state.messages.length} ${state.turnStatus}`}`;
-
-/** A piece's branch may have been worked on in another work tree, which may be gone by now. */
-export function findPieceElsewhere(project: Project, branch: string | undefined): PlacedPiece | undefined {
-  if (!workBranchTest(project)(branch)) return undefined;
-  const isIt = (piece: PlacedPiece): boolean => piece.branch === branch && !isClosed(piece);
-  return listRecentPieces(project, []).find(isIt) ?? piecesOf(project, archivedSummaries(project)).find(isIt);
-}
-
-/** Makes a session continue the piece of work that the evidence points to. It takes no real work later than `before`. */
-export function joinPiece(session: Session, before = Number.POSITIVE_INFINITY): void {
-  const { project, id } = session;
-  if (!session.isStored || isImported(session) || session.state.ended === SET_ASIDE) return;
-  const { briefedFrom, linkedOn, workBranch } = session.state;
-  // A session that was briefed from a host's log brings that log into the store.
-  if (
-    briefedFrom &&
-    session.canWrite &&
-    !project.memory.has(`sessions/${briefedFrom}`) &&
-    !isStoredElsewhere(project, briefedFrom)
-  ) {
-    const source = openSession(project, briefedFrom, 'try');
-    if (source) persist(source);
-  }
-  // It began on a piece's branch, and then went off to work on another.
-  if (linkedOn && workBranch && workBranch !== linkedOn)
-    session.record([{ type: 'disown', at: Date.now(), ownWork: false }]);
-  const { state } = session;
-  if (state.isResumed || state.ancestors.some((ancestor) => ancestor.startsWith('target:'))) return;
-  const others = recentSummaries(project, id).filter((summary) => summary.lastAt <= before || !summary.real);
-  // A one-line session on this work displaces nothing, but it may hold a rule.
-  for (const { id: other, real, progress } of others)
-    if (!real && progress?.ancestors.includes(id)) inheritById(session, other);
-  const pieces = piecesOf(project, others).filter((piece) => !isClosed(piece));
-  // Another terminal's work is not taken over in the middle of its turn, unless a branch says that it is the same.
-  const isAtRest = ({ head }: Piece): boolean => head.progress?.idle || !isRunning(head);
-  const isWorkBranch = workBranchTest(project);
-  const branches = { isWorkBranch, isGone: (name: string): boolean => project.git.lacksBranch(name) };
-  const branch = branchOf(state);
-  const link = findLink(
+function beginPart(state: State): void {
+  const began = turnBegan(state);
+  const { messages, lastReply, turn } = state;
+  const { files, commits, tasks, notes, failures } = emptyState(state.id);
+  Object.assign(state, { files, commits, tasks, notes, failures, messages: [], dialogueSize: 0 });
+  Object.assign(state, {
+    workBranch: undefined,
+    plan: undefined,
+    title: undefined,
+    curation: undefined,
+    leftOut: undefined,
+  });
+  addMessages(
     state,
-    pieces.filter((piece) => isAtRest(piece) || (isWorkBranch(branch) && piece.branch === branch)),
-    branches,
+    messages.filter(({ at, from }) => !from && at >= began),
   );
-  const known = pieces.find(({ sessions }) =>
-    sessions.some((other) => other === id || state.ancestors.includes(other)),
-  );
-  const piece = link?.piece ?? known;
-  // A pull may have brought more of a session that this one continues.
-  for (const other of others.filter(
-    (each) => state.ancestors.includes(each.id) && each.lastAt > state.inheritedUntil,
-  )) {
-    const earlier = openAnywhere(project, other.id);
-    if (earlier?.state.pulled) inherit(session, earlier);
-  }
-  if (piece)
-    for (const source of sourcesIn(piece, branch))
-      inheritById(session, source.id, link?.byBranch ? 'branch' : undefined);
-  else if (briefedFrom && !state.ancestors.length && !project.memory.has(`sessions/${briefedFrom}`)) {
-    const earlier = openAnywhere(project, briefedFrom);
-    const distant = earlier && findLink(state, piecesOf(project, [summaryOf(earlier)]), branches);
-    if (earlier && distant) inherit(session, earlier, distant.byBranch ? 'branch' : undefined);
-  }
+  state.lastReply = lastReply?.turn === turn ? lastReply : undefined;
+  state.part++;
 }
 
-/** A session that is about to be told of gets what it missed of its piece, which an earlier release did not link. */
-export function withWholePiece(session: Session): Session {
-  joinPiece(session, session.latest.lastAt);
-  return session;
+export function noteJoin(state: State, { at, work, why, leaves }: EventOf<'join'>): void {
+  if (leaves === 'earlier turns') beginPart(state);
+  if (leaves) {
+    Object.assign(state, { works: [], linkedOn: undefined, hasLeft: true });
+    state.messages = state.messages.filter(({ from }) => !from);
+    state.notes = state.notes.filter(({ from }) => !from);
+  }
+  if (why === 'branch' && !state.works.length && !state.workBranch) state.linkedOn = state.branch;
+  if (why === 'asked' || why === 'target') Object.assign(state, { askedAt: at, linkedOn: undefined });
+  if (work && !state.works.includes(work)) state.works.push(work);
+}
+
+/** What an earlier release had copied from a session that has expired since. */
+export function noteCopy(state: State, { messages, notes, failures }: EventOf<'copy'>): void {
+  const own = state.messages;
+  Object.assign(state, { messages: [], dialogueSize: 0 });
+  addMessages(
+    state,
+    interleave(
+      messages.filter(({ text }) => text),
+      own,
+    ),
+  );
+  addNotes(
+    state,
+    notes.filter(({ source }) => source === 'summary' || source === 'task'),
+  );
+  state.failures = [...failures.filter(({ command }) => command), ...state.failures];
 }

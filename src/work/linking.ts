@@ -1,16 +1,16 @@
 import type { Message } from '../journal/records.ts';
+import { coverage } from '../text/overlap.ts';
 import { largePattern } from '../text/pattern.ts';
-import { weightedLength } from '../text/words.ts';
+import { contentWords, weightedLength } from '../text/words.ts';
 import { asksToContinue, isBare, saysGoOn } from './answers.ts';
 import { specName } from './files.ts';
-import type { IsWorkBranch, Piece } from './pieces.ts';
-import { filesOf } from './pieces.ts';
+import type { Piece } from './pieces.ts';
+import { shortTitle } from './requests.ts';
 import type { State } from './state.ts';
 import { branchOf } from './state.ts';
-import { summaryBranch } from './summary.ts';
 import { sharedWords } from './telling-words.ts';
 
-// Which piece of work a session continues. A wrong link costs a few dated lines, and a missed one loses rules.
+// The signs that a session continues a piece of work. A wrong link costs a few dated lines, and a missed one loses rules.
 
 // Unrelated pieces of work touch these alike.
 const SHARED_BY_ALL = largePattern(
@@ -45,56 +45,70 @@ function takesUp(said: string, phrase: string | undefined, share: number, isStri
 function followsBriefing(state: State, piece: Piece, isElsewhere: boolean): boolean {
   const opening = ownOpening(state);
   if (!opening) return false;
-  const { source, files, progress } = piece.head;
+  const { source } = piece.head;
+  const { files, leftToDo, latestRequest } = piece.summary;
   if (asksToContinue(opening.text)) return true;
   const said = openingWords(state, opening);
-  const steps = [...(progress?.steps ?? []), progress?.leftToDo];
+  const steps = [...piece.summary.steps, leftToDo];
   // On another branch, an urgent fix may well speak of the same things.
   if (isElsewhere || state.briefedAsFinished) return steps.some((step) => takesUp(said, step, 0.75, true));
   // Notes saved outside any session have no files by which later work could be known as theirs.
   if ((source === 'cli' || source === 'mcp') && !files.length) return true;
   return (
     saysGoOn(opening.text) ||
-    [piece.goal, progress?.latestRequest].some((phrase) => takesUp(said, phrase, 1)) ||
+    [shortTitle(piece.summary.title), latestRequest].some((phrase) => takesUp(said, phrase, 1)) ||
     steps.some((step) => takesUp(said, step, 0.5))
   );
 }
 
 /** Whether the person's first words return to unfinished work by its goal, though the briefing was about other work. */
-function returnsTo(state: State, { goal, head }: Piece): boolean {
+function returnsTo(state: State, { summary }: Piece): boolean {
   const text = ownOpening(state)?.text.slice(0, 1000) ?? '';
   const isReturn = saysGoOn(text) || /\bback to\b/i.test(text);
-  return Boolean(head.progress?.pending) && isReturn && takesUp(text, goal, 1);
+  return summary.pending && isReturn && takesUp(text, shortTitle(summary.title), 1);
+}
+
+/** Whether what a client without a log reports is about this piece. A report that says almost nothing is taken to be. */
+function isReportOn(report: string, { head, state }: Piece): boolean {
+  const texts = [...state.messages, ...state.notes].map(({ text }) => text);
+  const work = [...texts, ...state.files.map(({ path }) => path)].join('\n');
+  return head.source === 'mcp' || contentWords(report).length < 3 || coverage(report, work) >= 0.15;
 }
 
 export interface Link {
   piece: Piece;
-  byBranch: boolean;
+  why: 'branch' | 'evidence';
 }
 
-export interface Branches {
-  isWorkBranch: IsWorkBranch;
+export interface Surroundings {
+  isWorkBranch(branch: string | undefined): branch is string;
   /** It was renamed or deleted, so unfinished work cannot go on there. */
   isGone(branch: string): boolean;
+  report?: string;
 }
 
-/** The piece that a session continues, if any. `pieces` are the latest first. */
-export function findLink(state: State, pieces: Piece[], { isWorkBranch, isGone }: Branches): Link | undefined {
+/** The piece that the first sign which applies points to. `pieces` are the latest first. */
+export function findLink(
+  state: State,
+  pieces: Piece[],
+  { isWorkBranch, isGone, report }: Surroundings,
+): Link | undefined {
   const branch = branchOf(state);
-  const onBranch =
-    isWorkBranch(branch) && pieces.find(({ members }) => members.some((member) => summaryBranch(member) === branch));
-  if (onBranch) return { piece: onBranch, byBranch: true };
-  const isElsewhere = (piece: Piece): boolean =>
-    isWorkBranch(piece.branch) && piece.branch !== branch && !(piece.head.progress?.pending && isGone(piece.branch));
   const spec = state.spec && specName(state.spec.ref);
-  const own = state.files.map(({ path }) => path);
-  const sharesFiles = (piece: Piece): boolean =>
-    filesOf(piece).some((path) => own.includes(path) && !SHARED_BY_ALL.test(path)) && !isElsewhere(piece);
-  const isBriefed = ({ sessions }: Piece): boolean => sessions.includes(state.briefedFrom ?? '');
-  const piece =
-    pieces.find(({ members }) => spec && members.some((member) => member.spec === spec)) ??
-    pieces.find(sharesFiles) ??
-    pieces.find((each) => !isBriefed(each) && returnsTo(state, each) && !isElsewhere(each)) ??
-    pieces.filter(isBriefed).find((each) => followsBriefing(state, each, isElsewhere(each)));
-  return piece && { piece, byBranch: false };
+  const files = state.files.map(({ path }) => path).filter((path) => !SHARED_BY_ALL.test(path));
+  const isElsewhere = (piece: Piece): boolean =>
+    isWorkBranch(piece.branch) && piece.branch !== branch && !(piece.summary.pending && isGone(piece.branch));
+  const signs: Record<string, (piece: Piece) => boolean> = {
+    branch: ({ members }) => isWorkBranch(branch) && members.some((member) => branchOf(member) === branch),
+    spec: ({ summary }) => spec !== undefined && summary.spec === spec,
+    files: (piece) => piece.summary.files.some((path) => files.includes(path)) && !isElsewhere(piece),
+    returning: (piece) => !piece.has(state.briefedFrom) && returnsTo(state, piece) && !isElsewhere(piece),
+    briefing: (piece) => piece.has(state.briefedFrom) && followsBriefing(state, piece, isElsewhere(piece)),
+    report: (piece) => report !== undefined && piece === pieces[0] && isReportOn(report, piece),
+  };
+  for (const [name, applies] of Object.entries(signs)) {
+    const piece = pieces.find(applies);
+    if (piece) return { piece, why: name === 'branch' ? 'branch' : 'evidence' };
+  }
+  return undefined;
 }

@@ -2,22 +2,22 @@ import type { Session } from '../journal/session.ts';
 import { listCarriers, queueNotices } from '../store/notices.ts';
 import type { OpenSession } from '../store/open-sessions.ts';
 import { listOpenSessionsAround } from '../store/open-sessions.ts';
-import { readSummary } from '../store/session-index.ts';
+import { pieceOf } from './pieces.ts';
+import { openIndex } from './session-index.ts';
 
 /** The last moment at which an open session knew all that its piece's other sessions had done. */
 export const knownUntil = (entry: OpenSession): number => entry.caughtUpAt ?? entry.at;
 
 /** Leaves a mark for each open session on the same piece of work, so that its next prompt catches up. */
-export function alertOtherTabs({ project, id, latest: state }: Session): void {
-  const line = [id, ...state.ancestors];
-  for (const entry of listOpenSessionsAround(project.root, line, id)) {
+export function alertOtherTabs(session: Session): void {
+  const { project, id, latest: state } = session;
+  const piece = pieceOf(session);
+  for (const entry of listOpenSessionsAround(project.root, piece?.sessions ?? [], id)) {
     if (entry.ended || (entry.headless && !project.settings.unattended) || state.lastAt <= knownUntil(entry)) continue;
-    const summary = entry.root === project.root ? readSummary(project, entry.id) : undefined;
-    const theirs =
-      summary?.real || summary?.progress?.ancestors.length
-        ? (summary.progress?.ancestors ?? [])
-        : [entry.briefedAsFinished ? undefined : entry.briefedFrom];
-    if (![entry.id, ...theirs].some((other) => other && line.includes(other))) continue;
-    if (!listCarriers(entry.id).includes(id)) queueNotices(entry.id, [{ kind: 'catch-up', text: id }]);
+    const row = openIndex(project).sessions.find((other) => other.id === entry.id);
+    // Until a tab has work of its own, the work that it was briefed with counts.
+    const briefed = row?.real || row?.works.length || entry.briefedAsFinished ? undefined : entry.briefedFrom;
+    const isConcerned = piece?.has(row?.member) || piece?.has(briefed);
+    if (isConcerned && !listCarriers(entry.id).includes(id)) queueNotices(entry.id, [{ kind: 'catch-up', text: id }]);
   }
 }

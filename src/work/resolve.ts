@@ -1,20 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { Failure } from '../errors.ts';
 import { readSessionFile } from '../facts/session-file.ts';
-import { applyOverrides } from '../facts/shown.ts';
-import { sync } from '../journal/catch-up.ts';
-import { openAnywhere, openSession } from '../journal/open.ts';
+import { openSession } from '../journal/open.ts';
 import type { ProcessId } from '../journal/records.ts';
 import { type Access, Session } from '../journal/session.ts';
-import { repositorySessions } from '../store/archive.ts';
 import { listOpenSessions, readOpenSession } from '../store/open-sessions.ts';
-import { isOwnSession, newestFirst, recentSummaries } from '../store/session-index.ts';
+import { isOwnSession } from '../store/places.ts';
 import type { CommandContext } from './caller.ts';
-import { findPieceElsewhere, inherit, withWholePiece } from './join.ts';
-import { findLatestHostWork, listSessions, pickLatestWork } from './latest.ts';
+import { chooseWork } from './choose.ts';
+import { findLatestHostWork, findWorkElsewhere, listSessions, pickLatestWork } from './latest.ts';
+import { pieceOf, workState } from './pieces.ts';
+import type { Row } from './session-index.ts';
+import { newestFirst, openIndex, openMember } from './session-index.ts';
 import type { State } from './state.ts';
-import { branchOf, emptyState, isRealWork } from './state.ts';
-import { summarizeSession, summaryBranch } from './summary.ts';
+import { branchOf, isRealWork, memberId } from './state.ts';
 
 const MOST_PEEKED = 6;
 
@@ -40,29 +39,26 @@ export function newSession(
   return session;
 }
 
-/** A pulled session is its own machine's to write: it is never pushed from here, and the next pull replaces it. */
+/** A pulled session is its own machine's to write, and an earlier part of a session is over. A new one continues either. */
 export function continuedHere(context: CommandContext, session: Session): Session {
-  if (!session.state.pulled) return session;
+  if (!session.state.pulled && session.canWrite) return session;
   const heir = newSession(context, 'cli');
-  inherit(heir, session);
+  chooseWork(heir, { continues: memberId(session.state) });
   return heir;
 }
 
 /** The session with this id, or with the only id that starts so. */
 export function findSession({ project }: CommandContext, id: string, access: Access): Session | undefined {
   if (isOwnSession(project, id)) return openSession(project, id, access);
-  const stored = repositorySessions(project);
+  const stored = openIndex(project).sessions;
   const ids = [...new Set([...stored, ...listOpenSessions(project.root)].map((session) => session.id))];
   const matches = ids.includes(id) ? [id] : ids.filter((candidate) => candidate.startsWith(id));
   if (matches.length > 1)
     throw new Failure(
       `${matches.length} sessions start with "${id}": ${matches.slice(0, 5).join(', ')}. Give more of the id.`,
     );
-  const archived =
-    access === 'read'
-      ? stored.find((session) => session.id === matches[0] && session.folder !== project.memory)
-      : undefined;
-  return archived ? sync(archived.load()) : openSession(project, matches[0] ?? id, access);
+  const row = access === 'read' ? stored.find((session) => session.id === matches[0]) : undefined;
+  return row ? openMember(project, row.member) : openSession(project, matches[0] ?? id, access);
 }
 
 export function namedSession(context: CommandContext, id: string, access: Access): Session {
@@ -79,26 +75,20 @@ export function latestSession({ project, folder, caller }: CommandContext, acces
   const entries = listOpenSessions(project.root);
   const { settled, running } = listSessions(project, caller?.id, entries);
   const unstored = entries
-    .filter(({ id }) => id !== caller?.id && !project.memory.has(`sessions/${id}`))
+    .filter(
+      ({ id }) => id !== caller?.id && !project.memory.has(`sessions/${id}`) && !running.some((row) => row.id === id),
+    )
     .slice(0, MOST_PEEKED)
     .flatMap(({ id }) => openSession(project, id, 'read') ?? [])
-    .map((session) => summarizeSession(session.latest));
+    .flatMap((session) => pieceOf(session)?.members.find(({ id }) => id === session.id) ?? []);
   // An agent is never handed another terminal's work unasked; a person at a shell means whatever is latest.
-  const summaries = caller
-    ? [...settled, ...unstored.filter(({ id }) => !running.some((summary) => summary.id === id))]
-    : [...settled, ...running, ...unstored];
-  const { branch } = project.position();
-  const picked = pickLatestWork(
-    project,
-    summaries.filter((summary) => summary.real),
-    folder,
-  );
-  const elsewhere =
-    access !== 'read' || (picked && summaryBranch(picked) === branch) ? undefined : findPieceElsewhere(project, branch);
-  if (elsewhere) return openAnywhere(project, elsewhere.head.id);
-  const id = picked?.id ?? findLatestHostWork(project, project.root, caller ? [caller.id] : [])?.id;
-  const session = id === undefined ? undefined : openSession(project, id, access);
-  return session && withWholePiece(session);
+  const rows = [...settled, ...(caller ? [] : running), ...unstored].filter(({ real }) => real);
+  const picked = pickLatestWork(project, rows, folder);
+  const isNamed = picked && branchOf(picked) === project.position().branch;
+  const elsewhere = access === 'read' && !isNamed ? findWorkElsewhere(project) : undefined;
+  const member =
+    (elsewhere ?? picked)?.member ?? findLatestHostWork(project, project.root, caller ? [caller.id] : [])?.id;
+  return member === undefined ? undefined : openMember(project, member, access);
 }
 
 export const callerSession = (context: CommandContext, access: Access): Session | undefined =>
@@ -110,19 +100,28 @@ export function briefedFrom(context: CommandContext, own: Session | undefined): 
   const { branch } = context.project.position();
   const onBranch = entry?.branch && entry.branch !== branch ? latestSession(context, 'read') : undefined;
   if (onBranch && branchOf(onBranch.latest) === branch) return onBranch;
-  const id = own?.state.ancestors.at(-1) ?? entry?.briefedFrom ?? own?.state.briefedFrom;
-  const session = id === undefined || id.startsWith('target:') ? undefined : findSession(context, id, 'read');
-  return session && withWholePiece(session);
+  const joined = own?.state.works.length ? pieceOf(own) : undefined;
+  const other = joined?.members.find(({ id, real }) => real && id !== own?.id)?.member;
+  const member = other ?? entry?.briefedFrom ?? own?.state.briefedFrom;
+  return member === undefined || (joined && !other) ? undefined : openMember(context.project, member);
+}
+
+/** A session whose log has gone on since its last hook may by now show which work it continues. */
+function linked(session: Session): Session {
+  if (!session.isWritten && session.latest.turn > 0) chooseWork(session);
+  return session;
 }
 
 function sessionToRead(context: CommandContext): Session | undefined {
   const own = callerSession(context, 'read');
-  if (own && isRealWork(own.latest)) return withWholePiece(own);
+  if (own && isRealWork(own.latest)) return linked(own);
   const trivial = (): Session | undefined => {
-    const [summary] = context.caller ? [] : recentSummaries(context.project);
-    return own?.state.turn ? own : summary && openSession(context.project, summary.id, 'read');
+    const isHere = ({ place }: Row): boolean => place.root === context.project.root;
+    const row = context.caller ? undefined : openIndex(context.project).sessions.find(isHere);
+    return own?.state.turn ? own : row && openMember(context.project, row.member);
   };
-  return briefedFrom(context, own) ?? latestSession(context, 'read') ?? trivial();
+  const found = briefedFrom(context, own) ?? latestSession(context, 'read') ?? trivial();
+  return found && linked(found);
 }
 
 function sessionToWrite(context: CommandContext): Session | undefined {
@@ -142,8 +141,4 @@ export function resolveSession(context: CommandContext, access: 'read' | 'write'
 
 /** That session's state as it may be shown. It is empty if there is no session. */
 export const resolveState = (context: CommandContext): State =>
-  applyOverrides(
-    context.project,
-    resolveSession(context, 'read')?.latest ?? emptyState(''),
-    readSessionFile(context.project, true)?.added,
-  );
+  workState(context.project, resolveSession(context, 'read'), readSessionFile(context.project, true)?.added);

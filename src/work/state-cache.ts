@@ -1,45 +1,30 @@
 import { crc32 } from 'node:zlib';
 import * as z from 'zod/mini';
-import type { Cursor } from '../journal/cursor.ts';
 import type { Folder } from '../store/folder.ts';
 import { FORMAT, refuseNewer } from '../store/format.ts';
 import { parseJson, tryParse } from '../system/json.ts';
-import { emptyState, type State } from './state.ts';
+import type { State } from './state.ts';
 
-/** Raise this when the fold or `State` changes. Older snapshots are then rebuilt from their journals. */
-const FOLD = 9;
+/** Raise this when the fold or `State` changes. Older caches are then rebuilt from their journals. */
+export const FOLD = 10;
 
-export interface Snapshot {
-  revision: number;
-  /** The revision of the last deliberate save. */
-  savedRevision: number;
-  journalBytes: number;
-  cursors: Cursor[];
-  state: State;
-}
+const SEAL = /^\{"version":\d+,"fold":(\d+),"crc32":(\d+),"cache":/;
 
-const SEAL = /^\{"version":\d+,"fold":(\d+),"crc32":(\d+),"snapshot":/;
+export const stateCacheName = (id: string): string => `sessions/${id}/state.json`;
 
-// The checksum and the fold's number show that this code wrote it. Parsing every field would cost Stop a sixth of its time.
-const isWhole = (snapshot: Snapshot): boolean => Object.keys(emptyState('')).every((key) => key in snapshot.state);
-const Sealed = z.object({ snapshot: z.custom<Snapshot>() });
-
-export const snapshotName = (id: string): string => `sessions/${id}/state.json`;
-
-export function readSnapshot(folder: Folder, id: string): Snapshot | 'absent' | 'altered' {
-  const text = folder.readText(snapshotName(id));
+/** A cached state. The checksum and the fold's number show that this code wrote it, so its fields are not parsed one by one. */
+export function readStateCache<T extends { state: State }>(folder: Folder, name: string): T | 'absent' | 'altered' {
+  const text = folder.readText(name);
   if (text === undefined) return 'absent';
   const value = parseJson(text);
-  refuseNewer(value, folder.pathOf(snapshotName(id)));
-  const [seal, fold, checksum] = SEAL.exec(text) ?? [];
+  refuseNewer(value, folder.pathOf(name));
+  if (Number(/^\{"version":\d+,"fold":(\d+)/.exec(text)?.[1] ?? FOLD) !== FOLD) return 'absent';
+  const [seal, , checksum] = SEAL.exec(text) ?? [];
   if (!seal || Number(checksum) !== crc32(text.slice(seal.length))) return 'altered';
-  const snapshot = tryParse(Sealed, value)?.snapshot;
-  if (Number(fold) !== FOLD || !snapshot?.state || !isWhole(snapshot)) return 'absent';
-  return snapshot.state.id === id ? snapshot : 'altered';
+  return tryParse(z.object({ cache: z.custom<T>() }), value)?.cache ?? 'altered';
 }
 
-export function writeSnapshot(folder: Folder, snapshot: Snapshot): void {
-  const sealed = `${JSON.stringify(snapshot)}}\n`;
-  const seal = `{"version":${FORMAT},"fold":${FOLD},"crc32":${crc32(sealed)},"snapshot":`;
-  folder.writeText(snapshotName(snapshot.state.id), seal + sealed);
+export function writeStateCache(folder: Folder, name: string, cache: { state: State }): void {
+  const sealed = `${JSON.stringify(cache)}}\n`;
+  folder.writeText(name, `{"version":${FORMAT},"fold":${FOLD},"crc32":${crc32(sealed)},"cache":${sealed}`);
 }

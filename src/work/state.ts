@@ -11,7 +11,7 @@ interface Said {
 /** The end of a session that has gone on in another repository. The rest of its log belongs there. */
 export const MOVED = 'moved';
 
-/** The end of a session that stands for the earlier part of another, which is its `briefedFrom`. */
+/** The end of a session's earlier part, which it left as a piece of work of its own when it took up another. */
 export const SET_ASIDE = 'set-aside';
 
 export interface Call {
@@ -46,13 +46,18 @@ export interface State {
   briefedFrom?: string;
   /** That work was finished when this session was told of it. */
   briefedAsFinished?: boolean;
-  /** The sessions that it continues, and the last moment of theirs that it knows. */
-  ancestors: string[];
-  inheritedUntil: number;
-  /** It was told which work to continue, so no evidence links it to other work. */
-  isResumed?: boolean;
-  /** It continues them only because it was on this branch. */
+  /** How many earlier parts it has set aside. */
+  part: number;
+  /** The pieces of work that it has joined. */
+  works: string[];
+  /** It has left a piece that it had joined. */
+  hasLeft?: boolean;
+  /** When it was told which work to continue. No evidence links it to other work after that. */
+  askedAt?: number;
+  /** It has joined only because it was on this branch. */
   linkedOn?: string;
+  /** The other sessions of its piece, once their states are combined with this one. */
+  ancestors: string[];
   lastAt: number;
   checkpointAt: number;
   startedAt: number;
@@ -96,7 +101,7 @@ export interface State {
   /** Ids of the latest events from the log, by which a row that is written again is known. */
   rows: string[];
   notes: Note[];
-  /** Ids of closed steps, so that a summary cannot reopen them. */
+  /** Ids of closed steps, once the facts are applied. */
   closed: string[];
   /** What summaries have called obsolete. It may be a rule that is stored outside the session. */
   lifted: { id: string; at: number }[];
@@ -132,7 +137,8 @@ export const emptyState = (id: string): State => ({
   folder: '',
   headless: false,
   ancestors: [],
-  inheritedUntil: 0,
+  part: 0,
+  works: [],
   lastAt: 0,
   checkpointAt: 0,
   startedAt: 0,
@@ -160,6 +166,14 @@ export const emptyState = (id: string): State => ({
   actions: [],
   commits: [],
 });
+
+/** Names one part of a session as a member of a piece of work. Nearly every session has only one. */
+export const memberId = ({ id, part }: Pick<State, 'id' | 'part'>): string => (part ? `${id}~${part}` : id);
+
+export function splitMemberId(member: string): Pick<State, 'id' | 'part'> {
+  const [id = '', part = 0] = member.split('~');
+  return { id, part: Number(part) };
+}
 
 /** An edit, a note or three prompts. Anything less never displaces real work. */
 export const isRealWork = (state: State): boolean => state.files.length > 0 || state.turn >= 3 || state.noted;

@@ -1,58 +1,82 @@
 import * as z from 'zod/mini';
+import { isOpenItem } from '../facts/notes.ts';
 import { maybeText, ProcessId, Source, Time } from '../journal/records.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { inline } from '../text/plain.ts';
 import { specName } from './files.ts';
-import { isOpenItem } from './notes.ts';
 import { findLeftToDo, latestRequests, sessionTitle } from './requests.ts';
-import { isRealWork, listNextSteps, openTasks, type State } from './state.ts';
+import type { State } from './state.ts';
+import { isRealWork, listNextSteps, openTasks } from './state.ts';
 
-/** Enough about a session to choose among sessions without loading them. */
-export const SessionSummary = lazySchema(() =>
+/** A member of a piece of work, as the index has it. It holds nobody's words. */
+export const Member = lazySchema(() =>
   z.object({
     id: z.string(),
+    part: z.number(),
     source: Source,
-    title: z.string(),
+    startedAt: Time,
     lastAt: Time,
     real: z.boolean(),
     headless: z.boolean(),
+    root: maybeText,
     folder: z.string(),
     branch: maybeText,
+    workBranch: maybeText,
     process: z.optional(ProcessId),
     ended: maybeText,
     /** The last turn was cut short by an API error, such as a usage limit. */
     stalled: z.boolean(),
-    files: z.array(z.string()),
-    spec: maybeText,
-    /** Missing from a summary that the first release wrote. */
-    progress: z.optional(
-      z.object({
-        ancestors: z.array(z.string()),
-        /** It was told to continue this work, whatever else its branch holds. */
-        isApart: z.optional(z.boolean()),
-        workBranch: maybeText,
-        earlierFiles: z.array(z.string()),
-        steps: z.array(z.string()),
-        leftToDo: maybeText,
-        latestRequest: maybeText,
-        /** A step, a blocker or a failure is open, or the last turn did not end. */
-        pending: z.boolean(),
-        /** The log has a commit after the last edit. */
-        committed: z.boolean(),
-        /** The time of the latest edit or saved note; 0 if there is neither. */
-        changedAt: Time,
-        idle: z.boolean(),
-      }),
-    ),
+    /** It rests between turns. */
+    idle: z.boolean(),
+    works: z.array(z.string()),
+    askedAt: z.optional(Time),
+    /** The machine that it was pulled from. */
+    machine: maybeText,
   }),
 );
-export type SessionSummary = z.infer<typeof SessionSummary>;
+export type Member = z.infer<typeof Member>;
+
+const isIdle = ({ turnStatus }: State): boolean => turnStatus === 'done' || turnStatus === 'replied';
+
+export function toMember(state: State): Member {
+  const { id, part, source, startedAt, lastAt, headless, folder, branch, workBranch, process, ended, works, askedAt } =
+    state;
+  const copied = { id, part, source, startedAt, lastAt, headless, folder, branch, workBranch, process, ended, askedAt };
+  return {
+    ...copied,
+    works: [...works],
+    real: isRealWork(state),
+    root: state.roots[0],
+    stalled: state.turnStatus === 'error',
+    idle: isIdle(state),
+    machine: state.pulled?.machine,
+  };
+}
+
+/** Enough about a piece of work to list it and to link to it without loading its sessions. */
+export const WorkSummary = lazySchema(() =>
+  z.object({
+    title: z.string(),
+    /** The latest first. */
+    files: z.array(z.string()),
+    spec: maybeText,
+    steps: z.array(z.string()),
+    /** The first of them is from a summary, which may be wrong. */
+    isStepUnsure: z.optional(z.boolean()),
+    leftToDo: maybeText,
+    latestRequest: maybeText,
+    /** A step, a blocker or a failure is open, or the last turn did not end. */
+    pending: z.boolean(),
+    /** The log has a commit after the last edit. */
+    committed: z.boolean(),
+    /** The time of the latest edit or saved note; 0 if there is neither. */
+    changedAt: Time,
+  }),
+);
+export type WorkSummary = z.infer<typeof WorkSummary>;
 
 const MOST_STEPS = 8;
-
-/** A topic's handoff names its source only to keep the rest of it out, and is a piece of work of its own. */
-const ancestorsInPiece = ({ ancestors }: State): string[] =>
-  ancestors.slice(ancestors.findLastIndex((id) => id.startsWith('target:')) + 1);
+const MOST_FILES = 100;
 
 export const hasOpenItems = (state: State): boolean =>
   state.failures.length > 0 ||
@@ -60,44 +84,30 @@ export const hasOpenItems = (state: State): boolean =>
   state.notes.some(isOpenItem) ||
   Boolean(state.pulled?.uncommitted.length);
 
-function progressOf(state: State): SessionSummary['progress'] {
+export function summarizeWork(state: State): WorkSummary {
   const editedAt = state.files.at(-1)?.at ?? 0;
-  const idle = state.turnStatus === 'done' || state.turnStatus === 'replied';
   const leftToDo = findLeftToDo(state);
   const [request] = latestRequests(state);
+  const paths = [...state.earlierFiles, ...state.files.map(({ path }) => path)].reverse();
+  const changes = [
+    ...state.notes.filter(({ source }) => source === 'saved'),
+    ...state.messages.filter(({ from, work }) => from && work?.edits),
+  ];
   return {
-    ancestors: ancestorsInPiece(state),
-    isApart: state.isResumed || state.ancestors.some((id) => id.startsWith('target:')),
-    workBranch: state.workBranch,
-    earlierFiles: state.earlierFiles,
+    title: inline(sessionTitle(state), 160),
+    files: [...new Set(paths)].slice(0, MOST_FILES),
+    spec: state.spec && specName(state.spec.ref),
     steps: listNextSteps(state)
       .slice(0, MOST_STEPS)
       .map((step) => inline(step, 200)),
+    isStepUnsure: state.notes.find(({ kind }) => kind === 'next')?.source === 'summary' || undefined,
     leftToDo: leftToDo && inline(leftToDo, 300),
     latestRequest: request && inline(request.text, 200),
-    pending: hasOpenItems(state) || !idle,
+    pending: hasOpenItems(state) || !isIdle(state),
     committed: state.files.length > 0 && (state.commits.at(-1)?.at ?? 0) > editedAt,
-    changedAt: Math.max(editedAt, ...state.notes.filter(({ source }) => source === 'saved').map(({ at }) => at)),
-    idle,
+    changedAt: changes.reduce((latest, { at }) => Math.max(latest, at), editedAt),
   };
 }
 
-export const summaryBranch = ({ progress, branch }: SessionSummary): string | undefined =>
-  progress?.workBranch ?? branch;
-
-export const summarizeSession = (state: State): SessionSummary => ({
-  id: state.id,
-  source: state.source,
-  title: inline(sessionTitle(state), 160),
-  lastAt: state.lastAt,
-  real: isRealWork(state),
-  headless: state.headless,
-  folder: state.folder,
-  branch: state.branch,
-  process: state.process,
-  ended: state.ended,
-  stalled: state.turnStatus === 'error',
-  files: (state.files.length ? state.files.map(({ path }) => path) : state.earlierFiles).slice(-60).reverse(),
-  spec: state.spec && specName(state.spec.ref),
-  progress: progressOf(state),
-});
+/** What a briefing says of another session. */
+export type SessionSummary = Member & Pick<WorkSummary, 'title' | 'files' | 'spec'>;

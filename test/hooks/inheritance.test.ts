@@ -98,9 +98,9 @@ test('a forgotten rule holds again when it is saved again', () => {
   const box = new Sandbox();
   const [{ id }] = box.json('save', '--rule', 'Use tabs in Makefiles').saved;
   box.sc('forget', id);
-  expect(box.json('status').rules).toEqual([]);
+  expect(box.json('rules')).toEqual([]);
   box.sc('save', '--rule', 'Use tabs in Makefiles');
-  expect(box.json('status').rules).toEqual(['Use tabs in Makefiles']);
+  expect(box.json('rules')).toMatchObject([{ id, text: 'Use tabs in Makefiles' }]);
 });
 
 test.each([

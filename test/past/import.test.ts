@@ -19,12 +19,11 @@ test('old logs keep their dates, open no work, displace nothing and are taken in
   expect(box.sc('install')).toContain('`session-continuity import`');
   expect(box.sc('doctor')).toContain('✓ import');
   const sessionFile = box.sessionFile;
-  expect(await box.jsonAwaited('import')).toMatchObject({ imported: 2, known: 1, tooOld: [{ id: ancient.id }] });
+  expect(await box.jsonAwaited('import')).toMatchObject({ imported: 3, known: 1 });
   expect(box.sessionFile).toBe(sessionFile);
   expectWork(nextBriefing(box));
   expect(box.json('work', '--all')).toHaveLength(1);
-  expect(box.json('history', '--until', '4d')).toMatchObject([{ id: kept.id }]);
-  expect(box.stored).not.toContain('the faxes');
+  expect(box.json('history', '--until', '4d')).toMatchObject([{ id: kept.id }, { id: ancient.id }]);
   expect(box.sc('doctor')).not.toContain('✓ import');
   expect((await box.jsonAwaited('import')).imported).toBe(0);
   kept.prompt('And the reminders.');

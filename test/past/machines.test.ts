@@ -1,20 +1,9 @@
 import { chmodSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { begin, nextBriefing } from '../support/agent.ts';
+import { twoMachines } from '../support/machines.ts';
 import { Sandbox } from '../support/sandbox.ts';
 import { doWork, expectWork, RULE } from '../support/work.ts';
-
-function twoMachines() {
-  const desk = new Sandbox();
-  const remote = `${desk.dir}/remote.git`;
-  desk.git('clone', '-q', '--bare', '.', remote);
-  desk.git('remote', 'add', 'origin', remote);
-  const laptop = new Sandbox({ git: false, files: {} });
-  laptop.git('clone', '-q', remote, '.');
-  const git = (line) => desk.git('-C', remote, ...line.split(' '));
-  const sent = () => git('log -p --glob=refs/continuity');
-  return { desk, laptop, remote, git, sent };
-}
 
 test('work goes back and forth, and neither repository gains a ref or an object', async () => {
   const { desk, laptop, git } = twoMachines();

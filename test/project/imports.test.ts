@@ -66,6 +66,13 @@ test('the fold and the briefing touch no disk, clock or process', () => {
   expect(loaded.filter((file) => sources.includes(file) && worldly.test(textOf(file)))).toEqual([]);
 });
 
+test('a word overlap only ranks, links or chooses what to quote', () => {
+  const users = edges(/./, /^src\/(?:text\/overlap|work\/telling-words)\.ts$/).map(({ from }) => from);
+  const mayUse = /^src\/(?:search\/|work\/linking\.ts|handoff\/topic\.ts|.*compress|store\/migrations\/worded\.ts)/;
+  expect(users.length).toBeGreaterThan(2);
+  expect(users.filter((file) => !mayUse.test(file))).toEqual([]);
+});
+
 test('the product opens no connection of its own', () => {
   expect(edges(/./, /^node:(?:net|http|https|http2|dgram|dns|tls)$/)).toEqual([]);
   expect(sources.filter((file) => /\bfetch\(/.test(textOf(file)))).toEqual([]);

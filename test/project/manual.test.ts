@@ -5,6 +5,7 @@ import matter from 'gray-matter';
 import { expect, test } from 'vitest';
 import { buildProgram } from '../../src/cli/program.ts';
 import { SessionEvent } from '../../src/journal/events.ts';
+import { STORED_FILES } from '../../src/store/layout.ts';
 import { DEFAULT_SETTINGS } from '../../src/store/settings.ts';
 import { ROOT } from '../support/sandbox.ts';
 
@@ -69,6 +70,11 @@ test('every setting is documented with its default, and every event with its fie
       .match(/^([^|]*)/);
     expect(['at', 'row', 'type', ...(fields.match(/\w+/g) ?? [])].sort()).toEqual(Object.keys(shape).sort());
   }
+});
+
+test('every stored file is documented with its areas and its role', () => {
+  for (const { name, areas, role } of STORED_FILES.filter(({ name }) => !name.startsWith('imported/sessions')))
+    expect(read('docs/formats.md')).toContain(`| \`${name}\` | ${areas.join(', ')} | ${role} |`);
 });
 
 test('every link leads to a file', () => {

@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { afterAll, expect, test, vi } from 'vitest';
-import { clear } from '../../src/commands/clear.ts';
 import { locateSession } from '../../src/hooks/context.ts';
 import { sessionStart } from '../../src/hooks/session-start.ts';
 import { stop } from '../../src/hooks/stop.ts';
 import { parseHookCall } from '../../src/hosts/registry.ts';
 import { Project } from '../../src/store/project.ts';
+import { clearWorkTree } from '../../src/work/clearing.ts';
 import { Agent, begin } from '../support/agent.ts';
 import { withFault } from '../support/faults.ts';
 import { bundle, Sandbox, treeOf } from '../support/sandbox.ts';
@@ -40,7 +40,7 @@ const other = new Agent(box);
 const ACTS = {
   'a save': () => hook(stop, agent),
   'a start': () => hook(sessionStart, other, { source: 'startup' }),
-  'a clear': () => clear(new Project(box.project), true),
+  'a clear': () => clearWorkTree(new Project(box.project), true),
 };
 
 function trial(name, act) {

@@ -1,4 +1,3 @@
-import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Agent, begin, nextBriefing } from '../support/agent.ts';
@@ -60,19 +59,6 @@ test('a store from a newer version is refused by name and left alone', () => {
   for (const args of [['save', '--next', 'x'], ['clear', '--yes'], ['brief']])
     expect(box.attempt(args)).toMatchObject({ status: 1, stderr: expect.stringContaining('format version 2') });
   expect(treeOf(box.project)).toEqual(before);
-});
-
-test('sessions past their retention are removed, and decisions are not', () => {
-  const { box, folder } = saved();
-  box.sc('decide', 'Store money as integer cents');
-  box.settings({ retentionDays: 10 });
-  const ageTo = (days) => utimesSync(box.path(`${folder}/journal.jsonl`), 0, Date.now() / 1000 - days * 86_400);
-  ageTo(9);
-  begin(box).exit();
-  expect(box.has(folder)).toBe(true);
-  ageTo(11);
-  expect(nextBriefing(box)).toContain('integer cents');
-  expect(box.has(folder)).toBe(false);
 });
 
 describe('settings', () => {

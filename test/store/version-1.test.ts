@@ -7,8 +7,7 @@ import { Sandbox } from '../support/sandbox.ts';
 
 function opened(keep) {
   const box = new Sandbox();
-  // Lines added by hand expire by their own date.
-  box.settings({ retentionDays: 36_500 });
+
   const user = join(box.config, 'session-continuity');
   const places = {
     project: box.project,

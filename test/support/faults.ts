@@ -14,13 +14,13 @@ const answers = new Map();
  * Runs `work` with its `nth` file operation or git call failing. If `dies`, all later ones fail too, as after a kill,
  * and a write leaves a part of its text. Returns how many there were.
  */
-export function withFault({ nth, dies = false, seed = 0 }, work) {
+export function withFault({ nth, dies = false, seed = 0, writesOnly = false }, work) {
   let [count, depth] = [0, 0];
   const fails = () => ++count === nth || (dies && count > nth);
   const originals = OPERATIONS.map((name) => [name, fs[name]]);
   for (const [name, original] of originals) {
     fs[name] = (...args) => {
-      const isFailing = depth === 0 && fails();
+      const isFailing = depth === 0 && (!writesOnly || /write|append|mkdir|rename|rm/.test(name)) && fails();
       depth++;
       try {
         // No power is cut here, and waiting for the disk would only slow the run.
@@ -35,7 +35,7 @@ export function withFault({ nth, dies = false, seed = 0 }, work) {
   }
   const { spawnSync } = childProcess;
   childProcess.spawnSync = (program, args, options) => {
-    if (fails())
+    if (!writesOnly && fails())
       return (seed + nth) % 2
         ? { status: 128, signal: null, stdout: '', stderr: 'fatal' }
         : { status: null, signal: 'SIGKILL' };

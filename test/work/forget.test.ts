@@ -142,3 +142,55 @@ test('an id spares another item that says the same as one of its sentences', () 
   expect(box.json('status').rules).toEqual(['Never push to main']);
   expect(everywhere(box, 'branches')).not.toContain('release branches');
 });
+
+test('`forget --undo` takes back one `forget` at a time, and no `--erase`', () => {
+  const box = new Sandbox();
+  begin(box).prompt('Tidy up. Install with npm only.').edit('a.ts').exit();
+  saveRules(box, 'Never npm publish', 'Squash merges');
+  box.sc('save', '--rule', 'Prefer npm scripts', '--scope', 'user');
+  box.sc('decide', 'Stay on npm');
+  const before = box.sc('brief');
+  box.sc('forget', 'Squash');
+  expect(box.sc('forget', 'npm')).toContain('forget --undo');
+  expect(box.json('forget', '--undo', '--dry-run').items).toHaveLength(4);
+  expect(box.sc('brief')).not.toContain('npm');
+  expect(box.sc('forget', '--undo')).toContain('Never npm publish');
+  expect(box.sc('brief')).not.toContain('Squash');
+  box.sc('forget', '--undo');
+  expect(box.sc('brief')).toBe(before);
+  expect(box.attempt(['forget', '--undo']).status).toBe(1);
+  box.sc('forget', 'Squash');
+  box.sc('forget', '--erase', 'hunter2x');
+  expect(box.attempt(['forget', '--undo'])).toMatchObject({ status: 1, stderr: expect.stringContaining('--erase') });
+});
+
+test('the person can say a forgotten sentence again', () => {
+  const box = new Sandbox();
+  const agent = doWork(begin(box)).stop();
+  box.sc('forget', 'legacy-billing');
+  expect(agent.reply('Ok.').prompt('Go on.').compact()).not.toContain(RULE);
+  expect(agent.prompt(RULE).compact()).toContain(RULE);
+});
+
+test('erasing a year, a branch or a key masks only text', () => {
+  const box = new Sandbox();
+  const year = String(new Date().getUTCFullYear());
+  doWork(begin(box)).stop().exit();
+  const { timestamp } = box.json('decide', `Ship in ${year}`);
+  box.sc('save', '--rule', 'Keep the version');
+  for (const text of [year, 'version', 'prompt', 'failed', 'saved']) box.sc('forget', '--erase', text);
+  expect(box.json('decisions')).toMatchObject([{ decision: 'Ship in ****', timestamp }]);
+  expect(box.json('rules')).toMatchObject([{ text: 'Keep the *******' }]);
+  expect(box.json('status').failing).toEqual(['npm test']);
+});
+
+test("an erased secret goes from other projects, and from the curator's record of calls", () => {
+  const box = new Sandbox();
+  const other = new Sandbox({ beside: box });
+  begin(other).prompt('Staging opens with hunter2x today.').edit('a.ts').stop().exit();
+  const call = { version: 1, at: 1, session: 's', until: 1, characters: 9, problem: 'It said hunter2x' };
+  box.write(`${box.config}/session-continuity/curator/calls.jsonl`, JSON.stringify(call));
+  box.sc('forget', '--erase', 'hunter2x');
+  expect(other.stored).not.toContain('hunter2x');
+  expect(other.sc('brief')).toContain('Staging opens with');
+});

@@ -139,7 +139,7 @@ test('a hotfix is set aside by naming the feature, in its own turn and before th
   expect(ownPart(agent.edit('src/expiry.ts').compact())).not.toContain('one file only');
   const part = box.json('work').find(({ branch }) => branch === 'hotfix');
   expect(part.goal).toContain('login page');
-  expect((await box.awaited(['clear', '--yes', '--session', part.sessions[0]])).stderr).toContain(agent.id);
+  expect(part.sessions).toEqual([agent.id]);
   agent.exit();
   await box.scAwaited('clear', '--yes', '--session', agent.id);
   expect(box.stored).not.toContain('login page');
@@ -361,4 +361,29 @@ test('an open tab hears that no step is left', () => {
   other.sc('save', ...STEPS.flatMap((step) => ['--done', step]));
   other.reply('All done.').stop().exit();
   expect(tab.hook('prompt').briefing).toContain('Open steps now: none');
+});
+
+test('closed work opens again when a session resumes it and edits', () => {
+  const box = feature();
+  box.sc('work', 'done', 'coupons');
+  const agent = begin(box).prompt('One more thing.');
+  agent.sc('resume', 'coupons');
+  expect(box.json('work')).toEqual([]);
+  agent.edit('src/more.ts').stop().exit();
+  expect(box.json('work')).toMatchObject([{ goal: GOAL }]);
+});
+
+test("`work` says when a next step is only a summary's", () => {
+  const box = new Sandbox();
+  doWork(begin(box)).summary('next: Rewrite the ledger').stop().exit();
+  expect(box.json('work')[0].next).toBe("Rewrite the ledger (model's summary)");
+});
+
+test('completing a spec closes its own steps, and none that only shares words with it', () => {
+  const box = new Sandbox({ files: { '.claude/specs/auth.md': '# Auth\n- [x] Add the login form\n' } });
+  const agent = doWork(begin(box));
+  const others = ['Email the author', 'Add auth to the admin pages', 'Add the login form to the mobile app'];
+  agent.sc('save', ...[...others, 'Add the login form.'].flatMap((step) => ['--next', step]));
+  agent.sc('spec', 'complete', 'auth');
+  expect(box.json('status').next).toEqual(others);
 });

@@ -1,17 +1,17 @@
 import { Failure, messageOf, UsageError } from '../../errors.ts';
-import { applyOverrides } from '../../facts/shown.ts';
 import type { Declared, Verdict } from '../../handoff/guard.ts';
 import { REQUEST, type Receipt, type Request, readRequest, writeReceipt, writeRequest } from '../../handoff/request.ts';
 import { takeOver } from '../../handoff/take-over.ts';
 import { renderBootstrap } from '../../handoff/texts.ts';
 import { commandName } from '../../hosts/host.ts';
 import { findHost, HOSTS } from '../../hosts/registry.ts';
-import { persist } from '../../journal/catch-up.ts';
 import type { Session } from '../../journal/session.ts';
 import { sha256 } from '../../system/hash.ts';
 import { inline } from '../../text/plain.ts';
 import { iso } from '../../text/time.ts';
 import type { CommandContext } from '../../work/caller.ts';
+import { persist } from '../../work/persist.ts';
+import { workState } from '../../work/pieces.ts';
 import { sessionTitle } from '../../work/requests.ts';
 import { newSession, resolveSession } from '../../work/resolve.ts';
 import { listNextSteps } from '../../work/state.ts';
@@ -29,7 +29,7 @@ import { type Validation, validate } from './validate.ts';
 export const THREAD_HOSTS = HOSTS.filter(({ createThread }) => createThread).map(({ name }) => name);
 
 function bootstrapOf({ project, command }: CommandContext, session: Session): string {
-  const state = applyOverrides(project, session.state);
+  const state = workState(project, session);
   const [validateLine, read] = [`${command} validate --session ${session.id}`, `${command} resume ${session.id}`];
   return project.redact(
     renderBootstrap({
@@ -107,7 +107,7 @@ export async function rollover(
 
   const handoff =
     target === undefined ? briefingOn(reader, session, 'handed-off').briefing : briefTarget(reader, target);
-  const title = `Handoff: ${inline(target ?? sessionTitle(applyOverrides(project, session.state)), 60)}`;
+  const title = `Handoff: ${inline(target ?? sessionTitle(workState(project, session)), 60)}`;
   const thread = await host.createThread(`${prompt}\n${handoff}`, project.root, title).catch((cause: unknown) => {
     throw new Failure(
       `${messageOf(cause)}\nNo thread was created: manual thread creation required. The next fresh session here still gets the handoff.`,

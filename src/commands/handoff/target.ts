@@ -5,8 +5,8 @@ import { Failure, UsageError } from '../../errors.ts';
 import { activeDecisions } from '../../facts/decision.ts';
 import { listLastingRules } from '../../facts/lasting-rules.ts';
 import { allDecisions } from '../../facts/shared-decisions.ts';
-import { readHandoff } from '../../facts/shown.ts';
 import { readReview } from '../../handoff/review.ts';
+import { readHandoff } from '../../handoff/take-over.ts';
 import {
   alteredFiles,
   readManifest,

@@ -1,23 +1,24 @@
 import { isDeepStrictEqual } from 'node:util';
-import fastGlob from 'fast-glob';
 import { messageOf } from '../../errors.ts';
 import { activeDecisions, searchableText } from '../../facts/decision.ts';
 import { readSessionFile } from '../../facts/session-file.ts';
 import { allDecisions } from '../../facts/shared-decisions.ts';
-import { applyOverrides } from '../../facts/shown.ts';
 import { handoffOf, type Quality, scoreHandoff } from '../../handoff/quality.ts';
 import { alteredFiles } from '../../handoff/target-files.ts';
 import { journalName, readJournal } from '../../journal/journal.ts';
+import type { SessionCache } from '../../journal/session.ts';
 import { Session } from '../../journal/session.ts';
 import type { Project } from '../../store/project.ts';
+import { findFiles, memoryOf } from '../../store/stored-files.ts';
 import { withFile } from '../../system/files.ts';
 import { parseJson } from '../../system/json.ts';
 import { readLines } from '../../system/lines.ts';
 import { plain } from '../../text/plain.ts';
 import type { CommandContext } from '../../work/caller.ts';
+import { workState } from '../../work/pieces.ts';
 import { resolveSession } from '../../work/resolve.ts';
 import { emptyState } from '../../work/state.ts';
-import { readSnapshot, snapshotName } from '../../work/state-cache.ts';
+import { readStateCache, stateCacheName } from '../../work/state-cache.ts';
 import { defineCommand } from '../define.ts';
 import { TARGET_OPTION } from '../options.ts';
 import { existingTarget } from './target.ts';
@@ -64,17 +65,18 @@ function holdsSecret(project: Project, name: string): boolean {
   );
 }
 
-function filesWithSecrets(project: Project, patterns: string[]): string[] {
-  const names = fastGlob.sync(patterns, { cwd: project.memory.path, followSymbolicLinks: false });
-  return names.filter((name) => project.memory.has(name) && !project.isTracked(name) && holdsSecret(project, name));
-}
+const filesWithSecrets = (project: Project, isWanted: (name: string) => boolean, session?: string): string[] =>
+  findFiles(memoryOf(project), ({ text, name }) => text !== undefined && !name.endsWith('.txt'), session)
+    .map(({ name }) => name)
+    .filter((name) => isWanted(name) && holdsSecret(project, name));
 
-/** Whether the snapshot passes its own check, and is what its journal folds to. */
-function isSnapshotTrue({ project, id, folder }: Session): boolean {
-  const snapshot = readSnapshot(folder, id);
-  if (typeof snapshot === 'string') return snapshot === 'absent';
-  const refolded = new Session(project, id, 'read', folder).refold(snapshot.journalBytes).snapshot();
-  return isDeepStrictEqual(parseJson(JSON.stringify(refolded)), parseJson(JSON.stringify(snapshot)));
+/** Whether the cached state passes its own check, and is what its journal folds to. */
+function isCacheTrue({ project, id, folder }: Session): boolean {
+  const cache = readStateCache<SessionCache>(folder, stateCacheName(id));
+  if (typeof cache === 'string') return cache === 'absent';
+  const refolded = new Session(project, id, 'read', folder).refold(cache.journalBytes).toCache();
+  // One from before a withdrawal is never used.
+  return cache.withdrawals !== refolded.withdrawals || isDeepStrictEqual(parseJson(JSON.stringify(refolded)), cache);
 }
 
 function hasReadableJournal({ folder, id }: Session): boolean {
@@ -85,32 +87,29 @@ function hasReadableJournal({ folder, id }: Session): boolean {
 /** Reports the five gates, and changes nothing. */
 export function validate(context: CommandContext, target?: string): Validation {
   const { project, command } = context;
+  project.isReadOnly = true;
   const faults: Record<Gate, string[]> = { probe: [], redaction: [], hash: [] };
   let state = emptyState('');
   let revision = 0;
   let handoff = handoffOf(state, []);
   try {
-    let patterns: string[];
+    let withSecrets: string[];
     if (target === undefined) {
       const session = resolveSession(context, 'read');
       if (!session) faults.probe.push(`Nothing is saved in ${project.root} yet. Run \`${command} save\`.`);
       else if (!hasReadableJournal(session))
         faults.probe.push(`${session.folder.pathOf(journalName(session.id))} has no readable record.`);
-      else if (!isSnapshotTrue(session))
+      else if (!isCacheTrue(session))
         faults.hash.push(
-          `${session.folder.pathOf(snapshotName(session.id))} does not match its hash or its journal. \`${command} save\` rebuilds it.`,
+          `${session.folder.pathOf(stateCacheName(session.id))} does not match its hash or its journal. \`${command} save\` rebuilds it.`,
         );
-      state = applyOverrides(project, session?.state ?? state);
+      state = workState(project, session);
       revision = session ? new Session(project, session.id, 'read', session.folder).load().revision : 0;
       handoff = handoffOf(
         state,
         activeDecisions(allDecisions(project)).map((decision) => searchableText(decision).trim().replace('\n', ' — ')),
       );
-      patterns = [
-        '{SESSION,SESSION.local,bootstrap}.md',
-        '*.{json,jsonl}',
-        ...(session ? [`sessions/${session.id}/*.{json,jsonl}`] : []),
-      ];
+      withSecrets = filesWithSecrets(project, (name) => !/^(?:targets\/|earlier-notes)/.test(name), session?.id ?? '-');
     } else {
       const found = existingTarget(context, target);
       faults.hash.push(
@@ -129,10 +128,10 @@ export function validate(context: CommandContext, target?: string): Validation {
         decisions: items.filter(({ kind }) => kind === 'decision').map(({ text }) => text),
         completed: 0,
       };
-      patterns = [`targets/${found.folder}/*`];
+      withSecrets = filesWithSecrets(project, (name) => name.startsWith(`targets/${found.folder}/`), '-');
     }
     faults.redaction.push(
-      ...filesWithSecrets(project, patterns).map(
+      ...withSecrets.map(
         (name) =>
           `${project.memory.pathOf(name)} holds what looks like a secret. Remove it there, or run \`${command} clear\`.`,
       ),
@@ -141,6 +140,7 @@ export function validate(context: CommandContext, target?: string): Validation {
     faults.probe.push(messageOf(error));
   }
   const errors = Object.entries(faults).flatMap(([gate, list]) => list.map((fault) => `${gate} gate: ${fault}`));
+  project.isReadOnly = false;
   const result = (list: string[]): Result => (list.length ? 'failed' : 'passed');
   const gates: Validation['gates'] = {
     probe_status: result(faults.probe),

@@ -1,13 +1,9 @@
 import { resolve } from 'node:path';
 import { UsageError } from '../../errors.ts';
-import { matchDropped, overrideLog } from '../../facts/overrides.ts';
-import { readWithdrawals } from '../../facts/withdrawals.ts';
-import { FORMAT } from '../../store/format.ts';
 import type { Project } from '../../store/project.ts';
 import { readRemotes, writeRemotes } from '../../store/remotes.ts';
 import { Transport } from '../../sync/transport.ts';
-import type { Removed } from '../../sync/travel.ts';
-import { clipMiddle, count } from '../../text/clip.ts';
+import { count } from '../../text/clip.ts';
 import type { Terminal } from '../define.ts';
 
 /** Asks the person, and fails unless they agree. */
@@ -35,40 +31,6 @@ export async function withRemote<T>(
     transport.close();
   }
 }
-
-export const removedIn = (project: Project): Removed => ({
-  isWithdrawn: readWithdrawals(project),
-  isDropped: matchDropped(overrideLog(project).read()),
-});
-
-const VERBATIM = new Set([
-  'type',
-  'id',
-  'row',
-  'parent',
-  'call',
-  'from',
-  'session',
-  'key',
-  'head',
-  'sha',
-  'sha256',
-  'salt',
-  'hashes',
-  'timestamp',
-  'supersedes',
-]);
-const LONGEST = { text: 24_000, id: 200 };
-
-/** A value as JSON, with every text redacted again and bounded, and no time in the future. */
-export const cleanJson = (project: Project, value: object): string =>
-  JSON.stringify({ version: FORMAT, ...value }, (key, field: unknown) => {
-    if (typeof field === 'number') return key === 'at' || key === 'until' ? Math.min(field, Date.now()) : field;
-    if (typeof field !== 'string') return field;
-    return VERBATIM.has(key) && /^[\w.:@-]*$/.test(field)
-      ? field.slice(0, LONGEST.id)
-      : clipMiddle(project.redact(field), LONGEST.text);
-  });
 
 export const asking =
   (terminal: Terminal, yes: boolean | undefined, outcome: string): Confirm =>

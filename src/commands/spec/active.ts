@@ -1,15 +1,14 @@
-import { itemId } from '../../facts/ids.ts';
-import { persist } from '../../journal/catch-up.ts';
+import { itemId, itemKey } from '../../facts/ids.ts';
+import { isOpenItem } from '../../facts/notes.ts';
 import type { Session } from '../../journal/session.ts';
 import type { Spec } from '../../specs/spec.ts';
-import { coverage, isSimilar } from '../../text/overlap.ts';
-import { contains } from '../../text/words.ts';
 import type { CommandContext } from '../../work/caller.ts';
+import { chooseWork } from '../../work/choose.ts';
 import { specName } from '../../work/files.ts';
-import { joinPiece } from '../../work/join.ts';
-import { isOpenItem } from '../../work/notes.ts';
+import { persist } from '../../work/persist.ts';
 import { continuedHere, resolveSession } from '../../work/resolve.ts';
 import { openTasks } from '../../work/state.ts';
+import { saveInto, stateToChange } from '../save.ts';
 
 /** Notes that the session has run a command on a spec. */
 export function activateSpec(context: CommandContext, path: string): void {
@@ -18,7 +17,7 @@ export function activateSpec(context: CommandContext, path: string): void {
 
   session.record([{ type: 'spec', at: Date.now(), ref: path }]);
   // A person who ticks a box at a shell does not join one piece of work to another.
-  if (context.caller) joinPiece(session);
+  if (context.caller) chooseWork(session);
   persist(session, { askGit: true });
 }
 
@@ -26,28 +25,28 @@ export function activateSpec(context: CommandContext, path: string): void {
 function closeWhere(context: CommandContext, isDone: (text: string) => boolean): Session | undefined {
   const session = resolveSession(context, 'write');
   if (!session) return undefined;
-  const state = session.latest;
+  const state = stateToChange(session);
   const notes = state.notes.filter((note) => isOpenItem(note) || note.kind === 'goal' || note.kind === 'file');
-  const done = [...notes, ...openTasks(state)].filter(({ text }) => isDone(text)).map(({ text }) => itemId(text));
+  const tasks = openTasks(state).map(({ text }) => ({ id: itemId(text), text }));
+  const done = [...notes, ...tasks].filter(({ text }) => isDone(text));
   if (!done.length) return session;
   const own = continuedHere(context, session);
-  own.record([{ type: 'save', at: Date.now(), items: [], done }]);
-  if (own !== session) persist(own);
+  saveInto(own, { items: [], dropped: done });
   return own;
 }
 
-/** Closes a saved step that says the same as a spec's step which is now ticked. */
+/** Closes a saved step that is, word for word, a spec's step which is now ticked. */
 export const closeStep = (context: CommandContext, step: string): void =>
-  void closeWhere(context, (text) => isSimilar(text, step, 0.9));
+  void closeWhere(context, (text) => itemKey(text) === itemKey(step));
 
-/** Closes what was about a spec which is now complete. */
+/** Closes what was about a spec which is now complete: its steps word for word, its title, and whatever names its file. */
 export function closeSpecItems(context: CommandContext, spec: Spec): void {
+  const own = new Set(
+    [spec.title, ...spec.documents.flatMap(({ steps }) => steps.map(({ text }) => text))].map(itemKey),
+  );
   const session = closeWhere(
     context,
-    (text) =>
-      contains(text, spec.name) ||
-      contains(text, spec.title) ||
-      spec.main.steps.some((step) => coverage(step.text, text) >= 0.75 || coverage(text, step.text) >= 0.75),
+    (text) => own.has(itemKey(text)) || spec.paths.some((path) => text.includes(path)),
   );
   if (!session) return;
   const { spec: active } = session.state;

@@ -27,6 +27,7 @@ export const claudeCode: Host = {
   formatReply: formatHookJson,
   measure: (text) => text.length,
   keepsAtCompaction: ['plan', 'last message'],
+  longBriefing: 'in two hooks',
   takesSummaryRequest: true,
   currentSession: () => process.env.CLAUDE_CODE_SESSION_ID,
   hasMovedLog,

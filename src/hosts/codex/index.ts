@@ -22,6 +22,7 @@ export const codex: Host = {
   formatReply: formatHookJson,
   measure: (text) => Buffer.byteLength(text),
   keepsAtCompaction: ['prompts'],
+  longBriefing: 'in two hooks',
   takesSummaryRequest: false,
   currentSession: () => process.env.CODEX_SESSION_ID || process.env.CODEX_THREAD_ID,
   hostProcess: () => findHostProcess(codexFolder()).process,

@@ -28,6 +28,7 @@ export const gemini: Host = {
   setup: geminiSetup,
   formatReply: (_, reply) => formatHookEnvelope('BeforeAgent', reply),
   measure: (text) => text.length,
+  longBriefing: 'in one',
   takesSummaryRequest: false,
   currentSession,
   hostProcess: callingProgram,

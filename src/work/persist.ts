@@ -1,0 +1,25 @@
+import { showInSessionFile } from '../facts/session-md.ts';
+import type { Session } from '../journal/session.ts';
+import { mirrorJournal } from '../store/places.ts';
+import { factLog } from '../store/store.ts';
+import { alertOtherTabs } from './other-tabs.ts';
+import { openIndex } from './session-index.ts';
+
+/** Brings all that derives from a journal up to date: the cached state, the index, the copies and SESSION.md. */
+export function persist(session: Session, { askGit = false } = {}): void {
+  const { project } = session;
+  if (!session.canWrite) return;
+  while (session.flush()) {
+    session.attempt(() =>
+      project.tryDerived(() => {
+        mirrorJournal(project, session.id);
+        factLog(project).mirror();
+        showInSessionFile(session, askGit);
+        project.tryInUserFolder(() => alertOtherTabs(session));
+        openIndex(project).save();
+      }),
+    );
+    // Hooks overlap. If one has journalled more meanwhile, we may just have replaced its newer files, so we write again.
+    if (session.refresh()) factLog(project).reload();
+  }
+}
