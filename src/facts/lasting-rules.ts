@@ -17,7 +17,8 @@ export const ruleFacts = (log: FactLog, scope: LastingRule['scope']): Fact[] =>
 function standingRules(log: FactLog, scope: LastingRule['scope']): LastingRule[] {
   const facts = ruleFacts(log, scope)
     .filter((fact) => log.stands(fact))
-    .sort((a, b) => b.at - a.at);
+    .sort((a, b) => a.at - b.at)
+    .reverse();
   const latest = new Map<string, Fact>();
   for (const fact of facts) if (!latest.has(itemKey(fact.text))) latest.set(itemKey(fact.text), fact);
   return [...latest.values()].reverse().map(({ text, at }) => ({ id: itemId(text), text, scope, at }));

@@ -11,7 +11,7 @@ import { noteSessionFileName, readSessionFile } from '../facts/session-file.ts';
 import { allDecisions } from '../facts/shared-decisions.ts';
 import type { HookReply } from '../hosts/host.ts';
 import { commandName } from '../hosts/host.ts';
-import { readSummary } from '../store/host-summary.ts';
+import { closeSummary, readSummary } from '../store/host-summary.ts';
 import { writeLastBriefing } from '../store/last-briefing.ts';
 import { takeProblems } from '../store/notices.ts';
 import { writeOpenSession } from '../store/open-sessions.ts';
@@ -185,6 +185,7 @@ export function sessionStart(context: HookContext): HookReply {
   const result: HookReply = { context: first, notice: input && describeRestore(input), ...reply };
   bestEffort(project, () => {
     if (given) writeOpenSession({ ...entry, ...given });
+    if (call.start === 'compact') closeSummary(project, entry.id);
     if (input)
       copySharedDecisions(
         project,
