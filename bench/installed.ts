@@ -6,7 +6,7 @@ import { ROOT, Sandbox } from '../test/support/sandbox.ts';
 import { generateTurns } from './dialogue.ts';
 
 const Hook = z.object({ command: z.string(), args: z.array(z.string()).optional(), async: z.boolean().optional() });
-const Settings = z.object({ hooks: z.record(z.string(), z.tuple([z.object({ hooks: z.tuple([Hook]) })])) });
+const Settings = z.object({ hooks: z.record(z.string(), z.array(z.object({ hooks: z.array(Hook) }))) });
 const TURNS = generateTurns(600);
 const SOURCE = 'export const total = (items: Item[]) => items.reduce((sum, item) => sum + item.price, 0); // "x"\n';
 
@@ -22,11 +22,16 @@ export class InstalledAgent extends Agent {
   ).hooks;
 
   isAwaited(event: string): boolean {
-    return this.commands[event] !== undefined && !this.commands[event][0].hooks[0].async;
+    return this.hooksOf(event).some((hook) => !hook.async);
   }
 
-  fire(event: string, fields: object = {}): Answer {
-    const { command = '', args } = this.commands[event]?.[0].hooks[0] ?? {};
+  hooksOf(event: string): z.infer<typeof Hook>[] {
+    return this.commands[event]?.flatMap(({ hooks }) => hooks) ?? [];
+  }
+
+  /** `part` is 2 for the second of a start's two hooks. */
+  fire(event: string, fields: object = {}, part = 1): Answer {
+    const { command = '', args } = this.hooksOf(event)[part - 1] ?? {};
     const words = args?.map((word) => word.replace(/\$\{CLAUDE_PLUGIN_ROOT}/, this.plugin));
     const call = this.hookCall(fields);
     const answer = answerOf(

@@ -1,4 +1,6 @@
 import { cpSync, rmSync } from 'node:fs';
+import { retraction } from '../src/facts/fact.ts';
+import { FACTS } from '../src/facts/log.ts';
 import { withdrawalHash } from '../src/facts/withdrawals.ts';
 import { encode } from '../src/store/format.ts';
 import { DAY } from '../src/text/time.ts';
@@ -46,10 +48,10 @@ const awaited =
   };
 
 const start =
-  (agent: InstalledAgent, source: string): Trial =>
+  (agent: InstalledAgent, source: string, part = 1): Trial =>
   () =>
   () => {
-    const { briefing } = agent.fire('SessionStart', { source });
+    const { briefing } = agent.fire('SessionStart', { source }, part);
     if (briefing.length < 5000) throw new Error(`The briefing is not full:\n${briefing}`);
   };
 
@@ -58,6 +60,21 @@ function startAfterExit(box?: Sandbox): Trial {
   const earlier = savedSession(60, box);
   earlier.fire('SessionEnd');
   return start(new InstalledAgent(earlier.box), 'startup');
+}
+
+/** The same after a session whose log has 100 MB. */
+function startAfterLarge(): Trial {
+  const earlier = new InstalledAgent(installedBox()).workUpTo(100);
+  for (const event of ['Stop', 'SessionEnd']) earlier.fire(event);
+  return start(new InstalledAgent(earlier.box), 'startup');
+}
+
+/** A repository whose branch names a piece of work of this many sessions. */
+function withChain(length: number): Sandbox {
+  const box = installedBox();
+  box.git('checkout', '-qb', 'feature');
+  for (let i = 0; i < length; i++) new InstalledAgent(box).work(3).fire('SessionEnd');
+  return box;
 }
 
 const firstRead =
@@ -77,7 +94,7 @@ function withSpecs(count: number): Sandbox {
   return box;
 }
 
-/** Twenty real sessions fill the index of recent ones. Copies stand for the rest, which no hook opens. */
+/** Twenty sessions are real. Copies of the first stand for the rest, of which a hook reads only the rows in the index. */
 function withSessions(count: number): Sandbox {
   const box = installedBox();
   const real = Array.from({ length: Math.min(count, 20) }, () => savedSession(2, box));
@@ -85,6 +102,7 @@ function withSessions(count: number): Sandbox {
   const folder = (id = ''): string => box.path(`.claude/memory/sessions/${id}`);
   for (let i = real.length; i < count; i++)
     cpSync(folder(real[0]?.id), folder(new ClaudeLog(box).id), { recursive: true });
+  box.sc('work');
   return box;
 }
 
@@ -94,9 +112,11 @@ function withWithdrawals(count: number, isWorded = false): Sandbox {
   const texts = generateTurns(count / 2).flatMap(({ prompt, reply }, i) =>
     [prompt, reply].map((text) => `${text.slice(0, 50)} in case ${i}`),
   );
-  const records = texts.map((text) => (isWorded ? { type: 'forget', text } : { hashes: [withdrawalHash(text)] }));
-  const lines = records.map((record) => `${encode({ at: Date.now() + DAY, ...record })}\n`);
-  box.write(`.claude/memory/${isWorded ? 'marks' : 'withdrawn'}.jsonl`, lines.join(''));
+  const lines = texts.map((text) => {
+    const words = isWorded ? { text } : { hashes: [withdrawalHash(text)] };
+    return `${encode(retraction('forgotten', [], { at: Date.now() + DAY, ...words }))}\n`;
+  });
+  box.write(`.claude/memory/${FACTS}`, lines.join(''));
   return box;
 }
 
@@ -105,6 +125,7 @@ export function benchSpeed(): void {
   const node: Trial = () => () => box.run(process.execPath, ['-e', '0']);
   const large = new InstalledAgent(box).workUpTo(100);
   const dense = new InstalledAgent(installedBox()).workUpTo(100, 50);
+  const chain = withChain(200);
   console.log(`\nMedian time against \`node -e 0\`, of ${RUNS} runs (first reads: 15)`);
   console.table(
     Object.fromEntries([
@@ -114,7 +135,12 @@ export function benchSpeed(): void {
       compare('First read of 100 MB in short rows', firstRead(dense), node, undefined, 15),
       compare('Stop, with a 100 MB log', stop(large), node, 2.8),
       compare('SessionStart, after a compaction', start(savedSession(60), 'compact'), node, 3.8),
+      compare('Its second hook', start(savedSession(60), 'compact', 2), node, 3.8),
       compare('SessionStart, in a new session', startAfterExit(), node, 3.8),
+      compare('SessionStart, after a session of 100 MB', startAfterLarge(), node, 4.2),
+      compare('SessionStart, in a piece of 200 sessions', start(new InstalledAgent(chain), 'startup'), node, 4.2),
+      compare('Its second hook, there', start(new InstalledAgent(chain), 'startup', 2), node, 4.2),
+      compare('Stop, in that piece', stop(savedSession(30, chain)), node),
       compare("The plugin's Stop", stop(savedSession(30, pluginBox())), node),
       compare("The plugin's SessionStart", startAfterExit(pluginBox()), node),
     ]),
