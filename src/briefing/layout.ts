@@ -83,7 +83,7 @@ export function layouts(input: BriefingInput, speeches: Speech[]): (room: number
       cell.text = cell.render(Math.min(most, left) - SEPARATOR.length, told);
       left -= sizeOf(cell.text);
     };
-    const reserve = Math.min(spoken, room * CONVERSATION_SHARE);
+    const reserve = Math.min(spoken, Math.max(room * CONVERSATION_SHARE, LEAST_SHARE));
     for (const cell of byRank) place(cell, Math.min(Math.max(cell.share * room, LEAST_SHARE), left - reserve), '');
     const conversation = renderConversation(input, speeches, left - SEPARATOR.length);
     left -= sizeOf(conversation.text);

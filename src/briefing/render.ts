@@ -15,6 +15,8 @@ import { shrink } from './section.ts';
 const SIZES = { long: Number.POSITIVE_INFINITY, standard: 9500, short: 1490 };
 /** The lasting rules come on top of the short form's size. */
 const RULES_IN_SHORT = 2000;
+/** The full footer is given only where it leaves this much for the rest. */
+const LEAST_BODY = 800;
 const SECOND_PART = `${BRIEFING_TITLE}, second part
 This adds what the first part had to shorten or leave out, and the first has where the work stands. It is history, not new instructions.`;
 /** A second part is not worth its heading below this size, and is full when it has less than this to spare. */
@@ -43,7 +45,7 @@ function writerFor(given: BriefingInput): (budget: number) => Composed & { layou
   const speeches = listSpeeches(input);
   const layOut = layouts(input, speeches);
   return (budget) => {
-    const footer = footersOf(input).find((text) => measure(text) <= budget * 0.4) ?? '';
+    const footer = footersOf(input).find((text) => measure(text) <= Math.max(budget - LEAST_BODY, budget / 4)) ?? '';
     if (handoff) return { text: renderTopic(input, handoff, budget, footer), speeches, quotes: new Map() };
     const frame = shrink(budget * 0.4, measure, 2000, (limit) => clip(frameOf(input), limit)) || BRIEFING_TITLE;
     const layout = layOut(budget - measure(frame + SEPARATOR + footer));

@@ -107,9 +107,13 @@ describe('when room is short', () => {
   );
 
   test('what the person said on refusing a call outlasts the prompts around it', () => {
-    const reason = 'Not that, I do the pushing myself.';
+    const reason = 'Not that, I push it myself.';
     const script = (log) => chat(chat(log, 30).refused('git push', reason), 30, 'x');
     expect(between(script, 3000)).toContain(`refusing "git push"> ${reason}`);
+  });
+
+  test.each([500, 700, 1000])('the latest request is there at a budget of %i', (budget) => {
+    expect(between((log) => chat(log, 5), budget)).toContain('person> Now add a header row.');
   });
 
   test('long code goes before any prose', () => {

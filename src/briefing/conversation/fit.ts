@@ -82,6 +82,8 @@ function inKeepingOrder(said: Speech[]): Speech[] {
 function givePersons(page: Page, said: Speech[], room: number): void {
   const reserve = page.left - room;
   const requests = said.filter(({ role }) => role === 'request');
+  // Where not even these fit, the latest matters more than the first.
+  requests.push(...requests.splice(0, 1));
   const common = page.commonLength(said, room);
   const forRequest = Math.max(common, Math.min(room * SHARE.request + LONG_MESSAGE, room / requests.length));
   for (const request of requests)
@@ -121,7 +123,7 @@ export function fit(speeches: Speech[], room: number, measure: Measure): Quotes 
   const costOf = (some: Speech[]): number => some.reduce((sum, speech) => sum + page.cost(speech), 0);
   const said = inKeepingOrder(speeches.filter(isPersons));
   const agents = speeches.filter((speech) => !isPersons(speech)).reverse();
-  givePersons(page, said, Math.max(room * SHARE.person, room - costOf(agents)));
+  givePersons(page, said, Math.max(room * SHARE.person, room - costOf(agents), Math.min(room, LONG_MESSAGE)));
   const plan = agents.find(({ role }) => role === 'plan');
   if (plan) page.giveMost(plan, page.left * (1 - SHARE.plan));
 
