@@ -3,19 +3,15 @@ import { parseCommand } from '../checks/steps.ts';
 import { UsageError } from '../errors.ts';
 import { splitFileNote } from '../facts/notes.ts';
 import { sync } from '../journal/catch-up.ts';
-import type { EventOf } from '../journal/events.ts';
-import type { Placed } from '../journal/placed.ts';
-import { placeEvents, resultsIn } from '../journal/placed.ts';
 import type { Session } from '../journal/session.ts';
+import { type Act, readTurns, type Turn } from '../journal/turns.ts';
 import { readSearchIndex } from '../search/index-file.ts';
 import { countFitting } from '../search/query.ts';
-import type { Filter } from '../search/ranking.ts';
-import type { Reach } from '../search/reach.ts';
-import { listRowsInReach, matchOpen } from '../search/reach.ts';
+import type { Filter, Reach } from '../search/reach.ts';
+import { listRowsInReach, matchOpen, passes, readFilter } from '../search/reach.ts';
 import { termsOf } from '../search/terms.ts';
 import { realPath, tryStat, withSlashes } from '../system/files.ts';
 import { excerpt } from '../text/excerpt.ts';
-import { isWithin, readPeriod } from '../text/period.ts';
 import { inline } from '../text/plain.ts';
 import { closingQuestion, splitSentences } from '../text/sentences.ts';
 import { formatLocalMinute, iso, parseTime } from '../text/time.ts';
@@ -27,6 +23,7 @@ import { withoutOwnText } from '../work/own-text.ts';
 import { openIndex } from '../work/session-index.ts';
 import { turnCommand } from './log.ts';
 import { readQuery } from './read-query.ts';
+
 /** One turn's change to a file. */
 export interface FileChange {
   date: string;
@@ -39,85 +36,56 @@ export interface FileChange {
   reason: string | null;
 }
 
-function editedPaths({ event }: Placed, results: Map<string, EventOf<'result'>>, roots: string[]): string[] {
-  if (event.type === 'edit') return [event.path];
-  if (event.type !== 'call' || results.get(event.id)?.outcome !== 'ok') return [];
-  if (event.tool !== 'command') return event.tool === 'edit' ? [event.text] : [];
-  return parseCommand(event.text, relativePath(roots, event.cwd ?? '.')).flatMap(({ writes, removes }) => [
-    ...writes,
-    ...removes,
-  ]);
+function editedPaths(act: Act): string[] {
+  if (act.kind === 'edit' && act.outcome === 'ok') return [act.text];
+  if (act.kind !== 'command' || act.outcome !== 'ok') return [];
+  return parseCommand(act.text, act.cwd).flatMap(({ writes, removes }) => [...writes, ...removes]);
 }
 
-/** A saved note on the file; else the agent's sentences that name it; else its words just before, or after. */
-function findReason(turn: Placed[], edit: Placed, path: string): string | undefined {
-  const notes = turn.flatMap(({ event }) => (event.type === 'save' ? event.items : []));
-  const note = notes.findLast(({ kind, text }) => kind === 'file' && splitFileNote(text).path === path);
-  const said = (part: Placed[]): string[] =>
-    part.flatMap(({ event }) =>
-      event.type === 'reply' ? [event.text] : event.type === 'stop' ? (event.reply ?? []) : [],
-    );
-  const before = said(turn.slice(0, turn.indexOf(edit))).at(-1);
-  const after = said(turn.slice(turn.indexOf(edit))).at(-1);
-  const naming = splitSentences(after ?? '').filter((sentence) => sentence.includes(basename(path)));
-  return (
-    note?.text ??
-    ([
-      before && excerpt(before, 300, 0),
-      ...(naming.length ? naming.slice(0, 2) : before || !after ? [] : [excerpt(after, 300, 0)]),
-    ]
-      .filter(Boolean)
-      .join('\n') ||
-      undefined)
+const lastReply = (acts: Act[] = []): string => acts.findLast(({ kind }) => kind === 'reply')?.text ?? '';
+
+/** A saved note on the file; else the agent's words just before the edit, and its later sentences that name the file. */
+function findReason(acts: Act[], edit: Act, path: string): string {
+  const note = acts.findLast(
+    (act) => act.kind === 'saved' && act.what === 'file' && splitFileNote(act.text).path === path,
   );
+  if (note) return note.text;
+  const before = lastReply(acts.slice(0, acts.indexOf(edit)));
+  const after = lastReply(acts.slice(acts.indexOf(edit)));
+  const naming = splitSentences(after).filter((sentence) => sentence.includes(basename(path)));
+  const said = [excerpt(before, 300, 0), ...naming.slice(0, 2)].filter(Boolean);
+  return said.join('\n') || excerpt(after, 300, 0);
 }
 
-/** A turn's request. A bare "yes" says nothing, so it comes with the question before it, or gives way to the request before. */
-function findRequest(placed: Placed[], turn: number): { text: string; at: number } | undefined {
-  const events = placed.filter((each) => each.turn <= turn).map(({ event }) => event);
-  const prompts = events.flatMap((event) => (event.type === 'person' && event.via === 'prompt' ? [event] : []));
-  const last = prompts.at(-1);
-  const replies = placed.flatMap(({ event, turn: said }) =>
-    said === turn - 1 && event.type === 'reply' ? [event.text] : [],
+/** The last turn's request. A bare "yes" says nothing, so it comes with the question before it, or gives way to the request before. */
+function findRequest(turns: Turn[]): string {
+  const prompts = turns.map(
+    ({ acts }) => acts.find((act) => act.kind === 'person' && act.via === 'prompt')?.text ?? '',
   );
-  const asked = last && isBare(last.text) && closingQuestion(replies.at(-1) ?? '');
-  if (last && asked && contentWords(asked).length > 3) return { text: `${last.text} (to: ${asked})`, at: last.at };
-  const prompt = prompts.findLast(({ text }) => !isBare(text)) ?? last;
-  return prompt && { text: withoutOwnText(prompt.text), at: prompt.at };
+  const last = prompts.at(-1) ?? '';
+  const asked = last && isBare(last) && closingQuestion(lastReply(turns.at(-2)?.acts));
+  if (asked && contentWords(asked).length > 3) return `${last} (to: ${asked})`;
+  return withoutOwnText(prompts.findLast((text) => !isBare(text)) ?? last);
 }
 
 function changesIn(session: Session, isMeant: (path: string) => boolean, filter: Filter): FileChange[] {
   const { roots } = session.state;
-  const placed = placeEvents(session.events());
-  const results = resultsIn(placed);
-
+  const turns = readTurns(session);
   const changes = new Map<string, FileChange>();
-  for (const each of placed) {
-    const { event, turn, branch } = each;
-    if (!isWithin(filter, event.at) || (filter.branch ?? branch) !== branch) continue;
-    for (const path of editedPaths(each, results, roots)
-      .map((edited) => relativePath(roots, edited))
-      .filter(isMeant)) {
-      if (changes.has(`${turn} ${path}`)) continue;
-      const request = findRequest(placed, turn);
-      const shown = (text = ''): string | null => inline(text, 400) || null;
-      changes.set(`${turn} ${path}`, {
-        date: iso(event.at),
-        session: session.id,
-        turn,
-        workTree: roots[0] ?? null,
-        path,
-        request: shown(request?.text),
-        reason: shown(
-          findReason(
-            placed.filter((other) => other.turn === turn),
-            each,
-            path,
-          ),
-        ),
-      });
-    }
-  }
+  for (const [i, { number, acts }] of turns.entries())
+    for (const act of acts.filter((each) => passes(filter, each)))
+      for (const path of editedPaths(act).map((edited) => relativePath(roots, edited))) {
+        if (!isMeant(path) || changes.has(`${number} ${path}`)) continue;
+        changes.set(`${number} ${path}`, {
+          date: iso(act.at),
+          session: session.id,
+          turn: number,
+          workTree: roots[0] ?? null,
+          path,
+          request: inline(findRequest(turns.slice(0, i + 1)), 400) || null,
+          reason: inline(findReason(acts, act, path), 400) || null,
+        });
+      }
   return [...changes.values()];
 }
 
@@ -141,7 +109,7 @@ export function fileHistory(
       (!tryStat(given) && `/${path}/`.includes(`/${given.replace(/^\//, '')}/`))
     );
   };
-  const filter = { ...readPeriod(reach, Date.now()), branch: reach.branch };
+  const filter = readFilter(reach);
   const sought = query.trim() ? readQuery(query) : [];
   const hasWords = ({ request, reason }: FileChange): boolean =>
     countFitting(sought, termsOf(`${request} ${reason}`)) * 2 >= sought.length;

@@ -2,8 +2,8 @@ import { transcriptLines } from '../briefing/transcript.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { isSameRepository } from '../git/repository.ts';
 import { findHost } from '../hosts/registry.ts';
-import { placeEvents } from '../journal/placed.ts';
 import type { Session } from '../journal/session.ts';
+import { readTurns } from '../journal/turns.ts';
 import { listRowsInReach } from '../search/reach.ts';
 import { tryStat } from '../system/files.ts';
 import { shortId } from '../text/clip.ts';
@@ -35,7 +35,7 @@ export interface LogPage {
   text: string;
 }
 
-function readTurns(given: string | undefined): [number, number] {
+function readRange(given: string | undefined): [number, number] {
   if (given === undefined) return [0, Number.POSITIVE_INFINITY];
   const [whole, first, dash, last] = /^t?(\d+)?\s*([-–]|\.\.)?\s*t?(\d+)?$/i.exec(given.trim()) ?? [];
   const range: [number, number] = [Number(first ?? 0), Number(last ?? (dash ? Number.POSITIVE_INFINITY : first))];
@@ -66,16 +66,15 @@ function earlierSessions({ project, id, state }: Session): string[] {
 
 /** One page of a session's or a piece of work's dialogue, in order. With only a period, that of all sessions then. */
 export function readLog(context: CommandContext, id: string | undefined, options: LogOptions): LogPage {
-  const [first, last] = readTurns(options.turns);
+  const [first, last] = readRange(options.turns);
   const period = readPeriod(options, Date.now());
   const sessions = sessionsFor(context, id, period, (options.since ?? options.until) !== undefined && !options.turns);
-  const lines = sessions.flatMap((session) =>
-    transcriptLines({ ...session.latest, ancestors: earlierSessions(session) }, placeEvents(session.events()), {
-      isWanted: ({ turn, event }) => turn >= first && turn <= last && isWithin(period, event.at),
-
-      hostTitle: findHost(session.state.source)?.title,
-    }),
-  );
+  const lines = sessions.flatMap((session) => {
+    const turns = readTurns(session)
+      .filter(({ number }) => number >= first && number <= last)
+      .map(({ number, acts }) => ({ number, acts: acts.filter(({ at }) => isWithin(period, at)) }));
+    return transcriptLines(session.id, turns, earlierSessions(session), findHost(session.state.source)?.title);
+  });
   const { items, page, pages } = pageOf(lines, (line) => line, options.page);
   return {
     sessions: sessions.map((session) => session.id),

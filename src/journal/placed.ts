@@ -1,4 +1,4 @@
-import type { EventOf, SessionEvent } from './events.ts';
+import type { SessionEvent } from './events.ts';
 
 /** An event with the turn and the branch that it belongs to. */
 export interface Placed {
@@ -43,12 +43,3 @@ function withoutRepeatedReplies(placed: Placed[]): Placed[] {
     return isLogged ? { ...each, event: { ...event, reply: undefined } } : each;
   });
 }
-
-/** A queued message is logged again, in its own turn, when it is delivered. Older clients log it only in the queue. */
-export function withoutQueueRepeats(placed: Placed[]): Placed[] {
-  const typed = new Set(placed.flatMap(({ event }) => (event.type === 'person' ? [event.text] : [])));
-  return placed.filter(({ event }) => event.type !== 'queue' || (event.op === 'add' && !typed.has(event.text ?? '')));
-}
-
-export const resultsIn = (placed: Placed[]): Map<string, EventOf<'result'>> =>
-  new Map(placed.flatMap(({ event }) => (event.type === 'result' ? [[event.id, event] as const] : [])));

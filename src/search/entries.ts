@@ -1,18 +1,15 @@
 import { KINDS } from '../briefing/labels.ts';
-import { isOwnCommand } from '../checks/outcome.ts';
 import { type Fact, isFact } from '../facts/fact.ts';
 import { entriesByHand } from '../facts/hand-notes.ts';
 import { readSessionFile } from '../facts/session-file.ts';
 import { sync } from '../journal/catch-up.ts';
 import { parseBlock } from '../journal/checkpoint-block.ts';
-import type { SessionEvent } from '../journal/events.ts';
-import { placeEvents, withoutQueueRepeats } from '../journal/placed.ts';
 import type { Session } from '../journal/session.ts';
+import { type Act, readTurns } from '../journal/turns.ts';
 import type { Project } from '../store/project.ts';
 import { factLog } from '../store/store.ts';
 import { unlessBroken } from '../store/unless-broken.ts';
 import type { CommandContext } from '../work/caller.ts';
-import { relativePath } from '../work/files.ts';
 import { withoutOwnText } from '../work/own-text.ts';
 import { callerSession } from '../work/resolve.ts';
 import { openIndex } from '../work/session-index.ts';
@@ -27,89 +24,68 @@ export interface SearchEntry {
   deliberate?: boolean;
   /** A note or a command, which is never split into passages. */
   isItem?: boolean;
-
   workTree?: string;
   turn?: number;
   branch?: string;
   id?: string;
 }
 
-type Found = Omit<SearchEntry, 'at' | 'session'>;
+const SOURCES = {
+  reply: 'the agent',
+  report: "a subagent's report",
+  plan: 'approved plan',
+  title: "the host's title",
+  recap: "the host's recap",
+};
 
-function eventEntries(event: SessionEvent, commands: Map<string, string>, roots: string[]): Found[] {
-  const named = (kind: keyof typeof KINDS): string => KINDS[kind].toLowerCase();
-  switch (event.type) {
-    case 'queue':
+const named = (kind: keyof typeof KINDS): string => KINDS[kind].toLowerCase();
+
+function actEntries(act: Act): Omit<SearchEntry, 'at'>[] {
+  const { text } = act;
+  switch (act.kind) {
     case 'person': {
-      const about = 'about' in event && event.about ? `${event.about} → ` : '';
-      return [{ text: about + withoutOwnText(event.text ?? ''), source: 'the person', deliberate: true }];
-    }
-    case 'reply':
-      return [{ text: event.text, source: 'the agent' }];
-    case 'report':
-      return [{ text: event.text, source: "a subagent's report" }];
-    case 'title':
-    case 'recap':
-      return [{ text: event.text, source: `the host's ${event.type}` }];
-    case 'stop':
-      return [{ text: event.reply ?? '', source: 'the agent' }];
-    case 'plan':
-      return [{ text: event.text, source: 'approved plan' }];
-    case 'tasks':
-      return event.items.map(({ text }) => ({ text, source: 'task', isItem: true }));
-    case 'edit':
-      return [{ text: relativePath(roots, event.path), source: 'edit' }];
-    case 'call':
-      if (event.tool === 'other' || isOwnCommand(event.text)) return [];
-      if (event.tool === 'command') commands.set(event.id, event.text);
-      return [
-        {
-          text: event.tool === 'edit' ? relativePath(roots, event.text) : event.text,
-          source: event.tool,
-          isItem: true,
-        },
-      ];
-    case 'result': {
-      const command = commands.get(event.id);
-      return command && event.outcome === 'failed'
-        ? [
-            {
-              text: `${command.slice(0, 120)} → ${event.output?.replaceAll('\n', ' | ') ?? ''}`,
-              source: 'failed command',
-              isItem: true,
-            },
-          ]
-        : [];
+      const about = act.about ? `${act.about} → ` : '';
+      return [{ text: about + withoutOwnText(text), source: 'the person', deliberate: true }];
     }
     case 'copy':
-      return event.messages.map(({ text, who }) => ({ text, source: `the ${who}`, deliberate: who === 'person' }));
+      return [{ text, source: `the ${act.who}`, deliberate: act.who === 'person' }];
+    case 'task':
+    case 'edit':
+      return [{ text, source: act.kind, isItem: true }];
+    case 'command': {
+      const output = act.output?.replaceAll('\n', ' | ') ?? '';
+      const failure = act.outcome === 'failed' ? `${text.slice(0, 120)} → ${output}` : '';
+      return [
+        { text, source: 'command', isItem: true },
+        { text: failure, source: 'failed command', isItem: true },
+      ];
+    }
     case 'summary':
-      return parseBlock(event.text).map(({ kind, text }) => ({
-        text,
-        source: `${named(kind)} in the model's summary`,
+      return parseBlock(text).map((item) => ({
+        text: item.text,
+        source: `${named(item.kind)} in the model's summary`,
         isItem: true,
       }));
-    case 'save': {
-      const saved = [
-        ...event.items.map(({ kind, text }) => ({ text, source: named(kind), isItem: true })),
-        { text: event.request ?? '', source: 'request' },
-        { text: event.account ?? '', source: 'account' },
-      ];
-      return saved.map((found) => ({ ...found, source: `saved ${found.source}`, deliberate: !event.byModel }));
+    case 'saved': {
+      const { what, byModel } = act;
+      const isItem = what !== 'request' && what !== 'account';
+      return [{ text, source: `saved ${isItem ? named(what) : what}`, isItem, deliberate: !byModel }];
     }
-    default:
+    case 'halt':
       return [];
+    default:
+      return [{ text, source: SOURCES[act.kind] }];
   }
 }
 
-export function sessionEntries(session: Session): SearchEntry[] {
-  const commands = new Map<string, string>();
-  const { roots } = session.state;
-  const [workTree] = roots;
-  return withoutQueueRepeats(placeEvents(session.events())).flatMap(({ event, turn, branch }) =>
-    eventEntries(event, commands, roots)
-      .filter(({ text }) => text)
-      .map((found) => ({ ...found, at: event.at, session: session.id, workTree, turn, branch })),
+export function sessionEntries(session: Session, turns = readTurns(session)): SearchEntry[] {
+  const place = { session: session.id, workTree: session.state.roots[0] };
+  return turns.flatMap(({ number, acts }) =>
+    acts.flatMap((act) =>
+      actEntries(act)
+        .filter(({ text }) => text)
+        .map((entry) => ({ ...entry, ...place, turn: number, at: act.at, branch: act.branch })),
+    ),
   );
 }
 
@@ -124,7 +100,7 @@ export function looseEntries(project: Project): SearchEntry[] {
     .map(({ text, at, kind, source }) => ({
       text,
       at,
-      source: source === 'hand' ? 'added by hand' : `saved ${KINDS[kind].toLowerCase()}`,
+      source: source === 'hand' ? 'added by hand' : `saved ${named(kind)}`,
       isItem: true,
       deliberate: true,
     }));

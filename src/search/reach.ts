@@ -5,6 +5,7 @@ import { Project } from '../store/project.ts';
 import { knownProjects } from '../store/projects.ts';
 import { unlessBroken } from '../store/unless-broken.ts';
 import { tryStat } from '../system/files.ts';
+import { isWithin, type Period, readPeriod } from '../text/period.ts';
 import type { Row } from '../work/session-index.ts';
 import { newestFirst, openIndex } from '../work/session-index.ts';
 
@@ -15,6 +16,16 @@ export interface Reach {
   branch?: string;
   allProjects?: boolean;
 }
+
+/** Which of their acts it is about. */
+export interface Filter extends Period {
+  branch?: string;
+}
+
+export const readFilter = (reach: Reach): Filter => ({ ...readPeriod(reach, Date.now()), branch: reach.branch });
+
+export const passes = (filter: Filter, { at, branch }: { at: number; branch?: string }): boolean =>
+  isWithin(filter, at) && (filter.branch === undefined || filter.branch === branch);
 
 /** One work tree for each repository that has memory, beginning with this one. */
 export function projectsInReach(project: Project, { allProjects }: Reach): Project[] {
