@@ -1,4 +1,6 @@
 import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
 import { retraction } from '../src/facts/fact.ts';
 import { FACTS } from '../src/facts/log.ts';
 import { withdrawalHash } from '../src/facts/withdrawals.ts';
@@ -120,6 +122,20 @@ function withWithdrawals(count: number, isWorded = false): Sandbox {
   return box;
 }
 
+/** As Claude Code runs it, in a session that has shown it before. */
+function statusLine(): Trial {
+  const { box, id, cwd } = savedSession(30);
+  box.sc('install', '--statusline');
+  const settings = z.object({ statusLine: z.object({ command: z.string() }) });
+  const { command } = settings.parse(JSON.parse(box.read(join(box.config, 'settings.json')))).statusLine;
+  const input = JSON.stringify({ session_id: id, cwd, context_window: { used_percentage: 40 } });
+  const show = (): void => {
+    if (!box.sh(command, { input }).includes('✗')) throw new Error('The status line has no failing check.');
+  };
+  show();
+  return () => show;
+}
+
 export function benchSpeed(): void {
   const box = installedBox();
   const node: Trial = () => () => box.run(process.execPath, ['-e', '0']);
@@ -130,6 +146,7 @@ export function benchSpeed(): void {
   console.table(
     Object.fromEntries([
       compare('What the person waits for in a turn', awaited(savedSession(30)), node, 0.5),
+      compare('The status line', statusLine(), node, 2),
       compare('Stop, after 8 tool calls', stop(savedSession(30)), node, 2.8),
       compare('First read of a 100 MB log', firstRead(large), node, 16, 15),
       compare('First read of 100 MB in short rows', firstRead(dense), node, undefined, 15),

@@ -86,4 +86,5 @@ await build({
 // These run inside their hosts.
 const plugins = { 'opencode-plugin': 'src/hosts/opencode/plugin.ts', 'pi-plugin': 'src/hosts/pi/plugin.ts' };
 await build({ ...options, entryPoints: plugins, minify: true });
+await build({ ...options, entryPoints: ['src/hosts/claude-code/status-line.ts'], minify: true });
 chmodSync(`${root}dist/sc.cjs`, 0o755);

@@ -1,4 +1,4 @@
-import { Command as Parser } from 'commander';
+import { Help, Command as Parser } from 'commander';
 import { version } from '../../package.json';
 import type { Command, CommandFamily } from '../commands/define.ts';
 import { flag, oneOf, text } from '../commands/options.ts';
@@ -36,6 +36,32 @@ function add(parent: Parser, command: Command | CommandFamily, onCall: (call: Ca
   parser.aliases(command.aliases ?? []).action(() => onCall({ command, args: parser.args, options: parser.opts() }));
 }
 
+/** Leaves the other commands out of the help alone, so that a slip in one's name still gets a suggestion. */
+const EVERYDAY_ONLY: Partial<Help> = {
+  groupItems(all, visible, groupOf) {
+    const groups = new Help().groupItems(all, visible, groupOf);
+    return new Map([...groups].filter(([heading]) => ['Options:', 'Everyday:'].includes(heading)));
+  },
+};
+
+function addHelp(program: Parser): void {
+  program
+    .helpCommand(false)
+    .configureHelp(EVERYDAY_ONLY)
+    .command('help [command...]')
+    .description("Show a command's options")
+    .option('--all', 'list every command')
+    .addHelpText('after', exampleText('help spec new'))
+    .action((names: string[], { all }: { all?: boolean }) => {
+      if (all) program.configureHelp({});
+      const named = names.reduce((parent, name) => {
+        const found = parent.commands.find((each) => [each.name(), ...each.aliases()].includes(name));
+        return found ?? parent.error(`error: unknown command '${name}'`);
+      }, program);
+      named.help();
+    });
+}
+
 /** The parser of command lines. It prints help and wrong calls itself, and then throws. */
 export function buildProgram(
   { stdout, stderr }: Streams,
@@ -52,7 +78,11 @@ export function buildProgram(
     })
     .description('Coding agents remember across compaction, crashes and new sessions.')
     .version(version)
-    .addHelpText('after', exampleText('status'));
+    .addHelpText(
+      'after',
+      '\nWith no command it prints `status`. `install` sets it up, and `doctor` checks that.\n`help --all` lists every command, and `help <command>` its options.',
+    )
+    .addHelpText('after', exampleText('recall why we chose cents'));
 
   for (const [heading, commands] of Object.entries(COMMANDS)) {
     program.commandsGroup(`${heading}:`);
@@ -65,5 +95,6 @@ export function buildProgram(
     .option('--root <folder>', 'the project, for calls that name none')
     .addHelpText('after', exampleText('mcp --tools all'))
     .action(onServe);
-  return program.helpCommand(true);
+  addHelp(program);
+  return program;
 }

@@ -70,7 +70,8 @@ export function runCli(args: string[], streams: Streams, packageFolder: string):
     status = serve(options, packageFolder);
   };
   try {
-    buildProgram(streams, onCall, onServe).parse(args, { from: 'user' });
+    const isBare = !args.length || /^--(?:json|root|session)\b/.test(args[0] ?? '');
+    buildProgram(streams, onCall, onServe).parse(isBare ? ['status', ...args] : args, { from: 'user' });
     return status;
   } catch (error) {
     return statusOf(error, streams);

@@ -1,4 +1,4 @@
-import { createInterface } from 'node:readline/promises';
+import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import type { Terminal } from '../commands/define.ts';
 import { Failure, UsageError } from '../errors.ts';
@@ -26,17 +26,28 @@ async function readStdin(streams: Streams): Promise<string> {
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
+function ask({ stdin, stderr }: Streams, question: string, byDefault: boolean): Promise<boolean> {
+  const terminal = createInterface({ input: stdin, output: stderr });
+  return new Promise((resolve) => {
+    terminal.once('close', () => resolve(false));
+    terminal.question(`${question} ${byDefault ? '[Y/n]' : '[y/N]'} `, (answer) => {
+      resolve(answer.trim() ? /^y(?:es)?$/i.test(answer.trim()) : byDefault);
+      terminal.close();
+    });
+  });
+}
+
 /** Asks on a terminal. Anywhere else, and on any answer but yes, it fails with `outcome`. */
 async function confirm(streams: Streams, question: string, outcome: string): Promise<void> {
   if (!streams.stdin.isTTY) throw new Failure(`${question} Add --yes to confirm; ${outcome}.`);
-  const terminal = createInterface({ input: streams.stdin, output: streams.stderr });
-  const answer = await terminal.question(`${question} [y/N] `).finally(() => terminal.close());
-  if (!/^y(?:es)?$/i.test(answer.trim())) throw new Failure(`Not confirmed; ${outcome}.`);
+  if (!(await ask(streams, question, false))) throw new Failure(`Not confirmed; ${outcome}.`);
 }
 
 export function terminalOn(streams: Streams): Terminal {
   let shown = '';
   return {
+    isInteractive: Boolean(streams.stdin.isTTY && streams.stderr.isTTY),
+    ask: (question, byDefault) => ask(streams, question, byDefault),
     readInput: () => readStdin(streams),
     confirm: (question, outcome) => confirm(streams, question, outcome),
     tell: (line) => streams.stderr.write(`${line}\n`),

@@ -12,7 +12,11 @@ export interface Report {
 
 /** How a command reaches the person while it runs. */
 export interface Terminal {
+  /** A person is there to answer. */
+  isInteractive: boolean;
   readInput(): Promise<string>;
+  /** A question of yes or no. Enter alone gives `byDefault`, and the end of the input gives no. */
+  ask(question: string, byDefault: boolean): Promise<boolean>;
   /** Fails with `outcome` unless the person says yes. */
   confirm(question: string, outcome: string): Promise<void>;
   /** A line beside the output. */

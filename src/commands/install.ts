@@ -14,14 +14,15 @@ import {
   withoutOurEntries,
 } from '../install/registration.ts';
 import { skillIn } from '../install/shared-skills.ts';
+import { addStatusLine } from '../install/status-line.ts';
 import { encode } from '../store/format.ts';
-import { isNoProject, staysInside } from '../store/project.ts';
+import { isNoProject, type Project, staysInside } from '../store/project.ts';
 import { readSettings, userSettingsPath } from '../store/settings.ts';
 import { readBytes, readExact, realPath, tryLstat } from '../system/files.ts';
 import { userFolder } from '../system/user-folders.ts';
-import type { Report } from './define.ts';
+import type { Report, Terminal } from './define.ts';
 import { defineCommand } from './define.ts';
-import { hasLogsToImport } from './import.ts';
+import { adviseImport, offerImport } from './install-import.ts';
 import { flag, someOf } from './options.ts';
 
 export { CLIENTS };
@@ -35,6 +36,7 @@ export interface InstallOptions {
   project?: string;
   dryRun?: boolean;
   curator?: boolean;
+  statusline?: boolean;
 }
 
 export interface InstallReport {
@@ -96,13 +98,22 @@ const describeEntries = ({ server, hooks, own, permissions }: Setup): string =>
     .filter(Boolean)
     .join(' and ');
 
+function refuseStatusLine(clients: string[], project: string | undefined): void {
+  if (clients.some((client) => resolveSetup(client, project).statusLine)) return;
+  const cause = project
+    ? "A project's status line would hide each teammate's own. Run `install --statusline` without --project"
+    : 'The status line is for Claude Code alone, and on Windows it needs Git Bash';
+  throw new Failure(`${cause}; nothing was written.`);
+}
+
 /** Copies the program and registers it with each client. A second run changes nothing. `source` is the package's folder. */
 export function install(source: string, options: InstallOptions): InstallReport {
-  const { project, dryRun, curator } = options;
+  const { project, dryRun, curator, statusline } = options;
   const changes = new Changes();
   const { registrations, folders } = readInstallManifest();
   const installed = registrations.filter((known) => !known.project).map(({ client }) => client);
   const { chosen, said: advice } = chooseClients(options, installed);
+  if (statusline) refuseStatusLine(chosen, project);
   const readers = [
     ...chosen,
     ...registrations.filter((known) => known.project === project).map(({ client }) => client),
@@ -118,11 +129,16 @@ export function install(source: string, options: InstallOptions): InstallReport 
     skills.add(skill?.folder);
     refuseEscape(project, [file, skill?.folder]);
     const text = readExact(file);
-    if (changes.write(file, withOurEntries(setup, text)))
-      changes.said.push(`added ${describeEntries(setup)} to ${file}`);
     const known = registrations.find((registration) => registration.file === file);
-    if (known) known.original = extendOriginal(known.original, setup, text);
-    else registrations.push({ client, project, file, original: originalOf(setup, text) });
+    const registered = withOurEntries(setup, text);
+    const original = known ? extendOriginal(known.original, setup, text) : originalOf(setup, text);
+    const ours = statusline ? setup.statusLine : undefined;
+    const written = ours ? addStatusLine(openSettings(setup, registered), ours, original) : registered;
+    changes.write(file, written);
+    if (registered !== text) changes.said.push(`added ${describeEntries(setup)} to ${file}`);
+    if (written !== registered) changes.said.push(`added the status line to ${file}`);
+    if (known) known.original = original;
+    else registrations.push({ client, project, file, original });
     if (skill && isOwnSkillFolder(skill.folder)) copySkill(changes, source, skill);
     else if (skill)
       advice.push(
@@ -201,6 +217,11 @@ function reportOf(data: InstallReport, done: string): Report {
   };
 }
 
+/** What follows an install is asked on a terminal, and elsewhere only mentioned. */
+async function makeOffers(project: Project, terminal: Terminal, options: InstallOptions): Promise<string[]> {
+  return offerImport(project, terminal, !options.project);
+}
+
 export const installCommand = defineCommand({
   usage: 'install',
   description: 'Install the hooks and the skill, or register the MCP server',
@@ -209,20 +230,16 @@ export const installCommand = defineCommand({
     host: someOf([...CLIENTS, ALL], HOSTS[0].name),
     ...PLACE_OPTIONS,
     curator: flag('also let a cheap model choose the quotes, on your quota'),
+    statusline: flag("also show the work, its next step and the context in Claude Code's status line"),
   },
-  run({ packageFolder, context, options: { host = [], project, dryRun, curator } }) {
-    const options = { clients: host, project: project ? context.project.root : undefined, dryRun, curator };
+  run({ packageFolder, context, terminal, options: { host = [], project, ...rest } }) {
+    const options = { clients: host, project: project ? context.project.root : undefined, ...rest };
     const report = install(packageFolder, options);
-    const scope = hasLogsToImport(context.project)
-      ? 'import'
-      : hasLogsToImport(context.project, true)
-        ? 'import --all-projects'
-        : '';
-    if (scope)
-      report.advice.push(
-        `You have earlier sessions. \`session-continuity ${scope}\` takes them in, before their host deletes them.`,
-      );
-    return reportOf(report, 'Installed session-continuity:');
+    const endWith = (advice: string[]): Report =>
+      reportOf({ ...report, advice: [...report.advice, ...advice] }, 'Installed session-continuity:');
+    return terminal.isInteractive && !options.dryRun
+      ? makeOffers(context.project, terminal, options).then(endWith)
+      : endWith(adviseImport(context.project));
   },
 });
 

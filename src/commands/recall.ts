@@ -172,6 +172,7 @@ export const renderHits = (
 
 export const recallCommand = defineCommand({
   usage: 'recall [query...]',
+  aliases: ['search'],
   description: "Search everything journalled, decided or specified, or a file's changes",
   example: 'recall rounding refunds --since tuesday',
   options: {

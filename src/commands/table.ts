@@ -19,6 +19,7 @@ import { logCommand } from './log.ts';
 import { narrateCommand } from './narrate.ts';
 import { projectsCommand } from './projects.ts';
 import { recallCommand } from './recall.ts';
+import { rememberCommand } from './remember.ts';
 import { pullCommand } from './remote/pull.ts';
 import { pushCommand } from './remote/push.ts';
 import { resumeCommand } from './resume.ts';
@@ -26,6 +27,7 @@ import { rulesCommand } from './rules.ts';
 import { saveCommand } from './save.ts';
 import { specCommands } from './spec/subcommands.ts';
 import { statusCommand } from './status.ts';
+import { statusLineCommand } from './status-line.ts';
 import { workCommand } from './work.ts';
 
 /** Every command, under its heading in the help. The command line and the MCP tools are built from this. */
@@ -38,6 +40,7 @@ export const COMMANDS: Record<string, (Command | CommandFamily)[]> = {
     historyCommand,
     logCommand,
     saveCommand,
+    rememberCommand,
     rulesCommand,
     briefCommand,
     decideCommand,
@@ -63,5 +66,12 @@ export const COMMANDS: Record<string, (Command | CommandFamily)[]> = {
     rolloverCommand,
     receiptCommand,
   ],
-  'Setup and tools': [redactCommand, compressCommand, installCommand, uninstallCommand, doctorCommand],
+  'Setup and tools': [
+    statusLineCommand,
+    redactCommand,
+    compressCommand,
+    installCommand,
+    uninstallCommand,
+    doctorCommand,
+  ],
 };

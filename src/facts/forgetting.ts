@@ -1,6 +1,5 @@
 import { readHandoff } from '../handoff/take-over.ts';
 import type { Session } from '../journal/session.ts';
-import { removeLastBriefing } from '../store/last-briefing.ts';
 import { listSiblings } from '../store/places.ts';
 import type { Project } from '../store/project.ts';
 import { factLog, openStore, readWithdrawals } from '../store/store.ts';
@@ -98,7 +97,6 @@ export function retract(project: Project, entry: Retraction): void {
   const of = entry.of.filter((key) => users.has(key));
   if (of.length) userFacts.add([{ key: entry.key, at: entry.at, reason: entry.reason, of }]);
   facts.add([entry]);
-  for (const tree of [project, ...listSiblings(project)]) tree.tryInUserFolder(() => removeLastBriefing(tree));
   refreshSessionFiles(project);
 }
 

@@ -1,6 +1,8 @@
 import type { Folder } from '../store/folder.ts';
 import { decode, encode } from '../store/format.ts';
+import { removeAllOutputs, removeOutputs } from '../store/outputs.ts';
 import type { Project } from '../store/project.ts';
+import { removeStatusLines } from '../store/status-lines.ts';
 import { tryCaching } from '../system/files.ts';
 import type { Entry } from './fact.ts';
 import { Fact, isFact, isRetraction, KEY_LENGTH, Retraction } from './fact.ts';
@@ -9,6 +11,8 @@ export const FACTS = 'facts.jsonl';
 
 const NAMES = new RegExp(`(?<=")[0-9a-z]{${KEY_LENGTH}}(?=")`, 'g');
 const isRetractionLine = (line: string): boolean => line.includes('"reason":"');
+
+const WITHDRAWS = /"reason":"(?:forgotten|cleared|undone)"/;
 
 export const decodeEntry = (line: string, file: string): Entry | undefined =>
   isRetractionLine(line) ? decode(Retraction, line, file) : decode(Fact, line, file);
@@ -140,6 +144,14 @@ export class FactLog {
     return this.known.unbound;
   }
 
+  /** Every change passes here, also one that is pulled or that a sandboxed command made. It outdates what was shown. */
+  private appendInUserFolder(lines: string[]): void {
+    this.folder.append(FACTS, lines, true);
+    if (!lines.some((line) => WITHDRAWS.test(line))) removeStatusLines();
+    else if (this.project) removeOutputs(this.project, this.folder);
+    else removeAllOutputs();
+  }
+
   add(entries: Entry[]): void {
     if (!entries.length) return;
     const lines = entries.map(encode);
@@ -148,8 +160,8 @@ export class FactLog {
       project && !project.memory.hasLink(FACTS) && !(project.memory.has(FACTS) && project.isTracked(FACTS));
     if (isInProject) {
       project.memory.append(FACTS, lines, true);
-      project.tryInUserFolder(() => this.folder.append(FACTS, lines, true));
-    } else this.folder.append(FACTS, lines, true);
+      project.tryInUserFolder(() => this.appendInUserFolder(lines));
+    } else this.appendInUserFolder(lines);
     this.reload();
   }
 
@@ -175,7 +187,7 @@ export class FactLog {
   mirror(): void {
     const isCleared = ({ key }: Entry): boolean => this.naming(key).some(({ reason }) => reason === 'cleared');
     const lines = this.lines.length ? this.uncopied.filter((line) => !this.parse([line]).every(isCleared)) : [];
-    if (lines.length) this.project?.tryInUserFolder(() => this.folder.append(FACTS, lines, true));
+    if (lines.length) this.project?.tryInUserFolder(() => this.appendInUserFolder(lines));
     this.uncopied = [];
   }
 }

@@ -58,6 +58,8 @@ export interface Setup {
   offSwitch?: { projectFile: string; find(settings: unknown): string | undefined };
   /** Rules for what the model may run unasked, and for the exceptions to those. */
   permissions?: Record<'allow' | 'ask', string[]>;
+  /** The command that prints our status line, for a host that shows one. */
+  statusLine?: string;
   server?: { key: string; entry: object };
   skill?: { folder: string /** How the skill must spell the command. */; command?: string };
   /** What the person still has to do. */

@@ -17,6 +17,7 @@ export const APP_BUNDLES = [
   ...Object.values(BUNDLES),
   ...PLUGIN_BUNDLES,
   'launch.cjs',
+  'status-line.cjs',
   'sc.cjs',
   'mcp-sdk.cjs',
 ].map((bundle) => `dist/${bundle}`);

@@ -76,6 +76,7 @@ export function launchersFor({
 
   const scripts = {
     'bin/session-continuity': `${head}\n${findNode} || { echo 'session-continuity needs Node.js on PATH.' >&2; exit 1; }\nexec "$node" ${shellWord(`${dist}/sc.cjs`)} "$@"\n`,
+    'status-line.sh': `${head}\n${findNode} && exec "$node" ${shellWord(`${dist}/status-line.cjs`)}\n`,
     'hook.sh': [
       head,
       `dist=${shellWord(dist)}`,

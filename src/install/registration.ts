@@ -6,6 +6,7 @@ import { tryParse } from '../system/json.ts';
 import { isBlank, JsonFile, type Path } from './json-file.ts';
 import { isOwnFile, refuseAnothersFile } from './own-file.ts';
 import { OUR_HOOK } from './precedence.ts';
+import { removeStatusLine } from './status-line.ts';
 
 const SERVER = 'session-continuity';
 const RULE_LISTS = ['allow', 'ask'] as const;
@@ -18,6 +19,8 @@ export const Original = z.object({
   empty: z.record(z.string(), z.string()),
   /** Permission rules that the person had already. */
   rules: z.array(z.string()),
+  /** The text that our status line replaced. */
+  statusLine: z.optional(z.string()),
 });
 export type Original = z.infer<typeof Original>;
 
@@ -161,6 +164,7 @@ export function withoutOurEntries(setup: Setup, text: string, original: Original
     const node = findRule(json, rule);
     if (node) json.remove(node);
   }
+  removeStatusLine(json, setup, original?.statusLine);
   const server = setup.server && json.at([setup.server.key, SERVER]);
   if (isOurServer(server)) json.remove(server);
   if (json.text === before) return text;

@@ -6,7 +6,14 @@ import { Failure } from '../errors.ts';
 import { filled, list, type Toolbox, where } from './toolbox.ts';
 
 const refuse = (): Promise<never> => Promise.reject(new Failure('This needs a person at a terminal.'));
-const NO_TERMINAL: Terminal = { readInput: refuse, confirm: refuse, tell() {}, showProgress() {} };
+const NO_TERMINAL: Terminal = {
+  isInteractive: false,
+  ask: refuse,
+  readInput: refuse,
+  confirm: refuse,
+  tell() {},
+  showProgress() {},
+};
 
 function schemaOf({ kind, values, repeatable, least = 0, mostForTools }: OptionSpec): z.ZodType {
   if (kind === 'flag') return z.boolean();

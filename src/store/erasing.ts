@@ -132,13 +132,10 @@ export function eraseEverywhere(project: Project, erased: ErasedText[], dryRun =
   const isWrittenAnew = ({ name }: { name: string }): boolean => name.startsWith('SESSION.');
   const kept = touched.flatMap((tree) => findFiles(memoryOf(tree), ({ name }) => name.startsWith('earlier-notes')));
   for (const file of [...holders, ...kept]) if (!isWrittenAnew(file)) maskFile(file, false);
-  // A cache may hold a part of the secret that was cut short, and so may the last briefing.
+  // A cache may hold a part of the secret that was cut short, and so may an output.
   const folders = new Set(paths.map((path) => dirname(path)));
   for (const place of areas) {
-    const caches = findFiles(
-      place,
-      ({ text, role, name }) => (role === 'cache' && text !== undefined) || name === 'last-briefing.md',
-    );
+    const caches = findFiles(place, ({ text, role }) => role === 'output' || (role === 'cache' && text !== undefined));
     for (const file of caches) if (!isSessionFile(file) || folders.has(dirname(file.path))) remove(file.path);
   }
   closeStore(project);

@@ -5,4 +5,3 @@ const NAME = 'last-briefing.md';
 
 export const writeLastBriefing = (project: Project, text: string): void => project.own.writeText(NAME, text);
 export const readLastBriefing = (project: Project): string | undefined => project.own.readText(NAME);
-export const removeLastBriefing = (project: Project): void => project.own.remove(NAME);

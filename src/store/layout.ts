@@ -5,8 +5,8 @@ export interface StoredFile {
   areas: Area[];
   /** A star stands for any text within one name. */
   name: string;
-  /** A `cache` can be deleted at any time. `history` goes with `clear`. A `record` stays. */
-  role: 'cache' | 'history' | 'record';
+  /** A `cache` can be deleted at any time, an `output` goes when anything is withdrawn, and `history` with `clear`. */
+  role: 'cache' | 'output' | 'history' | 'record';
   /** How it holds somebody's words, if it does, which tells `forget --erase` how to mask them. */
   text?: 'journal' | 'facts' | 'json' | 'plain';
   /** How it begins, where a team might keep a file of its own under that name. */
@@ -55,10 +55,11 @@ export const STORED_FILES: StoredFile[] = [
   { areas: ['repository'], name: 'index.txt', role: 'cache', text: 'plain' },
   { areas: ['repository'], name: 'work/*.json', role: 'cache', text: 'json' },
   { areas: ['repository'], name: 'imported/seen.json', role: 'cache' },
+  { areas: ['repository'], name: 'view.html', role: 'output' },
   { areas: ['repository'], name: 'repository.json', role: 'record' },
   { areas: ['repository'], name: 'remotes.json', role: 'record' },
   { areas: ['project'], name: 'project.json', role: 'record' },
-  { areas: ['project'], name: 'last-briefing.md', role: 'history', text: 'plain' },
+  { areas: ['project'], name: 'last-briefing.md', role: 'output', text: 'plain' },
   { areas: ['project'], name: 'compacting/*.json', role: 'history' },
   { areas: ['project'], name: 'shared-decisions.json', role: 'cache', text: 'json' },
   { areas: ['project'], name: 'specs.json', role: 'cache', text: 'json' },
@@ -67,6 +68,7 @@ export const STORED_FILES: StoredFile[] = [
   { areas: ['project'], name: 'told/*', role: 'record' },
   { areas: ['user'], name: 'open/*.json', role: 'record' },
   { areas: ['user'], name: 'notices/*', role: 'record', text: 'json' },
+  { areas: ['user'], name: 'status-lines/*.json', role: 'output' },
   { areas: ['user'], name: 'erased.jsonl', role: 'record' },
   { areas: ['user'], name: 'rules-told', role: 'record' },
   { areas: ['user'], name: 'curator/calls.jsonl', role: 'record', text: 'json' },

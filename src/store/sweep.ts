@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { ifAllowed, listFolder, TEMPORARY, tryStat } from '../system/files.ts';
 import { DAY, HOUR } from '../text/time.ts';
-import type { Folder } from './folder.ts';
+import { Folder } from './folder.ts';
 import { openSessionsFolder } from './open-sessions.ts';
 import type { Project } from './project.ts';
+import { statusLinesFolder } from './status-lines.ts';
 
 const OPEN_SESSION_DAYS = 30;
 
@@ -24,7 +25,7 @@ export function sweep(project: Project): void {
     for (const path of names.filter((name) => TEMPORARY.test(name)).map((name) => posix.join(folder, name)))
       if (isOlder(memory, path, HOUR) && !project.isTracked(path)) memory.remove(path);
   }
-  const entries = openSessionsFolder();
-  for (const name of sample(entries.list(), 3))
-    if (isOlder(entries, name, OPEN_SESSION_DAYS * DAY)) entries.remove(name);
+  for (const folder of [openSessionsFolder(), new Folder(statusLinesFolder())])
+    for (const name of sample(folder.list(), 3))
+      if (isOlder(folder, name, OPEN_SESSION_DAYS * DAY)) folder.remove(name);
 }

@@ -4,6 +4,7 @@ import { mirrorJournal } from '../store/places.ts';
 import { factLog } from '../store/store.ts';
 import { alertOtherTabs } from './other-tabs.ts';
 import { openIndex } from './session-index.ts';
+import { refreshStatusLine } from './status-line.ts';
 
 /** Brings all that derives from a journal up to date: the cached state, the index, the copies and SESSION.md. */
 export function persist(session: Session, { askGit = false } = {}): void {
@@ -16,6 +17,7 @@ export function persist(session: Session, { askGit = false } = {}): void {
         factLog(project).mirror();
         showInSessionFile(session, askGit);
         project.tryInUserFolder(() => alertOtherTabs(session));
+        project.tryInUserFolder(() => refreshStatusLine(session));
         openIndex(project).save();
       }),
     );

@@ -4,9 +4,9 @@ import { isFact, type Retraction } from '../facts/fact.ts';
 import { decodeEntry } from '../facts/log.ts';
 import { Batch, journalName } from '../journal/journal.ts';
 import { decode, encode } from '../store/format.ts';
-import { removeLastBriefing } from '../store/last-briefing.ts';
 import type { StoredEvent } from '../store/migrations/events.ts';
 import { keepCopies } from '../store/migrations/events.ts';
+import { removeOutputs } from '../store/outputs.ts';
 import { listSiblings } from '../store/places.ts';
 import type { Project } from '../store/project.ts';
 import { rewriteLines } from '../store/rewrite.ts';
@@ -52,7 +52,7 @@ export function removeSessions(project: Project, ids: string[]): void {
   for (const key of file.keys()) if (key.startsWith('work ') || ids.includes(key)) file.delete(key);
   file.save();
   removeFiles(repository, ({ name }) => name.startsWith('work/'));
-  for (const tree of trees) removeLastBriefing(tree);
+  removeOutputs(project, repository.folder);
   for (const id of ids) for (const place of [repository, ...trees.map(memoryOf)]) removeFiles(place, isSessionFile, id);
   closeIndex(project);
 }

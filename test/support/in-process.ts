@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { Readable, Writable } from 'node:stream';
+import { PassThrough, Readable, Writable } from 'node:stream';
 import { types } from 'node:util';
 import { runCli } from '../../src/cli/run.ts';
 import { COMMANDS } from '../../src/commands/table.ts';
@@ -63,16 +63,24 @@ export const waits = ([name]: string[]): boolean =>
     .flat()
     .some((command) => 'run' in command && command.usage.split(' ')[0] === name && types.isAsyncFunction(command.run));
 
-function startCommand(args: string[], input: string) {
+/** With `answers` the streams are a terminal's, where a person types one after each question. */
+function startCommand(args: string[], input: string, answers?: string[]) {
+  const keys = Object.assign(new PassThrough(), { isTTY: true });
+  const answer = (): void => void (answers?.length ? keys.write(`${answers.shift()}\n`) : keys.end());
   const output = { stdout: '', stderr: '' };
   const collect = (name: keyof typeof output): Writable =>
     new Writable({
       write(chunk, _, done) {
         output[name] += chunk;
+        if (/\[y\/n\] $/i.test(String(chunk))) setImmediate(answer);
         done();
       },
     });
-  const streams = { stdin: Readable.from([Buffer.from(input)]), stdout: collect('stdout'), stderr: collect('stderr') };
+  const streams = {
+    stdin: answers ? keys : Readable.from([Buffer.from(input)]),
+    stdout: collect('stdout'),
+    stderr: Object.assign(collect('stderr'), { isTTY: Boolean(answers) }),
+  };
   return { status: runCli(args, streams, ROOT), output };
 }
 
@@ -98,8 +106,8 @@ export function inTurn<T>(start: Start, work: () => Promise<T>): Promise<T> {
   return result;
 }
 
-export const awaitCommand = (args: string[], start: Start) =>
+export const awaitCommand = (args: string[], start: Start, answers?: string[]) =>
   inTurn(start, async () => {
-    const { status, output } = startCommand(args, start.input);
+    const { status, output } = startCommand(args, start.input, answers);
     return { status: await status, ...output };
   });

@@ -1,4 +1,5 @@
 import { pathsOn } from '../../system/platform.ts';
+import { findProgram } from '../../system/spawn.ts';
 import type { HookName } from '../host.ts';
 import type { HookCommand, InstallEnvironment, Setup } from '../setup.ts';
 import { BUNDLES, CORE_HOOKS, handlerFor, registerHooks, SECOND_PART } from '../setup.ts';
@@ -69,6 +70,11 @@ export function claudeSetup({ platform, home, env, app, node, project }: Install
         `PowerShell(*session-continuity *${option}*)`,
       ]),
     },
+    // A project's line would hide each teammate's own. On Windows, only the Bash that comes with git runs a POSIX line.
+    statusLine:
+      project || (platform === 'win32' && !env.CLAUDE_CODE_GIT_BASH_PATH && !findProgram('git'))
+        ? undefined
+        : `/bin/sh "${ANY_USERS_APP}/status-line.sh" 2>/dev/null; true`,
     skill: { folder: join(folder, 'skills', 'session-continuity') },
     advice:
       project &&
