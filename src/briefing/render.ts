@@ -3,6 +3,7 @@ import { PAGE } from '../text/pages.ts';
 import { inline } from '../text/plain.ts';
 import { BRIEFING_TITLE } from '../work/own-text.ts';
 import type { Quotes } from './conversation/fit.ts';
+import { fitRestOfPersons } from './conversation/fit.ts';
 import { writeAdditions } from './conversation/section.ts';
 import { listSpeeches, type Speech } from './conversation/speeches.ts';
 import { footersOf, frameOf } from './frame.ts';
@@ -91,10 +92,11 @@ export function renderParts(input: BriefingInput): [string, string] {
   const first = write(Math.min(budget, SIZES.standard));
   const room = Math.min(SIZES.standard, budget - input.measure(first.text));
   if (budget <= SIZES.standard || room < SMALLEST_PART) return [first.text, ''];
+  const typed = fitRestOfPersons(first.speeches, first.quotes, room - 2 * SMALLEST_PART, input.measure);
   const secondAt = (size: number): string => {
     const { layout, speeches, quotes } = write(size);
     const sections = layout?.sections.map((text, i) => addedLines(text, first.layout?.sections[i])) ?? [];
-    const added = joined([...sections, writeAdditions(speeches, first.quotes, quotes)]);
+    const added = joined([...sections, writeAdditions(speeches, first.quotes, new Map([...quotes, ...typed]))]);
     return added && joined([SECOND_PART, added]);
   };
   // What a longer briefing adds is not what it is longer by, so its size is searched for.
@@ -108,5 +110,7 @@ export function renderParts(input: BriefingInput): [string, string] {
     const guess = size + spare - SMALLEST_PART / 2;
     size = fits < guess && guess < tooLarge ? guess : (fits + tooLarge) / 2;
   }
-  return [first.text, second];
+  // Many sessions' headings could make even the person's words alone too large.
+  const last = second || secondAt(SIZES.standard);
+  return [first.text, input.measure(last) <= room ? last : ''];
 }

@@ -43,7 +43,7 @@ test.each(Object.keys(STARTS))('%s the briefing has two parts, which agree in ei
   expect(secondPart(agent, source)).toEqual(early);
   expect(early).toEqual({ briefing: expect.stringContaining('second part'), notice: '' });
   for (const part of [first, early.briefing]) expect(part.length).toBeLessThanOrEqual(9500);
-  expect(first.length + early.briefing.length).toBeGreaterThan(11_000);
+  expect(first.length + early.briefing.length).toBeGreaterThan(17_000);
   expect(box.sc('brief', '--last')).toBe(`${first}\n\n${early.briefing}\n`);
 });
 

@@ -140,3 +140,14 @@ export function fit(speeches: Speech[], room: number, measure: Measure): Quotes 
   for (const speech of [...said, ...agents.filter((each) => page.quotes.has(each))]) page.give(speech, speech.text);
   return page.quotes;
 }
+
+/** The person's messages that `first` lacks or has cut, whole and the shortest first, within their share of `room`. */
+export function fitRestOfPersons(speeches: Speech[], first: Quotes, room: number, measure: Measure): Quotes {
+  const page = new Page(room, measure);
+  const rest = speeches.filter((speech) => first.get(speech) !== speech.text);
+  const forAgent = rest.filter((speech) => !isPersons(speech)).reduce((sum, speech) => sum + page.cost(speech), 0);
+  const reserve = Math.min(room * (1 - SHARE.person), forAgent);
+  const said = rest.filter(isPersons).sort((a, b) => a.text.length - b.text.length);
+  for (const speech of said) page.give(speech, speech.text, reserve);
+  return page.quotes;
+}
