@@ -53,10 +53,10 @@ function readNamed(project: Project, name: string): SessionFile {
 
 /** Our SESSION.md as it is now. Git is asked whether it tracks the file when `askGit`, or when the file has changed. */
 export function readSessionFile(project: Project, askGit: boolean): SessionFile | undefined {
-  const choice = project.own.readText(CHOICE);
+  const choice = askGit ? undefined : project.own.readText(CHOICE);
   const isSettled = (file: SessionFile): boolean =>
     !file.foreign && !file.added.length && !project.memory.hasLink(file.name);
-  const noted = !askGit && (choice === USUAL || choice === LOCAL) ? readNamed(project, choice) : undefined;
+  const noted = choice === USUAL || choice === LOCAL ? readNamed(project, choice) : undefined;
   if (noted && isSettled(noted) && (noted.shown || !project.memory.has('sessions'))) return noted;
   const exists = tryLstat(project.memory.path) !== undefined;
   const name = [USUAL, LOCAL].find(
@@ -92,6 +92,7 @@ export function writeSessionFile(
 
 /** Notes files that we did not write, as paths from the root. The briefing points to them and never quotes them. */
 export function otherNotes(project: Project, ours: SessionFile | undefined): string[] {
+  if (project.isHurried) return [];
   const isOwnFile = (name: string): boolean =>
     (name === ours?.name && !ours.foreign) || name === LOCAL || name === 'bootstrap.md';
   const inMemory = project.memory

@@ -128,7 +128,7 @@ export function chooseBriefing(context: HookContext): StartPlan {
   const isShort = session
     ? wantsShortForm(context, input, isDone)
     : call.start !== 'clear' && project.settings.onStart === 'short';
-  if (session) session.attempt(() => putInSessionFile(session));
+  if (session && !project.isHurried) session.attempt(() => putInSessionFile(session));
   // After a crash, or on the branch that names the work, it is clear that the work is wanted.
   const { branch } = project.position();
   const isNamed = isWorkBranch(project, branch) && branchOf(input.state) === branch;

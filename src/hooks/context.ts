@@ -38,6 +38,7 @@ export function locateSession(
   const entered = [here, last].find((root) => !forced && root && hasEntered(host, log, origin, root));
   const project = new Project(entered ?? origin, deadline);
   project.isReadOnly = isReadOnly;
+  project.isHurried = call.start !== undefined && project.isOnSlowDisk;
   const left = last ?? origin;
   if (left !== project.root && !isReadOnly && project.settings.enabled) moveSession(id, new Project(left), project);
   const known = readOpenSession(project.root, id);

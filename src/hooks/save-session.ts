@@ -16,12 +16,14 @@ export function saveSession(
   entry: OpenSession,
   known: (state: State) => SessionEvent[] = () => [],
 ): Session {
+  // Opened before the journal grows, or the index would find its row out of date and load the session a second time.
+  const index = openIndex(project);
   const session = loadOpenSession(project, entry, 'try');
   const footprint = footprintOf(session.state);
   const events = known(sync(session).latest);
   if (events.length) session.record(events);
   if (session.isStored || session.latest.turn > 0) {
-    openIndex(project).note(session);
+    index.note(session);
     settleRollover(session, entry);
     if (footprintOf(session.state) !== footprint)
       chooseWork(session, { continues: session.state.hasLeft ? undefined : entry.continues });

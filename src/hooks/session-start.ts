@@ -154,6 +154,16 @@ export function secondPart(context: HookContext): HookReply {
   return input?.form === 'long' ? { context: partsFor(context, input)[1] } : {};
 }
 
+function tidyUp(project: Project): void {
+  for (const problem of takeProblems(project.root)) project.report(problem);
+  if (project.isHurried) return;
+  const file = project.memory.has('.') ? readSessionFile(project, true) : undefined;
+  if (file) noteSessionFileName(project, file.name);
+  if (file?.shown) project.register();
+  factLog(project).mirror();
+  sweep(project);
+}
+
 export function sessionStart(context: HookContext): HookReply {
   const { call, project, launcher } = context;
   const entry = {
@@ -167,15 +177,7 @@ export function sessionStart(context: HookContext): HookReply {
     writeOpenSession(entry);
   });
   bestEffort(project, () => {
-    const file = project.memory.has('.') ? readSessionFile(project, true) : undefined;
-    if (file) noteSessionFileName(project, file.name);
-    if (file?.shown) project.register();
-    factLog(project).mirror();
-    sweep(project);
     removed = expire(project, entry.id);
-  });
-  bestEffort(project, () => {
-    for (const problem of takeProblems(project.root)) project.report(problem);
   });
   if (!project.keepsMemoryInside && !isNoProject(project.root))
     project.warn(`${MEMORY} is behind a link or is no folder, so memory is kept in ${project.memory.path}`);
@@ -196,5 +198,6 @@ export function sessionStart(context: HookContext): HookReply {
     result.notice = [result.notice, newRules, removed].filter(Boolean).join('; ') || undefined;
     openIndex(project).save();
   });
+  bestEffort(project, () => tidyUp(project));
   return result;
 }

@@ -86,9 +86,9 @@ export class Session {
   /** Loads the cached state and what the journal has gained since. A cache that fails its own check is never used. */
   load(): this {
     this.withdrawals = factLog(this.project).withdrawalStamp;
-    if (!this.folder.has(journalName(this.id))) return this;
+    const size = this.folder.stat(journalName(this.id))?.size;
+    if (size === undefined) return this;
     const cache = readStateCache<SessionCache>(this.folder, stateCacheName(this.id));
-    const size = this.sizeOnDisk();
     const isUsable = typeof cache !== 'string' && cache.state.id === this.id && cache.withdrawals === this.withdrawals;
     if (!isUsable || cache.journalBytes > size) return this.refold();
     const { cursors, ...rest } = cache;

@@ -1,12 +1,15 @@
-import { closeSync, fsyncSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, fsyncSync, openSync, readFileSync, type Stats, writeFileSync } from 'node:fs';
 import { sep } from 'node:path';
 import type * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
-import { listFolder, MEGABYTE, makeFolderFor, readBytes, remove, replaceFile, tryLstat } from '../system/files.ts';
+import { ifPresent, listFolder, MEGABYTE, makeFolderFor, remove, replaceFile, tryLstat } from '../system/files.ts';
 import { decode, encode } from './format.ts';
+
+const LARGEST = 256 * MEGABYTE;
 
 /** A private folder of ours. Names are relative, with `/`. No link inside it is ever followed: a clone can bring any. */
 export class Folder {
+  private readonly folders = new Set<string>();
   constructor(
     readonly path: string,
     /** Runs before the first write. */
@@ -22,15 +25,26 @@ export class Folder {
     return new Folder(this.pathOf(name), () => this.writable(name));
   }
 
-  private find(name: string): 'present' | 'absent' | 'link' {
+  /** What lies under a name. Each call may cross a network, so a folder on the way is looked at only once. */
+  private find(name: string): Stats | 'absent' | 'link' {
     let path = this.path;
-    for (const part of name.split('/')) {
+    const parts = name.split('/');
+    for (const [i, part] of parts.entries()) {
       path += sep + part;
+      const isLast = i === parts.length - 1;
+      if (!isLast && this.folders.has(path)) continue;
       const stats = tryLstat(path);
-      if (!stats) return 'absent';
+      if (!stats) break;
       if (stats.isSymbolicLink()) return 'link';
+      if (stats.isDirectory()) this.folders.add(path);
+      if (isLast) return stats;
     }
-    return 'present';
+    return 'absent';
+  }
+
+  stat(name: string): Stats | undefined {
+    const found = this.find(name);
+    return typeof found === 'string' ? undefined : found;
   }
 
   hasLink(name: string): boolean {
@@ -38,17 +52,23 @@ export class Folder {
   }
 
   has(name: string): boolean {
-    return this.find(name) === 'present';
+    return this.stat(name) !== undefined;
   }
 
   list(name = '.'): string[] {
-    return name !== '.' && this.hasLink(name)
+    return name !== '.' && !this.has(name)
       ? []
       : listFolder(this.pathOf(name)).filter((entry) => !entry.endsWith('.tmp'));
   }
 
-  readText(name: string, limit = 256 * MEGABYTE): string | undefined {
-    return this.has(name) ? readBytes(this.pathOf(name), limit)?.toString() : undefined;
+  readText(name: string): string | undefined {
+    const stats = this.stat(name);
+    const path = this.pathOf(name);
+    // Reading a pipe or a device can block for ever.
+    if (stats && !stats.isFile()) throw new Failure(`${path} is not a regular file.`);
+    if (stats && stats.size > LARGEST)
+      throw new Failure(`${path} is larger than the limit of ${LARGEST / MEGABYTE} MB.`);
+    return stats && ifPresent(() => readFileSync(path, 'utf8'));
   }
 
   read<T>(name: string, schema: z.ZodMiniType<T>): T | undefined {

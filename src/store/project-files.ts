@@ -8,6 +8,7 @@ import {
   readExact,
   realPath,
   replaceFile,
+  tryLstat,
   tryStat,
   withSlashes,
 } from '../system/files.ts';
@@ -41,6 +42,7 @@ function markdownUnder(project: Project, folder: string, depth: number, found: s
 /** The Markdown files under a tracked folder, as paths from the root. */
 export function listMarkdown(project: Project, folder: string): string[] {
   const top = join(project.root, folder);
+  if (!tryLstat(top)) return [];
   if (!staysInside(project.root, top)) {
     project.warn(`${folder} was skipped: it links outside the project.`);
     return [];

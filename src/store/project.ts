@@ -5,13 +5,13 @@ import { Git } from '../git/git.ts';
 import type { AnswerCache } from '../git/refs.ts';
 import type { Repository } from '../git/repository.ts';
 import { findRepository, isLinkedWorkTree } from '../git/repository.ts';
-
 import { GitRunner } from '../git/runner.ts';
 import { matchTracked } from '../git/tracked.ts';
 import { createRedactor } from '../redact/custom.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { ifAllowed, isInside, orElse, realPath, tryLstat, tryStat } from '../system/files.ts';
 import { homeFolder, userFolder, workspacesFolder } from '../system/user-folders.ts';
+import { memo } from '../text/memo.ts';
 import { DAY } from '../text/time.ts';
 import { shortHash } from '../text/words.ts';
 import { readErased } from './erased.ts';
@@ -21,6 +21,8 @@ import { DEFAULT_SETTINGS, readSettings, SETTINGS_FILE, type Settings, userSetti
 
 export const MEMORY = '.claude/memory';
 const COMMAND_READ_TIME = 20_000;
+/** Milliseconds. A local disk answers a hundred times sooner. */
+const SLOW_CALL = 8;
 
 /** A folder name for a path: readable, and distinct from others with the same last part. */
 export const pathKey = (path: string): string =>
@@ -28,8 +30,10 @@ export const pathKey = (path: string): string =>
     .replace(/[^\w]+/g, '-')
     .slice(0, 30)}-${shortHash(path, 7)}${shortHash(`${path.length}${path}`, 5)}`;
 
+const realHome = memo(1, realPath);
+
 /** The home folder and the top of the disk are no projects. */
-export const isNoProject = (folder: string): boolean => folder === realPath(homeFolder()) || dirname(folder) === folder;
+export const isNoProject = (folder: string): boolean => folder === realHome(homeFolder()) || dirname(folder) === folder;
 
 /** The git work tree around a folder, else the folder itself. A home folder under git does not count. */
 export function rootAround(folder: string): string {
@@ -108,6 +112,10 @@ export class Project {
   readonly memory: Folder;
   /** False for the home folder, and where links would lead `.claude/memory` elsewhere. */
   readonly keepsMemoryInside: boolean;
+  /** Each file call is slow, as on a network share. */
+  readonly isOnSlowDisk: boolean;
+  /** Set by a start on a slow disk, which leaves out what its briefing can do without, and what a Stop makes up for. */
+  isHurried = false;
   /** The work tree that this run is about. What the repository's work trees share is opened once, for that one. */
   readonly origin: Project;
   /** Set by a command or a hook that promises to change nothing. Not even a cache is written then. */
@@ -156,12 +164,18 @@ export class Project {
       if (unreadable) throw new Failure(unreadable);
       return redactor(text);
     };
-    const isUsable = (path: string): boolean =>
-      ifAllowed(() => tryLstat(join(root, MEMORY, path)))?.isDirectory() ?? true;
+    const waits: number[] = [];
+    const isUsable = (path: string): boolean => {
+      const began = Date.now();
+      const stats = ifAllowed(() => tryLstat(join(root, MEMORY, path)));
+      waits.push(Date.now() - began);
+      return stats?.isDirectory() ?? true;
+    };
     this.keepsMemoryInside =
       !isNoProject(root) &&
       (isWorkspace || staysInside(root, join(root, '.claude'))) &&
       ['.', 'sessions'].every(isUsable);
+    this.isOnSlowDisk = waits.length > 1 && Math.min(...waits) >= SLOW_CALL;
     this.memory = new Folder(this.keepsMemoryInside ? join(root, MEMORY) : this.own.pathOf('memory'), () =>
       this.prepareMemory(),
     );

@@ -16,9 +16,8 @@ export interface AreaFolder {
 
 export const memoryOf = (project: Project): AreaFolder => ({ area: 'memory', folder: project.memory, project });
 
-const statIn = (folder: Folder, name: string) => (folder.hasLink(name) ? undefined : tryLstat(folder.pathOf(name)));
 const listIn = (folder: Folder, name: string): string[] =>
-  name === '.' || statIn(folder, name)?.isDirectory() ? listFolder(folder.pathOf(name)) : [];
+  name === '.' || folder.stat(name)?.isDirectory() ? listFolder(folder.pathOf(name)) : [];
 
 function expand(folder: Folder, pattern: string): string[] {
   return pattern.split('/').reduce(
@@ -35,7 +34,7 @@ function expand(folder: Folder, pattern: string): string[] {
 }
 
 const isUntrackedFile = ({ folder, project }: AreaFolder, name: string): boolean =>
-  statIn(folder, name)?.isFile() === true && !project?.isTracked(name);
+  folder.stat(name)?.isFile() === true && !project?.isTracked(name);
 
 export type FoundFile = StoredFile & { path: string };
 
@@ -68,7 +67,7 @@ function tidy(place: AreaFolder, name: string): void {
   for (const file of leftovers.map((each) => posix.join(name, each)))
     if (isUntrackedFile(place, file)) folder.remove(file);
   if (name === '.') return;
-  if (statIn(folder, name)?.isDirectory() && !listIn(folder, name).length && !project?.isTracked(name))
+  if (folder.stat(name)?.isDirectory() && !listIn(folder, name).length && !project?.isTracked(name))
     folder.remove(name);
 }
 

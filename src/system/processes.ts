@@ -57,15 +57,15 @@ function inspect(pid: number): ProcessFacts | undefined {
   return facts === 'gone' ? undefined : (facts ?? unseen());
 }
 
+let space: string | undefined;
+
 /** Process ids mean something only within one boot and one namespace: not across a container or a sandbox. */
-const ownSpace = (): string =>
-  process.platform === 'linux'
-    ? orElse(
-        () =>
-          `${readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8)} ${readlinkSync('/proc/self/ns/pid')}`,
-        '',
-      )
-    : process.platform;
+function ownSpace(): string {
+  const onLinux = (): string =>
+    `${readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8)} ${readlinkSync('/proc/self/ns/pid')}`;
+  space ??= process.platform === 'linux' ? orElse(onLinux, '') : process.platform;
+  return space;
+}
 
 export function identify(pid: number): ProcessId | undefined {
   const facts = Number.isInteger(pid) && pid > 0 ? inspect(pid) : undefined;

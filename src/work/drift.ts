@@ -53,7 +53,7 @@ export function driftSince(project: Project, state: State): Drift {
     files.map(({ path }) => path),
     files[0]?.at ?? 0,
   );
-  const times = files
+  const times = (project.isHurried ? [] : files)
     .filter(({ path }) => !stash?.paths.includes(path))
     .map(({ path }) => ({ path, at: changedAt(project, path) }));
   return {

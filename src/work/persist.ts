@@ -14,6 +14,7 @@ export function persist(session: Session, { askGit = false } = {}): void {
     session.attempt(() =>
       project.tryDerived(() => {
         mirrorJournal(project, session.id);
+        if (project.isHurried) return;
         factLog(project).mirror();
         showInSessionFile(session, askGit);
         project.tryInUserFolder(() => alertOtherTabs(session));

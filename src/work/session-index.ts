@@ -217,8 +217,8 @@ export const closeIndex = ({ origin }: Project): void => void opened.delete(orig
 export function openMember(project: Project, member: string, access: Access = 'read'): Session | undefined {
   const { id, part } = splitMemberId(member);
   const index = openIndex(project);
-  // Where nothing is written, only the open session has what this run has added to it.
-  const held = project.origin.isReadOnly && index.held.get(id);
+  // A hook has just read its log. Where nothing is written, only the open session has what that added.
+  const held = (project.isInHook || project.origin.isReadOnly) && index.held.get(id);
   if (held) return held.partOf(part);
   const row = index.find(member) ?? index.find(id);
   if (!row || row.place.root === project.root) return openSession(project, id, access)?.partOf(part);

@@ -53,3 +53,30 @@ export function withFault({ nth, dies = false, seed = 0, writesOnly = false }, w
   }
   return count;
 }
+
+/** Runs `work` with each file operation seeming to take `milliseconds`, and returns how long they took together. */
+export function withSlowDisk(milliseconds, work) {
+  let [waited, depth] = [0, 0];
+  const { now } = Date;
+  Date.now = () => now() + Math.min(waited, 1000);
+  const originals = OPERATIONS.map((name) => [name, fs[name]]);
+  for (const [name, original] of originals) {
+    fs[name] = (...args) => {
+      if (depth++ === 0) waited += milliseconds;
+      try {
+        return original(...args);
+      } finally {
+        depth--;
+      }
+    };
+  }
+  syncBuiltinESMExports();
+  try {
+    work();
+  } finally {
+    Object.assign(fs, Object.fromEntries(originals));
+    Date.now = now;
+    syncBuiltinESMExports();
+  }
+  return waited;
+}
