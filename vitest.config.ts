@@ -10,7 +10,7 @@ export default defineConfig({
   ],
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/hosts/**'],
+    exclude: ['test/hosts/**', 'test/browser/**'],
     globalSetup: 'test/support/scratch.ts',
     // These only end a test that hangs, so they leave room for a slow and busy machine.
     testTimeout: 180_000,

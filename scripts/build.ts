@@ -87,4 +87,15 @@ await build({
 const plugins = { 'opencode-plugin': 'src/hosts/opencode/plugin.ts', 'pi-plugin': 'src/hosts/pi/plugin.ts' };
 await build({ ...options, entryPoints: plugins, minify: true });
 await build({ ...options, entryPoints: ['src/hosts/claude-code/status-line.ts'], minify: true });
+// The script and the style that `view` puts into its page.
+await build({
+  absWorkingDir: root,
+  entryPoints: ['src/view/page/main.ts', 'src/view/page/style.css'],
+  entryNames: 'page',
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  target: 'es2023',
+  logLevel: 'warning',
+});
 chmodSync(`${root}dist/sc.cjs`, 0o755);

@@ -7,7 +7,7 @@ import { inline, quote } from '../text/plain.ts';
 import { formatDate, parseTime } from '../text/time.ts';
 import type { State } from '../work/state.ts';
 
-const SOURCES = { saved: 'saved', summary: "model's summary", hand: 'added by hand', task: 'task list' };
+export const SOURCES = { saved: 'saved', summary: "model's summary", hand: 'added by hand', task: 'task list' };
 export const KINDS = {
   goal: 'Goal',
   rule: 'Rule',

@@ -20,6 +20,7 @@ import { refreshSessionFile } from '../facts/session-md.ts';
 import { allDecisions } from '../facts/shared-decisions.ts';
 import type { IsWithdrawn } from '../facts/withdrawals.ts';
 import { idAsText, withdrawalHash } from '../facts/withdrawals.ts';
+import { readTurns } from '../journal/turns.ts';
 import { describeErased } from '../redact/erased.ts';
 import { eachSyncedSession, sessionEntries } from '../search/entries.ts';
 import { passagesIn } from '../search/passages.ts';
@@ -30,7 +31,7 @@ import { count } from '../text/clip.ts';
 import { inline, plain } from '../text/plain.ts';
 import { splitSentences } from '../text/sentences.ts';
 import type { CommandContext } from '../work/caller.ts';
-import { resolveState } from '../work/resolve.ts';
+import { resolveSession, resolveState } from '../work/resolve.ts';
 import { openTasks } from '../work/state.ts';
 import type { Report } from './define.ts';
 import { defineCommand } from './define.ts';
@@ -50,6 +51,9 @@ function findByIds(context: CommandContext, ids: string[]): Map<string, string> 
   lookIn([...listLastingRules(project), ...state.notes, ...openTasks(state).map(({ text }) => ({ text }))]);
   lookIn(shownFacts(project));
   for (const { id, decision } of activeDecisions(allDecisions(project))) if (ids.includes(id)) found.set(id, decision);
+  // The page names a message by its session too, since ids are short and a repository may have a million passages.
+  const named = context.named === undefined ? undefined : resolveSession(context, 'read');
+  if (named) lookIn(readTurns(named).flatMap(({ acts }) => acts));
   if (found.size === ids.length) return found;
   for (const session of eachSyncedSession(context)) {
     const texts = sessionEntries(session).flatMap(({ text }) => [text, ...passagesIn(text), ...splitSentences(text)]);

@@ -28,17 +28,18 @@ import { saveCommand } from './save.ts';
 import { specCommands } from './spec/subcommands.ts';
 import { statusCommand } from './status.ts';
 import { statusLineCommand } from './status-line.ts';
+import { viewCommand } from './view/command.ts';
 import { workCommand } from './work.ts';
 
 /** Every command, under its heading in the help. The command line and the MCP tools are built from this. */
 export const COMMANDS: Record<string, (Command | CommandFamily)[]> = {
   Everyday: [
     statusCommand,
+    viewCommand,
     workCommand,
     resumeCommand,
     recallCommand,
     historyCommand,
-    logCommand,
     saveCommand,
     rememberCommand,
     rulesCommand,
@@ -47,6 +48,7 @@ export const COMMANDS: Record<string, (Command | CommandFamily)[]> = {
     forgetCommand,
   ],
   Memory: [
+    logCommand,
     diffCommand,
     projectsCommand,
     importCommand,

@@ -18,6 +18,8 @@ export const APP_BUNDLES = [
   ...PLUGIN_BUNDLES,
   'launch.cjs',
   'status-line.cjs',
+  'page.js',
+  'page.css',
   'sc.cjs',
   'mcp-sdk.cjs',
 ].map((bundle) => `dist/${bundle}`);
