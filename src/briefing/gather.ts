@@ -14,10 +14,12 @@ import type { CommandContext } from '../work/caller.ts';
 import { driftSince, fromRoot } from '../work/drift.ts';
 import type { SessionList } from '../work/latest.ts';
 import { listSessions } from '../work/latest.ts';
-import { describePieces } from '../work/names.ts';
-import { listPieces, type Piece, workState } from '../work/pieces.ts';
-import { listOpenPieces } from '../work/standing.ts';
+import { describePiece, showNames } from '../work/names.ts';
+import { readNews, withTold } from '../work/news.ts';
+import { findPiece, isWorkBranch, listPieces, type Piece, workState } from '../work/pieces.ts';
+import { listOpenPieces, readStanding } from '../work/standing.ts';
 import { memberId, type State } from '../work/state.ts';
+import { describeCollisions, readFetchTime, readGitStanding } from './gather-standing.ts';
 import type { HostSummary } from './host-summary.ts';
 import type { BriefingInput, GitFacts, SpecDetail } from './input.ts';
 
@@ -37,18 +39,30 @@ export interface BriefingRequest {
   others?: SessionList;
 }
 
-function readGitFacts(project: Project, { session, afterCompaction }: BriefingRequest): GitFacts | undefined {
+/** Git takes a branch that was squashed or rebased for unmerged. */
+const listUnmerged = (project: Project): GitFacts['unmerged'] =>
+  project.git
+    .unmergedBranches()
+    .filter(({ name }) => !isWorkBranch(project, name) || readStanding(project, { branch: name })?.merged !== 'yes');
+
+function readGitFacts(
+  project: Project,
+  { session, afterCompaction }: BriefingRequest,
+  piece?: Piece,
+): GitFacts | undefined {
   const { git, repository, redact } = project;
   if (!repository) return undefined;
 
   const clean = <T extends { subject: string }>(entry: T): T => ({ ...entry, subject: redact(entry.subject) });
   // After a compaction the host gives the latest commits itself.
   const commits = afterCompaction ? [] : (git.commits(5)?.map(clean) ?? []);
-  const unmerged = session ? [] : git.unmergedBranches().map((other) => clean({ ...other, name: redact(other.name) }));
+  const unmerged = session ? [] : listUnmerged(project).map((other) => clean({ ...other, name: redact(other.name) }));
   // Status comes last: in a huge tree it is the one that may time out.
   const changes = git.changes()?.map(({ code, path }) => ({ code, path: redact(fromRoot(project, path)) }));
   const { branch, head } = project.position();
-  return { branch, isDetached: !branch && head !== undefined, operation: git.operation(), commits, unmerged, changes };
+  const standing = { ...readGitStanding(project, piece), tracking: git.status().tracking };
+  const position = { branch, isDetached: !branch && head !== undefined, operation: git.operation() };
+  return { ...position, ...standing, fetchedAt: readFetchTime(project, standing), commits, unmerged, changes };
 }
 
 function readSpecDetail(project: Project, listing: Listing): SpecDetail | undefined {
@@ -92,7 +106,8 @@ export const bareInput = (state: State, budget: number): BriefingInput => ({
   running: [],
   earlier: [],
   otherWork: [],
-  window: 0,
+  moreWork: 0,
+  collisions: [],
   otherNotes: [],
 });
 
@@ -110,7 +125,16 @@ export function collectBriefingInput(project: Project, request: BriefingRequest)
   const isOtherPiece = (piece: Piece): boolean =>
     // Work in another terminal here has a line of its own.
     !piece.has(memberId(state)) && !running.some(({ id }) => id === piece.head.id) && piece.head.id !== readerId;
-  const open = listOpenPieces(project).filter(isOtherPiece);
+  const own = session && findPiece(project, memberId(state));
+  const git = readGitFacts(project, request, own);
+  const news = readNews(own, project.root);
+  // Branches that only wait for their merge must not push out work that has something left to do.
+  const isWaiting = ({ summary }: Piece): number => Number(!summary.pending && !summary.leftToDo && summary.committed);
+  const open = listOpenPieces(project)
+    .filter(isOtherPiece)
+    .sort((a, b) => isWaiting(a) - isWaiting(b));
+  const names = showNames(own ? [own, ...open] : open, window + (own ? 1 : 0));
+  const name = own && names.shift();
   const { branch } = project.position();
   const isPast = (piece: Piece): boolean =>
     piece.head.real && piece.head.place.root === project.root && piece.branch === branch && !open.includes(piece);
@@ -123,8 +147,11 @@ export function collectBriefingInput(project: Project, request: BriefingRequest)
     unread: session?.unread ?? 0,
     afterCompaction,
     summary: request.summary,
-    otherWork: describePieces(open, project),
-    window,
+    name,
+    collisions: describeCollisions(news.collisions),
+    told: withTold([], news),
+    otherWork: open.slice(0, window).map((piece, i) => describePiece(piece, names[i] ?? '', project)),
+    moreWork: Math.max(0, open.length - window),
     workTree: workTree === project.root || isHere ? undefined : workTree,
     drift: status && isHere && status !== 'own' && status !== 'running' ? driftSince(project, state) : undefined,
     rules: listLastingRules(project),
@@ -137,7 +164,7 @@ export function collectBriefingInput(project: Project, request: BriefingRequest)
       .slice(0, mostEarlier)
       .map(({ head, summary }) => ({ ...head, ...summary })),
     otherNotes: otherNotes(project, file),
-    git: readGitFacts(project, request),
+    git,
   };
 }
 

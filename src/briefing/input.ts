@@ -1,10 +1,11 @@
 import type { Decision } from '../facts/decision.ts';
 import type { LastingRule } from '../facts/rules.ts';
-import type { Change } from '../git/changes.ts';
+import type { BranchStanding } from '../git/branches.ts';
+import type { Change, Tracking } from '../git/changes.ts';
 import type { Commit, Stash } from '../git/git.ts';
 import type { Host } from '../hosts/host.ts';
 import type { SpecSummary } from '../specs/spec.ts';
-import type { State } from '../work/state.ts';
+import type { PullRequest, State } from '../work/state.ts';
 import type { SessionSummary } from '../work/summary.ts';
 import type { HostSummary } from './host-summary.ts';
 
@@ -29,7 +30,25 @@ export interface Drift {
   stash?: Stash;
 }
 
-export interface GitFacts {
+export interface GitStanding {
+  /** Of the current branch or the detached HEAD. A default branch has only `tracking`. */
+  standing?: BranchStanding;
+  tracking?: Tracking;
+  /** The work that is told of is on the current branch. */
+  isItsBranch?: boolean;
+  /** Its branch, if that is another. */
+  left?: { branch: string; standing: BranchStanding };
+  fetchedAt?: number;
+}
+
+/** Files that were also changed on a default branch, or by other work. */
+export interface NamedCollision {
+  paths: string[];
+  base?: string;
+  work?: { name: string; root: string };
+}
+
+export interface GitFacts extends GitStanding {
   branch?: string;
   isDetached: boolean;
   /** A merge, rebase, cherry-pick, revert or bisect that is under way. */
@@ -55,6 +74,8 @@ export interface OtherWork {
   lastAt: number;
   /** Set if it lies in another work tree. */
   workTree?: string;
+  standing?: BranchStanding;
+  pullRequests: PullRequest[];
 }
 
 /** Everything that a briefing is made from. Gathering it touches the world; rendering it does not. */
@@ -89,9 +110,14 @@ export interface BriefingInput {
   specs: SpecSummary[];
   running: SessionSummary[];
   earlier: SessionSummary[];
-  /** The other open pieces of work, the latest first, and how many of them get a line. */
+  /** What the work that is told of is called. */
+  name?: string;
+  collisions: NamedCollision[];
+  /** The hashes by which the reader's session remembers those, and a merge. */
+  told?: string[];
+  /** The other open pieces of work that get a line, and how many more there are. */
   otherWork: OtherWork[];
-  window: number;
+  moreWork: number;
   /** Where the session worked, if that is not the reader's work tree. */
   workTree?: string;
   /** Notes files that we did not write. */

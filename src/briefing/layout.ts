@@ -14,6 +14,7 @@ import {
 import { otherWorkSection } from './other-work.ts';
 import { picksSection } from './picks.ts';
 import type { Section } from './section.ts';
+import { collisionsSection } from './standing.ts';
 import { stoppedSection } from './stopped.ts';
 import { gitSection, otherSpecsSection, sessionsSection, specSection } from './surroundings.ts';
 
@@ -40,6 +41,7 @@ const ROWS: Row[] = [
   { section: checksSection, rank: 3, share: 0.08 },
   { section: choicesSection, rank: 4, share: 0.15 },
   { section: filesSection, rank: 3, share: 0.08 },
+  { section: collisionsSection, rank: 2, share: 0.06, short: 0.16 },
   { section: specSection, rank: 3, share: 0.15, short: 0.2 },
   { section: otherSpecsSection, rank: 5, share: 0.05, short: 0.18 },
   { section: gitSection, rank: 3, share: 0.06, short: 0.16 },

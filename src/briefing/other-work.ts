@@ -3,22 +3,29 @@ import { ago } from '../text/time.ts';
 import type { BriefingInput, OtherWork } from './input.ts';
 import type { Section } from './section.ts';
 import { listSection } from './section.ts';
+import { pullRequestLabels } from './standing.ts';
 
-export function workLine(
-  { name, branch, goal, next, lastAt, workTree }: OtherWork,
-  now: number,
-  limit: number,
-): string {
-  const facts = [branch && `on ${inline(branch, 60)}`, workTree && `in ${inline(workTree, 200)}`, ago(lastAt, now)];
+/** A briefing has room for one word on each branch. */
+const MERGED = { yes: 'merged', partly: 'partly merged', no: 'not merged', unknown: '' };
+
+export function workLine(work: OtherWork, now: number, limit: number): string {
+  const { name, branch, goal, next, lastAt, workTree, standing, pullRequests } = work;
+  const facts = [
+    branch && branch !== name && `on ${inline(branch, 60)}`,
+    workTree && `in ${inline(workTree, 200)}`,
+    pullRequestLabels(pullRequests),
+    standing && (standing.ahead || standing.merged === 'yes') && MERGED[standing.merged],
+    ago(lastAt, now),
+  ];
   return `${name} (${facts.filter(Boolean).join(', ')}): ${quote(goal, limit)}${next ? `. Next: ${quote(next, limit)}` : ''}`;
 }
 
 export function otherWorkSection(input: BriefingInput): Section {
-  const { otherWork, window, now, command } = input;
+  const { otherWork, moreWork, now, command } = input;
   return listSection(input, {
     title: `Other open work, for \`${command} resume <name>\``,
-    lines: (limit) => otherWork.slice(0, window).map((work) => workLine(work, now, Math.min(100, limit / 3))),
-    more: Math.max(0, otherWork.length - window),
+    lines: (limit) => otherWork.map((work) => workLine(work, now, Math.min(100, limit / 3))),
+    more: moreWork,
     rest: 'work',
   });
 }

@@ -6,7 +6,8 @@ import type { SessionSummary } from '../work/summary.ts';
 import { isAmong } from './files.ts';
 import type { BriefingInput } from './input.ts';
 import { commitLabel, specLine } from './labels.ts';
-import { listSection, type Section, shrink } from './section.ts';
+import { listSection, type Section, shrink, titled } from './section.ts';
+import { standingLines } from './standing.ts';
 
 export function specSection({ activeSpec: spec, form, measure, command }: BriefingInput): Section {
   const write = (limit: number): string => {
@@ -51,7 +52,8 @@ export function otherSpecsSection(input: BriefingInput): Section {
   return (room, told) => section(Math.min(room, standing ? 1200 : 2500), told);
 }
 
-export function gitSection({ git, state, form, measure }: BriefingInput): Section {
+export function gitSection(input: BriefingInput): Section {
+  const { git, state, form, measure } = input;
   const edited = [...state.files.map(({ path }) => path), ...state.earlierFiles];
   const others = git?.changes?.filter(
     (change) => form === 'short' || change.path.endsWith('/') || !edited.some((path) => isAmong(path, [change])),
@@ -64,11 +66,11 @@ export function gitSection({ git, state, form, measure }: BriefingInput): Sectio
     const listed = commits
       .map((commit) => (told.includes(commitLabel(commit)) ? commit.sha.slice(0, 7) : commitLabel(commit)))
       .join('; ');
-    if (!git)
-      return (
-        listed &&
-        `## Git\n- Its ${commits.length < state.commits.length ? 'other ' : ''}commits, latest first: ${listed}`
-      );
+    const standing = standingLines(input, limit < 300).slice(0, Math.floor(limit / 45));
+    if (!git) {
+      const own = `Its ${commits.length < state.commits.length ? 'other ' : ''}commits, latest first: ${listed}`;
+      return titled('Git', [...(listed ? [own] : []), ...standing]);
+    }
     const names = listSome(
       others?.map(
         ({ code, path }) =>
@@ -98,6 +100,7 @@ export function gitSection({ git, state, form, measure }: BriefingInput): Sectio
       git.operation &&
         `- A ${git.operation} is in progress${conflicts.length ? `, with conflicts in ${listSome(conflicts, 5)}` : ''}.`,
       !git.operation && conflicts.length > 0 && `- Conflicts in ${listSome(conflicts, 5)}.`,
+      ...standing.map((line) => `- ${line}`),
       listed && `- Latest commit${commits.length > 1 ? 's' : ''}: ${listed}`,
       git.unmerged.length
         ? `- Branches with unmerged work: ${git.unmerged.map(({ name, subject }) => `${inline(name, 80)} (${quote(subject, 60)})`).join('; ')}`

@@ -7,6 +7,7 @@ import { turnAt, workAt } from '../work/turns.ts';
 import { readEvidence } from './evidence.ts';
 import { isFailedCheck, isRepeatedBy, isSuperseded, stepsOfRun, supersedes } from './failures.ts';
 import { COMMIT } from './output.ts';
+import { findOpenings, noteOpened } from './pull-requests.ts';
 import type { Step } from './steps.ts';
 import { isCheck, parseCommand } from './steps.ts';
 
@@ -38,7 +39,7 @@ const namesItsFiles = (step: Step): boolean =>
 export const needsOutput = (command: string): boolean =>
   parseCommand(command, '.').some(
     (step) => step.tool === 'git commit' || (step.kind !== 'probe' && step.kind !== 'chore' && !namesItsFiles(step)),
-  );
+  ) || findOpenings(command).length > 0;
 
 export const isOwnCommand = (command: string): boolean =>
   /(?:^|[\s/;&])(?:sc|(?:session|codex)-continuity)['"]? [a-z]/.test(command);
@@ -153,6 +154,7 @@ export function noteOutcome(state: State, call: Call, result: EventOf<'result'>)
     forgetCommits(state, Number(/HEAD~(\d+)/.exec(call.text)?.[1]) || (/HEAD[~^]/.test(call.text) ? 1 : MOST_COMMITS));
   const commit = acting.find((step) => step.tool === 'git commit');
   if (commit) noteCommit(state, call, result, commit.masked);
+  noteOpened(state, call, output);
 
   const verdict = call.by === 'hook' ? (outcome === 'ok' ? 'passed' : 'failed') : judgeRun(state, run, acting, result);
   if (!call.by) noteStash(state, acting, call.at, outcome === 'ok');

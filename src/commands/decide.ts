@@ -9,6 +9,10 @@ import { inline } from '../text/plain.ts';
 import { shellWord } from '../text/quoting.ts';
 import { iso } from '../text/time.ts';
 import type { CommandContext } from '../work/caller.ts';
+import { pieceOf } from '../work/pieces.ts';
+import { callerSession, resolveSession } from '../work/resolve.ts';
+import { isOpen } from '../work/standing.ts';
+import { memberId } from '../work/state.ts';
 import { defineCommand } from './define.ts';
 import { flag, oneOf, text, texts } from './options.ts';
 import { refuseLong } from './refuse-long.ts';
@@ -39,7 +43,16 @@ function supersededBy(decisions: Decision[], given: string | undefined, command:
   );
 }
 
-export function decide({ project, command }: CommandContext, given: DecisionInput): DecisionResult {
+/** The calling session, or at a shell the work in hand, if that is open. */
+function findMaker(context: CommandContext): string | undefined {
+  const session = context.caller ? callerSession(context, 'read') : resolveSession(context, 'read');
+  const piece = session && pieceOf(session);
+  if (context.caller) return session ? memberId(session.latest) : context.caller.id;
+  return piece && isOpen(piece) && piece.branch === context.project.position().branch ? piece.head.member : undefined;
+}
+
+export function decide(context: CommandContext, given: DecisionInput): DecisionResult {
+  const { project, command } = context;
   if (!given.decision.trim()) throw new UsageError('The decision is empty.');
   for (const text of [given.decision, given.why, given.revisit, given.rejected?.join('')]) refuseLong(text, 'text');
   const clean = (text: string): string => project.redact(text).trim();
@@ -68,7 +81,7 @@ export function decide({ project, command }: CommandContext, given: DecisionInpu
     supersedes: old?.id ?? same?.supersedes,
   };
   const shared = given.share ? share(project, decision) : undefined;
-  pin(project, decision);
+  pin(project, decision, findMaker(context));
   copySharedDecisions(project, sharedDecisions(project));
   refreshSessionFile(project);
 

@@ -1,5 +1,6 @@
 import { isAmong } from '../briefing/files.ts';
 import { commitLabel } from '../briefing/labels.ts';
+import { pullRequestLabels } from '../briefing/standing.ts';
 import { sync } from '../journal/catch-up.ts';
 import { journalName } from '../journal/journal.ts';
 import type { Session } from '../journal/session.ts';
@@ -22,7 +23,7 @@ import { findPiece } from '../work/pieces.ts';
 import { findLeftToDo, sessionTitle } from '../work/requests.ts';
 import type { Row } from '../work/session-index.ts';
 import { newestFirst, openIndex } from '../work/session-index.ts';
-import { isRealWork, listNextSteps, noteTexts, type State } from '../work/state.ts';
+import { isRealWork, listNextSteps, noteTexts, type PullRequest, type State } from '../work/state.ts';
 import { withFacts } from '../work/with-facts.ts';
 import { defineCommand } from './define.ts';
 import { partOf } from './history-part.ts';
@@ -39,6 +40,7 @@ export interface HistoryEntry {
   files: string[];
   realWork: boolean;
   workTree: string | null;
+  pullRequests: PullRequest[];
 }
 
 const statusOf = (state: State): string => (state.source === 'cli' ? 'saved' : sessionStatus(state));
@@ -54,6 +56,7 @@ export const toHistoryEntry = (state: State): HistoryEntry => ({
   files: state.files.map(({ path }) => path).reverse(),
   realWork: isRealWork(state),
   workTree: state.roots[0] ?? null,
+  pullRequests: state.pullRequests,
 });
 
 /** What a session did within a period. */
@@ -157,6 +160,7 @@ function historyLines(
     branch,
     task,
     workTree,
+    pullRequests,
     asked,
     committed = [],
     open = [],
@@ -166,11 +170,14 @@ function historyLines(
   firstId = id,
 ): string[] {
   const place = workTree && workTree !== root ? `  in ${inline(workTree)}` : '';
+  const opened = pullRequests.length ? `  ${pullRequestLabels(pullRequests)}` : '';
   if (!asked)
     return [
       [shortId(id), ago(parseTime(lastActive), Date.now()), host, state, inline(branch ?? '-'), inline(task, 80)].join(
         '  ',
-      ) + place,
+      ) +
+        opened +
+        place,
     ];
   const shown = asked.length > 8 ? [...asked.slice(0, 3), `… ${asked.length - 7} more`, ...asked.slice(-4)] : asked;
   const rows = (label: string, values: string[]): string[] =>
@@ -184,6 +191,10 @@ function historyLines(
         ? rows('About', [inline(task, 160)])
         : rows('Continued', [shortId(firstId)])),
     ...rows('Committed', committed.map(commitLabel)),
+    ...rows(
+      'Opened',
+      pullRequests.map(({ url }) => inline(url, 200)),
+    ),
     ...rows('Left open', open),
   ];
 }

@@ -66,7 +66,7 @@ export function resume(context: CommandContext, query: string | undefined): Brie
 
 export const resumeCommand = defineCommand({
   usage: 'resume [work...]',
-  description: 'Print a full briefing and continue that work: by session id, name, branch or a few words',
+  description: 'Print a full briefing and continue that work: by session id, name, branch, pull request or a few words',
   example: 'resume coupon codes',
   run({ context, args }) {
     const data = resume(context, args.join(' ').trim() || undefined);

@@ -1,4 +1,5 @@
 import { briefingInputFor } from '../briefing/gather.ts';
+import { standingText } from '../briefing/standing.ts';
 import { messageOf } from '../errors.ts';
 import { putInSessionFile } from '../facts/session-md.ts';
 import type { Verdict } from '../handoff/guard.ts';
@@ -27,6 +28,8 @@ export interface Status {
   project: string;
   root: string;
   session: HistoryEntry | null;
+  /** What the work is called, and how its branch stands. */
+  work: { name: string; standing: string | null } | null;
   next: string[];
   blockers: string[];
   rules: string[];
@@ -66,13 +69,15 @@ export function status(context: CommandContext): Status {
       project.warn(`SESSION.md still shows other work: ${messageOf(error)}`);
     }
   }
-  const { state, rules, decisions, running } = briefingInputFor(context, session);
+  const { state, rules, decisions, running, name, git } = briefingInputFor(context, session);
+  const standing = git?.isItsBranch ? git.standing : git?.left?.standing;
   const calls = callsToday();
   const characters = calls.reduce((sum, call) => sum + call.characters, 0);
   return {
     project: project.name,
     root: project.root,
     session: session ? toHistoryEntry(state) : null,
+    work: name ? { name, standing: (standing && standingText(standing, state.pullRequests)) || null } : null,
     next: listNextSteps(state),
     blockers: noteTexts(state, 'blocker'),
     rules: noteTexts(state, 'rule'),
@@ -95,6 +100,7 @@ function statusText({
   project,
   root,
   session,
+  work,
   next,
   blockers,
   rules,
@@ -129,6 +135,8 @@ function statusText({
       1,
     ),
     ...rows('Session', about ? [about] : [], 1),
+    ...rows('Standing', work?.standing ? [work.standing] : [], 1),
+    ...rows('Opened', session?.pullRequests.map(({ url }) => inline(url, 200)).reverse() ?? [], 3),
     ...rows('Next', short(next), 5),
     ...rows('Blocked', short(blockers), 2),
     ...rows('Failing', short(failing), 2),

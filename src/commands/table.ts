@@ -6,6 +6,7 @@ import { decisionsCommand } from './decisions.ts';
 import type { Command, CommandFamily } from './define.ts';
 import { diffCommand } from './diff.ts';
 import { doctorCommand } from './doctor.ts';
+import { exportCommand } from './export.ts';
 import { compressCommand, redactCommand } from './filters.ts';
 import { forgetCommand } from './forget.ts';
 import { contextCommand } from './handoff/context.ts';
@@ -49,6 +50,7 @@ export const COMMANDS: Record<string, (Command | CommandFamily)[]> = {
   ],
   Memory: [
     logCommand,
+    exportCommand,
     diffCommand,
     projectsCommand,
     importCommand,

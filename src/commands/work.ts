@@ -1,22 +1,35 @@
-import { workLine } from '../briefing/other-work.ts';
+import { asOfFetch, pullRequestLabels, standingText } from '../briefing/standing.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { retraction } from '../facts/fact.ts';
+import type { BranchStanding } from '../git/branches.ts';
 import { SessionId } from '../journal/records.ts';
 import type { Session } from '../journal/session.ts';
-import { findWork, listCurrentPieces } from '../search/find-work.ts';
+import { findWork, listCurrentPieces, readPullRequest } from '../search/find-work.ts';
+import { openBranches } from '../store/branches.ts';
 import type { Project } from '../store/project.ts';
 import { factLog } from '../store/store.ts';
 import { tryParse } from '../system/json.ts';
 import { inline, quote } from '../text/plain.ts';
-import { iso, parseTime } from '../text/time.ts';
+import { ago, iso, parseTime } from '../text/time.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { describePieces } from '../work/names.ts';
 import type { Piece } from '../work/pieces.ts';
 import { findSession } from '../work/resolve.ts';
-import { openIndex } from '../work/session-index.ts';
+import { openIndex, openMember } from '../work/session-index.ts';
 import { isOpen } from '../work/standing.ts';
+import type { PullRequest } from '../work/state.ts';
 import { defineCommand } from './define.ts';
 import { flag } from './options.ts';
+
+export interface ListedStanding
+  extends Pick<BranchStanding, 'merged' | 'ahead' | 'behind' | 'remote' | 'unpushed' | 'unpulled'> {
+  /** All of it in a few words. */
+  text: string;
+  base: string | null;
+  upstream: string | null;
+  gone: boolean;
+  fetchedAt: string | null;
+}
 
 export interface ListedWork {
   name: string;
@@ -28,14 +41,36 @@ export interface ListedWork {
   sessions: string[];
   open: boolean;
   workTree: string;
+  /** Null on a default branch, after 30 idle days, and where git gives no answer. */
+  standing: ListedStanding | null;
+  /** The oldest first. */
+  pullRequests: PullRequest[];
+  /** How its last reply begins. Null if the last turn was cut short, or there was none. */
+  stopped: string | null;
+  /** The request that it was in the middle of. */
+  unanswered: string | null;
+}
+
+function toListedStanding(standing: BranchStanding, requests: PullRequest[], fetchedAt?: number): ListedStanding {
+  const { merged, ahead, behind, remote, unpushed, unpulled, base = null, upstream = null, isGone: gone } = standing;
+  const counts = { base, merged, ahead, behind, gone, remote, upstream, unpushed, unpulled };
+  return { text: standingText(standing, requests), ...counts, fetchedAt: fetchedAt ? iso(fetchedAt) : null };
 }
 
 function toListed(pieces: Piece[], reader: Project, isPieceOpen: (piece: Piece) => boolean): ListedWork[] {
   const described = describePieces(pieces, reader);
-  return pieces.flatMap((piece, i) => {
-    const { name = '', goal = '', next = null, workTree = reader.root } = described[i] ?? {};
-    const { branch = null, lastAt, sessions } = piece;
-    return [{ name, branch, goal, next, lastAt: iso(lastAt), sessions, open: isPieceOpen(piece), workTree }];
+  const fetchedAt = described.some(({ standing }) => standing) ? openBranches(reader)?.fetchedAt : undefined;
+  return pieces.map((piece, i) => {
+    const { name = '', goal = '', next = null, workTree = reader.root, standing } = described[i] ?? {};
+    const { branch = null, lastAt, sessions, head } = piece;
+    const { pullRequests, lastWords = null, latestRequest = null } = piece.summary;
+    return {
+      ...{ name, branch, goal, next, lastAt: iso(lastAt), sessions, open: isPieceOpen(piece), workTree },
+      standing: standing ? toListedStanding(standing, pullRequests, fetchedAt) : null,
+      pullRequests,
+      stopped: lastWords,
+      unanswered: head.idle ? null : latestRequest,
+    };
   });
 }
 
@@ -50,22 +85,47 @@ export function listWork({ project }: CommandContext, all = false): ListedWork[]
   return listed;
 }
 
-export const renderWork = (listed: ListedWork[], root: string): string[] =>
-  listed.map(({ name, branch, goal, next, lastAt, workTree, open }) => {
-    const work = { name, goal, branch: branch ?? undefined, next: next ?? undefined, lastAt: parseTime(lastAt) };
-    return (
-      workLine({ ...work, workTree: workTree === root ? undefined : workTree }, Date.now(), 160) +
-      (open ? '' : ' [finished]')
-    );
-  });
+function workLines(work: ListedWork, root: string): string[] {
+  const { name, branch, goal, next, lastAt, workTree, open, standing, pullRequests, stopped, unanswered } = work;
+  const facts = [
+    branch && branch !== name && `on ${inline(branch, 60)}`,
+    workTree !== root && `in ${inline(workTree, 200)}`,
+    ago(parseTime(lastAt), Date.now()),
+  ];
+  const details = [
+    [pullRequestLabels(pullRequests), standing?.text].filter(Boolean).join('; '),
+    open &&
+      (unanswered
+        ? `Stopped in the middle of: ${quote(unanswered, 160)}`
+        : stopped && !next && `Stopped at: ${quote(stopped)}`),
+    next && `Next: ${quote(next, 160)}`,
+  ];
+  return [
+    `${name} (${facts.filter(Boolean).join(', ')}): ${quote(goal, 160)}${open ? '' : ' [finished]'}`,
+    ...details.filter(Boolean).map((line) => `  ${line}`),
+  ];
+}
+
+export function renderWork(listed: ListedWork[], root: string): string[] {
+  const fetched = listed.find(({ standing }) => standing && standing.remote !== 'no-remote')?.standing;
+  const note = fetched ? [`Branches are ${asOfFetch(parseTime(fetched.fetchedAt ?? ''), Date.now())}.`] : [];
+  return [...listed.flatMap((work) => workLines(work, root)), ...note];
+}
 
 /** A session by its id, or else a piece of work. */
 export function findSessionOrWork(context: CommandContext, query: string): Session | Piece {
   const { project, command } = context;
   const byId = (): Session | undefined =>
     tryParse(SessionId, query) ? findSession(context, query, 'read') : undefined;
-  // A word such as "add" may also be how an id begins.
-  const found = (/\d/.test(query) ? byId() : undefined) ?? findWork(project, query) ?? byId();
+  const number = readPullRequest(query);
+  const imported = (): Session | undefined => {
+    const row = openIndex(project).rows.find(
+      ({ place, pulls }) => place.kind === 'imported' && pulls?.includes(number ?? 0),
+    );
+    return row && openMember(project, row.member);
+  };
+  // A word such as "add", or a pull request's number, may also be how an id begins.
+  const found = (/\d/.test(query) && !number ? byId() : undefined) ?? findWork(project, query) ?? imported() ?? byId();
   if (found) return found;
   throw new Failure(
     `There is no session "${inline(query, 80)}" in ${project.root}, and no such work. \`${command} work --all\` and \`${command} history\` list them.`,

@@ -26,7 +26,7 @@ export const Fact = lazySchema(() =>
     text: z.string(),
     scope: z.enum(SCOPES),
     source: z.enum(['saved', 'hand', 'target']),
-    /** The piece that its session had joined, which still links the two when the journal is lost. */
+    /** The piece that its session had joined, which still links the two when the journal is lost. A pinned decision names the piece that it was made in. */
     work: maybeText,
     branch: maybeText,
     /** The rest of a pinned decision. */

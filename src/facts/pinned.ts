@@ -36,8 +36,9 @@ export function pinnedDecisions(project: Project): Decision[] {
   return mergeDecisions(decisionFacts(log).flatMap((fact) => (isCleared(fact) ? [] : (toDecision(log, fact) ?? []))));
 }
 
-export const pin = (project: Project, decision: Decision): void =>
-  openStore(project).facts.add([decisionToFact(decision, newKey())]);
+/** `work` is a member of the piece of work that it was made in. */
+export const pin = (project: Project, decision: Decision, work?: string): void =>
+  openStore(project).facts.add([{ ...decisionToFact(decision, newKey()), work }]);
 
 /** Shared decisions as last read. Stop needs them for SESSION.md, and cannot afford a YAML parser. */
 export const copiedSharedDecisions = (project: Project): Decision[] =>

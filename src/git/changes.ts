@@ -9,6 +9,18 @@ export interface Change {
   path: string;
 }
 
+/** How the branch that is checked out stands to the one that it tracks. */
+export interface Tracking {
+  upstream: string;
+  unpushed: number;
+  unpulled: number;
+}
+
+export interface Status {
+  changes: Change[];
+  tracking?: Tracking;
+}
+
 const MOST_SUBMODULES = 12;
 const DEEPEST = 3;
 /** Claude Code's sandbox puts an empty stand-in at each of these names, so that no command can create it. */
@@ -25,7 +37,7 @@ function submoduleChanges(top: string, git: GitRunner, depth: number): Change[] 
   );
   const changes: Change[] = [];
   for (const path of present.slice(0, MOST_SUBMODULES)) {
-    const inner = listChanges(new GitRunner(findRepository(join(top, path)), join(top, path)), depth + 1);
+    const inner = readStatus(new GitRunner(findRepository(join(top, path)), join(top, path)), depth + 1)?.changes;
     // One that cannot be asked may well have changes.
     changes.push(
       ...(inner?.map((change) => ({ ...change, path: `${path}/${change.path}` })) ?? [
@@ -38,12 +50,19 @@ function submoduleChanges(top: string, git: GitRunner, depth: number): Change[] 
     : [...changes, ...present.slice(MOST_SUBMODULES).map((path) => ({ code: ' ?', path: `${path}/` }))];
 }
 
-/** Uncommitted changes, with paths from the top of the work tree. */
-export function listChanges(git: GitRunner, depth = 0): Change[] | undefined {
+function parseTracking(header: string): Tracking | undefined {
+  const [, upstream, ahead = 0, behind = 0] =
+    /\.\.\.(\S+) \[(?=ahead|behind)(?:ahead (\d+))?(?:, )?(?:behind (\d+))?\]$/.exec(header) ?? [];
+  return upstream ? { upstream, unpushed: Number(ahead), unpulled: Number(behind) } : undefined;
+}
+
+/** Uncommitted changes, with paths from the top of the work tree, and how far the branch is from its upstream. */
+export function readStatus(git: GitRunner, depth = 0): Status | undefined {
   const top = git.repository?.top;
   const entries = git.runUnfiltered(
     'status',
     '--porcelain',
+    '--branch',
     '-z',
     '--no-renames',
     '--untracked-files=normal',
@@ -55,10 +74,14 @@ export function listChanges(git: GitRunner, depth = 0): Change[] | undefined {
   if (!top || entries === undefined || !inner) return undefined;
   const isPlaceholder = ({ code, path }: Change): boolean =>
     code === '??' && PLACEHOLDER.test(path) && !tryLstat(join(top, path))?.size;
-  const own = entries
-    .split('\0')
-    .filter(Boolean)
-    .map((entry) => ({ code: entry.slice(0, 2), path: entry.slice(3) }));
+  const [header = '', ...lines] = entries.split('\0').filter(Boolean);
+  const own = lines.map((entry) => ({ code: entry.slice(0, 2), path: entry.slice(3) }));
   const prefix = withSlashes(relative(top, git.folder));
-  return [...own.filter((change) => !isPlaceholder(change)), ...inner.filter(({ path }) => path.startsWith(prefix))];
+  return {
+    changes: [
+      ...own.filter((change) => !isPlaceholder(change)),
+      ...inner.filter(({ path }) => path.startsWith(prefix)),
+    ],
+    tracking: parseTracking(header),
+  };
 }

@@ -1,5 +1,5 @@
 import { listFolder } from '../system/files.ts';
-import { type Change, listChanges } from './changes.ts';
+import { type Change, readStatus, type Status } from './changes.ts';
 import { type AnswerCache, type Refs, readRefs } from './refs.ts';
 import type { GitRunner } from './runner.ts';
 
@@ -37,7 +37,7 @@ const isSha = (head: string): boolean => /^[0-9a-f]+$/.test(head);
 
 /** Read-only questions to git, each asked once. Where git gives no answer, there is nothing. */
 export class Git {
-  private known: { refs?: Refs; stashes?: Stash[]; status?: { changes?: Change[] } } = {};
+  private known: { refs?: Refs; stashes?: Stash[]; status?: Partial<Status> } = {};
 
   constructor(
     private readonly git: GitRunner,
@@ -69,17 +69,6 @@ export class Git {
     return this.git.lines('for-each-ref', '--format=%(refname)', ref)?.includes(ref) === false;
   }
 
-  /** Whether a branch, here or on a remote, has commits that no default branch has. Nothing if git gives no answer. */
-  isUnmerged(branch: string): boolean | undefined {
-    const refs = this.git.lines('for-each-ref', '--format=%(refname)', 'refs/heads', 'refs/remotes');
-    const nameOf = (ref: string): string => ref.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, '');
-    const own = refs?.filter((ref) => nameOf(ref) === branch);
-    if (!refs || !own?.length) return refs && false;
-    const defaults = refs.filter((ref) => this.isDefaultBranch(nameOf(ref)));
-    const ahead = this.git.lines('rev-list', '-1', ...own, '--not', ...defaults, '--');
-    return ahead && ahead.length > 0;
-  }
-
   /** The merge, rebase, cherry-pick, revert or bisect that is under way. */
   operation(): string | undefined {
     const gitDir = this.git.repository?.gitDir;
@@ -108,9 +97,13 @@ export class Git {
     return isSha(head) && this.git.run('rev-list', '--no-walk', '--ignore-missing', head, '--') === '';
   }
 
+  status(): Partial<Status> {
+    this.known.status ??= readStatus(this.git) ?? {};
+    return this.known.status;
+  }
+
   changes(): Change[] | undefined {
-    this.known.status ??= { changes: listChanges(this.git) };
-    return this.known.status.changes;
+    return this.status().changes;
   }
 
   /** The latest stashes, with their paths from the top of the work tree. */

@@ -28,11 +28,12 @@ export class GitRunner {
     readonly repository: Repository | undefined,
     readonly folder: string,
     private readonly onTrouble: (trouble: string) => void = () => undefined,
+    private readonly timeout = TIMEOUT,
   ) {}
 
   run(...args: string[]): string | undefined {
     if (!this.repository || this.isSlow) return undefined;
-    const { stdout, stderr, timedOut, isMissing } = runProgram('git', [...SAFE, ...args], this.folder, TIMEOUT, {
+    const { stdout, stderr, timedOut, isMissing } = runProgram('git', [...SAFE, ...args], this.folder, this.timeout, {
       GIT_NO_LAZY_FETCH: '1',
       GIT_ALLOW_PROTOCOL: '',
       LC_ALL: 'C',

@@ -10,7 +10,6 @@ import type { Session } from '../journal/session.ts';
 import type { OpenSession } from '../store/open-sessions.ts';
 import type { Project } from '../store/project.ts';
 import { isNoProject } from '../store/project.ts';
-import { isFinished } from '../work/drift.ts';
 import {
   findLatestHostWork,
   findWorkElsewhere,
@@ -19,10 +18,12 @@ import {
   type SessionList,
 } from '../work/latest.ts';
 import { persist } from '../work/persist.ts';
-import { isWorkBranch } from '../work/pieces.ts';
+import { isWorkBranch, pieceOf } from '../work/pieces.ts';
 import type { Row } from '../work/session-index.ts';
 import { openMember } from '../work/session-index.ts';
+import { isUnfinished } from '../work/standing.ts';
 import { branchOf, isRealWork, memberId } from '../work/state.ts';
+import { hasOpenItems } from '../work/summary.ts';
 import type { HookContext } from './context.ts';
 import type { Recovery } from './recover-orphans.ts';
 import { recoverOrphanedSessions } from './recover-orphans.ts';
@@ -96,6 +97,14 @@ function clearedSession(project: Project, cleared: Recovery['cleared']): Session
   return entry.briefedFrom ? openMember(project, entry.briefedFrom, 'try') : undefined;
 }
 
+/** Work without edits lives only in its words, and a spec, a line added by hand or a rebase may still call for the rest. */
+function isAllDone(session: Session | undefined, { state, activeSpec, git }: BriefingInput): boolean {
+  if (!state.files.length || hasOpenItems(state) || activeSpec?.steps.length || !git?.changes || git.operation)
+    return false;
+  const piece = session && pieceOf(session);
+  return piece !== undefined && !isUnfinished(piece);
+}
+
 function wantsShortForm({ call, project, entry }: HookContext, { state }: BriefingInput, isDone: boolean): boolean {
   if (entry.headless && !state.headless && state.turn > 0) return true;
   if (call.start !== 'clear') return isDone || project.settings.onStart === 'short';
@@ -124,7 +133,7 @@ export function chooseBriefing(context: HookContext): StartPlan {
     return { input: inputFrom(context, undefined, session ? listSessions(project, entry.id, open) : others), given };
   }
   const input = inputFrom(context, session, others);
-  const isDone = !input.activeSpec?.steps.length && isFinished(project, input.state, input.git);
+  const isDone = isAllDone(session, input);
   const isShort = session
     ? wantsShortForm(context, input, isDone)
     : call.start !== 'clear' && project.settings.onStart === 'short';

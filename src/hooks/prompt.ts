@@ -4,6 +4,7 @@ import { takeNotices } from '../store/notices.ts';
 import { knownUntil } from '../work/other-tabs.ts';
 import { CAUGHT_UP, catchUp } from './catch-up.ts';
 import type { HookContext } from './context.ts';
+import { withNews } from './news.ts';
 
 /** Shows what a Stop could not, and tells of work in other tabs. `hook.sh` starts it only when something waits. */
 export function prompt(context: HookContext): HookReply {
@@ -14,5 +15,6 @@ export function prompt(context: HookContext): HookReply {
   for (const problem of textsOf('problem')) project.report(problem);
   const account = catchUp(context, textsOf('catch-up'), knownUntil(entry));
   const told = [textsOf('guard').at(-1), account && CAUGHT_UP];
-  return { context: account || undefined, notice: told.filter(Boolean).join('; ') || undefined };
+  const reply = { context: account || undefined, notice: told.filter(Boolean).join('; ') || undefined };
+  return textsOf('news').length ? withNews(context, reply) : reply;
 }

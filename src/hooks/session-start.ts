@@ -18,19 +18,20 @@ import { writeOpenSession } from '../store/open-sessions.ts';
 import { isNoProject, MEMORY, type Project } from '../store/project.ts';
 import { factLog } from '../store/store.ts';
 import { sweep } from '../store/sweep.ts';
-import { count, listSome } from '../text/clip.ts';
-import { bullets, inline, quote } from '../text/plain.ts';
-import { ago, parseTime } from '../text/time.ts';
+import { listSome } from '../text/clip.ts';
+import { bullets, quote } from '../text/plain.ts';
+import { parseTime } from '../text/time.ts';
 import { driftSince } from '../work/drift.ts';
 import { BRIEFING_TITLE } from '../work/own-text.ts';
 import { pieceOf } from '../work/pieces.ts';
-import { sessionTitle } from '../work/requests.ts';
 import { expire } from '../work/retention.ts';
 import { openIndex } from '../work/session-index.ts';
-import { listNextSteps, type State } from '../work/state.ts';
+import type { State } from '../work/state.ts';
 import { CAUGHT_UP, catchUp } from './catch-up.ts';
 import { chooseBriefing, type StartPlan } from './choose-briefing.ts';
 import type { HookContext } from './context.ts';
+import { withNews } from './news.ts';
+import { describeRestore } from './restore-notice.ts';
 import { saveSession } from './save-session.ts';
 
 /** Upkeep must not cost the session its briefing. */
@@ -40,38 +41,6 @@ function bestEffort(project: Project, work: () => void): void {
   } catch (error) {
     project.warn(messageOf(error));
   }
-}
-
-function describeRestore({
-  state,
-  status: how,
-  form,
-  now,
-  specs,
-  decisions,
-  rules,
-  otherWork,
-}: BriefingInput): string | undefined {
-  const counted = (n: number, noun: string): string[] => (n ? [count(n, noun)] : []);
-  if (!how) {
-    const found = [
-      ...counted(rules.length, 'rule'),
-      ...counted(specs.length, 'active spec'),
-      ...counted(decisions.length, 'pinned decision'),
-    ];
-    if (otherWork.length)
-      return `listed ${count(otherWork.length, 'open piece')} of work${found.length ? `; restored ${found.join(' and ')}` : ''}`;
-    return found.length ? `no earlier session; restored ${found.join(' and ')}` : undefined;
-  }
-  const facts = [
-    ...(how === 'own' ? [] : [ago(state.lastAt, now)]),
-    ...(state.pulled ? [`from machine ${inline(state.pulled.machine)}`] : []),
-    ...(how === 'crashed' ? ['after a crash'] : []),
-    ...counted(how === 'own' ? 0 : listNextSteps(state).length, 'next step'),
-    ...counted(state.failures.length, 'failing command'),
-    ...(form === 'short' ? ['in short'] : []),
-  ];
-  return `restored ${quote(sessionTitle(state), 50)}${facts.length ? ` (${facts.join(', ')})` : ''}`;
 }
 
 /** A resumed session still has its context, so it hears only of what has changed. */
@@ -110,9 +79,9 @@ function resumeReply(context: HookContext): HookReply {
     state.lastAt,
   );
   if (project.settings.onStart === 'off') return {};
-  if (!account) return reply;
+  if (!account) return withNews(context, reply);
   const parts = [account, reply.context?.replace(`${BRIEFING_TITLE}\n`, '')];
-  return { context: parts.filter(Boolean).join('\n\n'), notice: CAUGHT_UP };
+  return withNews(context, { context: parts.filter(Boolean).join('\n\n'), notice: CAUGHT_UP });
 }
 
 /** A model may have saved it, so the person hears of each rule for all projects once. */
@@ -186,7 +155,7 @@ export function sessionStart(context: HookContext): HookReply {
   const [first, second] = input ? partsFor(context, input) : [];
   const result: HookReply = { context: first, notice: input && describeRestore(input), ...reply };
   bestEffort(project, () => {
-    if (given) writeOpenSession({ ...entry, ...given });
+    if (given || input?.told?.length) writeOpenSession({ ...entry, ...given, told: input?.told });
     if (call.start === 'compact') closeSummary(project, entry.id);
     if (input)
       copySharedDecisions(

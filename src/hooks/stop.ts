@@ -4,6 +4,7 @@ import type { HookReply } from '../hosts/host.ts';
 import { dropSummary } from '../store/host-summary.ts';
 import { writeOpenSession } from '../store/open-sessions.ts';
 import { MEGABYTE } from '../system/files.ts';
+import { alertOfNews } from '../work/news.ts';
 import type { HookContext } from './context.ts';
 import { saveSession } from './save-session.ts';
 import { startCurator } from './start-curator.ts';
@@ -39,6 +40,7 @@ export function stop(context: HookContext): HookReply {
     return [{ type: 'stop', at: Date.now(), ...project.git.position(), reply, window: call.window }];
   });
   if (project.own.has('compacting')) project.tryInUserFolder(() => dropSummary(project, entry.id));
+  if (project.repository && session.isStored) project.tryInUserFolder(() => alertOfNews(project, entry));
   startCurator(context, session, NEW_DIALOGUE.turn);
   return { notice: session.latest.ended ? undefined : guardNotice(context) };
 }

@@ -75,6 +75,7 @@ export const SessionEvent = lazySchema(() =>
     event('halt', { reason: z.enum(['interrupt', 'error', 'done']), text: maybeText }),
     event('spec', { ref: text }),
     event('branch', { name: text }),
+    event('pull-request', { url: text }),
     event('stop', { ...position, reply: maybeText, window: maybeNumber }),
     event('checkpoint', position),
     event('save', {

@@ -24,7 +24,7 @@ export interface IngestResult {
 }
 
 /** In a cleared session, later events of these types would repeat what was cleared. */
-const RETELLINGS = ['summary', 'title', 'recap'];
+const RETELLINGS = ['summary', 'title', 'recap', 'pull-request'];
 
 function fingerprint(event: SessionEvent): string {
   // Older journals have none of the keys that are left out here.

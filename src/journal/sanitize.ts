@@ -1,6 +1,7 @@
 import { readEvidence } from '../checks/evidence.ts';
 import { withoutFileContents } from '../checks/file-contents.ts';
 import { COMMIT, tellingLines } from '../checks/output.ts';
+import { findAddresses } from '../checks/pull-requests.ts';
 import { isSecretAnswer } from '../redact/prose.ts';
 import type { Redactor } from '../redact/redact.ts';
 import { MASK, withoutPrivate } from '../redact/redact.ts';
@@ -30,13 +31,16 @@ export const cleanText = (redact: Redactor, text: string, kind: TextKind): strin
     LIMITS[kind],
   );
 
-/** Of a command's output only its evidence is kept, and a few lines where it failed or made a commit. */
+/** Of a command's output only its evidence is kept, pull requests' addresses, and a few lines where it failed or made a commit. */
 function sanitizeResult(result: EventOf<'result'>, redact: Redactor): SessionEvent {
   const { output, outcome } = result;
   if (output === undefined) return result;
   const evidence = readEvidence(output);
   const isTelling = outcome === 'failed' || evidence.verdict === 'failed' || COMMIT.test(output);
-  return { ...result, evidence, output: isTelling ? tellingLines(redact(output)) : undefined };
+  const lines = isTelling ? [tellingLines(redact(output))] : [];
+  const addresses = findAddresses(output).map((address) => redact(address));
+  const kept = [...lines, ...addresses.filter((address) => !lines[0]?.includes(address))];
+  return { ...result, evidence, output: kept.length ? kept.join('\n') : undefined };
 }
 
 /** The one way from a host's log or a command into the store. `asked` is the last reply. */

@@ -45,6 +45,7 @@ const TEXT_FIELDS: { [T in SessionEvent['type']]: (event: EventOf<T>, map: MapFi
   halt: ({ text }, map) => ({ text: map(text, 'line') }),
   spec: ({ ref }, map) => ({ ref: map(ref, 'name') }),
   branch: ({ name }, map) => ({ name: map(name, 'name') }),
+  'pull-request': ({ url }, map) => ({ url: map(url, 'name') }),
   stop: ({ reply, branch }, map) => ({ reply: map(reply, 'prose'), branch: map(branch, 'name') }),
   checkpoint: ({ branch }, map) => ({ branch: map(branch, 'name') }),
   save: ({ items, request, account, branch, review }, map) => ({

@@ -3,7 +3,6 @@ import { orElse, tryCaching } from '../system/files.ts';
 import { parseJson, tryParse } from '../system/json.ts';
 import type { Folder } from './folder.ts';
 
-const NAME = 'index.txt';
 /** How far the replaced lines may outweigh the others before the file is written anew. */
 const SLACK = 64 * 1024;
 
@@ -20,8 +19,9 @@ export class IndexFile {
   constructor(
     private readonly folder: Folder,
     private readonly version: number,
+    private readonly name = 'index.txt',
   ) {
-    const text = orElse(() => folder.readText(NAME), undefined) ?? '';
+    const text = orElse(() => folder.readText(name), undefined) ?? '';
     this.size = text.length;
     for (const line of text.split('\n')) if (line) this.lines.set(line.slice(0, line.indexOf('\t')), line);
   }
@@ -54,9 +54,9 @@ export class IndexFile {
     const added = [...this.fresh].flatMap((key) => this.lines.get(key) ?? []);
     tryCaching(() => {
       if (this.hasLost || this.size > 1.5 * standing + SLACK) {
-        this.folder.writeText(NAME, `${[...this.lines.values()].join('\n')}\n`);
+        this.folder.writeText(this.name, `${[...this.lines.values()].join('\n')}\n`);
         this.size = standing;
-      } else this.size += this.folder.append(NAME, added);
+      } else this.size += this.folder.append(this.name, added);
     });
     this.fresh.clear();
     this.hasLost = false;

@@ -54,6 +54,8 @@ export const STORED_FILES: StoredFile[] = [
   { areas: ['memory'], name: '.npmignore', role: 'record' },
   { areas: ['repository'], name: 'index.txt', role: 'cache', text: 'plain' },
   { areas: ['repository'], name: 'work/*.json', role: 'cache', text: 'json' },
+  { areas: ['repository'], name: 'branches.txt', role: 'cache', text: 'plain' },
+  { areas: ['repository'], name: 'names.txt', role: 'record' },
   { areas: ['repository'], name: 'imported/seen.json', role: 'cache' },
   { areas: ['repository'], name: 'view.html', role: 'output' },
   { areas: ['repository'], name: 'repository.json', role: 'record' },

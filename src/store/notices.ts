@@ -13,8 +13,8 @@ export const NOTICES_FOLDER = 'notices';
 /** A Stop that fails on every turn must not fill the disk. */
 const LARGEST = 16 * 1024;
 
-/** The text of a `catch-up` is the id of a session that has carried on this one's work. */
-const Notice = lazySchema(() => z.object({ kind: z.enum(['problem', 'guard', 'catch-up']), text: z.string() }));
+/** The text of a `catch-up` is the id of a session that has carried on this one's work. `news` is only a mark. */
+const Notice = lazySchema(() => z.object({ kind: z.enum(['problem', 'guard', 'catch-up', 'news']), text: z.string() }));
 export type Notice = z.infer<typeof Notice>;
 
 const noticesFolder = (): Folder => new Folder(join(userFolder(), NOTICES_FOLDER));
@@ -32,10 +32,10 @@ export function takeNotices(id: string): Notice[] {
   return notices;
 }
 
-export const listCarriers = (id: string): string[] =>
+export const listNotices = (id: string, wanted: Notice['kind']): string[] =>
   noticesFolder()
     .readLines(id, Notice)
-    .filter(({ kind }) => kind === 'catch-up')
+    .filter(({ kind }) => kind === wanted)
     .map(({ text }) => text);
 
 /** The problems that wait for a start in this project: its own sessions', and those of sessions that have closed. */
@@ -49,7 +49,7 @@ export const takeProblems = (root: string): string[] =>
       if (entry)
         queueNotices(
           id,
-          notices.filter(({ kind }) => kind === 'catch-up'),
+          notices.filter(({ kind }) => kind === 'catch-up' || kind === 'news'),
         );
       return notices.filter(({ kind }) => kind === 'problem').map(({ text }) => text);
     });

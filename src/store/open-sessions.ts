@@ -25,6 +25,8 @@ const OpenSession = z.object({
   branch: maybeText,
   /** When it was last told of other sessions' work on its piece. */
   caughtUpAt: z.optional(Time),
+  /** Hashes of the collisions and merges that it has been told of. */
+  told: z.optional(z.array(z.string())),
   /** When it was last briefed at a prompt or a tool's result. */
   rebriefedAt: z.optional(Time),
   /** The other repository that it came from. */
@@ -59,9 +61,9 @@ export const writeOpenSession = (entry: OpenSession): void =>
   openSessionsFolder().write(nameOf(entry.root, entry.id), entry);
 export const removeOpenSession = ({ root, id }: OpenSession): void => openSessionsFolder().remove(nameOf(root, id));
 
-export function listOpenSessions(root: string): OpenSession[] {
-  const prefix = `${pathKey(root)}@`;
-  return readWhere((name) => name.startsWith(prefix));
+export function listOpenSessions(...roots: string[]): OpenSession[] {
+  const prefixes = roots.map((root) => `${pathKey(root)}@`);
+  return readWhere((name) => prefixes.some((prefix) => name.startsWith(prefix)));
 }
 
 /** The open sessions of a project and those with these ids, but for one. */

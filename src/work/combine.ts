@@ -1,5 +1,6 @@
 import { mergeCurations } from '../briefing/curator/curation.ts';
 import { isSuperseded } from '../checks/failures.ts';
+import { addPullRequests } from '../checks/pull-requests.ts';
 import { itemId } from '../facts/ids.ts';
 import type { FailedRun, Message, Note } from '../journal/records.ts';
 import { addMessages } from './dialogue.ts';
@@ -57,6 +58,8 @@ export function combine(other: State, own: State): State {
     ],
     earlierFiles: [...new Set([...other.earlierFiles, ...other.files.map(({ path }) => path)])].slice(-MOST_FILES),
     spec: own.spec ?? (other.spec && { ref: other.spec.ref, at: 0 }),
+    pullRequests: addPullRequests(other.pullRequests, own.pullRequests),
+    earlierTitle: other.earlierTitle ?? other.title,
     curation: mergeCurations(own.curation, other.curation),
     ancestors: [...new Set([...other.ancestors, other.id])].filter((id) => id !== own.id),
   };

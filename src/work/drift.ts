@@ -1,13 +1,11 @@
 import { relative, resolve } from 'node:path';
-import { isAmong } from '../briefing/files.ts';
-import type { Drift, GitFacts } from '../briefing/input.ts';
+import type { Drift } from '../briefing/input.ts';
 import type { Stash } from '../git/git.ts';
 import { statLog } from '../journal/host-logs.ts';
 import type { Project } from '../store/project.ts';
 import { tryLstat } from '../system/files.ts';
 import { isOutside } from './files.ts';
 import type { State } from './state.ts';
-import { hasOpenItems } from './summary.ts';
 
 /** Files settle a moment after the row that reports them. */
 const SLACK = 100;
@@ -66,28 +64,15 @@ export function driftSince(project: Project, state: State): Drift {
   };
 }
 
-/** Its edits are committed, and nothing is open or failing. Work without edits lives only in its words, so it never is. */
-export function isFinished(project: Project, state: State, git: GitFacts | undefined): boolean {
-  const changes = git?.changes;
-  if (!changes || git?.operation || !state.files.length || hasOpenItems(state)) return false;
-  if (
-    findStash(
-      project,
-      state.files.map(({ path }) => path),
-      state.files.at(-1)?.at ?? 0,
-    )
-  )
-    return false;
-  if (state.turnStatus !== 'done' && state.turnStatus !== 'replied') return false;
-  const wasItsDoing = ({ path }: { path: string }): boolean => {
-    const at = changedAt(project, path) ?? 0;
-    return !path.startsWith('.claude/') && at >= state.startedAt && at <= lastSeen(state) + SLACK;
-  };
-  return (
-    !state.files.some(({ path }) => isAmong(path, changes)) &&
-    !changes
-      .filter(({ code }) => code !== '??')
-      .slice(0, MOST_CHECKED)
-      .some(wasItsDoing)
-  );
+const changeTimes = new WeakMap<Project, Map<string, number>>();
+
+/** Whether any of these files was last changed in that time. Every piece of work asks about the same few. */
+export function wasChangedBetween(project: Project, paths: string[], from: number, until: number): boolean {
+  const times = changeTimes.get(project) ?? new Map<string, number>();
+  changeTimes.set(project, times);
+  return paths.slice(0, MOST_CHECKED).some((path) => {
+    const at = times.get(path) ?? changedAt(project, path) ?? 0;
+    times.set(path, at);
+    return at >= from && at <= until + SLACK;
+  });
 }

@@ -1,5 +1,6 @@
 import { mergeCurations } from '../briefing/curator/curation.ts';
 import { expireFailures } from '../checks/failures.ts';
+import { notePullRequest } from '../checks/pull-requests.ts';
 import type { EventOf, SessionEvent } from '../journal/events.ts';
 import { REWIND_REACH } from '../journal/rewind.ts';
 import { findCall, nextMoment, noteCall, noteResult, setTasks, updateTask } from './calls.ts';
@@ -13,7 +14,9 @@ import { workAt } from './turns.ts';
 const MOST_ROWS = 600;
 
 /** Opening or closing an old session must not make it the latest work. */
-const NO_ACTIVITY = new Set('open end reopen join copy curation pulled spec branch title recap mode'.split(' '));
+const NO_ACTIVITY = new Set(
+  'open end reopen join copy curation pulled spec branch pull-request title recap mode'.split(' '),
+);
 
 function beginTurn(state: State, { parent, text }: EventOf<'person'>): void {
   if (state.turnStatus !== 'done' && state.turnStatus !== 'replied') workAt(state, state.actedAt).cutShort = true;
@@ -148,6 +151,9 @@ export function apply(state: State, event: SessionEvent): void {
       break;
     case 'branch':
       state.branch = event.name;
+      break;
+    case 'pull-request':
+      notePullRequest(state, event.url);
       break;
     case 'stop':
       noteStop(state, event);

@@ -29,8 +29,8 @@ export function earlierPart(state: State): State {
 function beginPart(state: State): void {
   const began = turnBegan(state);
   const { messages, lastReply, turn } = state;
-  const { files, commits, tasks, notes, failures } = emptyState(state.id);
-  Object.assign(state, { files, commits, tasks, notes, failures, messages: [], dialogueSize: 0 });
+  const { files, commits, pullRequests, tasks, notes, failures } = emptyState(state.id);
+  Object.assign(state, { files, commits, pullRequests, tasks, notes, failures, messages: [], dialogueSize: 0 });
   Object.assign(state, {
     workBranch: undefined,
     plan: undefined,

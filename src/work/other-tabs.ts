@@ -1,5 +1,5 @@
 import type { Session } from '../journal/session.ts';
-import { listCarriers, queueNotices } from '../store/notices.ts';
+import { listNotices, queueNotices } from '../store/notices.ts';
 import type { OpenSession } from '../store/open-sessions.ts';
 import { listOpenSessionsAround } from '../store/open-sessions.ts';
 import { pieceOf } from './pieces.ts';
@@ -18,6 +18,7 @@ export function alertOtherTabs(session: Session): void {
     // Until a tab has work of its own, the work that it was briefed with counts.
     const briefed = row?.real || row?.works.length || entry.briefedAsFinished ? undefined : entry.briefedFrom;
     const isConcerned = piece?.has(row?.member) || piece?.has(briefed);
-    if (isConcerned && !listCarriers(entry.id).includes(id)) queueNotices(entry.id, [{ kind: 'catch-up', text: id }]);
+    if (isConcerned && !listNotices(entry.id, 'catch-up').includes(id))
+      queueNotices(entry.id, [{ kind: 'catch-up', text: id }]);
   }
 }

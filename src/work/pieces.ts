@@ -33,7 +33,8 @@ export class Piece {
   private summarized: WorkSummary | undefined;
 
   constructor(
-    private readonly origin: Project,
+    /** The work tree that this run is about. */
+    readonly origin: Project,
     readonly id: string,
     /** The latest first. */
     readonly members: [Row, ...Row[]],

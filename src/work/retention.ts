@@ -7,16 +7,12 @@ import { hasExpired } from '../store/settings.ts';
 import { sample } from '../store/sweep.ts';
 import { ifAllowed, tryStat } from '../system/files.ts';
 import { count, listSome, shortId } from '../text/clip.ts';
-import { isWorkBranch, listPieces, type Piece } from './pieces.ts';
+import { listPieces } from './pieces.ts';
 import { removeSessions } from './removal.ts';
 import { openIndex } from './session-index.ts';
-import { isClosed, isUnfinished } from './standing.ts';
+import { isUnfinished } from './standing.ts';
 
 const MOST_PER_START = 60;
-
-/** Whether a piece's branch has commits that no default branch has. With no answer from git, it may have. */
-const isUnmerged = ({ project, branch }: Piece): boolean =>
-  isWorkBranch(project, branch) && project.git.isUnmerged(branch) !== false;
 
 /** Removes sessions that are past `retentionDays`, if that is set, and says which. Saved notes are in the log of facts, and stay. */
 export function expire(project: Project, current: string): string | undefined {
@@ -26,9 +22,7 @@ export function expire(project: Project, current: string): string | undefined {
   const isOld = (folder: Folder, id: string): boolean =>
     hasExpired(project, ifAllowed(() => tryStat(folder.pathOf(journalName(id))))?.mtimeMs ?? Date.now());
   const isNeeded = (id: string): boolean =>
-    listPieces(project).some(
-      (piece) => piece.sessions.includes(id) && (isUnfinished(piece) || (!isClosed(piece) && isUnmerged(piece))),
-    );
+    listPieces(project).some((piece) => piece.sessions.includes(id) && isUnfinished(piece));
   // Another work tree may have a setting of its own.
   const own = index.sessions.filter(
     ({ id, place, size }) => size && id !== current && (place.root ?? project.root) === project.root,

@@ -34,6 +34,12 @@ export interface EditedFile {
   removed?: boolean;
 }
 
+export interface PullRequest {
+  number: number;
+  url: string;
+  title?: string;
+}
+
 /** The fold of a session's events. Every list is bounded. */
 export interface State {
   id: string;
@@ -94,6 +100,8 @@ export interface State {
   plan?: Said;
   /** What the host's model called the session, and its latest recap. */
   title?: string;
+  /** The first such title of the piece's other sessions, once their states are combined with this one. */
+  earlierTitle?: string;
   recap?: Said;
   planning?: boolean;
   /** The last edit of this turn that failed, unless its file has been edited since. */
@@ -123,6 +131,8 @@ export interface State {
   /** The latest commands that changed something, oldest first. */
   actions: Run[];
   commits: { sha: string; subject: string; at: number }[];
+  /** The oldest first. */
+  pullRequests: PullRequest[];
   spec?: { ref: string; at: number };
   review?: Review;
   /** The machine that it came from, and the files that were uncommitted there. */
@@ -165,6 +175,7 @@ export const emptyState = (id: string): State => ({
   passes: [],
   actions: [],
   commits: [],
+  pullRequests: [],
 });
 
 /** Names one part of a session as a member of a piece of work. Nearly every session has only one. */

@@ -3,10 +3,12 @@ import { isOpenItem } from '../facts/notes.ts';
 import { maybeText, ProcessId, Source, Time } from '../journal/records.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { inline } from '../text/plain.ts';
+import { isBare } from './answers.ts';
 import { specName } from './files.ts';
 import { findLeftToDo, latestRequests, sessionTitle } from './requests.ts';
 import type { State } from './state.ts';
-import { isRealWork, listNextSteps, openTasks } from './state.ts';
+import { branchOf, isRealWork, listNextSteps, openTasks } from './state.ts';
+import { isMidTurn } from './turns.ts';
 
 /** A member of a piece of work, as the index has it. It holds nobody's words. */
 export const Member = lazySchema(() =>
@@ -32,6 +34,8 @@ export const Member = lazySchema(() =>
     askedAt: z.optional(Time),
     /** The machine that it was pulled from. */
     machine: maybeText,
+    /** The numbers of the pull requests that it opened. */
+    pulls: z.optional(z.array(z.number())),
   }),
 );
 export type Member = z.infer<typeof Member>;
@@ -50,6 +54,7 @@ export function toMember(state: State): Member {
     stalled: state.turnStatus === 'error',
     idle: isIdle(state),
     machine: state.pulled?.machine,
+    pulls: state.pullRequests.length ? state.pullRequests.map(({ number }) => number) : undefined,
   };
 }
 
@@ -57,6 +62,9 @@ export function toMember(state: State): Member {
 export const WorkSummary = lazySchema(() =>
   z.object({
     title: z.string(),
+    hostTitle: maybeText,
+    /** The first request that led to an edit, for work whose opening request makes a poor name. */
+    editRequest: maybeText,
     /** The latest first. */
     files: z.array(z.string()),
     spec: maybeText,
@@ -65,6 +73,11 @@ export const WorkSummary = lazySchema(() =>
     isStepUnsure: z.optional(z.boolean()),
     leftToDo: maybeText,
     latestRequest: maybeText,
+    /** How the last reply begins, unless the turn was cut short. */
+    lastWords: maybeText,
+    pullRequests: z.array(z.object({ number: z.number(), url: z.string(), title: maybeText })),
+    /** The last commit that is known of its branch, by which the branch is judged once it is deleted. */
+    lastCommit: z.optional(z.object({ sha: z.string(), at: Time, isOwn: z.boolean() })),
     /** A step, a blocker or a failure is open, or the last turn did not end. */
     pending: z.boolean(),
     /** The log has a commit after the last edit. */
@@ -84,6 +97,14 @@ export const hasOpenItems = (state: State): boolean =>
   state.notes.some(isOpenItem) ||
   Boolean(state.pulled?.uncommitted.length);
 
+function findLastCommit(state: State): WorkSummary['lastCommit'] {
+  const { head, checkpointAt, branch } = state;
+  const made = state.commits.at(-1);
+  if (head && branch === branchOf(state) && checkpointAt >= (made?.at ?? 0))
+    return { sha: head, at: checkpointAt, isOwn: Boolean(made?.sha && head.startsWith(made.sha)) };
+  return made?.sha ? { sha: made.sha, at: made.at, isOwn: true } : undefined;
+}
+
 export function summarizeWork(state: State): WorkSummary {
   const editedAt = state.files.at(-1)?.at ?? 0;
   const leftToDo = findLeftToDo(state);
@@ -93,8 +114,16 @@ export function summarizeWork(state: State): WorkSummary {
     ...state.notes.filter(({ source }) => source === 'saved'),
     ...state.messages.filter(({ from, work }) => from && work?.edits),
   ];
+  const hostTitle = state.earlierTitle ?? state.title;
+  const editRequest = state.messages.find(({ work, text }) => work?.edits && !isBare(text))?.text;
+  const reply = isMidTurn(state) ? undefined : state.lastReply?.text;
   return {
     title: inline(sessionTitle(state), 160),
+    hostTitle: hostTitle && inline(hostTitle, 100),
+    editRequest: editRequest && inline(editRequest.slice(0, 200), 100),
+    lastWords: reply && inline(reply.slice(0, 400), 160),
+    pullRequests: state.pullRequests,
+    lastCommit: findLastCommit(state),
     files: [...new Set(paths)].slice(0, MOST_FILES),
     spec: state.spec && specName(state.spec.ref),
     steps: listNextSteps(state)

@@ -53,7 +53,7 @@ test('each work tree has its own SESSION.md, and removing one loses no session',
   expect(box.read('../tree/.claude/memory/SESSION.md')).toContain('Welsh');
   const [own, others] = nextBriefing(box).split('## Other open work');
   expect(own).not.toContain('Welsh');
-  expect(others).toContain(`on side, in ${box.path('../tree')}, just now): "Translate the footer into Welsh."`);
+  expect(others).toContain(`side (in ${box.path('../tree')}, just now): "Translate the footer into Welsh."`);
   expect(box.sc('history')).toContain(`Welsh.  in ${box.path('../tree')}`);
   expect(box.sc('recall', 'welsh footer')).toContain(`in ${box.path('../tree')}: "Translate`);
   expect(box.json('work').map(({ workTree }) => workTree)).toEqual([box.path('../tree'), box.project]);

@@ -7,9 +7,9 @@ import { namesUnder } from '../support/tree.ts';
 import { doWork, expectWork, RULE } from '../support/work.ts';
 
 test.each([
-  ['default', 10, 'load_session'],
+  ['default', 11, 'load_session'],
   ['continuity', 8, 'continuity_load_session'],
-  ['all', 18, 'load_session'],
+  ['all', 19, 'load_session'],
 ])('--tools %s offers %i tools, each saying when to call it', async (set, size, load) => {
   const { client } = await connect(new Sandbox({ git: false }), { tools: set });
   const { tools } = await client.listTools();
@@ -26,6 +26,7 @@ test('what the hooks saved, the tools return, and reading adds only a search ind
   const { id } = doWork(begin(box)).stop().exit();
   const before = box.stored;
   const { text } = await connect(box);
+  expect(await text('export_work')).toContain('## Checks\n\n- `npm test` failed');
   const briefing = await text('load_session');
   expectWork(briefing);
   expect(briefing).toContain('`save_session` keeps next steps');

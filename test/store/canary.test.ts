@@ -51,6 +51,7 @@ function everyEvent(root, name) {
     ...['reply', 'title', 'recap', 'plan'].map((type) => ({ type, text: said(type) })),
     { type: 'spec', ref: `${name}.md` },
     { type: 'branch', name: branch },
+    { type: 'pull-request', url: `https://example.invalid/${name}/shop/pull/1` },
     { type: 'checkpoint', branch },
     { type: 'stop', reply: said('last reply'), branch },
     {
@@ -96,6 +97,7 @@ async function everyOutput({ box, sent }) {
     ['recall', 'cart'],
     ['history', '--since', '1d'],
     ['work', '--all'],
+    ['export'],
     ['status'],
     ['rules'],
     ['bootstrap'],

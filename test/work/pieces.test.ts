@@ -43,7 +43,8 @@ test.each([
   const box = feature(branch);
   begin(box).prompt(prompt).edit(file).reply('It is written.').stop().exit();
   expectFeature(nextBriefing(box));
-  expect(box.json('work')).toMatchObject([{ name: 'add-coupon-codes-checkout', branch, goal: GOAL, next: STEPS[0] }]);
+  const name = branch === 'main' ? 'add-coupon-codes-checkout' : branch;
+  expect(box.json('work')).toMatchObject([{ name, branch, goal: GOAL, next: STEPS[0] }]);
   expect(box.json('work')[0].sessions).toHaveLength(2);
 });
 
@@ -97,7 +98,7 @@ test('a hotfix in a shared file neither takes the feature along nor rules it', (
   expect(ownPart(hotfix(fix, 'src/coupon.ts').compact())).not.toContain(SAVED);
   fix.exit();
   expect(sectionOf(nextBriefing(box), 'Other open work')).toContain(
-    `(on coupons, just now): "${GOAL}". Next: "${STEPS[0]}"`,
+    `coupons (not merged, just now): "${GOAL}". Next: "${STEPS[0]}"`,
   );
   box.git('checkout', '-q', 'coupons');
   expect(box.json('status').session.task).toBe(GOAL);

@@ -59,6 +59,7 @@ export const SystemRow = z.object({
 });
 
 export const TitleRow = lazySchema(() => z.object({ aiTitle: someText, customTitle: someText }));
+export const PullRequestRow = lazySchema(() => z.object({ prUrl: someText, timestamp: someText }));
 export const ModeRow = lazySchema(() => z.object({ permissionMode: someText }));
 
 export const QueueRow = lazySchema(() => z.object({ ...common, operation: someText, content: lenient(Content) }));

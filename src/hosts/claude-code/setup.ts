@@ -7,7 +7,7 @@ import { FROM_HOME } from './powershell.ts';
 
 // The model may run these unasked. Those that erase, install or start another agent are left out.
 const ALLOWED =
-  'save resume brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt work rules log'.split(
+  'save resume brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt work rules log export'.split(
     ' ',
   );
 const SHELLS = ['Bash', 'PowerShell'];

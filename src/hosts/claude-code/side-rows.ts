@@ -7,7 +7,7 @@ import type { Carry, RowResult } from '../rows.ts';
 import { modeEvents, remember, take } from '../rows.ts';
 import { stopHookEvents, taskEvents } from './notices.ts';
 import { typedText } from './person.ts';
-import { AttachmentRow, ModeRow, QueueRow, SystemRow, TitleRow } from './rows.ts';
+import { AttachmentRow, ModeRow, PullRequestRow, QueueRow, SystemRow, TitleRow } from './rows.ts';
 
 // The rows beside the messages: the queue, attachments, the system's notes and titles.
 
@@ -34,6 +34,14 @@ function titleEvents(value: unknown, carry: Carry): RowResult {
   if (!text || known.startsWith(shortHash(text)) || (!customTitle && known.endsWith(' custom'))) return 'ignored';
   remember(carry, 'title', shortHash(text) + (customTitle ? ' custom' : ''));
   return [{ type: 'title', at: 0, text }];
+}
+
+function pullRequestEvents(value: unknown, carry: Carry): RowResult {
+  const { prUrl: url, timestamp } = tryParse(PullRequestRow, value) ?? {};
+  // This row is repeated too.
+  if (!url || carry.get('pull-request') === shortHash(url)) return 'ignored';
+  remember(carry, 'pull-request', shortHash(url));
+  return [{ type: 'pull-request', at: parseTime(timestamp), url }];
 }
 
 function permissionEvents(value: unknown, carry: Carry): RowResult {
@@ -72,6 +80,7 @@ const BESIDE_MESSAGES = new Map<string, (value: unknown, carry: Carry) => RowRes
   ['system', systemEvents],
   ['ai-title', titleEvents],
   ['custom-title', titleEvents],
+  ['pr-link', pullRequestEvents],
   ['permission-mode', permissionEvents],
   ['attachment', attachmentEvents],
   ['queue-operation', queueEvents],
