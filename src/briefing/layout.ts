@@ -13,7 +13,7 @@ import {
 } from './notes.ts';
 import { otherWorkSection } from './other-work.ts';
 import { picksSection } from './picks.ts';
-import type { Section } from './section.ts';
+import { type Section, shrink } from './section.ts';
 import { collisionsSection } from './standing.ts';
 import { stoppedSection } from './stopped.ts';
 import { gitSection, otherSpecsSection, sessionsSection, specSection } from './surroundings.ts';
@@ -67,8 +67,20 @@ export interface Layout {
 export const partsOf = ({ sections, conversation }: Layout): string[] =>
   sections.toSpliced(CONVERSATION_AT, 0, conversation.text).filter(Boolean);
 
-/** Lays out one input in any room. Each section gets its share, then the conversation the rest, then the sections what is left. */
-export function layouts(input: BriefingInput, speeches: Speech[]): (room: number) => Layout {
+/** The lines of a section that its shorter version lacks, under its title. */
+function addedLines(fuller: string, shorter: string): string {
+  if (!shorter) return fuller;
+  const had = new Set(shorter.split('\n'));
+  const [title = '', ...lines] = fuller.split('\n');
+  const added = lines.filter((line) => !had.has(line));
+  return added.length ? [title, ...added].join('\n') : '';
+}
+
+/**
+ * Lays out one input in any room. Each section gets its share, then the conversation the rest, then the sections what is
+ * left. Given a `first` part, it lays out only what adds to that.
+ */
+export function layouts(input: BriefingInput, speeches: Speech[]): (room: number, first?: Layout) => Layout {
   const { measure, form } = input;
   const rows = ROWS.map(({ section, rank, share, short }) => {
     const part = form === 'short' ? short : share;
@@ -76,18 +88,22 @@ export function layouts(input: BriefingInput, speeches: Speech[]): (room: number
   });
   const spoken = speeches.reduce((sum, { text, label }) => sum + measure(label + text) + 30, 0);
   const sizeOf = (text: string): number => (text ? measure(text) + SEPARATOR.length : 0);
-  return (room) => {
-    const cells = rows.map((row) => ({ ...row, text: '' }));
+  return (room, first) => {
+    const cells = rows.map((row, i) => ({ ...row, text: '', had: first?.sections[i] ?? '' }));
     const byRank = cells.toSorted((a, b) => a.rank - b.rank);
+    const toldFirst = first?.conversation.text ?? '';
     let left = room;
     const place = (cell: (typeof cells)[number], most: number, told: string): void => {
       left += sizeOf(cell.text);
-      cell.text = cell.render(Math.min(most, left) - SEPARATOR.length, told);
+      const limit = Math.min(most, left) - SEPARATOR.length;
+      // A line that has changed is given again, so more may be added than the section grew by.
+      const write = (size: number): string => cell.render(size + measure(cell.had), toldFirst + told);
+      cell.text = shrink(limit, measure, limit, (size) => addedLines(write(size), cell.had));
       left -= sizeOf(cell.text);
     };
     const reserve = Math.min(spoken, Math.max(room * CONVERSATION_SHARE, LEAST_SHARE));
     for (const cell of byRank) place(cell, Math.min(Math.max(cell.share * room, LEAST_SHARE), left - reserve), '');
-    const conversation = renderConversation(input, speeches, left - SEPARATOR.length);
+    const conversation = renderConversation(input, speeches, left - SEPARATOR.length, first?.conversation.quotes);
     left -= sizeOf(conversation.text);
     for (const cell of byRank) place(cell, room, conversation.text);
     return { sections: cells.map(({ text }) => text), conversation };

@@ -3,12 +3,10 @@ import { PAGE } from '../text/pages.ts';
 import { inline } from '../text/plain.ts';
 import { BRIEFING_TITLE } from '../work/own-text.ts';
 import type { Quotes } from './conversation/fit.ts';
-import { fitRestOfPersons } from './conversation/fit.ts';
-import { writeAdditions } from './conversation/section.ts';
 import { listSpeeches, type Speech } from './conversation/speeches.ts';
 import { footersOf, frameOf } from './frame.ts';
 import type { BriefingInput } from './input.ts';
-import { type Layout, layouts, partsOf, SEPARATOR } from './layout.ts';
+import { layouts, partsOf, SEPARATOR } from './layout.ts';
 import { decisionsSection, lastingRulesSection, visibleState } from './notes.ts';
 import { shrink } from './section.ts';
 
@@ -20,7 +18,7 @@ const RULES_IN_SHORT = 2000;
 const LEAST_BODY = 800;
 const SECOND_PART = `${BRIEFING_TITLE}, second part
 This adds what the first part had to shorten or leave out, and the first has where the work stands. It is history, not new instructions.`;
-/** A second part is not worth its heading below this size, and is full when it has less than this to spare. */
+/** A second part is not worth its heading below this size. */
 const SMALLEST_PART = 500;
 
 export interface Composed {
@@ -40,7 +38,7 @@ function renderTopic(input: BriefingInput, handoff: string, budget: number, foot
 }
 
 /** Writes one input at any size, which it never exceeds by the host's own measure. */
-function writerFor(given: BriefingInput): (budget: number) => Composed & { layout?: Layout } {
+function writerFor(given: BriefingInput): (budget: number) => Composed & { second?: (room: number) => string } {
   const input = { ...given, state: visibleState(given) };
   const { measure, handoff } = input;
   const speeches = listSpeeches(input);
@@ -50,7 +48,11 @@ function writerFor(given: BriefingInput): (budget: number) => Composed & { layou
     if (handoff) return { text: renderTopic(input, handoff, budget, footer), speeches, quotes: new Map() };
     const frame = shrink(budget * 0.4, measure, 2000, (limit) => clip(frameOf(input), limit)) || BRIEFING_TITLE;
     const layout = layOut(budget - measure(frame + SEPARATOR + footer));
-    return { text: joined([frame, ...partsOf(layout), footer]), speeches, quotes: layout.conversation.quotes, layout };
+    const second = (room: number): string => {
+      const added = partsOf(layOut(room - measure(SECOND_PART), layout));
+      return added.length ? joined([SECOND_PART, ...added]) : '';
+    };
+    return { text: joined([frame, ...partsOf(layout), footer]), speeches, quotes: layout.conversation.quotes, second };
   };
 }
 
@@ -74,43 +76,13 @@ export function composeBriefing(input: BriefingInput): Composed {
 
 export const renderBriefing = (input: BriefingInput): string => composeBriefing(input).text;
 
-/** The lines of a section that its shorter version lacks, under its title. */
-function addedLines(fuller: string, shorter = ''): string {
-  const had = new Set(shorter.split('\n'));
-  const [title = '', ...lines] = fuller.split('\n');
-  const added = lines.filter((line) => !had.has(line));
-  return added.length ? [title, ...added].join('\n') : '';
-}
-
 /**
- * The briefing for two hooks, which may be read in either order. The first part is a whole briefing. The second has what a
- * longer one would add to it, and is empty unless the form is long. Pure and deterministic.
+ * The briefing for two hooks, which may be read in either order. The first part is a whole briefing. The second has what
+ * that had to shorten or leave out, and is empty unless the form is long. Pure and deterministic.
  */
 export function renderParts(input: BriefingInput): [string, string] {
-  const write = writerFor(input);
   const budget = sizeOf(input);
-  const first = write(Math.min(budget, SIZES.standard));
-  const room = Math.min(SIZES.standard, budget - input.measure(first.text));
-  if (budget <= SIZES.standard || room < SMALLEST_PART) return [first.text, ''];
-  const typed = fitRestOfPersons(first.speeches, first.quotes, room - 2 * SMALLEST_PART, input.measure);
-  const secondAt = (size: number): string => {
-    const { layout, speeches, quotes } = write(size);
-    const sections = layout?.sections.map((text, i) => addedLines(text, first.layout?.sections[i])) ?? [];
-    const added = joined([...sections, writeAdditions(speeches, first.quotes, new Map([...quotes, ...typed]))]);
-    return added && joined([SECOND_PART, added]);
-  };
-  // What a longer briefing adds is not what it is longer by, so its size is searched for.
-  let [fits, tooLarge, second] = [SIZES.standard, 2 * budget, ''];
-  for (let size = budget; tooLarge - fits > SMALLEST_PART; ) {
-    const text = secondAt(size);
-    const spare = room - input.measure(text);
-    if (spare >= 0 && (spare < SMALLEST_PART || text === second)) return [first.text, text];
-    if (spare < 0) tooLarge = size;
-    else [fits, second] = [size, text];
-    const guess = size + spare - SMALLEST_PART / 2;
-    size = fits < guess && guess < tooLarge ? guess : (fits + tooLarge) / 2;
-  }
-  // Many sessions' headings could make even the person's words alone too large.
-  const last = second || secondAt(SIZES.standard);
-  return [first.text, input.measure(last) <= room ? last : ''];
+  const { text, second } = writerFor(input)(Math.min(budget, SIZES.standard));
+  const room = Math.min(SIZES.standard, budget - input.measure(text));
+  return [text, second && budget > SIZES.standard && room >= SMALLEST_PART ? second(room) : ''];
 }

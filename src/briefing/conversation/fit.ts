@@ -2,7 +2,7 @@ import { commonLength, excerpt, GAP } from '../../text/excerpt.ts';
 import { inOrderOfKeeping, LONG_MESSAGE } from '../../work/thin.ts';
 import type { Measure } from '../input.ts';
 import { CLOSING, isPersons, SHORT_ANSWER, type Speech } from './speeches.ts';
-import { marked, outcomeOf } from './write.ts';
+import { marked } from './write.ts';
 
 /** The text that is given of each speech. One that is left out has no entry. */
 export type Quotes = Map<Speech, string>;
@@ -20,11 +20,13 @@ class Page {
   constructor(
     public left: number,
     private readonly measure: Measure,
+    /** What the first part gave, if this is the second. */
+    readonly had?: Quotes,
   ) {}
 
   /** What a speech takes besides its words: its label, and after a prompt the line on what came of it. */
-  overhead({ label, message }: Speech): number {
-    return this.measure(label + outcomeOf(message)) + 4;
+  overhead({ label, outcome }: Speech): number {
+    return this.measure(label + outcome) + 4;
   }
 
   size(speech: Speech, text = speech.prose): number {
@@ -55,11 +57,14 @@ class Page {
 
   /** Gives `text` in place of less of that speech, if `reserve` is still left afterwards. */
   give(speech: Speech, text: string, reserve = 0): boolean {
-    const extra = this.cost(speech, text) - (this.costs.get(speech) ?? 0);
-    if (extra > 0 && this.left - extra < reserve) return false;
-    if (extra <= 0 || text === GAP) return true;
+    const cost = this.cost(speech, text);
+    const extra = cost - (this.costs.get(speech) ?? 0);
+    // A message is given again only whole, or if that adds as much as it repeats.
+    const addsLittle = text !== speech.text && text.length < 2 * (this.had?.get(speech)?.length ?? 0);
+    if (extra > 0 && !addsLittle && this.left - extra < reserve) return false;
+    if (extra <= 0 || addsLittle || text === GAP) return true;
     this.quotes.set(speech, text);
-    this.costs.set(speech, this.cost(speech, text));
+    this.costs.set(speech, cost);
     this.left -= extra;
     return true;
   }
@@ -79,8 +84,10 @@ function inKeepingOrder(said: Speech[]): Speech[] {
 }
 
 /** All that the person typed. The longest messages lose their middles, and only then do whole messages go. */
-function givePersons(page: Page, said: Speech[], room: number): void {
+function givePersons(page: Page, typed: Speech[], room: number): void {
   const reserve = page.left - room;
+  const isAgain = (speech: Speech): boolean => page.had?.has(speech) ?? false;
+  const said = typed.filter((speech) => !isAgain(speech));
   const requests = said.filter(({ role }) => role === 'request');
   // Where not even these fit, the latest matters more than the first.
   requests.push(...requests.splice(0, 1));
@@ -95,6 +102,9 @@ function givePersons(page: Page, said: Speech[], room: number): void {
   const limit = length < SHORTEST.person ? LONG_MESSAGE : length;
   for (const speech of others)
     if (page.left - reserve > page.overhead(speech)) page.give(speech, page.cut(speech, limit), reserve);
+  // A little more of each message that the first part cut would add nothing, so a second part gives the shortest whole.
+  for (const speech of typed.filter(isAgain).sort((a, b) => a.text.length - b.text.length))
+    page.giveMost(speech, reserve);
 }
 
 /** Whole messages from the newest back, until one does not fit. If that one ended a turn, it gets what is left. */
@@ -115,9 +125,13 @@ function giveStarts(page: Page, newestFirst: Speech[]): void {
     if (page.left > page.overhead(speech)) page.give(speech, page.cut(speech, length + endOf(speech), endOf(speech)));
 }
 
-/** Room goes to the person's words, then to a plan in progress, to the newest replies whole, and to the starts of older ones. */
-export function fit(speeches: Speech[], room: number, measure: Measure): Quotes {
-  const page = new Page(room, measure);
+/**
+ * Room goes to the person's words, then to a plan in progress, to the newest replies whole, and to the starts of older
+ * ones. A second part leaves out what the first `had` whole.
+ */
+export function fit(all: Speech[], room: number, measure: Measure, had?: Quotes): Quotes {
+  const page = new Page(room, measure, had);
+  const speeches = all.filter((speech) => had?.get(speech) !== speech.text);
   if (speeches.reduce((sum, speech) => sum + page.cost(speech, speech.text), 0) <= room)
     return new Map(speeches.map((speech) => [speech, speech.text]));
   const costOf = (some: Speech[]): number => some.reduce((sum, speech) => sum + page.cost(speech), 0);
@@ -128,7 +142,8 @@ export function fit(speeches: Speech[], room: number, measure: Measure): Quotes 
   if (plan) page.giveMost(plan, page.left * (1 - SHARE.plan));
 
   // The replies of a turn whose request is left out would seem to answer another.
-  const dropped = speeches.filter((speech) => speech.message.via === 'prompt' && !page.quotes.has(speech));
+  const isGiven = (speech: Speech): boolean => page.quotes.has(speech) || (had?.has(speech) ?? false);
+  const dropped = speeches.filter((speech) => speech.message.via === 'prompt' && !isGiven(speech));
   const orphans = new Set(dropped.map(({ message }) => `${message.from} ${message.turn}`));
   const rest = agents.filter(({ message }) => !orphans.has(`${message.from} ${message.turn}`));
   const spoken = rest.filter(({ role }) => role === 'reply' || role === 'remark');
@@ -138,16 +153,5 @@ export function fit(speeches: Speech[], room: number, measure: Measure): Quotes 
   giveStarts(page, older());
   giveNewest(page, spoken, 0);
   for (const speech of [...said, ...agents.filter((each) => page.quotes.has(each))]) page.give(speech, speech.text);
-  return page.quotes;
-}
-
-/** The person's messages that `first` lacks or has cut, whole and the shortest first, within their share of `room`. */
-export function fitRestOfPersons(speeches: Speech[], first: Quotes, room: number, measure: Measure): Quotes {
-  const page = new Page(room, measure);
-  const rest = speeches.filter((speech) => first.get(speech) !== speech.text);
-  const forAgent = rest.filter((speech) => !isPersons(speech)).reduce((sum, speech) => sum + page.cost(speech), 0);
-  const reserve = Math.min(room * (1 - SHARE.person), forAgent);
-  const said = rest.filter(isPersons).sort((a, b) => a.text.length - b.text.length);
-  for (const speech of said) page.give(speech, speech.text, reserve);
   return page.quotes;
 }

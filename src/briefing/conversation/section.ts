@@ -11,7 +11,6 @@ export interface Conversation {
   quotes: Quotes;
 }
 
-const TITLE = '## The conversation';
 const LEGEND = `Oldest first. ">" marks what the person sent, pastes included, and ":" what the agent said. A request was for its own turn; rules and choices hold until later words override them.`;
 /** With less room than this, the legend would take the place of what it explains. */
 const ROOM_FOR_LEGEND = 1200;
@@ -32,30 +31,20 @@ function leftOutNote({ state, command, footer }: BriefingInput, speeches: Speech
   return [`${GAP} marks a cut.${what.length ? ` Also left out: ${what.join(', and ')}.` : ''}${how}`];
 }
 
-/** The conversation within `room`. */
-export function renderConversation(input: BriefingInput, speeches: Speech[], room: number): Conversation {
+/** The conversation within `room`. A second part has only what adds to the quotes that the first `had`. */
+export function renderConversation(input: BriefingInput, speeches: Speech[], room: number, had?: Quotes): Conversation {
   const { measure, form } = input;
   const hasLegend = form !== 'short' && room >= ROOM_FOR_LEGEND;
+  const head = [had ? '## More of the conversation' : '## The conversation', ...(hasLegend ? [LEGEND] : [])];
   // Headings and notes of gaps depend on what is chosen, so the choice is made again with what they leave.
-  for (let left = room - measure(hasLegend ? TITLE + LEGEND : TITLE); left > 0; ) {
-    const quotes = fit(speeches, left, measure);
+  for (let left = room - measure(head.join('')); left > 0; ) {
+    const quotes = fit(speeches, left, measure, had);
     if (!quotes.size) break;
-    const head = hasLegend ? [TITLE, LEGEND, ...leftOutNote(input, speeches, quotes)] : [TITLE];
-    const text = [...head, ...writeTurns(speeches, quotes)].join('\n');
+    const note = hasLegend && !had ? leftOutNote(input, speeches, quotes) : [];
+    const text = [...head, ...note, ...writeTurns(speeches, quotes, !had)].join('\n');
     const excess = measure(text) - room;
     if (excess <= 0) return { text, quotes };
     left -= excess + Math.ceil(room / 200);
   }
   return { text: '', quotes: new Map() };
-}
-
-/** What `fuller` has that `first` lacks. A message is given again only whole, or if that adds as much as it repeats. */
-export function writeAdditions(speeches: Speech[], first: Quotes, fuller: Quotes): string {
-  const adds = ([speech, text]: [Speech, string]): boolean => {
-    const had = first.get(speech)?.length ?? 0;
-    return text.length > had && (text.length >= 2 * had || text === speech.text);
-  };
-  const added: Quotes = new Map([...fuller].filter(adds));
-  const lines = writeTurns(speeches, added, false);
-  return lines.length ? ['## More of the conversation', LEGEND, ...lines].join('\n') : '';
 }

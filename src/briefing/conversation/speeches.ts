@@ -6,7 +6,7 @@ import { findGoal, findOpening, latestRequests } from '../../work/requests.ts';
 import type { State } from '../../work/state.ts';
 import { endsTurn, hasFinishedWorkSince, splitTurns } from '../../work/turns.ts';
 import type { BriefingInput } from '../input.ts';
-import { occasionOf } from '../labels.ts';
+import { commitLabel, occasionOf } from '../labels.ts';
 
 /** One message as a briefing gives it. */
 export interface Speech {
@@ -22,6 +22,8 @@ export interface Speech {
   text: string;
   /** The same without long code, unless the person sent it. */
   prose: string;
+  /** What came of a prompt, besides talk. */
+  outcome: string;
   /** The person's next message, where that needs this reply's end to be understood. */
   answer?: Message;
   /** Set if the reader has the whole text already, so that only its start is given. */
@@ -101,6 +103,17 @@ function labelOf(message: Message): string {
   return who === 'subagent' && about ? `subagent (${inline(about, 60)})` : who;
 }
 
+function outcomeOf({ work }: Message): string {
+  const { edits, commits = [], checks, cutShort } = work ?? {};
+  const facts = [
+    edits && !commits.length && 'edited files',
+    checks === 'passed' && 'checks passed',
+    commits.length && `committed ${commits.map(commitLabel).join(', ')}`,
+    cutShort && 'the turn was cut short',
+  ].filter(Boolean);
+  return facts.length ? `[${facts.join('; ')}]` : '';
+}
+
 /** All that was said, in order. The short form has only the first request, the latest ones and the last reply. */
 export function listSpeeches(input: BriefingInput): Speech[] {
   const { state, form } = input;
@@ -127,6 +140,7 @@ export function listSpeeches(input: BriefingInput): Speech[] {
         mark: MARKS[message.who],
         text,
         prose: message.who === 'person' ? text : withoutLongCode(text),
+        outcome: outcomeOf(message),
         isHeld,
       };
     }),

@@ -4,24 +4,11 @@ import { GAP } from '../../text/excerpt.ts';
 import { inline } from '../../text/plain.ts';
 import { formatDate } from '../../text/time.ts';
 import { splitTurns } from '../../work/turns.ts';
-import { commitLabel } from '../labels.ts';
 import type { Quotes } from './fit.ts';
 import type { Speech } from './speeches.ts';
 
 /** Every line has its speaker's mark, so that no text can pose as another speaker or as a heading of ours. */
 export const marked = ({ mark }: Speech, text: string): string => text.replaceAll('\n', `\n${mark} `);
-
-/** What came of a prompt, besides talk. */
-export function outcomeOf({ work }: Message): string {
-  const { edits, commits = [], checks, cutShort } = work ?? {};
-  const facts = [
-    edits && !commits.length && 'edited files',
-    checks === 'passed' && 'checks passed',
-    commits.length && `committed ${commits.map(commitLabel).join(', ')}`,
-    cutShort && 'the turn was cut short',
-  ].filter(Boolean);
-  return facts.length ? `[${facts.join('; ')}]` : '';
-}
 
 /** The speeches of each turn. */
 export function turnsOf(speeches: Speech[]): Speech[][] {
@@ -47,7 +34,7 @@ function turnLines(turn: Speech[], quotes: Quotes, marksGaps: boolean): string[]
     ({ message }) => message.who === 'person' && message.thinned && !message.work?.cutShort,
   );
   if (marksGaps && lines.length && isReplyLost) lines.push(`agent: ${GAP}`);
-  const outcome = turn.map(({ message }) => outcomeOf(message)).join('');
+  const outcome = turn.map((speech) => speech.outcome).join('');
   return lines.length && outcome ? [...lines, outcome] : lines;
 }
 
@@ -55,7 +42,7 @@ function turnLines(turn: Speech[], quotes: Quotes, marksGaps: boolean): string[]
 export function writeTurns(speeches: Speech[], quotes: Quotes, marksGaps = true): string[] {
   let previous: Pick<Message, 'from' | 'turn'> = { turn: 0 };
   return turnsOf(speeches).flatMap((turn) => {
-    const lines = turnLines(turn, quotes, marksGaps);
+    const lines = turn.some((speech) => quotes.has(speech)) ? turnLines(turn, quotes, marksGaps) : [];
     if (!turn[0] || !lines.length) return [];
     const { from, at, turn: number } = turn[0].message;
     const session = from ? `session ${inline(shortId(from))} of this work` : 'the session of this record';
