@@ -14,9 +14,9 @@ export function readGitStanding(project: Project, piece: Piece | undefined): Git
       ? head && { last: { sha: head, at: 0, isOwn: false } }
       : isWorkBranch(project, branch) && { branch };
   const standing = readStanding(project, here || undefined, true);
-  const isItsBranch = piece?.branch === branch;
+  const isItsBranch = (piece?.ownBranch ?? piece?.branch) === branch;
   const other = piece && !isItsBranch ? standingOf(piece, true) : undefined;
-  const left = other && piece?.branch ? { branch: piece.branch, standing: other } : undefined;
+  const left = other && piece?.ownBranch ? { branch: piece.ownBranch, standing: other } : undefined;
   return { standing, left, isItsBranch };
 }
 

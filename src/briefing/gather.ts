@@ -17,7 +17,7 @@ import { listSessions } from '../work/latest.ts';
 import { describePiece, showNames } from '../work/names.ts';
 import { readNews, withTold } from '../work/news.ts';
 import { findPiece, isWorkBranch, listPieces, type Piece, workState } from '../work/pieces.ts';
-import { listOpenPieces, readStanding } from '../work/standing.ts';
+import { listOpenPieces, readStanding, standingOf } from '../work/standing.ts';
 import { memberId, type State } from '../work/state.ts';
 import { describeCollisions, readFetchTime, readGitStanding } from './gather-standing.ts';
 import type { HostSummary } from './host-summary.ts';
@@ -88,6 +88,12 @@ function byUrgency(specs: Listing[]): Listing[] {
     .sort((a, b) => weigh(b) - weigh(a) || b.changedAt - a.changedAt);
 }
 
+/** Work with something left to do gets a line before a branch that only waits, and that before a merged one with loose ends. */
+function restOf(piece: Piece): number {
+  const { pending, leftToDo, committed } = piece.summary;
+  return standingOf(piece)?.merged === 'yes' ? 2 : Number(!pending && !leftToDo && committed);
+}
+
 /** A briefing's input with nothing of any project in it. */
 export const bareInput = (state: State, budget: number): BriefingInput => ({
   form: 'long',
@@ -128,11 +134,9 @@ export function collectBriefingInput(project: Project, request: BriefingRequest)
   const own = session && findPiece(project, memberId(state));
   const git = readGitFacts(project, request, own);
   const news = readNews(own, project.root);
-  // Branches that only wait for their merge must not push out work that has something left to do.
-  const isWaiting = ({ summary }: Piece): number => Number(!summary.pending && !summary.leftToDo && summary.committed);
   const open = listOpenPieces(project)
     .filter(isOtherPiece)
-    .sort((a, b) => isWaiting(a) - isWaiting(b));
+    .sort((a, b) => restOf(a) - restOf(b));
   const names = showNames(own ? [own, ...open] : open, window + (own ? 1 : 0));
   const name = own && names.shift();
   const { branch } = project.position();

@@ -1,6 +1,6 @@
 import type { EventOf } from '../journal/events.ts';
 import type { Run } from '../journal/records.ts';
-import { noteEdit, noteRemoval } from '../work/files.ts';
+import { isOutside, noteEdit, noteRemoval, relativePath } from '../work/files.ts';
 import type { Call, State } from '../work/state.ts';
 import { noteWorkBranch } from '../work/state.ts';
 import { turnAt, workAt } from '../work/turns.ts';
@@ -22,6 +22,7 @@ const TOLD_ELSEWHERE = /^(?:git (?:add|commit|fetch)|mkdir|touch|chmod)$/;
 /** A reset to some commit other than HEAD, which takes commits off the branch. */
 const RESET = /\bgit (?:-[Cc] \S+ )*reset (?:--(?:soft|mixed|hard) (?!HEAD(?![~^]))[\w@]|HEAD[~^])/;
 const GIT_COMPLAINS = /^(?:! \[(?:remote )?rejected\]|error: failed to push|nothing to commit|no changes added)/m;
+const COMMIT_BRANCH = /^\[(\S+) [0-9a-f]{7,40}\] /m;
 const SUBJECT = /\bcommit\b.*? -\w*m ?["'](?:\$\(cat <<.*\n)?\s*([^\n"']+)/;
 
 /** Whether a command does more than look. */
@@ -103,14 +104,18 @@ function forgetCommits(state: State, count: number): void {
       );
 }
 
-function noteCommit(state: State, call: Call, { outcome, output = '' }: EventOf<'result'>, isMasked: boolean): void {
+function noteCommit(state: State, call: Call, { outcome, output = '' }: EventOf<'result'>, step: Step): void {
   const [, sha = '', printed] = COMMIT.exec(output) ?? [];
   // `git commit -q` prints nothing.
-  const subject = printed ?? (outcome === 'ok' && !isMasked ? SUBJECT.exec(call.text)?.[1] : undefined);
+  const subject = printed ?? (outcome === 'ok' && !step.masked ? SUBJECT.exec(call.text)?.[1] : undefined);
   if (!subject || state.commits.some(({ at }) => at === call.at)) return;
   noteWorkBranch(state);
   if (call.text.includes('--amend')) forgetCommits(state, 1);
-  state.commits = [...state.commits, { sha, subject, at: call.at }].sort((a, b) => a.at - b.at).slice(-MOST_COMMITS);
+  // The log names the branch of the session's folder, and the commit may have been made in a work tree under it.
+  const branch = isOutside(relativePath(state.roots, step.dir)) ? undefined : COMMIT_BRANCH.exec(output)?.[1];
+  state.commits = [...state.commits, { sha, subject, at: call.at, branch }]
+    .sort((a, b) => a.at - b.at)
+    .slice(-MOST_COMMITS);
   const work = workAt(state, call.at);
   work.commits = [...(work.commits ?? []).slice(-4), { sha, subject }];
 }
@@ -153,7 +158,7 @@ export function noteOutcome(state: State, call: Call, result: EventOf<'result'>)
   if (outcome === 'ok' && RESET.test(call.text))
     forgetCommits(state, Number(/HEAD~(\d+)/.exec(call.text)?.[1]) || (/HEAD[~^]/.test(call.text) ? 1 : MOST_COMMITS));
   const commit = acting.find((step) => step.tool === 'git commit');
-  if (commit) noteCommit(state, call, result, commit.masked);
+  if (commit) noteCommit(state, call, result, commit);
   noteOpened(state, call, output);
 
   const verdict = call.by === 'hook' ? (outcome === 'ok' ? 'passed' : 'failed') : judgeRun(state, run, acting, result);

@@ -37,6 +37,7 @@ function renderWriteUp(work: WriteUp): string {
   );
   const left = [
     ...work.left.map(text),
+    ...(work.checks.some(({ passed }) => !passed) ? ['The checks that failed'] : []),
     ...(work.uncommitted.length ? [`Not committed: ${listSome(work.uncommitted.map(code), 10)}`] : []),
   ];
   const facts = [

@@ -61,8 +61,8 @@ function toListed(pieces: Piece[], reader: Project, isPieceOpen: (piece: Piece) 
   const described = describePieces(pieces, reader);
   const fetchedAt = described.some(({ standing }) => standing) ? openBranches(reader)?.fetchedAt : undefined;
   return pieces.map((piece, i) => {
-    const { name = '', goal = '', next = null, workTree = reader.root, standing } = described[i] ?? {};
-    const { branch = null, lastAt, sessions, head } = piece;
+    const { name = '', goal = '', next = null, workTree = reader.root, branch = null, standing } = described[i] ?? {};
+    const { lastAt, sessions, head } = piece;
     const { pullRequests, lastWords = null, latestRequest = null } = piece.summary;
     return {
       ...{ name, branch, goal, next, lastAt: iso(lastAt), sessions, open: isPieceOpen(piece), workTree },

@@ -3,7 +3,7 @@ import type { Project } from '../store/project.ts';
 import { noteShownNames } from '../store/shown-names.ts';
 import { slug } from '../text/plain.ts';
 import { contentWords, shortHash } from '../text/words.ts';
-import { isWorkBranch, type Piece } from './pieces.ts';
+import type { Piece } from './pieces.ts';
 import { shortTitle } from './requests.ts';
 import { IDLE_LIMIT, standingOf } from './standing.ts';
 
@@ -20,8 +20,8 @@ const fromPath = (path: string): string =>
 
 /** What a piece could be called, the best first. Each is made only when it is asked for. */
 function* candidatesFor(piece: Piece): Generator<string> {
-  const { origin, branch } = piece;
-  if (isWorkBranch(origin, branch)) yield fromPath(branch);
+  const { origin, ownBranch } = piece;
+  if (ownBranch) yield fromPath(ownBranch);
   const { spec, hostTitle, pullRequests, editRequest } = piece.summary;
   if (spec) yield fromPath(spec);
   const request = pullRequests.at(-1);
@@ -71,7 +71,7 @@ export function describePiece(piece: Piece, name: string, reader: Project): Othe
   const { root = reader.root } = piece.head.place;
   return {
     name,
-    branch: piece.branch,
+    branch: piece.ownBranch ?? piece.branch,
     goal: goalOf(piece),
     next: isStepUnsure ? `${steps[0]} (model's summary)` : (steps[0] ?? leftToDo),
     lastAt: piece.lastAt,

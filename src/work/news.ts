@@ -21,7 +21,7 @@ const MOST_TOLD = 300;
 
 const keyOf = (collision: Collision, path: string): string =>
   shortHash(`${'piece' in collision ? collision.piece.sessions[0] : ''} ${path}`, 6);
-const mergeKey = (piece: Piece): string => shortHash(`merged ${piece.branch}`, 6);
+const mergeKey = (piece: Piece): string => shortHash(`merged ${piece.ownBranch}`, 6);
 
 /** The hashes by which an open session remembers that it was told. */
 export const withTold = (told: string[] = [], { piece, merged, collisions }: News): string[] =>
@@ -35,7 +35,7 @@ export const withTold = (told: string[] = [], { piece, merged, collisions }: New
 
 export function readNews(piece: Piece | undefined, root: string): News {
   if (!piece) return { collisions: [] };
-  const standing = piece.branch === undefined ? undefined : standingOf(piece, true);
+  const standing = piece.ownBranch ? standingOf(piece, true) : undefined;
   const merged = standing?.merged === 'yes' || standing?.merged === 'partly' ? standing : undefined;
   return { piece, merged, collisions: findCollisions(piece, root) };
 }
@@ -58,7 +58,7 @@ export function findUntold(project: Project, entry: OpenSession): News | undefin
     }))
     .filter(({ paths }) => paths.length);
   // A session that has left the branch needs no warning against going on with it.
-  const isOnIt = (): boolean => project.sibling(entry.root).position().branch === piece?.branch;
+  const isOnIt = (): boolean => project.sibling(entry.root).position().branch === piece?.ownBranch;
   const isNew = piece && merged && !told.has(mergeKey(piece)) && isOnIt();
   return isNew || fresh.length ? { piece, merged: isNew ? merged : undefined, collisions: fresh } : undefined;
 }

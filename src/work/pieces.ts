@@ -54,6 +54,13 @@ export class Piece {
     return branchOf(this.head);
   }
 
+  /** The branch that it has to itself. A session on a default branch may still have committed to another. */
+  get ownBranch(): string | undefined {
+    if (isWorkBranch(this.origin, this.branch)) return this.branch;
+    const { commitBranch } = this.summary;
+    return isWorkBranch(this.origin, commitBranch) ? commitBranch : undefined;
+  }
+
   get lastAt(): number {
     return this.members[0].lastAt;
   }

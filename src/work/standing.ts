@@ -10,7 +10,7 @@ import { orElse, tryStat } from '../system/files.ts';
 import { DAY } from '../text/time.ts';
 import { findStash, fromRoot, wasChangedBetween } from './drift.ts';
 import { isOutside } from './files.ts';
-import { isWorkBranch, listPieces, type Piece } from './pieces.ts';
+import { listPieces, type Piece } from './pieces.ts';
 
 // How a piece of work stands: open, finished or closed.
 
@@ -24,10 +24,8 @@ export const isClosed = (piece: Piece): boolean =>
     .some(({ at, of }) => of.some((member) => piece.has(member)) && at >= piece.summary.changedAt);
 
 /** The branch or the detached HEAD that a piece has to itself. */
-export function subjectOf({ origin, branch, summary: { lastCommit: last } }: Piece): Subject | undefined {
-  return origin.repository && (branch === undefined ? last : isWorkBranch(origin, branch))
-    ? { branch, last }
-    : undefined;
+export function subjectOf({ origin, branch, ownBranch, summary: { lastCommit: last } }: Piece): Subject | undefined {
+  return origin.repository && (ownBranch || (!branch && last)) ? { branch: ownBranch, last } : undefined;
 }
 
 /** Nothing if git gives no answer. The branch that is checked out is asked about however long the others have taken. */

@@ -130,7 +130,7 @@ export interface State {
   passes: Run[];
   /** The latest commands that changed something, oldest first. */
   actions: Run[];
-  commits: { sha: string; subject: string; at: number }[];
+  commits: { sha: string; subject: string; at: number; branch?: string }[];
   /** The oldest first. */
   pullRequests: PullRequest[];
   spec?: { ref: string; at: number };

@@ -76,6 +76,8 @@ export const WorkSummary = lazySchema(() =>
     /** How the last reply begins, unless the turn was cut short. */
     lastWords: maybeText,
     pullRequests: z.array(z.object({ number: z.number(), url: z.string(), title: maybeText })),
+    /** The branch that git named for its last commit. */
+    commitBranch: maybeText,
     /** The last commit that is known of its branch, by which the branch is judged once it is deleted. */
     lastCommit: z.optional(z.object({ sha: z.string(), at: Time, isOwn: z.boolean() })),
     /** A step, a blocker or a failure is open, or the last turn did not end. */
@@ -100,7 +102,7 @@ export const hasOpenItems = (state: State): boolean =>
 function findLastCommit(state: State): WorkSummary['lastCommit'] {
   const { head, checkpointAt, branch } = state;
   const made = state.commits.at(-1);
-  if (head && branch === branchOf(state) && checkpointAt >= (made?.at ?? 0))
+  if (head && branch === (made?.branch ?? branchOf(state)) && checkpointAt >= (made?.at ?? 0))
     return { sha: head, at: checkpointAt, isOwn: Boolean(made?.sha && head.startsWith(made.sha)) };
   return made?.sha ? { sha: made.sha, at: made.at, isOwn: true } : undefined;
 }
@@ -123,6 +125,7 @@ export function summarizeWork(state: State): WorkSummary {
     editRequest: editRequest && inline(editRequest.slice(0, 200), 100),
     lastWords: reply && inline(reply.slice(0, 400), 160),
     pullRequests: state.pullRequests,
+    commitBranch: state.commits.at(-1)?.branch,
     lastCommit: findLastCommit(state),
     files: [...new Set(paths)].slice(0, MOST_FILES),
     spec: state.spec && specName(state.spec.ref),

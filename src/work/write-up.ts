@@ -14,8 +14,8 @@ import { clip } from '../text/clip.ts';
 import { plain } from '../text/plain.ts';
 import { fromRoot } from './drift.ts';
 import { withoutPastes } from './own-text.ts';
-import { type Piece, pieceOf, workState } from './pieces.ts';
-import { findGoal, findOpening, sessionTitle, shortTitle } from './requests.ts';
+import { isWorkBranch, type Piece, pieceOf, workState } from './pieces.ts';
+import { findGoal, findLeftToDo, findOpening, sessionTitle, shortTitle } from './requests.ts';
 import { openIndex } from './session-index.ts';
 import { standingOf } from './standing.ts';
 import { branchOf, memberId, openTasks, type PullRequest, type State } from './state.ts';
@@ -56,8 +56,7 @@ function pinnedIn(project: Project, members: State[]): Decision[] {
 
 /** Git knows what was committed by hand, amended or rebased. The logs know what a merge has made part of the default branch. */
 function listCommits(project: Project, piece: Piece | undefined, members: State[]): WriteUp['commits'] {
-  const { tip, base } = (piece && standingOf(piece, true)?.commits) ?? {};
-  const fork = piece && standingOf(piece, true)?.commits?.fork;
+  const { tip, base, fork } = (piece && standingOf(piece, true)?.commits) ?? {};
   const own = fork ? project.git.commits(MOST_COMMITS, `${base}..${tip}`)?.reverse() : undefined;
   const logged = members.flatMap(({ commits }) => commits).sort((a, b) => a.at - b.at);
   const commits = own?.length ? own : logged.slice(-MOST_COMMITS);
@@ -84,6 +83,16 @@ function listChecks(state: State, members: State[]): WriteUp['checks'] {
     .map(({ at: _at, ...check }) => check);
 }
 
+/** Where no step was saved or listed, the agent's last word on what is left stands in, as it does in `work`. */
+function listLeft(state: State): string[] {
+  const steps = [...new Set([...notesOf(state, 'next'), ...openTasks(state).map(({ text }) => text)])];
+  const said = steps.length ? undefined : findLeftToDo(state);
+  return [
+    ...notesOf(state, 'blocker').map((text) => `Blocked: ${text}`),
+    ...(said ? [`${clip(said, 400)} (as the agent last put it)`] : steps),
+  ];
+}
+
 function listUncommitted({ project }: Session, piece: Piece | undefined): string[] {
   const isCheckedOut = piece?.head.place.root && piece.branch === project.position().branch;
   const changes = isCheckedOut ? project.git.changes()?.map(({ path }) => ({ path: fromRoot(project, path) })) : [];
@@ -103,14 +112,14 @@ export function writeUp(given: Session): WriteUp {
   const standing = piece && standingOf(piece, true);
   const pinned = pinnedIn(project, members);
   // The patterns may have grown since the text was stored, and git's was never stored.
-  const clean = (text: string): string => plain(project.redact(text)).trim();
-  const branch = branchOf(state);
+  const clean = (text: string): string => plain(project.redact(text)).replaceAll(`${project.root}/`, '').trim();
+  const branch = piece?.ownBranch ?? branchOf(state);
+  const commits = listCommits(project, piece, members);
+  const title = state.pullRequests.at(-1)?.title ?? state.earlierTitle ?? state.title ?? commits[0]?.subject;
   return {
-    title: clean(
-      state.pullRequests.at(-1)?.title ?? state.earlierTitle ?? state.title ?? shortTitle(sessionTitle(state)),
-    ),
-    goal: clip(clean(goal), 1500),
-    branch: branch ? clean(branch) : null,
+    title: clean(title ?? shortTitle(sessionTitle(state))),
+    goal: clip(clean(goal), 1000),
+    branch: isWorkBranch(project, branch) ? clean(branch) : null,
     standing: (standing && clean(standingText(standing, state.pullRequests))) || null,
     pullRequests: state.pullRequests.map(({ number, url, title }) => ({
       number,
@@ -128,12 +137,9 @@ export function writeUp(given: Session): WriteUp {
         .map((text) => ({ decision: clean(text), why: null, rejected: [] })),
     ],
     deadEnds: notesOf(state, 'dead-end').map(clean),
-    commits: listCommits(project, piece, members).map(({ sha, subject }) => ({ sha, subject: clean(subject) })),
+    commits: commits.map(({ sha, subject }) => ({ sha, subject: clean(subject) })),
     checks: listChecks(state, members).map((check) => ({ ...check, command: clean(check.command) })),
-    left: [
-      ...notesOf(state, 'blocker').map((text) => `Blocked: ${text}`),
-      ...new Set([...notesOf(state, 'next'), ...openTasks(state).map(({ text }) => text)]),
-    ].map(clean),
+    left: listLeft(state).map(clean),
     uncommitted: listUncommitted(session, piece).map(clean),
   };
 }

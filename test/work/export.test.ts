@@ -56,10 +56,18 @@ test('a write-up has what all the sessions of a piece came to, and no chat but t
 
 - Blocked: No staging key
 - Cover the timeout
+- The checks that failed
 - Not committed: \`retry.ts\`
 `);
   expect(treeOf(box.project)).toEqual(files);
   expect(box.json('export', 'other').decisions).toMatchObject([{ decision: 'VAT is a line of its own' }]);
+});
+
+test('with no saved step, what the last reply leaves to do is what is left', () => {
+  const box = new Sandbox();
+  fixDeploy(box).prompt('Thanks!').reply('My pleasure. Still to do: the rollback.').stop().exit();
+  expect(box.json('export').left).toEqual(['Still to do: the rollback. (as the agent last put it)']);
+  expect(box.sc('export')).not.toMatch(/Thanks|pleasure/);
 });
 
 test('a merged branch keeps its commits', () => {

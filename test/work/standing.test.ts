@@ -204,6 +204,18 @@ test('work on a detached HEAD is open until its commit is on the default branch'
   expect(box.json('work')).toEqual([]);
 });
 
+test('a session that commits to a branch and ends its turn on main is open on that branch', () => {
+  const box = new Sandbox();
+  const agent = begin(box).prompt('The deploy times out.');
+  box.git('checkout', '-qb', 'fix/deploy');
+  commitAs(agent.edit('retry.ts'), 'Retry once');
+  box.git('checkout', '-q', 'main');
+  agent.reply('It is on its branch.').stop().exit();
+  expect(box.json('work')).toMatchObject([{ name: 'fix/deploy', branch: 'fix/deploy', standing: { ahead: 1 } }]);
+  box.git('merge', '-q', 'fix/deploy');
+  expect(box.json('work')).toEqual([]);
+});
+
 test('with no default branch, committed is finished', () => {
   const box = new Sandbox();
   box.git('branch', '-m', 'dev');
