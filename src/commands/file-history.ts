@@ -5,8 +5,8 @@ import { splitFileNote } from '../facts/notes.ts';
 import { sync } from '../journal/catch-up.ts';
 import type { Session } from '../journal/session.ts';
 import { type Act, readTurns, type Turn } from '../journal/turns.ts';
-import { readSearchIndex } from '../search/index-file.ts';
-import { countFitting } from '../search/query.ts';
+import { fromCache } from '../search/index-file.ts';
+import { isMost, parseQuery, shareIn } from '../search/query.ts';
 import type { Filter, Reach } from '../search/reach.ts';
 import { listRowsInReach, matchOpen, passes, readFilter } from '../search/reach.ts';
 import { termsOf } from '../search/terms.ts';
@@ -22,7 +22,6 @@ import { relativePath } from '../work/files.ts';
 import { withoutOwnText } from '../work/own-text.ts';
 import { openIndex } from '../work/session-index.ts';
 import { turnCommand } from './log.ts';
-import { readQuery } from './read-query.ts';
 
 /** One turn's change to a file. */
 export interface FileChange {
@@ -110,16 +109,16 @@ export function fileHistory(
     );
   };
   const filter = readFilter(reach);
-  const sought = query.trim() ? readQuery(query) : [];
+  const sought = query.trim() ? parseQuery(query) : undefined;
   const hasWords = ({ request, reason }: FileChange): boolean =>
-    countFitting(sought, termsOf(`${request} ${reason}`)) * 2 >= sought.length;
-  const needle = termsOf(basename(given)).trim().split(' ')[0] ?? '';
+    !sought || !isMost(1 - shareIn(sought, `${request ?? ''} ${reason ?? ''}`));
+  const [term = ''] = termsOf(basename(given));
   const isOpen = matchOpen();
   const changes: FileChange[] = [];
   for (const { tree, row, lastAt } of listRowsInReach(context.project, reach)) {
     const session = openIndex(tree).sessionOf(row);
     if (lastAt < filter.since || (changes.length >= limit && lastAt < parseTime(changes[limit - 1]?.date))) break;
-    if (!isOpen(session) && !readSearchIndex(session).includes(needle)) continue;
+    if (!isOpen(session) && !fromCache(session, row).index().includes(`\n${term}`)) continue;
     changes.push(...changesIn(sync(session.copy().load()), isMeant, filter).filter(hasWords));
     changes.sort((a, b) => b.date.localeCompare(a.date));
   }

@@ -1,26 +1,13 @@
-import { activeDecisions, decidedAt, isWithdrawnDecision, searchableText } from '../facts/decision.ts';
 import { itemId } from '../facts/ids.ts';
-import { listLastingRules } from '../facts/lasting-rules.ts';
-import { allDecisions } from '../facts/shared-decisions.ts';
 import { sync } from '../journal/catch-up.ts';
-import type { SearchEntry } from '../search/entries.ts';
-import { looseEntries, sessionEntries } from '../search/entries.ts';
-import type { EntryPassage } from '../search/index-file.ts';
-import { indexOf, passagesOfEntries, readSearchIndex } from '../search/index-file.ts';
+import { looseEntries, type SearchEntry, sessionEntries, writtenEntries } from '../search/entries.ts';
+import { fromCache, fromEntries, type Searchable } from '../search/index-file.ts';
 import { passagesIn } from '../search/passages.ts';
-import type { Sought } from '../search/query.ts';
-import { countFitting } from '../search/query.ts';
-import type { Match } from '../search/ranking.ts';
-import { isNearBest, Ranking } from '../search/ranking.ts';
-import type { Reach } from '../search/reach.ts';
-import { matchOpen, projectsInReach } from '../search/reach.ts';
-import { termsOf } from '../search/terms.ts';
-import { loadSpecs } from '../specs/load.ts';
-import type { Project } from '../store/project.ts';
+import { parseQuery, type Sought, shareIn } from '../search/query.ts';
+import { Ranking } from '../search/ranking.ts';
+import { matchOpen, projectsInReach, type Reach, readFilter } from '../search/reach.ts';
 import { unlessBroken } from '../store/unless-broken.ts';
-import { tryStat } from '../system/files.ts';
 import { shortId } from '../text/clip.ts';
-import { readPeriod } from '../text/period.ts';
 import { inline } from '../text/plain.ts';
 import { formatDate, iso, parseTime } from '../text/time.ts';
 import type { CommandContext } from '../work/caller.ts';
@@ -30,7 +17,6 @@ import { defineCommand } from './define.ts';
 import { fileHistory, renderChanges } from './file-history.ts';
 import { turnCommand, turnTool } from './log.ts';
 import { integer, REACH_OPTIONS, text } from './options.ts';
-import { readQuery } from './read-query.ts';
 
 export interface Hit {
   id: string;
@@ -40,88 +26,34 @@ export interface Hit {
   turn: number | null;
   workTree: string | null;
   text: string;
+  /** It has at most half of the query's words. */
+  near: boolean;
 }
 
-function writtenDown(project: Project, folder: string): SearchEntry[] {
-  const decisions = allDecisions(project);
-  const current = new Set(activeDecisions(decisions));
-  return [
-    ...listLastingRules(project).map(({ id, text, scope, at }) => ({
-      id,
-      text,
-      source: `saved ${scope} rule`,
-      at,
-      deliberate: true,
-    })),
-    ...decisions
-      .filter((decision) => !isWithdrawnDecision(decision))
-      .map((decision) => ({
-        id: decision.id,
-        text: searchableText(decision).trim().replace(/\n+/g, ' — '),
-        source: current.has(decision) ? 'pinned decision' : 'superseded decision',
-        at: decidedAt(decision),
-        deliberate: current.has(decision),
-        workTree: project.root,
-      })),
-    ...loadSpecs(project, folder).flatMap(({ documents }) =>
-      documents.map(({ path, text, bodyAt }) => ({
-        text: project.redact(text.slice(bodyAt)),
-        source: `spec ${path}`,
-        at: tryStat(`${project.root}/${path}`)?.mtimeMs ?? 0,
-        workTree: project.root,
-      })),
-    ),
-  ];
-}
-
-/** Something that has an index, and the passages that its lines stand for. */
-interface Searchable {
-  index(): string;
-  passages(): EntryPassage[];
-}
-
-function inMemory(entries: SearchEntry[]): Searchable {
-  const passages = passagesOfEntries(entries);
-  return { index: () => indexOf(passages), passages: () => passages };
-}
+const LONGEST_HIT = 600;
 
 function* listSearchables(context: CommandContext, reach: Reach): Generator<Searchable> {
   const isOpen = matchOpen();
   const own = callerSession(context, 'read');
-  if (own && !own.isStored) yield inMemory(sessionEntries(own));
+  if (own && !own.isStored) yield fromEntries(sessionEntries(own));
   for (const project of projectsInReach(context.project, reach)) {
-    yield inMemory(writtenDown(project, project === context.project ? context.folder : ''));
-    yield inMemory(looseEntries(project));
+    const written = writtenEntries(project, project === context.project ? context.folder : '');
+    for (const entry of [...written, ...looseEntries(project)]) yield fromEntries([entry]);
     const index = openIndex(project);
     index.save();
-    for (const session of index.sessions.filter(({ size }) => size).map((row) => index.sessionOf(row))) {
+    for (const row of index.sessions.filter(({ size }) => size)) {
+      const session = index.sessionOf(row);
       if (isOpen(session))
-        yield* unlessBroken(context.project, () => inMemory(sessionEntries(sync(session.copy().load()))));
-      else
-        yield {
-          index: () => readSearchIndex(session),
-          passages: () => passagesOfEntries(sessionEntries(session.copy().load())),
-        };
+        yield* unlessBroken(context.project, () => fromEntries(sessionEntries(sync(session.load()))));
+      else yield fromCache(session, row);
     }
   }
 }
 
-/** The passage that a match stands for. */
-function toHit(
-  { owner, offset }: Match<Searchable>,
-  sought: Sought[],
-  loaded: Map<Searchable, [string, EntryPassage[]]>,
-): Hit | undefined {
-  const [index, passages] = loaded.get(owner) ?? [owner.index(), owner.passages()];
-  if (loaded.size > 20) loaded.clear();
-  loaded.set(owner, [index, passages]);
-  const passage = passages[index.slice(0, offset).split('\n').length - 1];
-  if (!passage) return undefined;
-  const { text, entry } = passage;
-  const { id, source, at, session, turn, workTree } = entry;
-  const fitting = (said: string): number => countFitting(sought, termsOf(`${said} ${source}`));
+function toHit({ id, text, source, at, session, turn, workTree }: SearchEntry, sought: Sought[], near: boolean): Hit {
   // Of a long note or command, the part that has the words.
-  const [shown = text] = passagesIn(text).toSorted((a, b) => fitting(b) - fitting(a));
+  const [shown = text] =
+    text.length > LONGEST_HIT ? passagesIn(text).sort((a, b) => shareIn(sought, b) - shareIn(sought, a)) : [];
   return {
     id: id ?? itemId(text),
     date: iso(at),
@@ -129,7 +61,8 @@ function toHit(
     session: session ?? null,
     turn: turn ?? null,
     workTree: workTree ?? null,
-    text: inline(text.length > 600 ? shown : text, 600),
+    text: inline(shown, LONGEST_HIT),
+    near,
   };
 }
 
@@ -139,36 +72,38 @@ export function recall(
   query: string,
   { limit = 8, ...reach }: Reach & { limit?: number } = {},
 ): Hit[] {
-  const sought = readQuery(query);
-  const ranking = new Ranking<Searchable>(sought, { ...readPeriod(reach, Date.now()), branch: reach.branch }, limit);
+  const sought = parseQuery(query);
+  const ranking = new Ranking<Searchable>(sought, readFilter(reach));
   for (const searchable of listSearchables(context, reach))
     unlessBroken(context.project, () => ranking.add(searchable, searchable.index()));
   const hits: Hit[] = [];
-  const loaded = new Map<Searchable, [string, EntryPassage[]]>();
-  let best = 0;
-  for (const match of ranking.matches()) {
-    if (hits.length === limit || !isNearBest(match.score, best)) break;
-    const hit = toHit(match, sought, loaded);
+  for (const { owner, passage, near } of ranking.matches()) {
+    const found = owner.passage(passage);
+    const hit = found && toHit(found, sought, near);
     if (!hit || hits.some(({ text }) => text === hit.text)) continue;
-    hits.push(hit);
-    best ||= match.score;
+    if (hits.push(hit) === limit) break;
   }
   return hits;
 }
 
 /** `root` is the reader's work tree, which needs no naming. `logOf` says how the reader gets the turn around a hit. */
-export const renderHits = (
+function renderHits(
   hits: Hit[],
   root: string,
   logOf: (hit: { session: string; turn: number; workTree: string | null }) => string,
-): string =>
-  hits
-    .map(({ id, date, source, session, turn, workTree, text }) => {
-      const place = workTree && workTree !== root && `in ${inline(workTree)}`;
-      const facts = [formatDate(parseTime(date)), source, session && `session ${shortId(session)}`, place];
-      return `[${id}] ${facts.filter(Boolean).join(', ')}: "${text}"${session ? `\n    ${logOf({ session, turn: turn ?? 0, workTree })}` : ''}`;
-    })
-    .join('\n') || 'Nothing matches.';
+): string {
+  if (!hits.length) return 'Nothing matches.';
+  const areAllNear = hits.every(({ near }) => near);
+  const lines = hits.map(({ id, date, source, session, turn, workTree, text, near }) => {
+    const place = workTree && workTree !== root && `in ${inline(workTree)}`;
+    const facts = [formatDate(parseTime(date)), source, session && `session ${shortId(session)}`, place];
+    const label = `${facts.filter(Boolean).join(', ')}${near && !areAllNear ? ' (near)' : ''}`;
+    return `[${id}] ${label}: "${text}"${session ? `\n    ${logOf({ session, turn: turn ?? 0, workTree })}` : ''}`;
+  });
+  return [...(areAllNear ? ['These are only the nearest passages: none has most of the words.'] : []), ...lines].join(
+    '\n',
+  );
+}
 
 export const recallCommand = defineCommand({
   usage: 'recall [query...]',
@@ -186,7 +121,7 @@ export const recallCommand = defineCommand({
     effect: 'reads',
     description:
       'Call when something said or done earlier is not in the briefing. Searches all past sessions, decisions and specs.',
-    argument: { name: 'query', description: 'A few remembered words.' },
+    argument: { name: 'query', description: 'A question, or a few remembered words.' },
     options: ['limit', 'since', 'until', 'branch'],
   },
   run({ context, args, options: { file, ...options }, isTool }) {

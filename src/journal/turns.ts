@@ -82,8 +82,8 @@ function readEvent(event: SessionEvent, around: Surroundings): Content[] {
 }
 
 /** All that stands of a loaded session, turn by turn. Whatever prints, searches or shows its dialogue reads this. */
-export function readTurns(session: Session, events: Iterable<SessionEvent> = session.events()): Turn[] {
-  const placed = placeEvents(events);
+export function readTurns(session: Session): Turn[] {
+  const placed = placeEvents(session.events());
   const around: Surroundings = { roots: session.state.roots, results: new Map(), typed: new Set() };
   for (const { event } of placed) {
     if (event.type === 'result') around.results.set(event.id, event);

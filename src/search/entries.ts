@@ -1,14 +1,19 @@
 import { KINDS } from '../briefing/labels.ts';
+import { activeDecisions, decidedAt, isWithdrawnDecision, searchableText } from '../facts/decision.ts';
 import { type Fact, isFact } from '../facts/fact.ts';
 import { entriesByHand } from '../facts/hand-notes.ts';
+import { listLastingRules } from '../facts/lasting-rules.ts';
 import { readSessionFile } from '../facts/session-file.ts';
+import { allDecisions } from '../facts/shared-decisions.ts';
 import { sync } from '../journal/catch-up.ts';
 import { parseBlock } from '../journal/checkpoint-block.ts';
 import type { Session } from '../journal/session.ts';
 import { type Act, readTurns } from '../journal/turns.ts';
+import { loadSpecs } from '../specs/load.ts';
 import type { Project } from '../store/project.ts';
 import { factLog } from '../store/store.ts';
 import { unlessBroken } from '../store/unless-broken.ts';
+import { tryStat } from '../system/files.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { withoutOwnText } from '../work/own-text.ts';
 import { callerSession } from '../work/resolve.ts';
@@ -78,15 +83,48 @@ function actEntries(act: Act): Omit<SearchEntry, 'at'>[] {
   }
 }
 
-export function sessionEntries(session: Session, turns = readTurns(session)): SearchEntry[] {
+export function sessionEntries(session: Session): SearchEntry[] {
   const place = { session: session.id, workTree: session.state.roots[0] };
-  return turns.flatMap(({ number, acts }) =>
+  return readTurns(session).flatMap(({ number, acts }) =>
     acts.flatMap((act) =>
       actEntries(act)
         .filter(({ text }) => text)
         .map((entry) => ({ ...entry, ...place, turn: number, at: act.at, branch: act.branch })),
     ),
   );
+}
+
+/** The rules, decisions and specs. */
+export function writtenEntries(project: Project, folder: string): SearchEntry[] {
+  const decisions = allDecisions(project);
+  const current = new Set(activeDecisions(decisions));
+  return [
+    ...listLastingRules(project).map(({ id, text, scope, at }) => ({
+      id,
+      text,
+      source: `saved ${scope} rule`,
+      at,
+      deliberate: true,
+    })),
+    ...decisions
+      .filter((decision) => !isWithdrawnDecision(decision))
+      .map((decision) => ({
+        id: decision.id,
+        text: searchableText(decision).trim().replace(/\n+/g, ' — '),
+        source: current.has(decision) ? 'pinned decision' : 'superseded decision',
+        at: decidedAt(decision),
+        deliberate: current.has(decision),
+        workTree: project.root,
+      })),
+    ...loadSpecs(project, folder).flatMap(({ documents }) =>
+      documents.map(({ path, text, bodyAt }) => ({
+        text: project.redact(text.slice(bodyAt)),
+        source: `spec ${path}`,
+        at: tryStat(`${project.root}/${path}`)?.mtimeMs ?? 0,
+        workTree: project.root,
+      })),
+    ),
+  ];
 }
 
 /** The notes that no journal tells of: lines added by hand, and what a session saved that has expired since. */

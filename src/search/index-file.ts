@@ -1,45 +1,75 @@
-import { journalName } from '../journal/journal.ts';
+import * as z from 'zod/mini';
+import { isFact } from '../facts/fact.ts';
 import type { Session } from '../journal/session.ts';
 import { factLog } from '../store/store.ts';
-import { MEGABYTE, readBytes, tryCaching, tryStat } from '../system/files.ts';
-import type { SearchEntry } from './entries.ts';
-import { sessionEntries } from './entries.ts';
-import { passagesIn } from './passages.ts';
-import { indexLine } from './ranking.ts';
+import { readRange, tryCaching, withFile } from '../system/files.ts';
+import { parseJson, tryParse } from '../system/json.ts';
+import { lazySchema } from '../system/lazy-schema.ts';
+import type { Row } from '../work/session-index.ts';
+import { memberId } from '../work/state.ts';
+import { type SearchEntry, sessionEntries } from './entries.ts';
+import { buildIndex } from './inverted-index.ts';
+import { passagesOf } from './passages.ts';
 
-/** Raise this when the terms or the passages change. */
-const INDEX = 3;
+// A cache beside each journal: a line with a stamp and two sizes, the index, and then the passages, one on each line.
+// A search reads only the index, and the passages of those sessions that it shows.
 
-export const searchIndexName = (id: string): string => `sessions/${id}/search.txt`;
+/** Raise this when the terms, the passages or the index's form change. */
+const VERSION = 4;
 
-export interface EntryPassage {
-  entry: SearchEntry;
-  /** Which part of the entry it is. An item is always one part. */
-  text: string;
+/** Changes with all that a session's passages are made from: its journal, what was withdrawn, and its saved notes. */
+function stampOf({ project, id }: Session, { size, part }: Row): string {
+  const log = factLog(project);
+  const parts = Array.from({ length: part + 1 }, (_, each) => memberId({ id, part: each }));
+  const notes = log.ofSessions(parts).filter((entry) => isFact(entry) && !log.hides(entry));
+  return `${VERSION} ${size} ${log.withdrawalStamp} ${notes.length}`;
 }
 
-export const passagesOfEntries = (entries: SearchEntry[]): EntryPassage[] =>
-  entries.flatMap((entry) => (entry.isItem ? [entry.text] : passagesIn(entry.text)).map((text) => ({ entry, text })));
+const StoredPassage = lazySchema(() =>
+  z.object({
+    text: z.string(),
+    source: z.string(),
+    at: z.number(),
+    turn: z.number(),
+    workTree: z.optional(z.string()),
+  }),
+);
 
-/** A line for each passage. Labels such as "saved rule" can be searched for too. */
-export const indexOf = (passages: EntryPassage[]): string =>
-  passages
-    .map(({ text, entry: { source, at, deliberate = false, branch = '' } }) =>
-      indexLine(
-        `${text} ${source.startsWith('the ') ? '' : source}`,
-        { at, deliberate, branch },
-        /command|edit/.test(source),
-      ),
-    )
-    .join('');
+function readPart(session: Session, row: Row, part: 'index' | 'passages'): string {
+  const name = `sessions/${session.id}/search.txt`;
+  const stamp = stampOf(session, row);
+  const cached = withFile(session.folder.pathOf(name), (fd, { size }) => {
+    const [header = '', found, index, passages] = /^(.*) (\d+) (\d+)\n/.exec(readRange(fd, 0, 100).toString()) ?? [];
+    const middle = header.length + Number(index);
+    if (found !== stamp || middle + Number(passages) !== size) return undefined;
+    return (part === 'index' ? readRange(fd, header.length, middle) : readRange(fd, middle, size)).toString();
+  });
+  if (cached !== undefined) return cached;
+  const all = passagesOf(sessionEntries(session.copy().load()));
+  const index = buildIndex(all);
+  const passages = all
+    .map(({ text, source, at, turn, workTree }) => JSON.stringify({ text, source, at, turn, workTree }))
+    .join('\n');
+  const header = `${stamp} ${Buffer.byteLength(index)} ${Buffer.byteLength(passages)}\n`;
+  tryCaching(() => session.folder.writeText(name, header + index + passages));
+  return { index, passages }[part];
+}
 
-/** A stored session's index. It is a cache beside the journal, and only proposes passages: their text comes from the journal. */
-export function readSearchIndex(session: Session): string {
-  const { folder, id } = session;
-  const stamp = `${INDEX} ${tryStat(folder.pathOf(journalName(id)))?.size} ${factLog(session.project).withdrawalStamp}\n`;
-  const cached = readBytes(folder.pathOf(searchIndexName(id)), 256 * MEGABYTE)?.toString();
-  if (cached?.startsWith(stamp)) return cached.slice(stamp.length);
-  const index = indexOf(passagesOfEntries(sessionEntries(session.copy().load())));
-  tryCaching(() => folder.writeText(searchIndexName(id), stamp + index));
-  return index;
+/** A session, or one thing that is written down. */
+export interface Searchable {
+  index(): string;
+  passage(number: number): SearchEntry | undefined;
+}
+
+export const fromCache = (session: Session, row: Row): Searchable => ({
+  index: () => readPart(session, row, 'index'),
+  passage(number) {
+    const stored = tryParse(StoredPassage, parseJson(readPart(session, row, 'passages').split('\n')[number] ?? ''));
+    return stored && { ...stored, session: session.id };
+  },
+});
+
+export function fromEntries(entries: SearchEntry[]): Searchable {
+  const passages = passagesOf(entries);
+  return { index: () => buildIndex(passages), passage: (number) => passages[number] };
 }

@@ -1,5 +1,6 @@
 import { splitSentences } from '../text/sentences.ts';
 import { weightedLength } from '../text/words.ts';
+import type { SearchEntry } from './entries.ts';
 
 const PASSAGE = 320;
 
@@ -15,3 +16,7 @@ export function passagesIn(text: string): string[] {
   }
   return passages;
 }
+
+/** The entries, with each long one split into several. An item is never split. */
+export const passagesOf = (entries: SearchEntry[]): SearchEntry[] =>
+  entries.flatMap((entry) => (entry.isItem ? entry : passagesIn(entry.text).map((text) => ({ ...entry, text }))));

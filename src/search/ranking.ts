@@ -1,114 +1,122 @@
-import { shortHash } from '../text/words.ts';
-import type { Sought } from './query.ts';
-import { looksEnglish, termsOf } from './terms.ts';
+import { Level, sharesIn } from './bm25.ts';
+import { findWords, type PassageTable, readTable } from './inverted-index.ts';
+import { isMost, type Sought } from './query.ts';
+import type { Filter } from './reach.ts';
 
-/** A passage as the index has it. */
-export interface IndexedPassage {
-  at: number;
-  /** The person said it, or it was saved on purpose. */
-  deliberate: boolean;
-  branch: string;
-  terms: string;
-}
+// A passage's score is the sum of three BM25 scores: its own, its turn's and its session's. The words of a question are
+// seldom in one sentence, but they are in the conversation around its answer. Its own counts by the share of the query
+// that it has, or a short remark with one rare word would win. A rule or a spec counts as a session of one turn.
+
+/** For what the person said, or was saved on purpose. */
+const DELIBERATE = 1.3;
 
 export interface Match<Owner> {
   owner: Owner;
-  /** The offset of its line in its owner's index. */
-  offset: number;
-  at: number;
-  score: number;
+  /** Its number in its owner's index. */
+  passage: number;
+  /** It has at most half of the query's words. */
+  near: boolean;
 }
 
-/** A hit has at least this share of the query, with rare words counting for more, and of the best hit's score. */
-const ENOUGH = { ofQuery: 0.4, ofBest: 0.45 };
-/** Of passages that fit the same words equally well, only so many are held. */
-const KEPT_ALIKE = 200;
-
-export const indexLine = (
-  text: string,
-  { at, deliberate, branch }: Omit<IndexedPassage, 'terms'>,
-  isCode = false,
-): string => {
-  const terms = termsOf(text);
-  return `${deliberate ? 'D' : '-'}${isCode || looksEnglish(terms) ? 'E' : '-'}\t${Math.round(at)}\t${branch.replace(/\s/g, '')}\t${terms}\n`;
-};
-
-export interface Filter {
-  since: number;
-  until: number;
-  branch?: string;
+/** What is kept of an index that has any of the words. */
+interface Found<Owner> {
+  owner: Owner;
+  table: PassageTable;
+  rows: Record<'passage' | 'turn' | 'session', Float32Array>;
 }
 
+interface Scored<Owner> {
+  owner: Owner;
+  table: PassageTable;
+  scores: Float32Array;
+  /** How much of the query each passage has. */
+  shares: Float32Array;
+  /** How many of its passages were given already. */
+  given: number;
+}
+
+/** The best passage that an index has left. */
 interface Candidate<Owner> extends Match<Owner> {
-  key: string;
+  from: Scored<Owner>;
+  score: number;
+  key: number;
+  second: number;
 }
 
-/** Ranks the passages of many indexes, one index at a time, so that memory does not grow with their number. */
+/** Ranks the passages of many indexes. It takes one at a time, and keeps only numbers about the query's words. */
 export class Ranking<Owner> {
-  private readonly counts: number[];
-  private passages = 0;
-  private readonly byFits = new Map<
-    string,
-    { fits: number[]; candidates: Map<string, Candidate<Owner>>; floor: number }
-  >();
+  private readonly levels = { passage: new Level(), turn: new Level(), session: new Level() };
+  private readonly found: Found<Owner>[] = [];
 
   constructor(
     private readonly sought: Sought[],
     private readonly filter: Filter,
-    private readonly most: number,
-  ) {
-    this.counts = sought.map(() => 0);
-  }
+  ) {}
 
   add(owner: Owner, index: string): void {
-    this.passages += index.length / 120;
-    const lines = new Map<number, number[]>();
-    for (const [i, { pattern, fit }] of this.sought.entries()) {
-      for (const found of index.matchAll(pattern)) {
-        const offset = index.lastIndexOf('\n', found.index) + 1;
-        const value = fit(found[0], index[offset + 1] === 'E');
-        if (!value) continue;
-        const fits = lines.get(offset) ?? this.sought.map(() => 0);
-        if (!fits[i]) this.counts[i] = (this.counts[i] ?? 0) + 1;
-        fits[i] = Math.max(value, fits[i] ?? 0);
-        lines.set(offset, fits);
-      }
+    const table = readTable(index);
+    const { turn, length } = table;
+    const occurrences = findWords(index, table, this.sought, this.filter);
+    const rows = {
+      passage: this.levels.passage.add(
+        turn.map((_, passage) => passage),
+        length,
+        occurrences,
+      ),
+      turn: this.levels.turn.add(turn, length, occurrences),
+      session: this.levels.session.add(new Uint32Array(turn.length), length, occurrences),
+    };
+    if (rows.session.length) this.found.push({ owner, table, rows });
+  }
+
+  private score({ owner, table, rows }: Found<Owner>): Scored<Owner> {
+    const { sought, levels } = this;
+    const size = table.turn.length;
+    const scores = levels.passage.score(rows.passage, size, sought);
+    const turns = levels.turn.score(rows.turn, (table.turn.at(-1) ?? 0) + 1, sought);
+    const [session = 0] = levels.session.score(rows.session, 1, sought);
+    const shares = sharesIn(rows.passage, size, sought);
+    for (let i = 0; i < size; i++) {
+      const own = (scores[i] ?? 0) * (shares[i] ?? 0) * (table.deliberate[i] ? DELIBERATE : 1);
+      scores[i] = own && own + (turns[table.turn[i] ?? 0] ?? 0) + session;
     }
-    for (const [offset, fits] of lines)
-      this.consider(owner, offset, index.slice(offset, index.indexOf('\n', offset)), fits);
+    return { owner, table, scores, shares, given: 0 };
   }
 
-  private consider(owner: Owner, offset: number, line: string, fits: number[]): void {
-    const [flags = '', time, branch, terms = ''] = line.split('\t');
-    const { since, until, branch: wanted = branch } = this.filter;
-    const at = Number(time);
-    if (at < since || at > until || branch !== wanted) return;
-    // A short passage is more about its words, and of equals the later one comes first.
-    const score = (flags[0] === 'D' ? 1.3 : 1) / (1 + Math.min(terms.length, 400) / 1200) + at / 1e18;
-    const group = this.byFits.get(fits.join()) ?? { fits, candidates: new Map<string, Candidate<Owner>>(), floor: 0 };
-    this.byFits.set(fits.join(), group);
-    if (score < group.floor) return;
-    const key = shortHash(terms, 7) + terms.length;
-    if (score > (group.candidates.get(key)?.score ?? 0)) group.candidates.set(key, { owner, offset, at, score, key });
-    const kept = KEPT_ALIKE + this.most;
-    if (group.candidates.size < 2 * kept) return;
-    const best = [...group.candidates.values()].sort((a, b) => b.score - a.score).slice(0, kept);
-    group.candidates = new Map(best.map((candidate) => [candidate.key, candidate]));
-    group.floor = best.at(-1)?.score ?? 0;
-  }
-
-  /** The passages that have enough of the query, the best first. */
-  matches(): Match<Owner>[] {
-    const weights = this.counts.map((found) => Math.log(2 + (this.passages + 10) / (found + 1)));
-    const whole = weights.reduce((sum, weight) => sum + weight, 0);
-    const shareOf = (fits: number[]): number => fits.reduce((sum, fit, i) => sum + fit * (weights[i] ?? 0), 0) / whole;
-    return [...this.byFits.values()]
-      .filter(({ fits }) => shareOf(fits.map(Math.ceil)) >= ENOUGH.ofQuery)
-      .flatMap(({ fits, candidates }) =>
-        [...candidates.values()].map((match) => ({ ...match, score: match.score * shareOf(fits) })),
-      )
-      .sort((a, b) => b.score - a.score);
+  /**
+   * The passages that have any of the words, the best first, and each text once. To spread them over the sessions, one's
+   * second counts for a half, its third for a third, and so on. There is no cut-off under the best score, since the
+   * best is often the person's question itself.
+   */
+  *matches(): Generator<Match<Owner>> {
+    const seen = new Set<number>();
+    const bestOf = (from: Scored<Owner>): Candidate<Owner>[] => {
+      const { owner, table, scores, shares, given } = from;
+      let best = -1;
+      let most = Number.MIN_VALUE;
+      for (let i = 0; i < scores.length; i++) {
+        if ((scores[i] ?? 0) < most || seen.has(table.key[i] ?? 0)) continue;
+        best = i;
+        most = scores[i] ?? 0;
+      }
+      if (best < 0) return [];
+      const [key = 0, second = 0] = [table.key[best], table.second[best]];
+      return [{ owner, passage: best, key, score: most / (given + 1), near: !isMost(shares[best] ?? 0), from, second }];
+    };
+    // The best is last, and of equals the latest, or else the one that was added first.
+    const queue = this.found
+      .splice(0)
+      .reverse()
+      .flatMap((found) => bestOf(this.score(found)))
+      .sort((a, b) => a.score - b.score || a.second - b.second);
+    for (let match = queue.pop(); match; match = queue.pop()) {
+      if (!seen.has(match.key)) {
+        yield match;
+        seen.add(match.key);
+        match.from.given++;
+      }
+      for (const next of bestOf(match.from))
+        queue.splice(queue.findLastIndex(({ score }) => score < next.score) + 1, 0, next);
+    }
   }
 }
-
-export const isNearBest = (score: number, best: number): boolean => score >= best * ENOUGH.ofBest;

@@ -47,8 +47,15 @@ const SHORTEST_STEM = 3;
 
 export const englishStem: Stemmer = english;
 
-/** A word's language is not known, so two words share a stem if they do in any language of their script. */
-export const shareStem = (a: string, b: string): boolean =>
-  (BY_SCRIPT.find(([script]) => script.test(a))?.[1] ?? []).some(
-    (stem) => stem(a).length >= SHORTEST_STEM && fold(stem(a)) === fold(stem(b)),
-  );
+/** Tells which words share a stem with this one. Its language is not known, so any language of its script will do. */
+export function matchStem(word: string): (other: string) => boolean {
+  let stems: [Stemmer, string][] | undefined;
+  return (other) => {
+    stems ??= (BY_SCRIPT.find(([script]) => script.test(word))?.[1] ?? []).map((stem) => [stem, fold(stem(word))]);
+    const plain = fold(other);
+    // Stemming is slow, and changes at most the last letter of what it keeps.
+    return stems.some(
+      ([stem, own]) => own.length >= SHORTEST_STEM && plain.startsWith(own.slice(0, -1)) && fold(stem(other)) === own,
+    );
+  };
+}

@@ -136,7 +136,10 @@ export function eraseEverywhere(project: Project, erased: ErasedText[], dryRun =
   const folders = new Set(paths.map((path) => dirname(path)));
   for (const place of areas) {
     const caches = findFiles(place, ({ text, role }) => role === 'output' || (role === 'cache' && text !== undefined));
-    for (const file of caches) if (!isSessionFile(file) || folders.has(dirname(file.path))) remove(file.path);
+    // A search index also has the session's saved notes, which lie in another folder.
+    const mayHold = (file: FoundFile): boolean =>
+      !isSessionFile(file) || folders.has(dirname(file.path)) || file.name.endsWith('search.txt');
+    for (const { path } of caches.filter(mayHold)) remove(path);
   }
   closeStore(project);
   closeIndex(project);

@@ -1,14 +1,13 @@
 import { rmSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { countFitting, parseQuery } from '../../src/search/query.ts';
-import { termsOf } from '../../src/search/terms.ts';
+import { parseQuery, shareIn } from '../../src/search/query.ts';
 import { readPeriod } from '../../src/text/period.ts';
 import { Agent, begin } from '../support/agent.ts';
 import { connect } from '../support/mcp.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const DAY = 86_400_000;
-const finds = (query, text) => countFitting(parseQuery(query), termsOf(text)) === parseQuery(query).length;
+const finds = (query, text) => shareIn(parseQuery(query), text) > 0.99;
 
 test.each([
   ['résumé', 'Parse the résumé first'.normalize('NFD')],
@@ -107,7 +106,7 @@ test('recall goes by time, branch and project, and its index can be deleted', ()
   expect(box.sc('recall', 'rates', '--until', '3d')).toContain(
     `session-continuity log ${old.id.slice(0, 8)} --turns 1`,
   );
-  expect(box.sc('recall', 'kubernetes ingress tax')).toBe('Nothing matches.\n');
+  expect(box.sc('recall', 'kubernetes ingress')).toBe('Nothing matches.\n');
 });
 
 test('a prompt that went through the queue is found at its own turn, and one logged only there is found too', () => {

@@ -63,7 +63,7 @@ test('deleting or damaging any cache changes no answer, and the layout names eve
     for (const path of files.flatMap((file) => pathsOf(box, file))) fs.rmSync(`${box.dir}/${path}`);
     expect(answers(), files[0].name).toEqual(expected);
   }
-  for (const path of caches.flatMap((file) => pathsOf(box, file)).filter((name) => !name.endsWith('search.txt')))
+  for (const path of caches.flatMap((file) => pathsOf(box, file)))
     fs.truncateSync(`${box.dir}/${path}`, fs.statSync(`${box.dir}/${path}`).size >> 1);
   expect(answers()).toEqual(expected);
 });

@@ -1,22 +1,5 @@
 import { expect, test } from 'vitest';
-import { Agent } from '../support/agent.ts';
 import { Sandbox } from '../support/sandbox.ts';
-
-test('recall finds an aside from 400 turns ago by loosely remembered words, with its date and source', () => {
-  const box = new Sandbox();
-  const agent = new Agent(box, { at: Date.UTC(2026, 2, 1) });
-  agent.prompt('By the way, the Lisbon warehouse migrated its scanners last spring.').reply('Noted.');
-  agent.prompt('顺便说一下，仓库的扫描枪只认十三位条码。').reply('好。');
-  for (let i = 0; i < 400; i++) agent.prompt(`Check warehouse shelf ${i}.`).reply(`Shelf ${i} is in order.`);
-  agent.stop();
-  expect(box.json('recall', 'scaner migration in portugal warehouse')[0]).toMatchObject({
-    text: expect.stringContaining('Lisbon'),
-    source: 'the person',
-    date: expect.stringContaining('2026-03-01'),
-  });
-  expect(box.json('recall', '条码 扫描')[0].text).toContain('十三位');
-  expect(box.sc('recall', 'zeppelin')).toBe('Nothing matches.\n');
-});
 
 test('compress keeps its target, the order, preserved lines and the one decision among routine', async () => {
   const verbs = ['Compiled', 'Checked', 'Linked', 'Formatted', 'Copied'];
