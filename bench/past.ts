@@ -4,11 +4,13 @@ import { ClaudeLog } from '../test/support/claude-log.ts';
 import { bundle, type Sandbox, succeeded } from '../test/support/sandbox.ts';
 import { generateTurns } from './dialogue.ts';
 import { installedBox } from './installed.ts';
+import { placeLog, readLogs } from './logs.ts';
 import { median } from './speed.ts';
 
 const GOALS: Record<string, [number, number, number]> = {
   import: [600, 6000, 200],
-  recall: [12, 50, 200],
+  'recall, two words': [12, 40, 200],
+  'recall, a question': [12, 40, 200],
   'history --since': [8, 15, 100],
   work: [8, 15, 100],
 };
@@ -43,10 +45,16 @@ function withLogs(sessions: number): Sandbox {
   return box;
 }
 
-/** Questions about the past, in a store of many imported sessions. */
-export function benchPast(): void {
+function withCopies(sessions: number, logs: string[]): Sandbox {
+  const box = installedBox();
+  for (let i = 0; i < sessions; i++) placeLog(box, logs[i % logs.length] ?? '');
+  return box;
+}
+
+/** Questions about the past, in a store of many imported sessions: copies of a folder's logs, or else generated ones. */
+export function benchPast(folder: string | undefined): void {
   const rows = [300, 3000].flatMap((sessions, size) => {
-    const box = withLogs(sessions);
+    const box = folder ? withCopies(sessions, readLogs(folder)) : withLogs(sessions);
     const peak = box.path('../peak');
     const hook = box.write(
       '../peak.cjs',
@@ -74,11 +82,14 @@ export function benchPast(): void {
         },
       ];
     };
-    const query = ['recall', 'nightly invoice cache'];
+    // Common words, since a search costs by the passages that have them.
+    const query = ['recall', 'failing test'];
+    const question = ['recall', 'Why did the build fail after we changed how the config file is read?'];
     const results = [
       measure('import', ['import'], 1),
       measure('recall, first run', query, 1),
-      measure('recall', query, 7),
+      measure('recall, two words', query, 7),
+      measure('recall, a question', question, 7),
       measure('history --since', ['history', '--since', 'yesterday'], 7),
       measure('work', ['work'], 7),
     ];

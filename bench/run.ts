@@ -5,14 +5,23 @@ import { ROOT } from '../test/support/sandbox.ts';
 import useScratch from '../test/support/scratch.ts';
 import { benchMemory } from './memory.ts';
 import { benchPast } from './past.ts';
+import { benchQuestions } from './questions.ts';
 import { benchRecall } from './recall.ts';
 import { benchSpeed } from './speed.ts';
 
 const args = process.argv.slice(2);
-const folder = args.includes('recall') ? args.splice(args.indexOf('recall') + 1, 1)[0] : undefined;
-const BENCHES: Record<string, () => void> = {
+
+/** Takes the folder after a benchmark's name out of the arguments. */
+function folderOf(name: string): string | undefined {
+  const next = args.indexOf(name) + 1;
+  const [folder] = next && !((args[next] ?? '') in BENCHES) ? args.splice(next, 1) : [];
   // npm runs scripts from the package's folder, and the person's path starts where they are.
-  recall: () => benchRecall(folder && resolve(process.env.INIT_CWD ?? '.', folder)),
+  return folder && resolve(process.env.INIT_CWD ?? '.', folder);
+}
+
+const BENCHES: Record<string, (folder?: string) => void> = {
+  recall: benchRecall,
+  questions: benchQuestions,
   speed: benchSpeed,
   memory: benchMemory,
   past: benchPast,
@@ -21,13 +30,15 @@ const BENCHES: Record<string, () => void> = {
     execFileSync(process.execPath, vitest, { cwd: ROOT, env: { ...process.env, FAULTS: '10000' }, stdio: 'inherit' });
   },
 };
+const folders = new Map(['recall', 'questions', 'past'].map((name) => [name, folderOf(name)]));
 const unknown = args.find((name) => !(name in BENCHES));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". There are: ${Object.keys(BENCHES).join(', ')}.`);
 
 console.log(`Node ${process.versions.node}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}`);
 const cleanUp = useScratch();
 try {
-  for (const [name, bench] of Object.entries(BENCHES)) if (!args.length || args.includes(name)) bench();
+  for (const [name, bench] of Object.entries(BENCHES))
+    if (!args.length || args.includes(name)) bench(folders.get(name));
 } finally {
   await cleanUp();
 }
