@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import type * as z from 'zod/mini';
 import { orElse, tryCaching } from '../system/files.ts';
 import { parseJson, tryParse } from '../system/json.ts';
@@ -7,8 +8,9 @@ import type { Folder } from './folder.ts';
 const SLACK = 64 * 1024;
 
 /**
- * A cache of records by key: lines of a key, a stamp and JSON. A record counts only under the stamp of what it was made
- * from. Hooks append, and the last line of a key wins, so they need no lock. Only the records that are asked for are parsed.
+ * A cache of records by key: lines of a key, a stamp, a checksum and JSON. A record counts only under the stamp of what it
+ * was made from. Hooks append, and the last line of a key wins, so they need no lock. Only the records that are asked for
+ * are parsed.
  */
 export class IndexFile {
   private readonly lines = new Map<string, string>();
@@ -34,11 +36,13 @@ export class IndexFile {
   get<T>(key: string, stamp: string, schema: z.ZodMiniType<T>): T | undefined {
     const line = this.lines.get(key);
     if (!line?.startsWith(`${key}\t${this.version} ${stamp}`)) return undefined;
-    return tryParse(schema, parseJson(line.slice(line.lastIndexOf('\t'))));
+    const [checksum, json = ''] = line.split('\t').slice(-2);
+    return Number(checksum) === crc32(key + json) ? tryParse(schema, parseJson(json)) : undefined;
   }
 
   set(key: string, stamp: string, record: object): void {
-    const line = `${key}\t${this.version} ${stamp}\t${JSON.stringify(record)}`;
+    const json = JSON.stringify(record);
+    const line = `${key}\t${this.version} ${stamp}\t${crc32(key + json)}\t${json}`;
     if (this.lines.get(key) !== line) this.fresh.add(key);
     this.lines.set(key, line);
   }

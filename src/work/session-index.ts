@@ -29,7 +29,8 @@ export interface Row extends Member {
   size: number;
 }
 
-const Stored = lazySchema(() => z.object({ size: z.number(), members: z.array(Member) }));
+/** A start reads every row. The checksum and the fold's number show that this code wrote it, as for a cached state. */
+const Stored = lazySchema(() => z.custom<{ size: number; members: Member[] }>());
 
 /** Whoever writes a journal updates its row, so a hook looks at the sizes of only this many, the newest. */
 const CHECKED_IN_HOOKS = 4;
