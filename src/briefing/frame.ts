@@ -46,7 +46,7 @@ export function frameOf(input: BriefingInput): string {
   const { state, status: standing, now, drift, unread } = input;
   if (!standing) {
     const told = state.notes.length ? '' : ', so only the person can say what is next';
-    const rest = input.rules.length ? 'Apart from the rules, what' : 'What';
+    const rest = input.rules.length + input.learned.length ? 'Apart from the rules, what' : 'What';
     const opening =
       input.otherWork.length + input.moreWork
         ? 'This session continues none of the open work that is listed below'
@@ -85,7 +85,7 @@ export function footersOf({ command, form, status: standing, footer, state }: Br
   const lines = [
     form === 'short' && standing && !footer && `This is the short form: \`${command} resume\` gives the rest.`,
     footer ??
-      `When a next step or a rule is settled, \`${command} save --next '…'\` (or \`--rule\`) keeps it. A rule that outlasts this work takes \`--scope repo\`, or \`--scope user\` for all projects. The same command has \`decide '…' --why '…'\`, \`recall <words>\` and \`forget <id>\`.`,
+      `When a next step or a rule is settled, \`${command} save --next '…'\` (or \`--rule\`) keeps it. Save a correction that will outlast this task with \`--rule '…' --scope repo\`, and \`forget <id>\` what the person takes back. There are also \`decide '…' --why '…'\` and \`recall <words>\`.`,
     form !== 'short' &&
       state.notes.some(({ source }) => source === 'summary') &&
       `An item from a model's summary may be wrong, and the person's later words override it.${footer ? '' : ' If they do, withdraw it with `forget <id>`, or close a step with `save --done <id>`.'}`,

@@ -1,10 +1,10 @@
 import { activeDecisions } from '../facts/decision.ts';
-import { listLastingRules } from '../facts/lasting-rules.ts';
 import { otherNotes, readSessionFile } from '../facts/session-file.ts';
 import { allDecisions } from '../facts/shared-decisions.ts';
 import { findHost } from '../hosts/registry.ts';
 import type { Session } from '../journal/session.ts';
 import { sessionStatus } from '../journal/status.ts';
+import { gatherRules } from '../learning/gather.ts';
 import { findActiveSpec } from '../specs/active.ts';
 import { type Listing, readCatalogue } from '../specs/catalogue.ts';
 import { specsIn } from '../specs/load.ts';
@@ -30,6 +30,8 @@ export interface BriefingRequest {
   session?: Session;
   /** The session that will read it. */
   readerId?: string;
+  /** The name of the reader's host. */
+  readerHost?: string;
   /** The reader asked for this very session. */
   isNamed?: boolean;
   afterCompaction?: boolean;
@@ -107,6 +109,8 @@ export const bareInput = (state: State, budget: number): BriefingInput => ({
   hostKeeps: findHost(state.source)?.keepsAtCompaction,
   unread: 0,
   rules: [],
+  learned: [],
+  hostNotes: [],
   decisions: [],
   specs: [],
   running: [],
@@ -158,7 +162,7 @@ export function collectBriefingInput(project: Project, request: BriefingRequest)
     moreWork: Math.max(0, open.length - window),
     workTree: workTree === project.root || isHere ? undefined : workTree,
     drift: status && isHere && status !== 'own' && status !== 'running' ? driftSince(project, state) : undefined,
-    rules: listLastingRules(project),
+    ...gatherRules(project, request.readerHost),
     decisions: activeDecisions(allDecisions(project)),
     activeSpec: active && readSpecDetail(project, active),
     specs: byUrgency(specs.filter((spec) => spec !== active)),
@@ -180,6 +184,7 @@ export const briefingInputFor = (
   ...collectBriefingInput(project, {
     session,
     readerId: caller?.id,
+    readerHost: caller?.host.name,
     folder,
     isNamed: session !== undefined && named !== undefined && session.id.startsWith(named),
   }),

@@ -1,4 +1,5 @@
 import type { Decision } from '../facts/decision.ts';
+import type { LearnedRule } from '../facts/learned.ts';
 import type { LastingRule } from '../facts/rules.ts';
 import type { BranchStanding } from '../git/branches.ts';
 import type { Change, Tracking } from '../git/changes.ts';
@@ -78,6 +79,14 @@ export interface OtherWork {
   pullRequests: PullRequest[];
 }
 
+/** What another host's own memory holds about the person. `host` is its title. */
+export interface HostNote {
+  id: string;
+  text: string;
+  at: number;
+  host: string;
+}
+
 /** Everything that a briefing is made from. Gathering it touches the world; rendering it does not. */
 export interface BriefingInput {
   form: 'long' | 'standard' | 'short';
@@ -105,6 +114,8 @@ export interface BriefingInput {
   handoff?: string;
   git?: GitFacts;
   rules: LastingRule[];
+  learned: LearnedRule[];
+  hostNotes: HostNote[];
   decisions: Decision[];
   activeSpec?: SpecDetail;
   specs: SpecSummary[];

@@ -21,10 +21,10 @@ export const KINDS = {
 };
 
 const REACH = { work: 'this work', repo: 'this repository', user: 'all projects' };
-const LIFTED = '; a later summary says that it no longer holds';
+export const LIFTED = '; a later summary says that it no longer holds';
 
-export const ruleLine = ({ id, text, scope, at, isLifted }: SavedRule, limit: number): string =>
-  `[${id}] ${inline(text, limit)} (saved for ${REACH[scope]}, ${formatDate(at)}${isLifted ? LIFTED : ''})`;
+export const ruleLine = ({ id, text, scope, at, isLifted, byModel }: SavedRule, limit: number): string =>
+  `[${id}] ${inline(text, limit)} (saved ${byModel ? 'by a model ' : ''}for ${REACH[scope]}, ${formatDate(at)}${isLifted ? LIFTED : ''})`;
 
 /** Who a note is from. Its date shows only where it differs from `today`'s. */
 export function originOf(note: Note, today: number, detail = ''): string {

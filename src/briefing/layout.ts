@@ -3,6 +3,7 @@ import { type Conversation, renderConversation } from './conversation/section.ts
 import type { Speech } from './conversation/speeches.ts';
 import { filesSection } from './files.ts';
 import type { BriefingInput } from './input.ts';
+import { learnedSection } from './learned.ts';
 import {
   choicesSection,
   decisionsSection,
@@ -33,6 +34,7 @@ interface Row {
 /** The sections in the order in which they are printed. */
 const ROWS: Row[] = [
   { section: lastingRulesSection, rank: 1, share: 0.25, short: 1 },
+  { section: learnedSection, rank: 1, share: 0.25, short: 1 },
   { section: decisionsSection, rank: 2, share: 0.15, short: 0.25 },
   { section: rulesSection, rank: 2, share: 0.2, short: 0.2 },
   { section: goalSection, rank: 1, share: 0.1, short: 0.2 },
@@ -78,9 +80,14 @@ function addedLines(fuller: string, shorter: string): string {
 
 /**
  * Lays out one input in any room. Each section gets its share, then the conversation the rest, then the sections what is
- * left. Given a `first` part, it lays out only what adds to that.
+ * left. Given a `first` part, it lays out only what adds to that. `onTop` is the room that was added for the rules, of
+ * which the others get no share.
  */
-export function layouts(input: BriefingInput, speeches: Speech[]): (room: number, first?: Layout) => Layout {
+export function layouts(
+  input: BriefingInput,
+  speeches: Speech[],
+  onTop: number,
+): (room: number, first?: Layout) => Layout {
   const { measure, form } = input;
   const rows = ROWS.map(({ section, rank, share, short }) => {
     const part = form === 'short' ? short : share;
@@ -101,8 +108,9 @@ export function layouts(input: BriefingInput, speeches: Speech[]): (room: number
       cell.text = shrink(limit, measure, limit, (size) => addedLines(write(size), cell.had));
       left -= sizeOf(cell.text);
     };
-    const reserve = Math.min(spoken, Math.max(room * CONVERSATION_SHARE, LEAST_SHARE));
-    for (const cell of byRank) place(cell, Math.min(Math.max(cell.share * room, LEAST_SHARE), left - reserve), '');
+    const reserve = Math.min(spoken, Math.max((room - onTop) * CONVERSATION_SHARE, LEAST_SHARE));
+    const shareOf = ({ share }: (typeof cells)[number]): number => (share < 1 ? share * (room - onTop) : room);
+    for (const cell of byRank) place(cell, Math.min(Math.max(shareOf(cell), LEAST_SHARE), left - reserve), '');
     const conversation = renderConversation(input, speeches, left - SEPARATOR.length, first?.conversation.quotes);
     left -= sizeOf(conversation.text);
     for (const cell of byRank) place(cell, room, conversation.text);

@@ -21,8 +21,10 @@ export function visibleState(input: BriefingInput): State {
   const state = { ...withoutObsoleteNotes(stored), tasks: stored.tasks.map((task) => ({ ...task })) };
   if (summary) noteObsolete(state, summary.block, now);
   const inSummary = new Set(parseBlock(summary?.block ?? '').map(({ text }) => itemKey(text)));
-  const isShown = ({ source, kind, text }: Note): boolean => {
+  const isShown = (note: Note): boolean => {
+    const { source, kind, text } = note;
     if (source !== 'summary') return true;
+    if (repeatsRule(note, input.learned)) return false;
     // The fresh summary, which the host has not logged yet, has the current steps.
     if (kind === 'next' || kind === 'blocker') return !afterCompaction;
     if (kind === 'decision' && decisions.some(({ decision }) => itemKey(decision) === itemKey(text))) return false;

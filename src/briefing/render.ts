@@ -7,12 +7,13 @@ import { listSpeeches, type Speech } from './conversation/speeches.ts';
 import { footersOf, frameOf } from './frame.ts';
 import type { BriefingInput } from './input.ts';
 import { layouts, partsOf, SEPARATOR } from './layout.ts';
+import { learnedSection } from './learned.ts';
 import { decisionsSection, lastingRulesSection, visibleState } from './notes.ts';
 import { shrink } from './section.ts';
 
 /** The most that a form takes. A hook carries 10,000, so each part of a long briefing is of the standard size at most. */
 const SIZES = { long: Number.POSITIVE_INFINITY, standard: 9500, short: 1490 };
-/** The lasting rules come on top of the short form's size. */
+/** The saved rules come on top of the short form's size with this much, and the learned ones with all of theirs. */
 const RULES_IN_SHORT = 2000;
 /** The full footer is given only where it leaves this much for the rest. */
 const LEAST_BODY = 800;
@@ -33,7 +34,7 @@ const joined = (parts: string[]): string => parts.filter(Boolean).join(SEPARATOR
 function renderTopic(input: BriefingInput, handoff: string, budget: number, footer: string): string {
   const decisions = input.decisions.filter(({ decision }) => !handoff.includes(inline(decision)));
   const pinned = decisionsSection({ ...input, decisions })(budget * 0.2, '');
-  const rules = lastingRulesSection(input)(budget * 0.25, '');
+  const rules = joined([lastingRulesSection, learnedSection].map((section) => section(input)(budget * 0.25, '')));
   return shrink(budget, input.measure, budget, (limit) => joined([rules, clip(handoff.trim(), limit), pinned, footer]));
 }
 
@@ -42,7 +43,7 @@ function writerFor(given: BriefingInput): (budget: number) => Composed & { secon
   const input = { ...given, state: visibleState(given) };
   const { measure, handoff } = input;
   const speeches = listSpeeches(input);
-  const layOut = layouts(input, speeches);
+  const layOut = layouts(input, speeches, input.form === 'short' ? Math.max(0, sizeOf(input) - SIZES.short) : 0);
   return (budget) => {
     const footer = footersOf(input).find((text) => measure(text) <= Math.max(budget - LEAST_BODY, budget / 4)) ?? '';
     if (handoff) return { text: renderTopic(input, handoff, budget, footer), speeches, quotes: new Map() };
@@ -57,8 +58,11 @@ function writerFor(given: BriefingInput): (budget: number) => Composed & { secon
 }
 
 function sizeOf(input: BriefingInput): number {
-  const rules = input.form === 'short' ? input.measure(lastingRulesSection(input)(RULES_IN_SHORT, '')) : 0;
-  return Math.min(input.budget, SIZES[input.form] + rules);
+  const rules =
+    input.form === 'short'
+      ? [lastingRulesSection(input)(RULES_IN_SHORT, ''), learnedSection(input)(input.budget, '')]
+      : [];
+  return Math.min(input.budget, SIZES[input.form] + input.measure(joined(rules)));
 }
 
 /** The briefing as one text, for a command or a tool to print. Pure and deterministic. */

@@ -27,6 +27,8 @@ async function readStdin(streams: Streams): Promise<string> {
 }
 
 function ask({ stdin, stderr }: Streams, question: string, byDefault: boolean): Promise<boolean> {
+  // The input may have ended at an earlier question.
+  if (stdin.readableEnded) return Promise.resolve(false);
   const terminal = createInterface({ input: stdin, output: stderr });
   return new Promise((resolve) => {
     terminal.once('close', () => resolve(false));

@@ -1,6 +1,7 @@
+import { listLearnedRules } from '../facts/learned.ts';
 import { FACTS } from '../facts/log.ts';
 import type { Project } from '../store/project.ts';
-import { openStore } from '../store/store.ts';
+import { factLog, openStore } from '../store/store.ts';
 import { listFolder } from '../system/files.ts';
 import { count } from '../text/clip.ts';
 import { clearSession, clearWorkTree } from '../work/clearing.ts';
@@ -33,12 +34,16 @@ export const clearCommand = defineCommand({
     const lasting = "pinned decisions and the repository's rules";
     const session = named === undefined ? undefined : namedSession(context, named, 'read');
     const what = session ? `session ${session.id}` : `the session history${all ? `, ${lasting}` : ''}`;
-    if (!yes) await terminal.confirm(`Drop ${what} of ${project.root}?`, 'nothing was removed');
+    const countLearned = (): number => listLearnedRules(factLog(project)).length;
+    const learned = countLearned();
+    const also = learned ? ', and the rules that were learned only there' : '';
+    if (!yes) await terminal.confirm(`Drop ${what} of ${project.root}${also}?`, 'nothing was removed');
     if (session) clearSession(project, session);
     const data = { sessions: session ? 1 : clearWorkTree(project, all) };
+    const lost = learned - countLearned();
     return {
       data,
-      text: `Dropped ${count(data.sessions, 'session')}${all ? `, the ${lasting}` : `; ${lasting} stay`}.`,
+      text: `Dropped ${count(data.sessions, 'session')}${lost ? ` and ${count(lost, 'learned rule')}` : ''}${all ? `, the ${lasting}` : `; ${lasting} stay`}.`,
     };
   },
 });

@@ -1,21 +1,16 @@
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { applyAnswer } from '../briefing/curator/answer.ts';
 import type { Curation } from '../briefing/curator/curation.ts';
 import { isCallDue } from '../briefing/curator/due.ts';
 import { listUnread } from '../briefing/curator/lines.ts';
+import { chooseModel, type Model } from '../briefing/curator/model.ts';
 import { buildRequest } from '../briefing/curator/request.ts';
 import { bareInput } from '../briefing/gather.ts';
 import type { BriefingInput } from '../briefing/input.ts';
 import { Failure } from '../errors.ts';
-import { askProgram } from '../hosts/client.ts';
-import { findHost } from '../hosts/registry.ts';
 import { openSession } from '../journal/open.ts';
 import type { Session } from '../journal/session.ts';
 import { recordCall, withCuratorLock } from '../store/curator-calls.ts';
 import { Project } from '../store/project.ts';
-import { remove } from '../system/files.ts';
 import { memo } from '../text/memo.ts';
 import { inline } from '../text/plain.ts';
 import type { CommandContext } from '../work/caller.ts';
@@ -42,59 +37,41 @@ export interface Curated extends Briefing {
   failed: boolean;
 }
 
-interface Model {
-  ask(prompt: string, emptyFolder: string): Promise<string>;
+interface Curator extends Model {
   /** Whether it may see the text of this session. */
   maySend(session: string): boolean;
 }
 
-function chooseModel({ project, latest: state }: Session, shell: string | undefined): Model {
-  const { curator } = project.settings;
-  const command = shell === undefined ? curator : throughShell(shell);
-  // A command that is typed here and now is run here, so that its relative paths hold.
-  if (Array.isArray(command))
-    return {
-      ask: (prompt, folder) => askProgram(command, prompt, shell === undefined ? folder : process.cwd(), true),
-      maySend: () => true,
-    };
-  const host = findHost(state.source);
-  if (!host?.askCheaply)
+function chooseCurator({ project, latest: state }: Session, shell: string | undefined): Curator {
+  const model = chooseModel(project, state.source, shell);
+  if (!model)
     throw new Failure(
       'Only a Claude Code or Codex session can be curated by its own host. Give --with, or set "curator" to a command.',
     );
-  const isSameHost = memo(200, (id: string) => id === state.id || openIndex(project).find(id)?.source === host.name);
-  return { ask: host.askCheaply, maySend: isSameHost };
+  const { host } = model;
+  const maySend = memo(200, (id: string) => !host || id === state.id || openIndex(project).find(id)?.source === host);
+  return { ...model, maySend };
 }
-
-const throughShell = (line: string): string[] =>
-  process.platform === 'win32' ? ['cmd', '/c', line] : ['/bin/sh', '-c', line];
 
 type Outcome = Pick<Curated, 'sent' | 'problem' | 'failed'> & { curation?: Curation };
 
-/** One call. The record is untrusted, so the model runs in an empty folder. */
-async function consult(model: Model, input: BriefingInput, onCall?: (sent: number) => void): Promise<Outcome> {
+/** One call. */
+async function consult(model: Curator, input: BriefingInput, onCall?: (sent: number) => void): Promise<Outcome> {
   const request = buildRequest(input, model.maySend);
   if (!request) return { sent: 0, problem: null, failed: false };
   const sent = request.text.length;
   onCall?.(sent);
-  const folder = mkdtempSync(join(tmpdir(), 'session-continuity-'));
   try {
-    const curation = applyAnswer(
-      input.state.curation,
-      request,
-      (await model.ask(request.text, folder)).slice(-100_000),
-    );
+    const curation = applyAnswer(input.state.curation, request, (await model.ask(request.text)).slice(-100_000));
     return { sent, curation, problem: curation ? null : 'The answer pointed at nothing in the record.', failed: false };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return { sent, problem: error.message, failed: true };
-  } finally {
-    remove(folder);
   }
 }
 
 /** Calls the model for a stored session, notes the call, and journals its picks. Only for the holder of the lock. */
-async function curateSession(session: Session, model: Model, budget?: number): Promise<Outcome> {
+async function curateSession(session: Session, model: Curator, budget?: number): Promise<Outcome> {
   const { project, id } = session;
   const input = bareInput(workState(project, session), budget ?? project.settings.budget);
   const call = { at: Date.now(), session: id, until: listUnread(input).at(-1)?.message.at ?? 0 };
@@ -116,13 +93,13 @@ export async function curate(context: CommandContext, options: CurateOptions): P
   if (options.transcript !== undefined) {
     const logged = readGivenLog(context, options.transcript);
     const input = bareInput(logged.state, options.budget ?? context.project.settings.budget);
-    const { curation, ...outcome } = await consult(chooseModel(logged.session, options.with), input);
+    const { curation, ...outcome } = await consult(chooseCurator(logged.session, options.with), input);
     return { ...briefGivenLog(context, { ...logged, state: { ...logged.state, curation } }, options), ...outcome };
   }
   const found = resolveSession(context, 'read');
   const session = found && openSession(found.project, found.id, 'write');
   if (!session?.isStored) throw new Failure(`There is no session to curate in ${context.project.root}.`);
-  const model = chooseModel(session, options.with);
+  const model = chooseCurator(session, options.with);
   let outcome: Outcome = {
     sent: 0,
     problem: 'The curator is running already. Try again in two minutes.',
@@ -139,7 +116,7 @@ export async function curate(context: CommandContext, options: CurateOptions): P
 export async function curateIfDue(context: CommandContext, least: number): Promise<void> {
   await withCuratorLock(async () => {
     const session = resolveSession(context, 'write');
-    if (session && isCallDue(session, least)) await curateSession(session, chooseModel(session, undefined));
+    if (session && isCallDue(session, least)) await curateSession(session, chooseCurator(session, undefined));
   });
 }
 

@@ -134,14 +134,14 @@ function checkLog(): Check {
 }
 
 function checkCurator({ settings }: Project): Check[] {
-  if (!settings.curator) return [];
+  if (!settings.curator && !settings.learn) return [];
   const last = listCalls().at(-1);
   if (!last?.problem) return [passed('curator', `on; ${count(callsToday().length, 'call')} in the last 24 hours`)];
   return [
     failed(
       'curator',
       `its last call, at ${formatMinute(last.at)}, changed nothing: ${last.problem}`,
-      '`session-continuity curate` tries again now.',
+      `\`session-continuity ${last.session === 'learn' ? 'learn' : 'curate'}\` tries again now.`,
     ),
   ];
 }

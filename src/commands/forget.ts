@@ -13,7 +13,7 @@ import {
   shownFacts,
 } from '../facts/forgetting.ts';
 import { itemId, itemKey, withId } from '../facts/ids.ts';
-import { listLastingRules } from '../facts/lasting-rules.ts';
+import { listLearnedRules } from '../facts/learned.ts';
 import { decisionFacts, pinnedDecisions } from '../facts/pinned.ts';
 import { readSessionFile } from '../facts/session-file.ts';
 import { refreshSessionFile } from '../facts/session-md.ts';
@@ -21,12 +21,14 @@ import { allDecisions } from '../facts/shared-decisions.ts';
 import type { IsWithdrawn } from '../facts/withdrawals.ts';
 import { idAsText, withdrawalHash } from '../facts/withdrawals.ts';
 import { readTurns } from '../journal/turns.ts';
+import { gatherRules } from '../learning/gather.ts';
+import { matchUnfounded } from '../learning/unfounded.ts';
 import { describeErased } from '../redact/erased.ts';
 import { eachSyncedSession, sessionEntries } from '../search/entries.ts';
 import { passagesIn } from '../search/passages.ts';
 import { eraseEverywhere } from '../store/erasing.ts';
 import type { Project } from '../store/project.ts';
-import { factLog, openStore } from '../store/store.ts';
+import { factLog, openStore, readWithdrawals } from '../store/store.ts';
 import { count } from '../text/clip.ts';
 import { inline, plain } from '../text/plain.ts';
 import { splitSentences } from '../text/sentences.ts';
@@ -48,7 +50,9 @@ function findByIds(context: CommandContext, ids: string[]): Map<string, string> 
       if (text !== undefined) found.set(id, text);
     }
   };
-  lookIn([...listLastingRules(project), ...state.notes, ...openTasks(state).map(({ text }) => ({ text }))]);
+  const { rules, hostNotes } = gatherRules(project);
+  const picked = state.curation?.picks.flatMap(({ quotes }) => quotes) ?? [];
+  lookIn([...rules, ...hostNotes, ...picked, ...state.notes, ...openTasks(state).map(({ text }) => ({ text }))]);
   lookIn(shownFacts(project));
   for (const { id, decision } of activeDecisions(allDecisions(project))) if (ids.includes(id)) found.set(id, decision);
   // The page names a message by its session too, since ids are short and a repository may have a million passages.
@@ -122,17 +126,27 @@ export function forget(context: CommandContext, args: string[], dryRun = false):
     !isWithdrawnDecision(decision) && !picked.some(({ id }) => id === decision.id);
   const parts = pickParts(pinnedDecisions(project).filter(stays), hasWords);
   const namedHashes = new Set(byId?.flatMap(({ text }) => hashesOf(text)));
-  const said = findSaid(project, eachSyncedSession(context), (text) =>
-    byId ? namedHashes.has(withdrawalHash(text)) : hasWords(text),
-  );
+  const isMeant = (text: string): boolean => (byId ? namedHashes.has(withdrawalHash(text)) : hasWords(text));
+  const said = findSaid(project, eachSyncedSession(context), isMeant);
   // A pinned decision has an id of its own, so a note in the same words is another item.
   const named = byId?.filter(({ id }) => !picked.some((decision) => decision.id === id)) ?? [];
   const facts = shownFacts(project).filter(
     ({ text }) => hasWords(text) || named.some((item) => itemKey(item.text) === itemKey(text)),
   );
 
+  // A learned rule loses the quotes that are withdrawn, and goes with the last of them.
+  const wasWithdrawn = readWithdrawals(project);
+  const isUnfounded = matchUnfounded(project, (text, saying) => wasWithdrawn(text, saying) || isMeant(text));
+  const learned = listLearnedRules(factLog(project));
+  const quoting = learned
+    .flatMap(({ tellings }) => tellings)
+    .filter((each) => isMeant(each.told.quote) || (each.told.in in said.turns && isUnfounded(each)));
+  const baseless = learned.filter(({ tellings }) => tellings.every((each) => quoting.includes(each)));
+
   const texts = [
     ...facts,
+    ...baseless,
+    ...gatherRules(project).hostNotes.filter(({ text }) => hasWords(text)),
     ...unsaved.filter(({ text }) => hasWords(text)),
     ...said.texts.map((text) => ({ text })),
     ...parts,
@@ -156,7 +170,7 @@ export function forget(context: CommandContext, args: string[], dryRun = false):
     project,
     retraction(
       'forgotten',
-      [...facts, ...pinned].map(({ key }) => key),
+      [...facts, ...pinned, ...quoting].map(({ key }) => key),
       { hashes, turns: said.turns },
     ),
   );

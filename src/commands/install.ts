@@ -15,14 +15,15 @@ import {
 } from '../install/registration.ts';
 import { skillIn } from '../install/shared-skills.ts';
 import { addStatusLine } from '../install/status-line.ts';
+import { isOn, setSwitches } from '../install/user-settings.ts';
 import { encode } from '../store/format.ts';
 import { isNoProject, type Project, staysInside } from '../store/project.ts';
-import { readSettings, userSettingsPath } from '../store/settings.ts';
 import { readBytes, readExact, realPath, tryLstat } from '../system/files.ts';
 import { userFolder } from '../system/user-folders.ts';
 import type { Report, Terminal } from './define.ts';
 import { defineCommand } from './define.ts';
 import { adviseImport, offerImport } from './install-import.ts';
+import { adviseLearning, offerLearning } from './offer-learning.ts';
 import { flag, someOf } from './options.ts';
 
 export { CLIENTS };
@@ -36,6 +37,7 @@ export interface InstallOptions {
   project?: string;
   dryRun?: boolean;
   curator?: boolean;
+  learn?: boolean;
   statusline?: boolean;
 }
 
@@ -50,21 +52,15 @@ function finish(changes: Changes, advice: string[], dryRun = false): InstallRepo
   return { dryRun, changes: changes.said, advice };
 }
 
-/** Turns the curator on if that is asked for, and otherwise mentions it. A command that is set stays. */
-function setUpCurator(changes: Changes, isWanted = false): string[] {
-  const file = userSettingsPath();
-  if (readSettings([file], () => undefined).curator) return [];
-  if (!isWanted)
-    return [
-      'For better briefings, `install --curator` lets a cheap model choose the quotes. It uses a little of your quota.',
-    ];
-  const json = openSettings({ file, isLax: true }, readExact(file));
-  const present = json.at(['curator']);
-  if (present) json.replace(present, 'true');
-  else json.append([], true, 'curator');
-  changes.write(file, json.text);
-  changes.said.push(`turned the curator on in ${file}`);
-  return [];
+/** Turns on what is asked for, and mentions the curator while it is off. A command that is set stays. */
+function setUpModels(changes: Changes, options: InstallOptions): string[] {
+  const wanted = (['curator', 'learn'] as const).filter((key) => options[key] && !isOn(key));
+  setSwitches(changes, wanted, true);
+  return options.curator || isOn('curator')
+    ? []
+    : [
+        'For better briefings, `install --curator` lets a cheap model choose the quotes. It uses a little of your quota.',
+      ];
 }
 
 function refuseEscape(project: string | undefined, paths: (string | undefined)[]): void {
@@ -108,7 +104,7 @@ function refuseStatusLine(clients: string[], project: string | undefined): void 
 
 /** Copies the program and registers it with each client. A second run changes nothing. `source` is the package's folder. */
 export function install(source: string, options: InstallOptions): InstallReport {
-  const { project, dryRun, curator, statusline } = options;
+  const { project, dryRun, statusline } = options;
   const changes = new Changes();
   const { registrations, folders } = readInstallManifest();
   const installed = registrations.filter((known) => !known.project).map(({ client }) => client);
@@ -146,7 +142,7 @@ export function install(source: string, options: InstallOptions): InstallReport 
       );
     if (setup.advice) advice.push(setup.advice);
   }
-  advice.push(...linkCommands(changes), ...setUpCurator(changes, curator));
+  advice.push(...linkCommands(changes), ...setUpModels(changes, options));
   const made = changes.newFolders.filter((folder) => !folder.startsWith(`${userFolder()}/`));
   changes.write(manifestPath(), `${encode({ registrations, folders: [...new Set([...folders, ...made])] })}\n`, 0o600);
   return finish(changes, advice, dryRun);
@@ -219,7 +215,7 @@ function reportOf(data: InstallReport, done: string): Report {
 
 /** What follows an install is asked on a terminal, and elsewhere only mentioned. */
 async function makeOffers(project: Project, terminal: Terminal, options: InstallOptions): Promise<string[]> {
-  return offerImport(project, terminal, !options.project);
+  return [...(await offerImport(project, terminal, !options.project)), ...(await offerLearning(terminal))];
 }
 
 export const installCommand = defineCommand({
@@ -230,6 +226,7 @@ export const installCommand = defineCommand({
     host: someOf([...CLIENTS, ALL], HOSTS[0].name),
     ...PLACE_OPTIONS,
     curator: flag('also let a cheap model choose the quotes, on your quota'),
+    learn: flag('also let a cheap model learn what you keep having to say, on your quota'),
     statusline: flag("also show the work, its next step and the context in Claude Code's status line"),
   },
   run({ packageFolder, context, terminal, options: { host = [], project, ...rest } }) {
@@ -239,7 +236,7 @@ export const installCommand = defineCommand({
       reportOf({ ...report, advice: [...report.advice, ...advice] }, 'Installed session-continuity:');
     return terminal.isInteractive && !options.dryRun
       ? makeOffers(context.project, terminal, options).then(endWith)
-      : endWith(adviseImport(context.project));
+      : endWith([...adviseImport(context.project), ...(options.learn ? [] : adviseLearning())]);
   },
 });
 

@@ -4,6 +4,7 @@ import { Failure } from '../errors.ts';
 import type { Scope } from '../facts/fact.ts';
 import { SCOPES } from '../facts/fact.ts';
 import { itemId, itemKey, withId } from '../facts/ids.ts';
+import { listLearnedRules } from '../facts/learned.ts';
 import { isOpenItem } from '../facts/notes.ts';
 import { closeNotes, saveNotes } from '../facts/saving.ts';
 import { readSessionFile } from '../facts/session-file.ts';
@@ -11,6 +12,7 @@ import { refreshSessionFile } from '../facts/session-md.ts';
 import { readReview } from '../handoff/review.ts';
 import type { Item, Note } from '../journal/records.ts';
 import type { Session } from '../journal/session.ts';
+import { factLog } from '../store/store.ts';
 import { shortId } from '../text/clip.ts';
 import { findOne } from '../text/find.ts';
 import { inline } from '../text/plain.ts';
@@ -133,9 +135,15 @@ export function sessionToSave(context: CommandContext, { items, done = [] }: Sav
 export const save = (context: CommandContext, input: SaveInput): SaveResult =>
   saveInto(sessionToSave(context, input), input);
 
-/** A rule that is saved at a shell while no work is open has no work to belong to, so it is the repository's. */
+/**
+ * A rule that is saved at a shell while no work is open has no work to belong to, so it is the repository's. So is a
+ * learned one, which keeps its reach when it is saved.
+ */
 function usualScope(context: CommandContext, { items }: SaveInput): Scope {
-  if (context.caller || context.named || !items.some(({ kind }) => kind === 'rule')) return 'work';
+  const rules = items.filter(({ kind }) => kind === 'rule').map(({ text }) => itemKey(text));
+  const learned = rules.length ? listLearnedRules(factLog(context.project)).map(({ text }) => itemKey(text)) : [];
+  if (rules.length && rules.every((rule) => learned.includes(rule))) return 'repo';
+  if (context.caller || context.named || !rules.length) return 'work';
   const session = resolveSession(context, 'write');
   const piece = session && pieceOf(session);
   return piece && isOpen(piece) ? 'work' : 'repo';

@@ -22,6 +22,7 @@ import { defineCommand } from './define.ts';
 import { gauge, specProgress } from './gauge.ts';
 import { measureContext } from './handoff/context.ts';
 import { type HistoryEntry, toHistoryEntry } from './history.ts';
+import { listRules } from './rules.ts';
 import { listSpecs } from './spec/edit.ts';
 
 export interface Status {
@@ -33,7 +34,7 @@ export interface Status {
   next: string[];
   blockers: string[];
   rules: string[];
-  /** Those saved for the repository, or for all projects. */
+  /** Those for the repository, learned ones included, or for all projects. */
   lastingRules: string[];
   failing: string[];
   specs: SpecSummary[];
@@ -69,7 +70,8 @@ export function status(context: CommandContext): Status {
       project.warn(`SESSION.md still shows other work: ${messageOf(error)}`);
     }
   }
-  const { state, rules, decisions, running, name, git } = briefingInputFor(context, session);
+  const { state, decisions, running, name, git } = briefingInputFor(context, session);
+  const rules = listRules(context, state);
   const standing = git?.isItsBranch ? git.standing : git?.left?.standing;
   const calls = callsToday();
   const characters = calls.reduce((sum, call) => sum + call.characters, 0);
@@ -80,8 +82,8 @@ export function status(context: CommandContext): Status {
     work: name ? { name, standing: (standing && standingText(standing, state.pullRequests)) || null } : null,
     next: listNextSteps(state),
     blockers: noteTexts(state, 'blocker'),
-    rules: noteTexts(state, 'rule'),
-    lastingRules: rules.map(({ text }) => text),
+    rules: rules.filter(({ scope }) => scope === 'work').map(({ text }) => text),
+    lastingRules: rules.filter(({ scope }) => scope !== 'work').map(({ text }) => text),
     failing: state.failures.map(({ command }) => command),
     specs: listSpecs(context, false),
     decisions: decisions.length,

@@ -16,6 +16,7 @@ import { validateCommand } from './handoff/validate.ts';
 import { historyCommand } from './history.ts';
 import { importCommand } from './import.ts';
 import { installCommand, uninstallCommand } from './install.ts';
+import { learnCommand } from './learn.ts';
 import { logCommand } from './log.ts';
 import { narrateCommand } from './narrate.ts';
 import { projectsCommand } from './projects.ts';
@@ -54,6 +55,7 @@ export const COMMANDS: Record<string, (Command | CommandFamily)[]> = {
     diffCommand,
     projectsCommand,
     importCommand,
+    learnCommand,
     curateCommand,
     narrateCommand,
     decisionsCommand,

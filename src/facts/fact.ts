@@ -18,14 +18,21 @@ const common = {
   machine: maybeText,
 };
 
-/** Something that was saved on purpose: a rule, a step, a note or a pinned decision. */
+/** The person's words behind a learned rule, with the session that they were said `in`, and when. */
+const Told = lazySchema(() => z.object({ quote: z.string(), in: z.string(), turn: z.number(), at: Time }));
+export type Told = z.infer<typeof Told>;
+
+/** Something that was saved on purpose: a rule, a step, a note or a pinned decision. Or one telling of a learned rule. */
 export const Fact = lazySchema(() =>
   z.object({
     ...common,
     kind: ItemKind,
     text: z.string(),
     scope: z.enum(SCOPES),
-    source: z.enum(['saved', 'hand', 'target']),
+    source: z.enum(['saved', 'hand', 'target', 'learned']),
+    /** A model saved this lasting rule. */
+    byModel: z.optional(z.boolean()),
+    told: z.optional(Told),
     /** The piece that its session had joined, which still links the two when the journal is lost. A pinned decision names the piece that it was made in. */
     work: maybeText,
     branch: maybeText,
@@ -49,7 +56,7 @@ export type Fact = z.infer<typeof Fact>;
 export const Retraction = lazySchema(() =>
   z.object({
     ...common,
-    reason: z.enum(['done', 'forgotten', 'erased', 'cleared', 'closed', 'recovered', 'undone']),
+    reason: z.enum(['done', 'forgotten', 'erased', 'cleared', 'closed', 'recovered', 'undone', 'reversed', 'read']),
     /** Keys of facts or of a retraction, and ids of items or of sessions. */
     of: z.array(z.string()),
     /** Hashes of withdrawn sentences, so that no copy of them is made. */
@@ -62,6 +69,8 @@ export const Retraction = lazySchema(() =>
     logs: z.optional(z.record(z.string(), z.number())),
     /** The time of a cleared session's first message, by which a fork of it is known. */
     began: z.optional(Time),
+    /** For each session, the time of the last message that `learn` has read. */
+    until: z.optional(z.record(z.string(), Time)),
     /** It is about copies of another machine's sessions, so it is never pushed. */
     isLocal: z.optional(z.boolean()),
   }),
@@ -91,11 +100,12 @@ export const retraction = (reason: Retraction['reason'], of: string[], more?: Pa
 /** An entry with all its text, and nothing else, passed through `map`. */
 export function mapEntryText(entry: Entry, map: (text: string) => string): Entry {
   if (!isFact(entry)) return { ...entry, text: entry.text && map(entry.text) };
-  const { text, branch, pinned } = entry;
+  const { text, branch, pinned, told } = entry;
   return {
     ...entry,
     text: map(text),
     branch: branch && map(branch),
+    told: told && { ...told, quote: map(told.quote) },
     pinned: pinned && {
       ...pinned,
       rationale: map(pinned.rationale),

@@ -1,18 +1,14 @@
-import { Folder } from '../store/folder.ts';
 import type { Project } from '../store/project.ts';
 import { openStore } from '../store/store.ts';
-import { userFolder } from '../system/user-folders.ts';
 import type { Scope } from './fact.ts';
 import { type Fact, newKey } from './fact.ts';
 import { itemId, itemKey } from './ids.ts';
-import type { FactLog } from './log.ts';
+import { type FactLog, TELLING } from './log.ts';
 import type { LastingRule } from './rules.ts';
 
-const TOLD = 'rules-told';
-
-/** A log's rules of one scope, retracted ones included. */
+/** A log's saved rules of one scope, retracted ones included. Stop asks, so learned ones are not even parsed. */
 export const ruleFacts = (log: FactLog, scope: LastingRule['scope']): Fact[] =>
-  log.facts(`"scope":"${scope}"`).filter(({ kind }) => kind === 'rule');
+  log.facts(`"scope":"${scope}"`, TELLING).filter(({ kind }) => kind === 'rule');
 
 function standingRules(log: FactLog, scope: LastingRule['scope']): LastingRule[] {
   const facts = ruleFacts(log, scope)
@@ -21,7 +17,11 @@ function standingRules(log: FactLog, scope: LastingRule['scope']): LastingRule[]
     .reverse();
   const latest = new Map<string, Fact>();
   for (const fact of facts) if (!latest.has(itemKey(fact.text))) latest.set(itemKey(fact.text), fact);
-  return [...latest.values()].reverse().map(({ text, at }) => ({ id: itemId(text), text, scope, at }));
+  const isPersons = (text: string): boolean =>
+    facts.some((fact) => !fact.byModel && itemKey(fact.text) === itemKey(text));
+  return [...latest.values()]
+    .reverse()
+    .map(({ text, at, byModel }) => ({ id: itemId(text), text, scope, at, byModel: byModel && !isPersons(text) }));
 }
 
 /** The user's rules and then the repository's, oldest first. One that is in both is given as the user's. */
@@ -37,18 +37,15 @@ export function addLastingRules(project: Project, rules: LastingRule[]): void {
   const factsOf = (wanted: Scope): Fact[] =>
     rules
       .filter(({ scope }) => scope === wanted)
-      .map(({ text, scope, at }) => ({ key: newKey(), at, kind: 'rule', text, scope, source: 'saved' }));
+      .map(({ text, scope, at, byModel }) => ({
+        key: newKey(),
+        at,
+        kind: 'rule',
+        text,
+        scope,
+        source: 'saved',
+        byModel,
+      }));
   facts.add(factsOf('repo'));
   userFacts.add(factsOf('user'));
-}
-
-/** The user's rules that no start has told the person of. Asking counts as telling. */
-export function takeNewUserRules(project: Project): LastingRule[] {
-  const user = new Folder(userFolder());
-  const rules = standingRules(openStore(project).userFacts, 'user');
-  const told = rules.length ? (user.readText(TOLD) ?? '') : '';
-  const markOf = ({ id, at }: LastingRule): string => `${id}@${at}\n`;
-  const fresh = rules.filter((rule) => !told.includes(markOf(rule)));
-  if (fresh.length) user.writeText(TOLD, rules.map(markOf).join(''));
-  return fresh;
 }

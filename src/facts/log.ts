@@ -9,6 +9,9 @@ import { Fact, isFact, isRetraction, KEY_LENGTH, Retraction } from './fact.ts';
 
 export const FACTS = 'facts.jsonl';
 
+/** What only the line of a learned rule's telling has. */
+export const TELLING = '"told":{';
+
 const NAMES = new RegExp(`(?<=")[0-9a-z]{${KEY_LENGTH}}(?=")`, 'g');
 const isRetractionLine = (line: string): boolean => line.includes('"reason":"');
 
@@ -88,9 +91,10 @@ export class FactLog {
     return this.parse(this.lines);
   }
 
-  /** The facts whose lines have this JSON, retracted ones included. */
-  facts(needle: string): Fact[] {
-    return this.parse(this.lines.filter((line) => line.includes(needle))).filter(isFact);
+  /** The facts whose lines have this JSON, and not `unless`, retracted ones included. */
+  facts(needle: string, unless?: string): Fact[] {
+    const isWanted = (line: string): boolean => line.includes(needle) && !(unless && line.includes(unless));
+    return this.parse(this.lines.filter(isWanted)).filter(isFact);
   }
 
   /** The same for the retractions that have not been undone. */
@@ -140,7 +144,7 @@ export class FactLog {
 
   /** Changes with every retraction that is not bound to one session. */
   get retractionStamp(): number {
-    this.known.unbound ??= this.retractionLines.filter((line) => !line.includes('"session":')).length;
+    this.known.unbound ??= this.retractionLines.filter((line) => !/"session":|"reason":"read"/.test(line)).length;
     return this.known.unbound;
   }
 

@@ -9,6 +9,8 @@ export interface SavedRule {
   text: string;
   scope: Scope;
   at: number;
+  /** A model saved it, and the person has not. */
+  byModel?: boolean;
   /** A summary of this piece of work has said that it no longer holds. */
   isLifted?: boolean;
 }
@@ -18,13 +20,16 @@ export interface LastingRule extends SavedRule {
   scope: 'repo' | 'user';
 }
 
-export const markLifted = (rules: LastingRule[], { lifted }: State): LastingRule[] =>
+export const markLifted = <T extends Omit<SavedRule, 'scope'>>(
+  rules: T[],
+  { lifted }: State,
+): (T & Pick<SavedRule, 'isLifted'>)[] =>
   rules.map((rule) =>
     lifted.some(({ id, at }) => id === rule.id && at > rule.at) ? { ...rule, isLifted: true } : rule,
   );
 
 /** Whether a note only says again what a lasting rule says. */
-export const repeatsRule = ({ kind, text, echoOf }: Note, rules: LastingRule[]): boolean =>
+export const repeatsRule = ({ kind, text, echoOf }: Note, rules: Pick<SavedRule, 'id' | 'text'>[]): boolean =>
   kind === 'rule' && rules.some((rule) => rule.id === echoOf || itemKey(rule.text) === itemKey(text));
 
 /** The saved rules that apply to a session: the lasting ones, and then those of its piece of work. */

@@ -1,5 +1,5 @@
 import { COMMIT } from '../checks/output.ts';
-import { obsoleteIds, parseBlock } from '../journal/checkpoint-block.ts';
+import { obsoleteIds, parseBlock, withoutLastingLines } from '../journal/checkpoint-block.ts';
 import type { SessionEvent } from '../journal/events.ts';
 import type { TextKind } from '../journal/text-fields.ts';
 import { mapText } from '../journal/text-fields.ts';
@@ -33,7 +33,8 @@ function blockWithout(isWithdrawn: IsWithdrawn, block: string): string {
   const texts = items.map(({ text, echoOf }) =>
     isWithdrawn(text) || (echoOf && isWithdrawn(idAsText(echoOf))) ? '' : withoutWithdrawnText(isWithdrawn, text),
   );
-  if (items.every(({ text }, i) => text === texts[i])) return block;
+  // A lasting rule may quote a part of a withdrawn sentence. What it taught is in the log of facts by now.
+  if (items.every(({ text }, i) => text === texts[i])) return withoutLastingLines(block);
   const lines = items.flatMap(({ kind, echoOf }, i) =>
     texts[i] ? [`${kind}: ${echoOf ? `[${echoOf}] ` : ''}${texts[i].replaceAll('\n', ' ')}`] : [],
   );

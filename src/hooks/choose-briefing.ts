@@ -37,7 +37,12 @@ export interface StartPlan {
 
 function inputFrom({ project, entry }: HookContext, session: Session | undefined, others: SessionList): BriefingInput {
   if (session) persist(session);
-  return collectBriefingInput(project, { session, others, folder: startFolder(project, entry.cwd) });
+  return collectBriefingInput(project, {
+    session,
+    others,
+    readerHost: entry.source,
+    folder: startFolder(project, entry.cwd),
+  });
 }
 
 function rolloverPlan(context: HookContext, request: Request, sessions: SessionList): StartPlan | undefined {

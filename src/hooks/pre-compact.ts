@@ -15,7 +15,7 @@ import { workState } from '../work/pieces.ts';
 import type { State } from '../work/state.ts';
 import type { HookContext } from './context.ts';
 import { saveSession } from './save-session.ts';
-import { startCurator } from './start-curator.ts';
+import { startCurator, startLearner } from './start-curator.ts';
 
 /** Adds the session's files to the active spec. Lines are only added, and a clean work tree is never made dirty. */
 function listFilesInSpec(project: Project, state: State): void {
@@ -43,6 +43,7 @@ export function preCompact(context: HookContext): HookReply {
     { type: 'checkpoint', at: Date.now(), ...project.git.position() },
   ]);
   startCurator(context, session, NEW_DIALOGUE.ending);
+  startLearner(context);
   try {
     if (project.settings.updateSpecs) listFilesInSpec(project, workState(project, session));
   } catch (error) {

@@ -8,9 +8,16 @@ import { listNextSteps } from '../work/state.ts';
 
 const counted = (n: number, noun: string): string[] => (n ? [count(n, noun)] : []);
 
-function describeSurroundings({ rules, specs, decisions, otherWork, moreWork }: BriefingInput): string | undefined {
+function describeSurroundings({
+  rules,
+  learned,
+  specs,
+  decisions,
+  otherWork,
+  moreWork,
+}: BriefingInput): string | undefined {
   const found = [
-    ...counted(rules.length, 'rule'),
+    ...counted(rules.length + learned.length, 'rule'),
     ...counted(specs.length, 'active spec'),
     ...counted(decisions.length, 'pinned decision'),
   ].join(' and ');

@@ -5,7 +5,7 @@ import { dropSummary } from '../store/host-summary.ts';
 import { removeOpenSession, writeOpenSession } from '../store/open-sessions.ts';
 import type { HookContext } from './context.ts';
 import { saveSession } from './save-session.ts';
-import { startCurator } from './start-curator.ts';
+import { startCurator, startLearner } from './start-curator.ts';
 
 /** Completes the save: an interrupted turn has no Stop, and a headless client kills the last one when it exits. */
 export function sessionEnd(context: HookContext): HookReply {
@@ -22,5 +22,6 @@ export function sessionEnd(context: HookContext): HookReply {
   else removeOpenSession(entry);
   project.tryInUserFolder(() => dropSummary(project, entry.id));
   startCurator(context, session, NEW_DIALOGUE.ending);
+  startLearner(context);
   return {};
 }

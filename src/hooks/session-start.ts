@@ -1,16 +1,17 @@
 import { driftOf } from '../briefing/frame.ts';
-import { collectBriefingInput } from '../briefing/gather.ts';
+import { bareInput, collectBriefingInput } from '../briefing/gather.ts';
 import type { BriefingInput } from '../briefing/input.ts';
 import { decisionLine, ruleLine } from '../briefing/labels.ts';
+import { learnedSection } from '../briefing/learned.ts';
 import { renderBriefing, renderParts } from '../briefing/render.ts';
 import { messageOf } from '../errors.ts';
 import { activeDecisions } from '../facts/decision.ts';
-import { listLastingRules, takeNewUserRules } from '../facts/lasting-rules.ts';
 import { copySharedDecisions } from '../facts/pinned.ts';
 import { noteSessionFileName, readSessionFile } from '../facts/session-file.ts';
 import { allDecisions } from '../facts/shared-decisions.ts';
 import type { HookReply } from '../hosts/host.ts';
 import { commandName } from '../hosts/host.ts';
+import { gatherRules } from '../learning/gather.ts';
 import { closeSummary, readSummary } from '../store/host-summary.ts';
 import { writeLastBriefing } from '../store/last-briefing.ts';
 import { takeProblems } from '../store/notices.ts';
@@ -18,8 +19,7 @@ import { writeOpenSession } from '../store/open-sessions.ts';
 import { isNoProject, MEMORY, type Project } from '../store/project.ts';
 import { factLog } from '../store/store.ts';
 import { sweep } from '../store/sweep.ts';
-import { listSome } from '../text/clip.ts';
-import { bullets, quote } from '../text/plain.ts';
+import { bullets } from '../text/plain.ts';
 import { parseTime } from '../text/time.ts';
 import { driftSince } from '../work/drift.ts';
 import { BRIEFING_TITLE } from '../work/own-text.ts';
@@ -32,6 +32,7 @@ import { chooseBriefing, type StartPlan } from './choose-briefing.ts';
 import type { HookContext } from './context.ts';
 import { withNews } from './news.ts';
 import { describeRestore } from './restore-notice.ts';
+import { ruleNotices } from './rule-notices.ts';
 import { saveSession } from './save-session.ts';
 
 /** Upkeep must not cost the session its briefing. */
@@ -48,17 +49,23 @@ function describeChanges(project: Project, state: State): HookReply {
   if (!state.lastAt) return {};
   const changes = driftOf(driftSince(project, state), state.branch);
   const pinned = activeDecisions(allDecisions(project)).filter(({ timestamp }) => parseTime(timestamp) > state.lastAt);
+  const { rules, learned } = gatherRules(project);
   const lines = [
     ...(changes.length ? [`${changes.join('; ')}.`] : []),
-    ...listLastingRules(project)
+    ...rules
       .filter(({ at }) => at > state.lastAt)
       .slice(-5)
       .map((rule) => `New rule: ${ruleLine(rule, 300)}`),
     ...pinned.slice(-5).map((decision) => `Pinned: ${decisionLine(decision, 160)}`),
   ];
-  if (!lines.length) return {};
+  const input = {
+    ...bareInput(state, project.settings.budget),
+    learned: learned.filter(({ at }) => at > state.lastAt),
+  };
+  const parts = [bullets(lines, ''), learnedSection(input)(input.budget, '')].filter(Boolean);
+  if (!parts.length) return {};
   return {
-    context: `${BRIEFING_TITLE}\nWhat changed while this session was closed:\n${bullets(lines)}`,
+    context: `${BRIEFING_TITLE}\nWhat changed while this session was closed:\n${parts.join('\n\n')}`,
     notice: 'noted what changed while this session was closed',
   };
 }
@@ -84,20 +91,17 @@ function resumeReply(context: HookContext): HookReply {
   return withNews(context, { context: parts.filter(Boolean).join('\n\n'), notice: CAUGHT_UP });
 }
 
-/** A model may have saved it, so the person hears of each rule for all projects once. */
-function newRulesNotice({ entry, project }: HookContext): string | undefined {
-  const rules = entry.headless ? [] : takeNewUserRules(project);
-  const named = rules.map(({ id, text }) => `[${id}] ${quote(text, 160)}`);
-  return rules.length
-    ? `new for all your projects: ${rules.length > 1 ? 'the rules' : 'the rule'} ${listSome(named, 5)}. \`session-continuity forget <id>\` withdraws one`
-    : undefined;
-}
-
 function planFor(context: HookContext): StartPlan {
   const { call, project, entry } = context;
   if (call.start === 'compact') {
     const session = saveSession(project, entry);
-    const request = { session, readerId: entry.id, afterCompaction: true, folder: session.latest.folder };
+    const request = {
+      session,
+      readerId: entry.id,
+      readerHost: entry.source,
+      afterCompaction: true,
+      folder: session.latest.folder,
+    };
     return { input: collectBriefingInput(project, { ...request, summary: readSummary(project, entry.id) }) };
   }
   if (call.start !== 'resume' && call.start !== 'fork') return chooseBriefing(context);
@@ -163,8 +167,8 @@ export function sessionStart(context: HookContext): HookReply {
         input.decisions.filter(({ shared }) => shared),
       );
     if (result.context) writeLastBriefing(project, [result.context, second].filter(Boolean).join('\n\n'));
-    const newRules = call.start === 'compact' ? undefined : newRulesNotice(context);
-    result.notice = [result.notice, newRules, removed].filter(Boolean).join('; ') || undefined;
+    const aboutRules = call.start === 'compact' || entry.headless ? [] : ruleNotices(project, input);
+    result.notice = [result.notice, ...aboutRules, removed].filter(Boolean).join('; ') || undefined;
     openIndex(project).save();
   });
   bestEffort(project, () => tidyUp(project));

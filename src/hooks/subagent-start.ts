@@ -1,11 +1,11 @@
 import { bareInput } from '../briefing/gather.ts';
 import { renderForSubagent } from '../briefing/subagent.ts';
 import { activeDecisions } from '../facts/decision.ts';
-import { listLastingRules } from '../facts/lasting-rules.ts';
 import { readSessionFile } from '../facts/session-file.ts';
 import { allDecisions } from '../facts/shared-decisions.ts';
 import type { HookReply } from '../hosts/host.ts';
 import { commandName } from '../hosts/host.ts';
+import { gatherRules } from '../learning/gather.ts';
 import { workState } from '../work/pieces.ts';
 import { openMember } from '../work/session-index.ts';
 import { branchOf, isRealWork } from '../work/state.ts';
@@ -24,7 +24,7 @@ export function subagentStart({ call, project, entry, launcher }: HookContext): 
     ...bareInput(state, project.settings.budget),
     command: commandName(call.host, launcher),
     measure: call.host.measure,
-    rules: listLastingRules(project),
+    ...gatherRules(project, call.host.name),
     decisions: activeDecisions(allDecisions(project)),
   });
   return { context };

@@ -88,6 +88,8 @@ export interface Host {
   hasCommandOnPath?: true;
   /** One answer from its cheapest model, which can change nothing, runs no hook and leaves no session. */
   askCheaply?(prompt: string, emptyFolder: string): Promise<string>;
+  /** What its own memory holds about the person, for a project with these work trees. */
+  readMemory?(roots: string[]): { text: string; at: number }[];
   /** Creates a session that holds a handoff. */
   createThread?(handoff: string, cwd: string, name: string): Promise<Thread>;
 }

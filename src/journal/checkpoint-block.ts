@@ -2,7 +2,7 @@ import { type Item, ItemKind, type Note } from './records.ts';
 
 /** What PreCompact adds to the host's summary prompt. `/compact` prints it, so it is kept to three lines. */
 export const BLOCK_REQUEST = `End the summary with a <continuity>…</continuity> block that has one "key: text" item a line, and only what still holds. Repeat or omit keys as needed.
-Keys: goal, rule (a standing instruction, in the user's words), decision (with its reason), dead-end (what failed, and why), file (path:line — what is changing), done (finished work), blocker, next.
+Keys: goal, rule (a standing instruction, in the user's words), decision (with its reason), dead-end (what failed, and why), file (path:line — what is changing), done (finished work), blocker, next, lasting (a habit to keep in unrelated work too, never a permission, as: rule | "the user's exact words").
 Leave out a rule or decision that session-continuity showed with an [id], or begin it with that [id]. If such items no longer hold, list their ids on one line, as "obsolete: id id".`;
 
 /** A model may copy the request into its answer. Logs from earlier releases have their example's lines. */
@@ -17,13 +17,26 @@ export const obsoleteIds = (block: string): string[] =>
     ids.includes('id id') ? [] : (ids.match(/\b[0-9a-z]{5}\b/g) ?? []),
   );
 
+const LASTING =
+  /^[ \t*_`+•>-]*lasting(?:[ -]rules?)?[*_`]*[:：][*_`]*(.+?)\|\s*(?:quote:\s*)?["“'「]?(.+?)["”'」]?\.?[ \t\r]*$/gim;
+
+/** The rules that a block offers for later sessions, each with the words that it says are behind it. */
+export const lastingLines = (block: string): { rule: string; quote: string }[] =>
+  Array.from(block.matchAll(LASTING), ([, rule = '', quote = '']) => ({ rule, quote }));
+
+export const withoutLastingLines = (block: string): string => block.replace(LASTING, '');
+
 /** The body of the last block in a summary that has any item, or nothing. The rest of a summary is never stored. */
 export function extractBlock(summary: string): string {
   const bodies = summary
     .split(/^\W{0,9}<continuity>/im.test(summary) ? /^\W{0,9}<continuity>/im : /<continuity>/i)
     .slice(1)
     .map((rest) => rest.split(/<\/continuity>/i.test(rest) ? /<\/continuity>/i : /<\/summary>|\n\n\n/i, 1)[0] ?? '');
-  return bodies.findLast((body) => parseBlock(body).length || obsoleteIds(body).length)?.trim() ?? '';
+  return (
+    bodies
+      .findLast((body) => parseBlock(body).length || obsoleteIds(body).length || lastingLines(body).length)
+      ?.trim() ?? ''
+  );
 }
 
 const BULLET = /^\s*(?:(?:[-*+•>]|#+|\d+[.)])\s+(?:\[ \]\s+)?)+/;
@@ -47,7 +60,7 @@ export function parseBlock(block: string): (Item & Pick<Note, 'echoOf'>)[] {
   const items: Item[] = [];
   let listed: ItemKind | undefined;
   let open: Item | undefined;
-  for (const raw of block.split('\n')) {
+  for (const raw of withoutLastingLines(block).split('\n')) {
     const line = raw.replace(BULLET, '').trim();
     const [, key = '', value = ''] = KEYED.exec(line) ?? [];
     const keyed = kindOf(key);

@@ -48,6 +48,8 @@ export class Session {
   unread = 0;
   tail: Session | undefined;
   journalBytes = 0;
+  /** The blocks of the summaries that this run has journalled, until their lasting rules are taken. */
+  readonly freshBlocks: string[] = [];
   private withdrawals = 0;
   /** Batches that are in the state and not on disk. */
   private unwritten: Batch[] = [];
@@ -166,6 +168,7 @@ export class Session {
       this.fold(batch);
       return true;
     }
+    for (const event of batch.events) if (event.type === 'summary') this.freshBlocks.push(event.text);
     const hadUnwritten = this.unwritten.splice(0).length > 0;
     const wasAlone = this.sizeOnDisk() === this.journalBytes + written;
     if (wasAlone) {

@@ -88,7 +88,7 @@ export function addContinuityTools(tools: Toolbox): void {
       if (!found) {
         const rules = contexts
           .slice(0, 1)
-          .flatMap(listRules)
+          .flatMap((context) => listRules(context))
           .map(({ text }) => text);
         return { success: false, message: 'No saved session matches.', rules: rules.length ? rules : undefined };
       }

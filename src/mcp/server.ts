@@ -21,7 +21,9 @@ export function createServer({ tools: set = 'default', root }: ServerOptions, pa
 
   const server = new McpServer({ name: 'session-continuity', version }, { instructions });
   const search = set === 'continuity' ? '' : ', `recall` searches all history and `log` prints the whole dialogue';
-  const footer = `The tool \`${save}\` keeps next steps, \`${pin}\` pins a decision${search}.`;
+  const correct =
+    set === 'continuity' ? '' : ' Save a correction that will outlast this task with `save_rule`, scope `repo`.';
+  const footer = `The tool \`${save}\` keeps next steps, \`${pin}\` pins a decision${search}.${correct}`;
   const tools = new Toolbox(server, root, footer);
   if (set !== 'continuity') {
     addCommandTools(tools, packageFolder);

@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { mapEntryText } from '../facts/fact.ts';
 import { decodeEntry } from '../facts/log.ts';
 import { refreshSessionFile } from '../facts/session-md.ts';
@@ -6,6 +6,7 @@ import { readRequest, writeRequest } from '../handoff/request.ts';
 import { rewriteTargets } from '../handoff/target-files.ts';
 import { HOSTS } from '../hosts/registry.ts';
 import { Batch } from '../journal/journal.ts';
+import { removeErasedTellings } from '../learning/unfounded.ts';
 import type { ErasedText } from '../redact/erased.ts';
 import { withoutErased } from '../redact/erased.ts';
 import { ifAllowed, isInside, remove, tryStat } from '../system/files.ts';
@@ -143,6 +144,9 @@ export function eraseEverywhere(project: Project, erased: ErasedText[], dryRun =
   }
   closeStore(project);
   closeIndex(project);
+  const sessions = new Set([...folders].map((folder) => basename(folder)));
+  for (const { root } of paths.length ? trees : [])
+    unlessBroken(project, () => removeErasedTellings(new Project(root), (id) => sessions.has(id)));
   for (const { root } of touched) refreshSessionFile(new Project(root));
   return paths;
 }

@@ -39,6 +39,8 @@ const Settings = lazySchema(() => {
       error: curatorError,
     }),
     curatorCallsPerDay: whole(1, 1000),
+    learn: yesNo,
+    shareHostMemory: yesNo,
     unattended: yesNo,
     window: whole(0, 10),
     retentionDays: z.nullable(whole(1, 36_500)),
@@ -60,6 +62,8 @@ export const DEFAULT_SETTINGS: Settings = {
   onClear: 'short',
   curator: false,
   curatorCallsPerDay: 20,
+  learn: false,
+  shareHostMemory: false,
   unattended: true,
   window: 3,
   retentionDays: null,
@@ -72,8 +76,8 @@ export const DEFAULT_SETTINGS: Settings = {
   specFolders: [],
 };
 
-/** These spend the person's quota or name a program to run, so no project's file can set them. */
-const USERS_ONLY = ['curator', 'curatorCallsPerDay'];
+/** These spend the person's quota, name a program to run or show a provider more, so no project's file can set them. */
+const USERS_ONLY = ['curator', 'curatorCallsPerDay', 'learn', 'shareHostMemory'];
 
 export const SETTINGS_FILE = 'session-continuity.json';
 export const userSettingsPath = (): string => join(claudeFolder(), SETTINGS_FILE);

@@ -6,6 +6,7 @@ import { Failure } from '../errors.ts';
 import { listClearings } from '../facts/clearings.ts';
 import type { Entry } from '../facts/fact.ts';
 import { type Fact, isFact, mapEntryText, type Retraction } from '../facts/fact.ts';
+import { isClearedWith } from '../facts/learned.ts';
 import type { EventOf } from '../journal/events.ts';
 import { type Batch, journalName } from '../journal/journal.ts';
 import { cleanText } from '../journal/sanitize.ts';
@@ -40,9 +41,11 @@ export function parseManifest(project: Project, text: string): SnapshotManifest 
 /** The facts and retractions that the log lacks, but for those that were cleared here. */
 export function freshEntries(project: Project, { facts }: SnapshotManifest): Entry[] {
   const log = factLog(project);
+  const clearings = listClearings(log);
   const isCleared = (fact: Fact): boolean =>
+    clearings.some((clearing) => isClearedWith(fact, clearing)) ||
     log.naming(fact.key).some(({ reason }) => reason === 'cleared') ||
-    listClearings(log).some(({ of, isLocal }) => isLocal && of.includes(splitMemberId(fact.session ?? '').id));
+    clearings.some(({ of, isLocal }) => isLocal && of.includes(splitMemberId(fact.session ?? '').id));
   return log.lacks(facts).filter((entry) => !isFact(entry) || (entry.scope !== 'user' && !isCleared(entry)));
 }
 
@@ -87,7 +90,7 @@ export function takeEntries(
     );
   const standing = taken.filter(isFact).filter((fact) => fact.scope === 'repo' && log.stands(fact));
   return {
-    rules: standing.filter(({ kind }) => kind === 'rule').length,
+    rules: new Set(standing.filter(({ kind }) => kind === 'rule').map(({ text }) => text)).size,
     decisions: standing.filter(({ pinned }) => pinned).length,
   };
 }

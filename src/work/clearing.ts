@@ -33,7 +33,8 @@ interface Cleared {
   more: Partial<Retraction>;
 }
 
-const sessionOf = ({ session = '' }: Fact): string => splitMemberId(session).id;
+/** The session that saved a fact, or whose words a learned rule quotes. */
+const sessionOf = ({ session = '', told }: Fact): string => told?.in ?? splitMemberId(session).id;
 
 function clearWith(project: Project, { logs, isMeant, more }: Cleared): void {
   const log = factLog(project);
@@ -41,7 +42,7 @@ function clearWith(project: Project, { logs, isMeant, more }: Cleared): void {
   const pulled = new Set(openIndex(project).rows.flatMap(({ id, machine }) => (machine ? [id] : [])));
   const facts = log.facts('').filter(isMeant);
   // Clearing the copy of another machine's session leaves that machine's own alone.
-  const isTheirs = (fact: Fact): boolean => fact.scope === 'work' && fact.machine !== undefined;
+  const isTheirs = (fact: Fact): boolean => (fact.scope === 'work' || Boolean(fact.told)) && fact.machine !== undefined;
   const theirs = [...ids.filter((id) => pulled.has(id)), ...facts.filter(isTheirs).map(({ key }) => key)];
   const ours = [...ids, ...facts.map(({ key }) => key)].filter((name) => !theirs.includes(name));
   const retractions = [
@@ -129,10 +130,13 @@ export function clearWorkTree(project: Project, all: boolean): number {
   const isFromHandoff = clearHandoffs(project, () => stored, Object.keys(logs));
   const others = new Set(index.sessions.filter(isOthers).map(({ id }) => id));
   const isThisTrees = (fact: Fact): boolean =>
-    fact.session ? !others.has(sessionOf(fact)) : !siblings.some(({ tree }) => tree === fact.tree);
+    sessionOf(fact) ? !others.has(sessionOf(fact)) : !siblings.some(({ tree }) => tree === fact.tree);
   clearWith(project, {
     logs: Object.fromEntries(sizes.filter(([id]) => !others.has(id))),
-    isMeant: (fact) => (fact.scope === 'work' ? isThisTrees(fact) || isFromHandoff(fact) : all),
+    isMeant: (fact) =>
+      fact.scope === 'work'
+        ? isThisTrees(fact) || isFromHandoff(fact)
+        : all || (Boolean(fact.told) && isThisTrees(fact)),
     more: { tree: project.tree },
   });
 

@@ -1,5 +1,6 @@
 import { showInSessionFile } from '../facts/session-md.ts';
 import type { Session } from '../journal/session.ts';
+import { learnFromSummaries } from '../learning/summaries.ts';
 import { mirrorJournal } from '../store/places.ts';
 import { factLog } from '../store/store.ts';
 import { alertOtherTabs } from './other-tabs.ts';
@@ -14,6 +15,7 @@ export function persist(session: Session, { askGit = false } = {}): void {
     session.attempt(() =>
       project.tryDerived(() => {
         mirrorJournal(project, session.id);
+        learnFromSummaries(session);
         if (project.isHurried) return;
         factLog(project).mirror();
         showInSessionFile(session, askGit);

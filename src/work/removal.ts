@@ -1,6 +1,7 @@
 import { keepPicks } from '../briefing/curator/curation.ts';
 import type { Entry } from '../facts/fact.ts';
 import { isFact, type Retraction } from '../facts/fact.ts';
+import { isClearedWith } from '../facts/learned.ts';
 import { decodeEntry } from '../facts/log.ts';
 import { Batch, journalName } from '../journal/journal.ts';
 import { decode, encode } from '../store/format.ts';
@@ -58,11 +59,15 @@ export function removeSessions(project: Project, ids: string[]): void {
 }
 
 /** Overwrites cleared facts in every copy of the log, and the first release's withdrawals that hold a cleared tree's words. */
-export function blankCleared(project: Project, { of, tree }: Retraction): void {
+export function blankCleared(project: Project, clearing: Retraction): void {
+  const { of, tree } = clearing;
   const { folder, facts } = openStore(project);
   const keys = new Set(of);
   const isCleared = (entry: Entry | undefined): boolean =>
-    entry !== undefined && (isFact(entry) ? keys.has(entry.key) : entry.text !== undefined && entry.tree === tree);
+    entry !== undefined &&
+    (isFact(entry)
+      ? keys.has(entry.key) || isClearedWith(entry, clearing)
+      : entry.text !== undefined && entry.tree === tree);
   const places: AreaFolder[] = [...[project, ...listSiblings(project)].map(memoryOf), { area: 'repository', folder }];
   for (const { path } of places.flatMap((place) => findFiles(place, ({ text }) => text === 'facts')))
     rewriteLines(path, (line) => (isCleared(decodeEntry(line, path)) ? '' : line));

@@ -9,7 +9,7 @@ import type { Access } from '../journal/session.ts';
 import { Session } from '../journal/session.ts';
 import { IndexFile } from '../store/index-file.ts';
 import type { Place } from '../store/places.ts';
-import { isOwnSession, listPlaces } from '../store/places.ts';
+import { importedFolder, isOwnSession, listPlaces } from '../store/places.ts';
 import type { Project } from '../store/project.ts';
 import { factLog, openStore } from '../store/store.ts';
 import { unlessBroken } from '../store/unless-broken.ts';
@@ -70,6 +70,14 @@ export class SessionIndex {
   /** The rows of sessions' present parts, which is one for each session. */
   get sessions(): Row[] {
     return newestFirst([...this.byId.values()].flatMap((rows) => rows.slice(-1)));
+  }
+
+  /** The imported sessions that a hook leaves out, as a command last indexed them. */
+  unlisted(): Member[] {
+    const ids = importedFolder(this.project)
+      .list('sessions')
+      .filter((id) => !this.byId.has(id));
+    return ids.flatMap((id) => this.file.get(id, 'imported', Stored)?.members ?? []);
   }
 
   find(member: string): Row | undefined {

@@ -30,6 +30,9 @@ export const Member = lazySchema(() =>
     stalled: z.boolean(),
     /** It rests between turns. */
     idle: z.boolean(),
+    /** How many characters the person has typed, and when they last did. */
+    typed: z.number(),
+    typedAt: Time,
     works: z.array(z.string()),
     askedAt: z.optional(Time),
     /** The machine that it was pulled from. */
@@ -46,8 +49,11 @@ export function toMember(state: State): Member {
   const { id, part, source, startedAt, lastAt, headless, folder, branch, workBranch, process, ended, works, askedAt } =
     state;
   const copied = { id, part, source, startedAt, lastAt, headless, folder, branch, workBranch, process, ended, askedAt };
+  const typed = state.messages.filter(({ who, from }) => who === 'person' && !from);
   return {
     ...copied,
+    typed: typed.reduce((sum, { text }) => sum + text.length, 0),
+    typedAt: typed.at(-1)?.at ?? 0,
     works: [...works],
     real: isRealWork(state),
     root: state.roots[0],

@@ -23,7 +23,13 @@ test('each scope reaches as far as it says', async () => {
       [USER, 'user'],
       [REPO, 'repo'],
       [WORK, 'work'],
-    ].map(([text, scope]) => ({ id: expect.any(String), text, scope, date: expect.stringMatching(/^\d{4}-/) })),
+    ].map(([text, scope]) => ({
+      id: expect.any(String),
+      text,
+      scope,
+      source: 'saved',
+      date: expect.stringMatching(/^\d{4}-/),
+    })),
   );
   box.git('worktree', 'add', '-q', '../tree', '-b', 'side');
   const told = (briefing) => [USER, REPO, WORK].filter((rule) => briefing.includes(rule));

@@ -3,7 +3,6 @@ import { bareInput } from '../../briefing/gather.ts';
 import { renderBriefing } from '../../briefing/render.ts';
 import { Failure, UsageError } from '../../errors.ts';
 import { activeDecisions } from '../../facts/decision.ts';
-import { listLastingRules } from '../../facts/lasting-rules.ts';
 import { allDecisions } from '../../facts/shared-decisions.ts';
 import { readReview } from '../../handoff/review.ts';
 import { readHandoff } from '../../handoff/take-over.ts';
@@ -19,6 +18,7 @@ import {
 import { renderBootstrap, renderHandoff } from '../../handoff/texts.ts';
 import { topicOf, topicTest } from '../../handoff/topic.ts';
 import type { Item } from '../../journal/records.ts';
+import { gatherRules } from '../../learning/gather.ts';
 import { count } from '../../text/clip.ts';
 import { inline } from '../../text/plain.ts';
 import { shellWord } from '../../text/quoting.ts';
@@ -65,7 +65,12 @@ export const targetBootstrap = (context: CommandContext, name: string): string =
 export function briefTarget(context: CommandContext, name: string, budget = context.project.settings.budget): string {
   const { project, command } = context;
   const handoff = readHandoff(project, unalteredFolder(context, name));
-  return renderBriefing({ ...bareInput(emptyState(''), budget), command, handoff, rules: listLastingRules(project) });
+  return renderBriefing({
+    ...bareInput(emptyState(''), budget),
+    command,
+    handoff,
+    ...gatherRules(project, context.caller?.host.name),
+  });
 }
 
 export interface TargetInput {

@@ -2,6 +2,7 @@ import { Failure } from '../../errors.ts';
 import { activeDecisions } from '../../facts/decision.ts';
 import { isFact } from '../../facts/fact.ts';
 import { ruleFacts } from '../../facts/lasting-rules.ts';
+import { listLearnedRules } from '../../facts/learned.ts';
 import { pinnedDecisions } from '../../facts/pinned.ts';
 import { sync } from '../../journal/catch-up.ts';
 import { machineId, readRemotes, writeRemotes } from '../../store/remotes.ts';
@@ -41,7 +42,9 @@ export function push(
       remote: transport.shown,
       machine: machineId(project),
       sessions: own.length,
-      rules: ruleFacts(factLog(project), 'repo').filter((fact) => factLog(project).stands(fact)).length,
+      rules:
+        ruleFacts(factLog(project), 'repo').filter((fact) => factLog(project).stands(fact)).length +
+        listLearnedRules(factLog(project)).length,
       decisions: activeDecisions(pinnedDecisions(project)).length,
     };
     const manifest = encodeSnapshotFile(outgoingManifest(project));

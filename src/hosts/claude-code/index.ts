@@ -12,6 +12,7 @@ import { formatHookJson, sampleHookJson } from '../hook-json.ts';
 import type { Host } from '../host.ts';
 import { askClaudeCheaply, createClaudeThread } from './ask.ts';
 import { claudeLogs, hasMovedLog } from './logs.ts';
+import { readClaudeMemory } from './memory.ts';
 import { parseClaudeHook } from './payload.ts';
 import { commandInPowerShell } from './powershell.ts';
 import { claudeSetup } from './setup.ts';
@@ -33,6 +34,7 @@ export const claudeCode: Host = {
   hasMovedLog,
   createThread: createClaudeThread,
   askCheaply: askClaudeCheaply,
+  readMemory: readClaudeMemory,
   commandIn: commandInPowerShell,
 
   sample(folder, cwd, request) {

@@ -28,6 +28,8 @@ const listLogs = (folder: string): string[] => listFolder(folder).filter((name) 
 /** The name of the folder that holds the logs of sessions begun in `folder`. Longer names end in a hash. */
 const logFolderName = (folder: string): string => folder.replace(/[^A-Za-z0-9]/g, '-').slice(0, LONGEST_FOLDER_NAME);
 
+export const projectFolder = (root: string): string => join(logsFolder(), logFolderName(root));
+
 /** Whether a log is filed under this folder, or under one inside it. */
 const isFiledUnder = (log: string, folder: string): boolean => basename(dirname(log)).startsWith(logFolderName(folder));
 

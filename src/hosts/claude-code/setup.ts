@@ -7,13 +7,14 @@ import { FROM_HOME } from './powershell.ts';
 
 // The model may run these unasked. Those that erase, install or start another agent are left out.
 const ALLOWED =
-  'save resume brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt work rules log export'.split(
-    ' ',
-  );
+  'save resume brief recall status history diff decide decisions spec validate context target bootstrap maybe-rollover receipt work rules log export'
+    .split(' ')
+    .concat('learn --request', 'learn --answer');
 const SHELLS = ['Bash', 'PowerShell'];
 // Where PowerShell would not find the command, a briefing names these by its path.
 const IN_THE_FOOTER = ['save', 'resume', 'recall', 'log', 'decide'];
-// These reach past the model's own project. The host undoes quotes and spacing before it matches them.
+// These reach past the model's own project, run a program, erase, or write a file.
+// The host undoes quotes and spacing before it matches them.
 const ASKED = [
   '--scope user',
   '--scope=user',
@@ -22,6 +23,9 @@ const ASKED = [
   '--transcript',
   '--summary',
   '--triparty-run-dir',
+  '--with',
+  '--erase',
+  '--out',
 ];
 // The skill's references lie outside the project, where reading asks first. The path starts at the settings' folder.
 const READ_THE_SKILL = 'Read(/skills/session-continuity/**)';
