@@ -57,7 +57,7 @@ function toListedStanding(standing: BranchStanding, requests: PullRequest[], fet
   return { text: standingText(standing, requests), ...counts, fetchedAt: fetchedAt ? iso(fetchedAt) : null };
 }
 
-function toListed(pieces: Piece[], reader: Project, isPieceOpen: (piece: Piece) => boolean): ListedWork[] {
+export function toListed(pieces: Piece[], reader: Project, isPieceOpen: (piece: Piece) => boolean): ListedWork[] {
   const described = describePieces(pieces, reader);
   const fetchedAt = described.some(({ standing }) => standing) ? openBranches(reader)?.fetchedAt : undefined;
   return pieces.map((piece, i) => {

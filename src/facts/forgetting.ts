@@ -5,6 +5,7 @@ import type { Project } from '../store/project.ts';
 import { factLog, openStore, readWithdrawals } from '../store/store.ts';
 import { splitSentences } from '../text/sentences.ts';
 import { contentWords, weightedLength } from '../text/words.ts';
+import { closeIndex } from '../work/session-index.ts';
 import { activeDecisions, type Decision } from './decision.ts';
 import { partKey, withoutWithdrawnParts } from './decision-parts.ts';
 import type { Fact, Retraction } from './fact.ts';
@@ -97,6 +98,8 @@ export function retract(project: Project, entry: Retraction): void {
   const of = entry.of.filter((key) => users.has(key));
   if (of.length) userFacts.add([{ key: entry.key, at: entry.at, reason: entry.reason, of }]);
   facts.add([entry]);
+  // The sessions that this run has open were read before it.
+  closeIndex(project);
   refreshSessionFiles(project);
 }
 

@@ -21,8 +21,10 @@ export interface PageWork {
   goal: string;
   isOpen: boolean;
   branch?: string;
-  /** How its branch stands, and its pull requests. */
-  standing: string[];
+  /** How its branch stands. */
+  standing?: string;
+  pullRequests: string[];
+  stopped?: string;
   lastAt: number;
   next?: string;
   failing: string[];
@@ -42,7 +44,8 @@ export interface PageSpec {
 }
 
 export interface PageAct {
-  kind: 'person' | 'agent' | 'note' | 'command' | 'edit';
+  /** A `record` is a plan or something saved, and a `note` is a line of ours. */
+  kind: 'person' | 'agent' | 'record' | 'note' | 'command' | 'edit';
   label?: string;
   text: string;
   /** What a failed command printed, which may be nothing. */
@@ -67,8 +70,7 @@ export interface PageSession {
   lastAt: number;
   turnCount: number;
   files: string[];
-  /** Missing where the page has no room for the conversation. */
-  turns?: PageTurn[];
+  turns: PageTurn[];
 }
 
 export interface PageData {

@@ -91,6 +91,11 @@ test('a search leads to the turns that have its words, and a file to the session
   await press('f');
   await page.keyboard.type('.\\src\\Receipt.ts');
   expect(await page.locator('.session').allInnerTexts()).toEqual([expect.stringContaining('Receipts show the date')]);
+  await page.getByLabel('Filter by file').fill('');
+  await page.getByLabel('Search').fill('minor');
+  expect(await page.locator('.session mark').allInnerTexts()).toEqual(['Minor']);
+  await page.getByLabel('Search').fill('oupons');
+  expect(await shown()).toContain('Nothing matches');
   await page.getByLabel('Search').fill('(coupons');
   expect(await shown()).toContain('Nothing matches');
 });
@@ -152,7 +157,6 @@ test('of 3,000 sessions it draws fifty at a time, searches them all, and says wh
     ...shop.sessions[0],
     id: `s${i}`,
     title: `Task number${i}`,
-    turns: i < 200 ? shop.sessions[0].turns : undefined,
   }));
   const html = renderPage({ ...shop, sessions, leftOut: { sessions: 'It has 200 of them.' } }, ROOT);
   const { page, go, shown } = await open(new Sandbox({ git: false }).write('page.html', html));
@@ -163,5 +167,5 @@ test('of 3,000 sessions it draws fifty at a time, searches them all, and says wh
   expect(await page.locator('.session').count()).toBe(100);
   await page.getByLabel('Search').fill('number2999');
   await page.locator('.session').click();
-  await page.getByText('session-continuity log s2999').waitFor();
+  await page.getByText('session-continuity clear --session s2999').waitFor();
 });

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { SessionEvent } from '../../src/journal/events.ts';
 import { Agent, begin, nextBriefing } from '../support/agent.ts';
 import { push, twoMachines } from '../support/machines.ts';
+import { viewOf } from '../support/page.ts';
 import { treeOf } from '../support/sandbox.ts';
 
 const MARK = 'quokkacanary';
@@ -107,7 +108,14 @@ async function everyOutput({ box, sent }) {
     commands.map((args) => box.attempt([...args, '--json'], { cwd }).stdout),
   );
   const files = ['.', '../tree'].map((cwd) => box.read(`${cwd}/.claude/memory/SESSION.md`));
-  return [...printed, ...files, nextBriefing(box), nextBriefing(box, { cwd: '../tree' }), sent()].join('\n');
+  return [
+    ...printed,
+    ...files,
+    box.read(viewOf(box).file),
+    nextBriefing(box),
+    nextBriefing(box, { cwd: '../tree' }),
+    sent(),
+  ].join('\n');
 }
 
 const holders = (box) =>

@@ -99,12 +99,23 @@ test("a rule for all projects, and an erased secret, take every repository's pag
   }
 });
 
+test('a piece of work has its standing and its pull request', () => {
+  const box = new Sandbox();
+  box.git('checkout', '-qb', 'coupons');
+  const agent = begin(box).prompt('Add coupon codes.').edit('coupons.ts');
+  box.commit('Add coupons');
+  agent.passes('gh pr create --title "Coupons"', 'https://github.com/shop/shop/pull/7').reply('Opened.').stop();
+  expect(viewOf(box).work).toMatchObject([
+    { name: 'coupons', standing: '1 commit ahead of main', pullRequests: ['PR #7 Coupons'], stopped: 'Opened.' },
+  ]);
+});
+
 test("a spec's secret is masked", () => {
   const box = new Sandbox({ files: { '.claude/specs/a.md': '# A\n- [ ] Set DB_PASSWORD=hunter2hunter2 there\n' } });
   expect(box.read(viewOf(box).file)).toMatch(/^(?![\s\S]*hunter2)[\s\S]*Set DB_PASSWORD=/);
 });
 
-test('past its room the page lists sessions without their words, and says how to see those', async () => {
+test('past its room the page leaves the older sessions out, and says how to see those', async () => {
   const box = new Sandbox();
   const reply = 'This is one more sentence of a long reply. '.repeat(90);
   for (let i = 0; i < 12; i++) {
@@ -113,12 +124,11 @@ test('past its room the page lists sessions without their words, and says how to
   }
   await box.scAwaited('import');
   const { sessions, leftOut } = viewOf(box);
-  const missing = sessions.filter(({ turns }) => !turns);
-  expect(sessions).toHaveLength(12);
-  expect(missing.at(-1).title).toContain('Task 11');
-  expect(leftOut.sessions).toContain(`the latest ${12 - missing.length} of 12 sessions`);
-  const earlier = viewOf(box, '--until', /--until ([\d-]+)/.exec(leftOut.sessions)[1]);
-  expect(earlier.sessions.map(({ id, turns }) => turns && id)).toEqual(missing.map(({ id }) => id));
+  expect(leftOut.sessions).toContain(`the latest ${sessions.length} of 12 sessions`);
+  const earlier = viewOf(box, '--until', /--until ([^`]+)/.exec(leftOut.sessions)[1]);
+  expect([...sessions, ...earlier.sessions].map(({ title }) => title)).toEqual(
+    Array.from({ length: 12 }, (_, i) => `Task ${i}, step 0.`),
+  );
 });
 
 test('--out writes a copy where it is told, and warns where git can see it', () => {

@@ -7,15 +7,14 @@ import { listRowsInReach } from '../../search/reach.ts';
 import type { Project } from '../../store/project.ts';
 import { unlessBroken } from '../../store/unless-broken.ts';
 import { clip, shortId } from '../../text/clip.ts';
-import type { Period } from '../../text/period.ts';
-import { formatDate } from '../../text/time.ts';
+import { isWithin, type Period } from '../../text/period.ts';
+import { iso } from '../../text/time.ts';
 import type { PageAct, PageSession, PageTurn } from '../../view/data.ts';
 import { openIndex } from '../../work/session-index.ts';
 import { toHistoryEntry } from '../history.ts';
 
-/** Conversations are taken, the latest first, until they have this many characters. */
+/** Sessions are taken, the latest first, until they have this many characters. That keeps a page quick to write and search. */
 const ROOM = 6_000_000;
-const MOST_SESSIONS = 3000;
 const LONGEST_OUTPUT = 400;
 
 const LABELS = { report: "A subagent's report", plan: 'The approved plan', recap: "The host's recap" };
@@ -31,10 +30,10 @@ function toPageActs(act: Act): PageAct[] {
     case 'report':
     case 'plan':
     case 'recap':
-      return said('agent', LABELS[act.kind]);
+      return said(act.kind === 'plan' ? 'record' : 'agent', LABELS[act.kind]);
     case 'saved':
       return said(
-        'agent',
+        'record',
         `Saved ${act.what === 'request' || act.what === 'account' ? act.what : KINDS[act.what].toLowerCase()}`,
       );
     case 'command': {
@@ -57,14 +56,12 @@ const turnsOf = (session: Session): PageTurn[] =>
     .map(({ number, acts }) => ({ number, at: acts[0]?.at ?? 0, acts: acts.flatMap(toPageActs) }))
     .filter(({ acts }) => acts.length);
 
-function toPageSession(session: Session, withTurns: boolean): PageSession {
+function toPageSession(session: Session): PageSession {
   const { latest } = session;
   const { id, task, host, state, branch, turns, files } = toHistoryEntry(latest);
-  const conversation = withTurns ? turnsOf(session) : undefined;
+  const conversation = turnsOf(session);
   // The state has only the latest files.
-  const edited = conversation?.flatMap(({ acts }) =>
-    acts.filter(({ kind }) => kind === 'edit').map(({ text }) => text),
-  );
+  const edits = conversation.flatMap(({ acts }) => acts.filter(({ kind }) => kind === 'edit'));
   return {
     id: shortId(id),
     title: task,
@@ -73,29 +70,24 @@ function toPageSession(session: Session, withTurns: boolean): PageSession {
     branch: branch ?? undefined,
     lastAt: latest.lastAt,
     turnCount: turns,
-    files: [...new Set([...files, ...(edited ?? [])])],
+    files: [...new Set([...files, ...edits.map(({ text }) => text)])],
     turns: conversation,
   };
 }
 
-function describeLeftOut(shown: PageSession[], total: number): string | undefined {
-  const firstWithout = shown.findIndex(({ turns }) => !turns);
-  if (firstWithout < 0 && total <= MOST_SESSIONS) return undefined;
-  const until = formatDate(shown.at(firstWithout)?.lastAt ?? 0);
-  const listed = total > MOST_SESSIONS ? `, and lists the latest ${MOST_SESSIONS}` : '';
-  return `The page has the conversations of the latest ${firstWithout < 0 ? shown.length : firstWithout} of ${total} sessions${listed}. \`view --until ${until}\` has the ones before, and \`recall\` searches them all.`;
-}
-
-/** The sessions of a period, the latest first. */
-export function gatherSessions(project: Project, { since, until }: Period): { shown: PageSession[]; leftOut?: string } {
-  const rows = listRowsInReach(project, {}).filter(({ row }) => row.lastAt >= since && row.startedAt <= until);
+/** The sessions that were last active within a period, the latest first. */
+export function gatherSessions(project: Project, period: Period): { shown: PageSession[]; leftOut?: string } {
+  const rows = listRowsInReach(project, {}).filter(({ lastAt }) => isWithin(period, lastAt));
+  const shown: PageSession[] = [];
   let room = ROOM;
-  const shown = rows.slice(0, MOST_SESSIONS).flatMap(({ row }) =>
-    unlessBroken(project, () => {
-      const session = toPageSession(openIndex(project).load(row), room > 0);
-      room -= JSON.stringify(session.turns ?? []).length;
-      return session;
-    }),
-  );
-  return { shown, leftOut: describeLeftOut(shown, rows.length) };
+  for (const { row, lastAt } of rows) {
+    if (room <= 0) {
+      const rest = `\`view --until ${iso(lastAt)}\` has the ones before, and \`recall\` searches them all.`;
+      return { shown, leftOut: `The page has the latest ${shown.length} of ${rows.length} sessions. ${rest}` };
+    }
+    const added = unlessBroken(project, () => toPageSession(openIndex(project).load(row)));
+    shown.push(...added);
+    room -= JSON.stringify(added).length;
+  }
+  return { shown };
 }

@@ -1,23 +1,34 @@
 import { KINDS, SOURCES } from '../../briefing/labels.ts';
+import { asOfFetch, pullRequestLabel } from '../../briefing/standing.ts';
 import { listCurrentPieces } from '../../search/find-work.ts';
 import { unlessBroken } from '../../store/unless-broken.ts';
 import { shortId } from '../../text/clip.ts';
+import { parseTime } from '../../text/time.ts';
 import type { PageWork } from '../../view/data.ts';
 import type { CommandContext } from '../../work/caller.ts';
 import type { Piece } from '../../work/pieces.ts';
-import { type ListedWork, listWork } from '../work.ts';
+import { isOpen } from '../../work/standing.ts';
+import { type ListedWork, toListed } from '../work.ts';
 import { commandLine } from './line.ts';
 
 const MOST_PIECES = 100;
 
-function toPageWork(piece: Piece, { name, goal, open, branch, next }: ListedWork): PageWork {
+function describeStanding({ standing }: ListedWork): string | undefined {
+  if (!standing?.text || standing.remote === 'no-remote') return standing?.text;
+  return `${standing.text} (${asOfFetch(parseTime(standing.fetchedAt ?? ''), Date.now())})`;
+}
+
+function toPageWork(piece: Piece, listed: ListedWork): PageWork {
+  const { name, goal, open, branch, next, pullRequests, stopped, unanswered } = listed;
   const { notes, failures } = piece.state;
   return {
     name,
     goal,
     isOpen: open,
     branch: branch ?? undefined,
-    standing: [],
+    standing: describeStanding(listed),
+    pullRequests: pullRequests.map((request) => `${pullRequestLabel(request)} ${request.title ?? request.url}`),
+    stopped: (open && (unanswered ? `In the middle of "${unanswered}"` : stopped)) || undefined,
     lastAt: piece.lastAt,
     next: next ?? undefined,
     failing: failures.map(({ command }) => command),
@@ -38,12 +49,13 @@ function toPageWork(piece: Piece, { name, goal, open, branch, next }: ListedWork
 /** The open pieces of work, and then the latest finished ones. */
 export function gatherWork(context: CommandContext): { shown: PageWork[]; leftOut?: string } {
   const { project } = context;
-  const listed = listWork(context, true).sort((a, b) => Number(b.open) - Number(a.open));
-  const pieces = new Map(listCurrentPieces(project).map((piece) => [`${piece.sessions} ${piece.lastAt}`, piece]));
-  const shown = listed.slice(0, MOST_PIECES).flatMap((work) => {
-    const piece = pieces.get(`${work.sessions} ${Date.parse(work.lastAt)}`);
-    return piece ? unlessBroken(project, () => toPageWork(piece, work)) : [];
+  const all = listCurrentPieces(project);
+  const open = new Set(all.filter(isOpen));
+  const pieces = [...new Set([...open, ...all])].slice(0, MOST_PIECES);
+  const shown = toListed(pieces, project, (piece) => open.has(piece)).flatMap((listed, i) => {
+    const piece = pieces[i];
+    return piece ? unlessBroken(project, () => toPageWork(piece, listed)) : [];
   });
-  const leftOut = `The page has ${MOST_PIECES} of ${listed.length} pieces of work, the open ones first. \`work --all\` lists them all.`;
-  return { shown, leftOut: listed.length > MOST_PIECES ? leftOut : undefined };
+  const leftOut = `The page has ${MOST_PIECES} of ${all.length} pieces of work, the open ones first. \`work --all\` lists them all.`;
+  return { shown, leftOut: all.length > MOST_PIECES ? leftOut : undefined };
 }

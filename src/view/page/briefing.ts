@@ -12,7 +12,7 @@ function line(text: string): HTMLElement {
   const [, id, rest] = /^- (\[\w+\])?(.*)/.exec(text) ?? [];
   if (rest) return h('p', 'bullet', id && h('span', 'id', id), spans(rest));
   if (text === '---') return h('hr', '');
-  const [, speaker, words = text] = /^((?:t\d+ )?person[^>]*>|>|agent[^:]*:|:)(.*)/.exec(text) ?? [];
+  const [, speaker, words = text] = /^((?:t\d+ )?person[^>]*>|>|agent[^:]*:|:|subagent[^~]*~|~)(.*)/.exec(text) ?? [];
   const tone = speaker?.endsWith('>') ? 'typed' : speaker ? '' : 'ours';
   return h('p', tone, speaker && h('span', 'speaker', speaker), spans(words));
 }

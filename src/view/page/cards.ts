@@ -35,13 +35,16 @@ function workDetails({ notes, files, sessions, resume, close }: PageWork): Child
 }
 
 export function workCard(work: PageWork, isBrief = false): HTMLElement {
-  const { name, goal, isOpen, branch, standing, lastAt, next, failing } = work;
+  const { name, goal, isOpen, branch, standing, pullRequests, stopped, lastAt, next, failing } = work;
   return h(
     'article',
     'card work',
     h('header', '', h('h3', '', marked(name)), badge(isOpen ? 'open' : 'finished', isOpen ? 'good' : '')),
     h('p', 'text', spans(goal)),
-    facts(branch && branch !== name && h('code', '', marked(branch)), ...standing.map(marked), day(lastAt)),
+    facts(branch && branch !== name && h('code', '', marked(branch)), day(lastAt)),
+    standing && field('Branch', marked(standing)),
+    pullRequests.map((request) => field('Opened', marked(request))),
+    stopped && !(isBrief && next) && field('Stopped', spans(stopped)),
     next && field('Next', spans(next)),
     failing.map((line) => field('Failing', h('code', '', marked(line)), 'bad')),
     !isBrief && workDetails(work),

@@ -1,6 +1,6 @@
 import type { PageAct, PageSession, PageTurn } from '../data.ts';
 import { type Child, fill, folded, h, longList } from './dom.ts';
-import { excerpt, hasAnyWord, isFiltering, isWantedFile, marked, turnPasses } from './filter.ts';
+import { actHasWords, excerpt, hasAnyWord, isFiltering, isWantedFile, marked, turnPasses } from './filter.ts';
 import { badge, command, count, facts, fileList, minute } from './parts.ts';
 import { prose } from './prose.ts';
 import { data } from './store.ts';
@@ -26,15 +26,19 @@ const sessionFacts = ({ host, state, branch, lastAt, turnCount }: PageSession): 
     branch && h('code', '', marked(branch)),
   );
 
+const isHit = (act: PageAct): boolean =>
+  (hasAnyWord(`${act.text} ${act.failure ?? ''}`) && actHasWords(act)) ||
+  (act.kind === 'edit' && isWantedFile(act.text));
+
 export function sessionRow(session: PageSession): HTMLElement {
   const { id, title, files, turns } = session;
-  const hit = isFiltering() ? turns?.find(turnPasses)?.acts.find(({ text }) => hasAnyWord(text)) : undefined;
+  const hit = isFiltering() ? turns.find(turnPasses)?.acts.find(isHit) : undefined;
   const wanted = files.filter(isWantedFile);
   return h(
     'a',
     { className: 'item session', href: addressOf(id) },
     h('p', 'text', marked(title)),
-    hit && h('p', 'excerpt', marked(excerpt(hit.text))),
+    hit && hit.kind !== 'edit' && h('p', 'excerpt', marked(excerpt(`${hit.text} ${hit.failure ?? ''}`))),
     wanted.length > 0 && h('p', 'excerpt', `Edited ${wanted.join(', ')}`),
     sessionFacts(session),
   );
@@ -60,7 +64,7 @@ function actView({ kind, label, text, failure, id }: PageAct, session: PageSessi
 
 function describeSteps(steps: PageAct[]): Child {
   const of = (wanted: PageAct['kind']): PageAct[] => steps.filter(({ kind }) => kind === wanted);
-  const sizes = { command: of('command').length, edit: of('edit').length, remark: of('agent').length };
+  const sizes = { command: of('command').length, edit: of('edit').length, message: of('agent').length };
   const failed = steps.filter(({ failure }) => failure !== undefined).length;
   const parts = Object.entries(sizes).flatMap(([noun, n]) => (n ? [count(n, noun)] : []));
   return [parts.join(', '), failed > 0 && badge(`${failed} failed`, 'bad')];
@@ -72,12 +76,10 @@ function turnView({ number, at, acts }: PageTurn, session: PageSession): HTMLEle
   const groups: (PageAct | PageAct[])[] = [];
   for (const act of acts) {
     const open = groups.at(-1);
-    if (act === last || act.label || act.kind === 'note') groups.push(act);
+    if (act === last || act.kind === 'person' || act.kind === 'record' || act.kind === 'note') groups.push(act);
     else if (Array.isArray(open)) open.push(act);
     else groups.push([act]);
   }
-  const isHit = ({ kind, text, failure = '' }: PageAct): boolean =>
-    hasAnyWord(text) || hasAnyWord(failure) || (kind === 'edit' && isWantedFile(text));
   const draw = (group: PageAct | PageAct[]): HTMLElement =>
     Array.isArray(group)
       ? folded(describeSteps(group), () => group.map(draw), group.some(isHit))
@@ -85,7 +87,8 @@ function turnView({ number, at, acts }: PageTurn, session: PageSession): HTMLEle
   return h('section', 'turn', h('h2', '', `Turn ${number}`, h('span', '', minute(at))), groups.map(draw));
 }
 
-function turnList(session: PageSession, turns: PageTurn[]): HTMLElement {
+function turnList(session: PageSession): HTMLElement {
+  const { turns } = session;
   const list = (shown: PageTurn[]): HTMLElement => longList('turns', shown, (turn) => turnView(turn, session));
   const matching = turns.filter(turnPasses);
   if (!matching.length || matching.length === turns.length) return list(turns);
@@ -103,20 +106,13 @@ function turnList(session: PageSession, turns: PageTurn[]): HTMLElement {
 }
 
 export function conversation(session: PageSession): Child {
-  const { id, title, files, turns } = session;
+  const { id, title, files } = session;
   return [
     h('a', { className: 'back', href: '#sessions' }, '← All sessions'),
     h('h1', 'title', title),
     sessionFacts(session),
     fileList(files),
     h('div', 'commands', forgetSession(id)),
-    turns
-      ? turnList(session, turns)
-      : h(
-          'div',
-          'notice',
-          'The page has no room for this conversation.',
-          command('Read', `session-continuity log ${id}`),
-        ),
+    turnList(session),
   ];
 }

@@ -1,4 +1,4 @@
-import type { PageItem, PageSession, PageSpec, PageTurn, PageWork } from '../data.ts';
+import type { PageAct, PageItem, PageSession, PageSpec, PageTurn, PageWork } from '../data.ts';
 import { type Child, h } from './dom.ts';
 import { data } from './store.ts';
 
@@ -6,11 +6,20 @@ let words: RegExp[] = [];
 let anyWord: RegExp | undefined;
 let file = '';
 
+/** A word in any case, where a word or a part of an identifier begins: "rate" is in `maxRate`, and not in "generate". */
+function patternOf(word: string): string {
+  const letters = [...word].map((letter) => {
+    const cases = letter.toLowerCase() + letter.toUpperCase();
+    return /\p{Cased}/u.test(letter) ? `[${cases}]` : letter.replace(/[.*+?^${}()|[\]\\]/, '\\$&');
+  });
+  const [first = '', ...rest] = letters;
+  return first + (/^[a-z]/i.test(word) ? '(?<![A-Za-z][a-z])' : '') + rest.join('');
+}
+
 export function setFilter(query: string, path: string): void {
-  const typed = query.normalize('NFC').split(/\s+/).filter(Boolean);
-  const sources = typed.map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'));
-  words = sources.map((source) => new RegExp(source, 'i'));
-  anyWord = sources.length ? new RegExp(`(${sources.join('|')})`, 'i') : undefined;
+  const sources = query.normalize('NFC').split(/\s+/).filter(Boolean).map(patternOf);
+  words = sources.map((source) => new RegExp(source));
+  anyWord = sources.length ? new RegExp(`(${sources.join('|')})`) : undefined;
   file = path.trim().replaceAll('\\', '/').replace(/^\.\//, '').toLowerCase();
 }
 
@@ -50,15 +59,16 @@ const itemPasses = (item: PageItem): boolean => passes(textsOf(item));
 const specPasses = ({ title, path, steps }: PageSpec): boolean =>
   passes([title, path, ...steps.map(({ text }) => text)]);
 
-const workPasses = ({ name, goal, branch, next, standing, failing, notes, files }: PageWork): boolean =>
-  passes([name, goal, branch, next, ...standing, ...failing, ...files, ...notes.flatMap(textsOf)], files);
+const workPasses = ({ name, goal, branch, next, standing, pullRequests, failing, notes, files }: PageWork): boolean =>
+  passes([name, goal, branch, next, standing, ...pullRequests, ...failing, ...files, ...notes.flatMap(textsOf)], files);
 
-const turnHasWords = ({ acts }: PageTurn): boolean => hasWords(acts.flatMap(({ text, failure }) => [text, failure]));
+export const actHasWords = ({ text, failure }: PageAct): boolean => hasWords([text, failure]);
+const turnHasWords = ({ acts }: PageTurn): boolean => acts.some(actHasWords);
 
 export const turnPasses = (turn: PageTurn): boolean =>
   hasFile(turn.acts.map(({ kind, text }) => (kind === 'edit' ? text : undefined))) && turnHasWords(turn);
 
-const sessionPasses = ({ id, title, host, branch, files, turns = [] }: PageSession): boolean =>
+const sessionPasses = ({ id, title, host, branch, files, turns }: PageSession): boolean =>
   hasFile(files) && (hasWords([id, title, host, branch, ...files]) || turns.some(turnHasWords));
 
 export interface Found {

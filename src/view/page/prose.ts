@@ -4,7 +4,7 @@ import { marked } from './filter.ts';
 // Agents write Markdown. Only what eases reading is drawn: a link, an image or a tag stays the text that it is.
 
 const SPANS = /(`[^`\n]{1,400}`|\*\*[^*\n]{1,400}\*\*)/;
-const BLOCKS = /(^ *```.*\n[\s\S]*?^ *``` *$|(?:^\|.*\| *(?:\n|$)){2,}|^#{1,4} .+$)/m;
+const BLOCKS = /(^ *```.*\n[\s\S]*?^ *``` *$|(?:^\|.*\| *(?:\n|$)){2,}|^#{1,4} .+$|^---+$)/m;
 
 export const spans = (text: string): Child =>
   text.split(SPANS).map((part, i) => {
@@ -32,6 +32,7 @@ function table(text: string): HTMLElement {
 
 function block(text: string): HTMLElement {
   if (text.startsWith('#')) return h('p', 'heading', spans(text.replace(/^#+ /, '')));
+  if (text.startsWith('-')) return h('hr', '');
   if (text.startsWith('|')) return table(text);
   return h('pre', '', marked(text.slice(text.indexOf('\n') + 1, text.lastIndexOf('\n'))));
 }

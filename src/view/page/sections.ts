@@ -80,7 +80,7 @@ const BESIDE_THE_BRIEFING = 2;
 function results(found: Found): Child {
   const groups = SECTIONS.map(({ key, title, draw }) => group(key, title, found[key].length, draw(found, IN_RESULTS)));
   return [
-    heading('Matches', 'What has all the words, and has edited or names the file.'),
+    heading('Matches', 'An item or a message matches if it has all the words.'),
     notice(data.leftOut.sessions),
     groups.some(Boolean) ? groups : nothing('Nothing matches. `session-continuity recall` also finds near matches.'),
   ];
