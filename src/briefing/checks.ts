@@ -42,12 +42,11 @@ function findDoubt(state: State, failure: FailedRun): string | undefined {
   const edits = editsAfter(state, failure);
   const edited = edits ? `${count(edits, 'file')} edited since` : '';
   if (failure.rerun) return `${edited && `${edited}; `}run again, result unknown`;
-  const lastEdit = state.files.at(-1)?.at ?? 0;
   const kinds = suspects(state, failure).map(({ kind }) => kind);
   const isAlike = (pass: Run): boolean =>
     failure.by === 'hook' || stepsOfRun(state, pass).some(({ kind }) => kinds.includes(kind));
-  if (edits && state.passes.some((pass) => pass.at > lastEdit && isAlike(pass)))
-    return `${edited}, and a similar check passed after that, so its present result is unknown`;
+  if (edits && state.passes.some((pass) => pass.at > failure.at && isAlike(pass)))
+    return `${edited}, and a similar check has passed, so its present result is unknown`;
   return edits ? `${edited}, not rerun` : undefined;
 }
 

@@ -36,7 +36,7 @@ export function filesSection({ state, git, drift, measure, command }: BriefingIn
     .filter((note) => note.kind === 'file' && !drift?.gone.includes(splitFileNote(note.text).path))
     .reverse();
   // Finished work is brief.
-  const clean = files.filter((file) => !isDirty(file)).map(({ path }) => inline(path, 200));
+  const clean = files.filter((file) => !isDirty(file)).map(({ path, at, removed }) => fileLabel({ path, at, removed }));
   const groups: [string, string[]][] = [
     [changes ? 'Uncommitted' : edited, files.filter(isDirty).map(fileLabel)],
     [

@@ -51,9 +51,10 @@ export function excerpt(text: string, limit: number, end = limit * END_SHARE): s
   const room = Math.max(0, Math.floor(limit) - GAP.length - 3);
   const last = end ? tail(text, Math.min(room, Math.floor(end))) : '';
   const first = head(text, room - last.length);
-  // A table's first and last rows keep their lines to themselves.
-  const before = first.endsWith('|') ? '\n' : ' ';
-  const after = last.startsWith('|') ? '\n' : ' ';
+  // On one line, the start of one item would seem to go on with the end of another.
+  const spansLines = last !== '' && text.slice(first.length, -last.length).includes('\n');
+  const before = spansLines || first.endsWith('|') ? '\n' : ' ';
+  const after = spansLines ? '\n' : ' ';
   return `${first}${before}${GAP}${after}${last}`.trim();
 }
 

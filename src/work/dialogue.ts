@@ -76,7 +76,7 @@ export function markFinalReply({ messages, turn, turnStatus }: State): void {
 /** A report may come twice: with its notification, and when the agent fetches it. */
 export function noteReport(state: State, { text, at }: EventOf<'report'>, task: string | undefined): void {
   const prose = excerpt(withoutLongCode(text), LIMITS.report);
-  if (state.messages.slice(-50).some((old) => old.who === 'subagent' && old.text === prose)) return;
+  if (state.messages.some((old) => old.who === 'subagent' && old.text === prose)) return;
   addMessages(state, [{ who: 'subagent', at, turn: state.turn, text: prose, about: task?.replace(/^subagent: /, '') }]);
 }
 

@@ -7,7 +7,7 @@ import { textOf } from '../content.ts';
 import type { Surroundings } from '../jsonl.ts';
 import type { Carry, RowResult } from '../rows.ts';
 import { modeEvents, remember, take } from '../rows.ts';
-import { shellEvents, taskEvents } from './notices.ts';
+import { shellEvents, taskEvents, teammateEvents } from './notices.ts';
 import { promptEvents } from './person.ts';
 import { AgentRow, Authorship, Typed, UserRow } from './rows.ts';
 import { otherEvents } from './side-rows.ts';
@@ -41,7 +41,8 @@ function skim(line: Buffer, carry: Carry): RowResult | undefined {
 
 function agentEvents(row: AgentRow, at: number, carry: Carry, subagent: boolean): SessionEvent[] {
   const { content, model, stop_reason } = row.message;
-  if (model === '<synthetic>' || row.isApiErrorMessage) {
+  // The host's filler after an interruption is known by its words too, since a shared log may lack the model.
+  if (model === '<synthetic>' || row.isApiErrorMessage || textOf(content) === 'No response requested.') {
     return row.isApiErrorMessage && !subagent ? [{ type: 'halt', at, reason: 'error', text: textOf(content) }] : [];
   }
   const events: SessionEvent[] = [];
@@ -65,6 +66,7 @@ function userEvents(row: UserRow, at: number, carry: Carry, subagent: boolean, v
     tryParse(Authorship, value) ?? {};
   if (isCompactSummary) return [{ type: 'summary', at, text }];
   if (text.startsWith('<task-notification>')) return [...events, ...taskEvents(text, at)];
+  if (text.startsWith('<teammate-message')) return [...events, ...teammateEvents(text, at)];
   if (text.startsWith('<bash-')) return [...events, ...shellEvents(text, at, cwd)];
   // The client announces each command that it runs by itself, so no list of their names has to be complete.
   const isLocal = take(carry, 'caveat') !== undefined && /^<command-(?:name|message)>/.test(text);

@@ -1,5 +1,6 @@
 import { readEvidence } from '../../checks/evidence.ts';
 import type { SessionEvent } from '../../journal/events.ts';
+import { parseJson } from '../../system/json.ts';
 import type { Carry } from '../rows.ts';
 import { remember, take } from '../rows.ts';
 
@@ -25,6 +26,12 @@ export function taskEvents(text: string, at: number, known?: string): SessionEve
   const isKilled = status === 'killed' || status === 'stopped' || code === undefined;
   return [{ type: 'result', at, id, outcome: isKilled ? 'unknown' : Number(code) ? 'failed' : 'ok', output }];
 }
+
+/** What agents of a team wrote to this one. They also send signals, as JSON. */
+export const teammateEvents = (text: string, at: number): SessionEvent[] =>
+  [...text.matchAll(/<teammate-message\b.*>\n([\s\S]*?)<\/teammate-message>/g)].flatMap(([, body = '']) =>
+    parseJson(body) ? [] : [{ type: 'report', at, id: 'teammate', text: body.trim() }],
+  );
 
 /** The log has no exit code for a command that the person ran with `!`, so its output has to tell. */
 export function shellEvents(text: string, at: number, cwd: string | undefined): SessionEvent[] {

@@ -20,6 +20,9 @@ const IN_BACKGROUND = /(?:^|"content":")Command (?:is )?running in (?:the )?back
 const NOT_RUN =
   /^(?:Exit code \d+\s+)?(?:<tool_use_error>|\[(?:Request|Tool call) interrupted|Interrupted by user|Sibling tool call|Cancelled)|requires? approval|requested permissions|(?:was|been) blocked|hook error|\bblocked by\b.{0,40}hook/i;
 
+/** What the host adds to the end of a subagent's report, or of a command's output. */
+const TRAILER = /\n(?:<usage>[^<]*<\/usage>|Shell cwd was reset to .*)\s*$/;
+
 const Id = lazySchema(() => lenient(z.union([z.string(), z.number()])));
 const FileInput = z.object({ file_path: someText, notebook_path: someText });
 const ShellInput = z.object({ command: someText, run_in_background: flag });
@@ -208,7 +211,7 @@ export function resultEvents(
 ): SessionEvent[] {
   const id = block.tool_use_id ?? '';
   const expected = take(carry, id);
-  const text = textOf(block.content);
+  const text = textOf(block.content).replace(TRAILER, '');
   if (expected?.startsWith(SUBAGENT_EDIT)) {
     return block.is_error ? [] : [{ type: 'edit', at, path: expected.slice(SUBAGENT_EDIT.length), subagent: true }];
   }
