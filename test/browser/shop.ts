@@ -1,6 +1,6 @@
 import { DAY, HOUR } from '../../src/text/time.ts';
 import { Agent } from '../support/agent.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { Sandbox, succeeded } from '../support/sandbox.ts';
 
 const SPEC = `# Refunds
 ## Status: IN_PROGRESS
@@ -33,7 +33,9 @@ export async function madeUpShop(): Promise<Sandbox> {
     return agent;
   };
 
-  const receipts = session(6 * DAY).prompt('Receipts show the date in UTC. Use the time zone of the shop.');
+  const receipts = session(6 * DAY).prompt(
+    'Receipts show the date in UTC. Use the time zone of the shop, and open the PR as a draft.',
+  );
   receipts.edit('src/receipt.ts').passes('pnpm test').reply("Receipts now use the shop's time zone.").stop().exit();
   box.commit("Print receipts in the shop's time zone");
 
@@ -53,6 +55,10 @@ export async function madeUpShop(): Promise<Sandbox> {
   coupons.exit();
   box.commit('Add coupon codes');
 
+  // An agent would write this answer.
+  const add = [{ rule: 'Open pull requests as drafts', quote: 'open the PR as a draft' }];
+  box.sc('learn', '--request');
+  succeeded(box.attempt(['learn', '--answer'], { input: JSON.stringify({ add }) }));
   box.sc('remember', 'Use pnpm, never npm', '--scope', 'user');
   box.sc('decide', 'Store money as integer cents', '--why', 'floats drift');
   box.git('checkout', '-qb', 'refund-rounding', 'main');

@@ -99,6 +99,17 @@ test("a rule for all projects, and an erased secret, take every repository's pag
   }
 });
 
+test('a learned rule has its quote, and its command drops it', async () => {
+  const { box } = shop();
+  await box.scAwaited('learn', '--request');
+  const add = [{ rule: 'Test every currency', quote: 'Mind the yen as well' }];
+  await box.awaited(['learn', '--answer'], { input: JSON.stringify({ add }) });
+  const [, learned] = viewOf(box).rules;
+  expect(learned).toMatchObject({ source: ['learned', 'said once'], quotes: ['Mind the yen as well'] });
+  await run(box, learned.forget);
+  expect(viewOf(box).rules).toMatchObject([{ text: 'Use pnpm' }]);
+});
+
 test('a piece of work has its standing and its pull request', () => {
   const box = new Sandbox();
   box.git('checkout', '-qb', 'coupons');

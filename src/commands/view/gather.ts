@@ -9,19 +9,31 @@ import type { CommandContext } from '../../work/caller.ts';
 import { openIndex } from '../../work/session-index.ts';
 import { brief } from '../brief.ts';
 import { listDecisions } from '../decisions.ts';
-import { listRules } from '../rules.ts';
+import { type ListedRule, listRules } from '../rules.ts';
 import { commandLine } from './line.ts';
 import { gatherSessions } from './sessions.ts';
 import { gatherWork } from './work.ts';
 
 const REACH = { work: 'this piece of work', repo: 'this repository', user: 'all your projects' };
 
+const ORIGINS: Record<ListedRule['source'], string> = {
+  saved: 'saved',
+  model: 'saved by a model',
+  hand: 'added by hand',
+  summary: "model's summary",
+  curator: 'picked by the curator',
+  learned: 'learned',
+  host: "a host's own memory",
+};
+
 const gatherRules = (context: CommandContext): PageItem[] =>
-  listRules(context).map(({ id, text, scope, date, lifted }) => ({
+  listRules(context).map(({ id, text, scope, source, date, lifted, times, quotes }) => ({
     kind: 'Rule',
     text,
-    source: ['saved', `for ${REACH[scope]}`, ...(lifted ? ['a later summary says that it no longer holds'] : [])],
+    source: [ORIGINS[source], times ? `said ${times > 1 ? `${times} times` : 'once'}` : `for ${REACH[scope]}`],
     at: parseTime(date),
+    quotes: quotes?.map(({ quote }) => quote),
+    caveat: lifted && 'A later summary says that it no longer holds.',
     forget: commandLine('forget', id),
   }));
 

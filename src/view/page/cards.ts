@@ -8,6 +8,8 @@ import { spans } from './prose.ts';
 const field = (label: string, value: Child, tone = ''): HTMLElement =>
   h('div', `field ${tone}`, h('span', 'label', label), h('span', '', value));
 
+const quotation = (words: string): HTMLElement => h('blockquote', '', marked(words));
+
 export function itemRow(item: PageItem, withKind = false): HTMLElement {
   const { kind, text, source, at, quotes = [], why, rejected = [], caveat, forget } = item;
   const [origin = '', ...rest] = source;
@@ -15,7 +17,9 @@ export function itemRow(item: PageItem, withKind = false): HTMLElement {
     'article',
     'item',
     h('p', 'text', withKind && h('span', 'label', `${kind} `), spans(text)),
-    quotes.map((quote) => h('blockquote', '', marked(quote))),
+    quotes.slice(0, 1).map(quotation),
+    quotes.length > 1 &&
+      folded(count(quotes.length - 1, 'more quote'), () => quotes.slice(1).map(quotation), quotes.some(hasAnyWord)),
     why && field('Why', spans(why)),
     rejected.length > 0 && field('Rejected', spans(rejected.join('; '))),
     facts(badge(origin, quotes.length ? 'accent' : ''), ...rest, day(at)),
@@ -36,13 +40,20 @@ function workDetails({ notes, files, sessions, resume, close }: PageWork): Child
 
 export function workCard(work: PageWork, isBrief = false): HTMLElement {
   const { name, goal, isOpen, branch, standing, pullRequests, stopped, lastAt, next, failing } = work;
+  const otherBranch = branch !== name && branch;
   return h(
     'article',
     'card work',
-    h('header', '', h('h3', '', marked(name)), badge(isOpen ? 'open' : 'finished', isOpen ? 'good' : '')),
+    h(
+      'header',
+      '',
+      h('h3', '', marked(name)),
+      facts(day(lastAt)),
+      badge(isOpen ? 'open' : 'finished', isOpen ? 'good' : ''),
+    ),
     h('p', 'text', spans(goal)),
-    facts(branch && branch !== name && h('code', '', marked(branch)), day(lastAt)),
-    standing && field('Branch', marked(standing)),
+    (otherBranch || standing) &&
+      field('Branch', [otherBranch && [h('code', '', marked(otherBranch)), ' '], marked(standing ?? '')]),
     pullRequests.map((request) => field('Opened', marked(request))),
     stopped && !(isBrief && next) && field('Stopped', spans(stopped)),
     next && field('Next', spans(next)),
