@@ -29,6 +29,8 @@ function describeSurroundings({
 /** What the person is told at a start: which work was restored, and what is next. */
 export function describeRestore(input: BriefingInput): string | undefined {
   const { state, status: how, form, now, name = '', git } = input;
+  // After a compaction the person knows which work it is.
+  if (input.afterCompaction) return undefined;
   if (!how) return describeSurroundings(input);
   const title = sessionTitle(state);
   const words = slug(title.slice(0, 200)).split('-');
@@ -36,13 +38,13 @@ export function describeRestore(input: BriefingInput): string | undefined {
   const isNamed = name !== '' && (name === state.branch || !name.split('-').every((word) => words.includes(word)));
   const standing = git?.isItsBranch ? git.standing : git?.left?.standing;
   const facts = [
-    ...(how === 'own' ? [] : [ago(state.lastAt, now)]),
+    ago(state.lastAt, now),
     ...(state.pulled ? [`from machine ${inline(state.pulled.machine)}`] : []),
     ...(how === 'crashed' ? ['after a crash'] : []),
     ...(isMerged(standing) ? [`${standing.ahead ? 'partly ' : ''}merged`] : []),
     ...counted(state.failures.length, 'failing command'),
     ...(form === 'short' ? ['in short'] : []),
   ];
-  const next = how === 'own' ? undefined : (listNextSteps(state)[0] ?? findLeftToDo(state));
-  return `restored ${isNamed ? `${name}, ` : ''}${quote(title, isNamed ? 40 : 50)}${facts.length ? ` (${facts.join(', ')})` : ''}${next ? `; next: ${quote(next, 70)}` : ''}`;
+  const next = listNextSteps(state)[0] ?? findLeftToDo(state);
+  return `restored ${isNamed ? `${name}, ` : ''}${quote(title, isNamed ? 40 : 50)} (${facts.join(', ')})${next ? `; next: ${quote(next, 70)}` : ''}`;
 }

@@ -1,9 +1,7 @@
 import { type Item, ItemKind, type Note } from './records.ts';
 
-/** What PreCompact adds to the host's summary prompt. `/compact` prints it, so it is kept to three lines. */
-export const BLOCK_REQUEST = `End the summary with a <continuity>…</continuity> block that has one "key: text" item a line, and only what still holds. Repeat or omit keys as needed.
-Keys: goal, rule (a standing instruction, in the user's words), decision (with its reason), dead-end (what failed, and why), file (path:line — what is changing), done (finished work), blocker, next, lasting (a habit to keep in unrelated work too, never a permission, as: rule | "the user's exact words").
-Leave out a rule or decision that session-continuity showed with an [id], or begin it with that [id]. If such items no longer hold, list their ids on one line, as "obsolete: id id".`;
+/** What PreCompact adds to the host's summary prompt. Claude Code prints it whole after `/compact`, so it is terse. */
+export const BLOCK_REQUEST = `End with a <continuity>…</continuity> block of "key: text" lines that still hold. Keys: goal, rule (user's words), decision (and why), dead-end (and why), file, done, blocker, next, lasting (a habit for other work too, never a permission: rule | "user's exact words"). Skip rules and decisions that have an [id]; name lapsed ones as "obsolete: id id".`;
 
 /** A model may copy the request into its answer. Logs from earlier releases have their example's lines. */
 const FROM_THE_REQUEST =

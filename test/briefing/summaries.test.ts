@@ -22,7 +22,12 @@ function compactWith(agent, summary) {
   return agent.start('compact').briefing;
 }
 
-test('the request to the summariser has three lines', () => expect(BLOCK_REQUEST.split('\n')).toHaveLength(3));
+test('a compaction prints one short paragraph of ours, and no notice', () => {
+  const agent = started();
+  expect(agent.hook('pre-compact').briefing).toBe(BLOCK_REQUEST);
+  expect(BLOCK_REQUEST).toMatch(/^.{1,360}$/);
+  expect(agent.start('compact')).toEqual({ briefing: expect.stringContaining('# Session briefing'), notice: '' });
+});
 
 test("no summary's item hides another, however alike they are", () => {
   const briefing = started()

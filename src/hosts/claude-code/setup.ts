@@ -50,6 +50,9 @@ export function claudeSetup({ platform, home, env, app, node, project }: Install
   };
   const commandFor = (bundle: string, hook: HookName): HookCommand => {
     if (hook === 'Stop') return { ...run(bundle, hasShell ? 'async' : 'async-alone'), async: true };
+    // `/compact` prints this command, so it has the short form, which costs a process more.
+    if (hook === 'PreCompact' && hasShell)
+      return { command: `/bin/sh "${ANY_USERS_APP}/hook.sh" ${bundle}${project ? ' project' : ''} || :` };
     // The summariser is the one subagent that has no type.
     const matcher = hook === 'SubagentStop' ? '^$' : undefined;
     return { ...run(bundle), matcher };
