@@ -1,10 +1,9 @@
-import { readlinkSync } from 'node:fs';
+import { readdirSync, readlinkSync } from 'node:fs';
 import { delimiter, join, relative } from 'node:path';
-import fastGlob from 'fast-glob';
 import * as z from 'zod/mini';
 import { Failure } from '../errors.ts';
 import { BUNDLES, PLUGIN_BUNDLES, type Setup } from '../hosts/setup.ts';
-import { listFolder, readBytes, realPath, tryLstat, tryStat } from '../system/files.ts';
+import { ifPresent, listFolder, readBytes, realPath, tryLstat, tryStat, withSlashes } from '../system/files.ts';
 import { parseJson, prettyJson, tryParse } from '../system/json.ts';
 import { homeFolder } from '../system/user-folders.ts';
 import type { Changes } from './changes.ts';
@@ -28,7 +27,11 @@ const SKILL = 'skills/session-continuity';
 export const versionIn = (folder: string): string | undefined =>
   tryParse(z.object({ version: z.string() }), parseJson(readBytes(join(folder, 'package.json')) ?? ''))?.version;
 
-const skillFiles = (source: string): string[] => fastGlob.sync('**/*.md', { cwd: join(source, SKILL) }).sort();
+const skillFiles = (source: string): string[] =>
+  (ifPresent(() => readdirSync(join(source, SKILL), { recursive: true, encoding: 'utf8' })) ?? [])
+    .filter((name) => name.endsWith('.md'))
+    .map(withSlashes)
+    .sort();
 
 function read(source: string, name: string): Buffer {
   const bytes = readBytes(join(source, name));
