@@ -36,8 +36,12 @@ function add(parent: Parser, command: Command | CommandFamily, onCall: (call: Ca
   parser.aliases(command.aliases ?? []).action(() => onCall({ command, args: parser.args, options: parser.opts() }));
 }
 
+/** A list of commands is easier to scan with their names alone. */
+const BY_NAME: Partial<Help> = { subcommandTerm: (command) => [command.name(), ...command.aliases()].join(', ') };
+
 /** Leaves the other commands out of the help alone, so that a slip in one's name still gets a suggestion. */
 const EVERYDAY_ONLY: Partial<Help> = {
+  ...BY_NAME,
   groupItems(all, visible, groupOf) {
     const groups = new Help().groupItems(all, visible, groupOf);
     return new Map([...groups].filter(([heading]) => ['Options:', 'Everyday:'].includes(heading)));
@@ -53,7 +57,7 @@ function addHelp(program: Parser): void {
     .option('--all', 'list every command')
     .addHelpText('after', exampleText('help spec new'))
     .action((names: string[], { all }: { all?: boolean }) => {
-      if (all) program.configureHelp({});
+      if (all) program.configureHelp(BY_NAME);
       const named = names.reduce((parent, name) => {
         const found = parent.commands.find((each) => [each.name(), ...each.aliases()].includes(name));
         return found ?? parent.error(`error: unknown command '${name}'`);

@@ -132,7 +132,9 @@ function statusText({
       [
         session
           ? inline(session.task, 100)
-          : `${ruleCount || decisions ? 'No session' : 'Nothing'} is remembered here yet.`,
+          : store.sessions
+            ? 'None is in progress. `view` and `history` show the earlier sessions.'
+            : `${ruleCount || decisions ? 'No session' : 'Nothing'} is remembered here yet.`,
       ],
       1,
     ),

@@ -2,7 +2,6 @@ import type { Folder } from '../store/folder.ts';
 import { decode, encode } from '../store/format.ts';
 import { removeAllOutputs, removeOutputs } from '../store/outputs.ts';
 import type { Project } from '../store/project.ts';
-import { removeStatusLines } from '../store/status-lines.ts';
 import { tryCaching } from '../system/files.ts';
 import type { Entry } from './fact.ts';
 import { Fact, isFact, isRetraction, KEY_LENGTH, Retraction } from './fact.ts';
@@ -148,11 +147,11 @@ export class FactLog {
     return this.known.unbound;
   }
 
-  /** Every change passes here, also one that is pulled or that a sandboxed command made. It outdates what was shown. */
+  /** Every change passes here, also one that is pulled or that a sandboxed command made. A withdrawal outdates the outputs. */
   private appendInUserFolder(lines: string[]): void {
     this.folder.append(FACTS, lines, true);
-    if (!lines.some((line) => WITHDRAWS.test(line))) removeStatusLines();
-    else if (this.project) removeOutputs(this.project, this.folder);
+    if (!lines.some((line) => WITHDRAWS.test(line))) return;
+    if (this.project) removeOutputs(this.project, this.folder);
     else removeAllOutputs();
   }
 

@@ -1,8 +1,5 @@
 import { join } from 'node:path';
-import { remove } from '../system/files.ts';
 import { userFolder } from '../system/user-folders.ts';
 
 /** It has a file for each session that shows a status line. One that is missing is made again when it is next shown. */
 export const statusLinesFolder = (): string => join(userFolder(), 'status-lines');
-
-export const removeStatusLines = (): void => remove(statusLinesFolder());

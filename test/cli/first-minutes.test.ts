@@ -16,7 +16,7 @@ test.each(['', 'y', ' YES '])('on a terminal, install imports the history of all
   const { box, other, install } = withEarlierSessions();
   expect((await install([yes])).stdout).toContain('Imported 2 sessions.');
   expect(box.sc('search', 'refunds')).toContain('Round the refunds.');
-  expect(other.json('history')).toHaveLength(1);
+  expect(other.sc()).toContain('show the earlier sessions');
   expect((await install([])).stderr).not.toContain('Import');
 });
 

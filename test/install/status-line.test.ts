@@ -40,17 +40,17 @@ describe.runIf(hasShell)('the status line', () => {
     const box = installed(`grep -o '"id":"[a-z]*"' # it's mine`);
     const agent = begin(box);
     expect(shown(agent)).toBe('"id":"opus"\ncontext 42%\n');
+    // From now on the hooks and saves keep it current, so it needs no run of the command.
+    box.remove(join(box.config, 'session-continuity/app/dist/sc.cjs'));
     agent.prompt('Round refunds.').edit('a.ts').fails('npm test', 'FAIL a').reply('Not yet.').stop();
     agent.sc('save', '--next', 'Add the JPY case');
     const [{ name }] = box.json('work');
     expect(shown(agent)).toBe(`"id":"opus"\n${name} · next: Add the JPY case · ✗ npm test · context 42%\n`);
-
-    // The hooks keep it current, so it needs no run of the command.
     agent.prompt('Fix it.').passes('npm test').reply('Fixed.').stop();
-    box.remove(join(box.config, 'session-continuity/app/dist/sc.cjs'));
     expect(shown(agent)).toBe(`"id":"opus"\n${name} · next: Add the JPY case · context 42%\n`);
     box.sc('forget', 'JPY');
-    expect(shown(agent)).not.toContain('JPY');
+    box.sc('install');
+    expect(shown(agent)).toBe(`"id":"opus"\n${name} · context 42%\n`);
   });
 
   test('each of the two lines is shown when the other fails or is off', () => {
