@@ -7,7 +7,7 @@ import { ROOT } from '../support/sandbox.ts';
 import { launchChromium } from './chromium.ts';
 import { madeUpShop } from './shop.ts';
 
-// Takes the README's picture, and prints its sample briefing. Run it with tsx, after a build.
+// Takes the README's picture, and renews its sample briefing. Run it with tsx, after a build.
 
 const box = await madeUpShop();
 const browser = await launchChromium();
@@ -15,5 +15,11 @@ const page = await browser.newPage({ viewport: { width: 1320, height: 900 }, dev
 await page.goto(pathToFileURL(viewOf(box).file).href);
 await page.screenshot({ path: join(ROOT, 'docs/page.png') });
 await browser.close();
-console.log(new Agent(box).start().briefing);
+const readme = join(ROOT, 'README.md');
+const { briefing } = new Agent(box).start();
+box.write(
+  readme,
+  box.read(readme).replace(/^# Session briefing\n[\s\S]*?(?=\n```)/m, () => briefing),
+);
+console.log(`The sample has ${briefing.length} characters.`);
 rmSync(box.dir, { recursive: true });

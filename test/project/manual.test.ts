@@ -77,12 +77,26 @@ test('every stored file is documented with its areas and its role', () => {
     expect(read('docs/formats.md')).toContain(`| \`${name}\` | ${areas.join(', ')} | ${role} |`);
 });
 
-test('every link leads to a file', () => {
+const anchorsOf = (page) =>
+  read(page)
+    .match(/(?<=^#+ ).*/gm)
+    .map((heading) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+
+test('every link leads to a file, and to a heading that it has', () => {
   const links = PAGES.flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!https:)([^)#]+)/g)].map(([, target]) => join(ROOT, dirname(page), target)),
+    [...read(page).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)/g)].map(([, target, anchor]) => ({
+      file: target ? join(dirname(page), target) : page,
+      anchor,
+    })),
   );
   expect(links.length).toBeGreaterThan(10);
-  expect(links.filter((path) => !existsSync(path))).toEqual([]);
+  const isBroken = ({ file, anchor }) => !existsSync(join(ROOT, file)) || (anchor && !anchorsOf(file).includes(anchor));
+  expect(links.filter(isBroken)).toEqual([]);
 });
 
 test('the skill is short, has portable front matter, and names the words that people say', () => {
