@@ -1,13 +1,9 @@
 import { listFolder } from '../system/files.ts';
 import { type Change, readStatus, type Status } from './changes.ts';
-import { type AnswerCache, type Refs, readRefs } from './refs.ts';
+import { type AnswerCache, askLog, type Commit, LATEST_COMMITS, parseLog, type Refs, readRefs } from './refs.ts';
 import type { GitRunner } from './runner.ts';
 
-export interface Commit {
-  sha: string;
-  subject: string;
-  at: number;
-}
+export type { Commit };
 
 export interface Stash {
   name: string;
@@ -82,10 +78,9 @@ export class Git {
   }
 
   commits(limit: number, range = 'HEAD'): Commit[] | undefined {
-    return this.git.lines('log', `-${limit}`, '--format=%H %ct %s', range, '--')?.map((line) => {
-      const [sha = '', seconds, ...words] = line.split(' ');
-      return { sha, at: Number(seconds) * 1000, subject: words.join(' ') };
-    });
+    const kept = range === 'HEAD' && limit <= LATEST_COMMITS ? this.refs().log : undefined;
+    const log = kept ?? askLog(this.git, limit, range);
+    return log === undefined ? undefined : parseLog(log).slice(0, limit);
   }
 
   commitsSince(head: string): Commit[] | undefined {

@@ -34,14 +34,26 @@ export function findRepository(folder: string): Repository | undefined {
 
 export const isLinkedWorkTree = ({ gitDir, commonDir }: Repository): boolean => realPath(gitDir) !== commonDir;
 
-/** The top folders of the main work tree and the linked ones, as git last knew them. */
-export function listWorkTrees({ commonDir }: Repository): string[] {
-  const linked = listFolder(join(commonDir, 'worktrees')).flatMap((name) => {
-    const dotGit = readLine(join(commonDir, 'worktrees', name, 'gitdir'));
-    return dotGit ? [resolve(commonDir, 'worktrees', name, dotGit)] : [];
+const listed = new WeakMap<Repository, Map<string, string>>();
+
+/** The top folder of the main work tree and of each linked one, as git last knew them, with its own git folder. */
+export function mapWorkTrees(repository: Repository): Map<string, string> {
+  const known = listed.get(repository);
+  if (known) return known;
+  const { commonDir } = repository;
+  const linked = listFolder(join(commonDir, 'worktrees')).map((name) => {
+    const gitDir = join(commonDir, 'worktrees', name);
+    return { gitDir, dotGit: resolve(gitDir, readLine(join(gitDir, 'gitdir')) ?? '') };
   });
-  return [commonDir, ...linked].filter((path) => basename(path) === '.git').map((path) => realPath(dirname(path)));
+  const trees = [{ gitDir: commonDir, dotGit: commonDir }, ...linked].filter(
+    ({ dotGit }) => basename(dotGit) === '.git',
+  );
+  const tops = new Map(trees.map(({ gitDir, dotGit }) => [realPath(dirname(dotGit)), gitDir]));
+  listed.set(repository, tops);
+  return tops;
 }
+
+export const listWorkTrees = (repository: Repository): string[] => [...mapWorkTrees(repository).keys()];
 
 export function isSameRepository(a: string, b: string): boolean {
   const common = findRepository(a)?.commonDir;

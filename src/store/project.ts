@@ -150,10 +150,11 @@ export class Project {
       read: () => orElse(() => this.own.readText('refs.json'), undefined),
       // A branch's name may hold a secret.
       write: (text) =>
-        orElse(
-          () => !this.origin.isReadOnly && this.redact(text) === text && this.own.writeText('refs.json', text),
-          undefined,
-        ),
+        orElse(() => {
+          if (this.origin.isReadOnly || this.redact(text) !== text) return false;
+          this.own.writeText('refs.json', text);
+          return true;
+        }, false),
     };
     this.git = new Git(runner, this.isInHook ? answers : undefined);
     const { settings, isOwn, unreadable } = loadSettings(root, this.warn);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isAmong } from '../briefing/files.ts';
 import type { BranchStanding, Subject } from '../git/branches.ts';
-import { findRepository } from '../git/repository.ts';
+import { mapWorkTrees } from '../git/repository.ts';
 import { MASK } from '../redact/redact.ts';
 import { openBranches } from '../store/branches.ts';
 import type { Project } from '../store/project.ts';
@@ -54,9 +54,9 @@ function isUnmerged(piece: Piece): boolean {
 }
 
 /** Whether a work tree has had no commit, checkout, reset or stash since then. Each of them adds to HEAD's reflog. */
-function hasRested(root: string, since: number): boolean {
-  const log = (): number | undefined => tryStat(join(findRepository(root)?.gitDir ?? root, 'logs/HEAD'))?.mtimeMs;
-  return (orElse(log, undefined) ?? since) < since;
+function hasRested({ repository }: Project, root: string, since: number): boolean {
+  const gitDir = repository && mapWorkTrees(repository).get(root);
+  return gitDir !== undefined && (orElse(() => tryStat(join(gitDir, 'logs/HEAD'))?.mtimeMs, since) ?? since) < since;
 }
 
 function hasUncommitted(piece: Piece): boolean {
@@ -64,7 +64,7 @@ function hasUncommitted(piece: Piece): boolean {
   const { origin, head } = piece;
   const { root = origin.root } = head.place;
   // A start cannot afford to ask git in each of twenty work trees, so it goes by what the logs show where it can.
-  if (origin.isInHook && root !== origin.root && (committed || hasRested(root, changedAt))) return !committed;
+  if (origin.isInHook && root !== origin.root && (committed || hasRested(origin, root, changedAt))) return !committed;
   const { project } = piece;
   const inside = files.filter((path) => !isOutside(path));
   const changes = Date.now() < project.deadline ? project.git.changes() : undefined;

@@ -280,7 +280,7 @@ test('waiting branches crowd out nothing, and cost a start no git of their own, 
     expect.stringContaining('stale/6'),
     '- … 6 more: `session-continuity work`',
   ]);
-  expect(gitRuns(() => new Agent(box).start())).toEqual(['log', 'status']);
+  expect(gitRuns(() => new Agent(box).start())).toEqual(['status']);
   forge.git('pull', '-q');
   forge.advance();
   box.git('pull', '-q');
