@@ -7,7 +7,7 @@ import { benchMemory } from './memory.ts';
 import { benchPast } from './past.ts';
 import { benchQuestions } from './questions.ts';
 import { benchRecall } from './recall.ts';
-import { benchSpeed } from './speed.ts';
+import { benchBranches, benchSpeed } from './speed.ts';
 
 const args = process.argv.slice(2);
 
@@ -23,6 +23,7 @@ const BENCHES: Record<string, (folder?: string) => void> = {
   recall: benchRecall,
   questions: benchQuestions,
   speed: benchSpeed,
+  branches: benchBranches,
   memory: benchMemory,
   past: benchPast,
   faults() {

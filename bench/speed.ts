@@ -7,7 +7,8 @@ import { withdrawalHash } from '../src/facts/withdrawals.ts';
 import { encode } from '../src/store/format.ts';
 import { DAY } from '../src/text/time.ts';
 import { ClaudeLog } from '../test/support/claude-log.ts';
-import type { Sandbox } from '../test/support/sandbox.ts';
+import { commitAs } from '../test/support/remote.ts';
+import { Sandbox, succeeded } from '../test/support/sandbox.ts';
 import { generateTurns } from './dialogue.ts';
 import { InstalledAgent, installedBox, pluginBox, savedSession } from './installed.ts';
 
@@ -77,6 +78,58 @@ function withChain(length: number): Sandbox {
   box.git('checkout', '-qb', 'feature');
   for (let i = 0; i < length; i++) new InstalledAgent(box).work(3).fire('SessionEnd');
   return box;
+}
+
+/** 500 pushed branches, of which 40 have open work. 20 of those are in work trees, and half of these have no commit yet. */
+function withBranches(): Sandbox {
+  const box = installedBox();
+  box.git('clone', '-q', '--bare', '.', '../origin.git');
+  box.git('remote', 'add', 'origin', '../origin.git');
+  const head = box.git('rev-parse', 'HEAD').trim();
+  const creations = Array.from({ length: 460 }, (_, i) => `create refs/heads/team${i % 10}/old-${i} ${head}\n`);
+  succeeded(box.run('git', ['update-ref', '--stdin'], { input: creations.join('') }));
+  for (let i = 0; i < 40; i++) {
+    const cwd = i < 20 ? '.' : `../tree${i}`;
+    box.git(...(i < 20 ? ['checkout', '-q'] : ['worktree', 'add', '-q', cwd]), '-b', `feature/${i}`, 'main');
+    const agent = new InstalledAgent(box, { cwd }).prompt(`Build feature ${i}.`).edit(`feature${i}.ts`);
+    if (i < 30) commitAs(agent, `Build feature ${i}`);
+    agent.reply('It is built.').fire('SessionEnd');
+  }
+  box.git('checkout', '-q', 'main');
+  box.git('push', '-qu', '--all', 'origin');
+  // In real use each branch has been compared by the Stop that followed its commit.
+  box.sc('work');
+  return box;
+}
+
+/** A start on a branch of that repository. With `isAfterPull`, main has gained a commit before each. */
+function startOnBranch(box: Sandbox, isAfterPull = false): Trial {
+  box.git('checkout', '-qb', 'in-hand');
+  box.write('in-hand.ts', '');
+  box.commit('Begin');
+  const trial = startAfterExit(box);
+  return () => {
+    const commit = isAfterPull && box.git('commit-tree', 'main^{tree}', '-p', 'main', '-m', 'Go on').trim();
+    for (const ref of commit ? ['heads/main', 'remotes/origin/main'] : [])
+      box.git('update-ref', `refs/${ref}`, `${commit}`);
+    return trial();
+  };
+}
+
+export function benchBranches(): void {
+  const box = new Sandbox();
+  const node: Trial = () => () => box.run(process.execPath, ['-e', '0']);
+  const busy = withBranches();
+  console.log('\nWith 500 branches, 20 work trees and 40 open pieces of work, against `node -e 0`');
+  console.table(
+    Object.fromEntries([
+      compare('SessionStart, with none of that', startAfterExit(), node, 3.8),
+      compare('SessionStart, on main', startAfterExit(withBranches()), node, 3.8),
+      compare('SessionStart, on a branch', startOnBranch(busy), node, 3.8),
+      compare('Stop, on that branch', stop(savedSession(30, busy)), node, 2.8),
+      compare('The first start after main has moved', startOnBranch(withBranches(), true), node),
+    ]),
+  );
 }
 
 const firstRead =

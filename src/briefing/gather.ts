@@ -156,6 +156,7 @@ export function collectBriefingInput(project: Project, request: BriefingRequest)
     afterCompaction,
     summary: request.summary,
     name,
+    leftToDo: own?.summary.leftToDo,
     collisions: describeCollisions(news.collisions),
     told: withTold([], news),
     otherWork: open.slice(0, window).map((piece, i) => describePiece(piece, names[i] ?? '', project)),

@@ -1,9 +1,9 @@
 import type { Decision } from '../facts/decision.ts';
 import type { LearnedRule } from '../facts/learned.ts';
 import type { LastingRule } from '../facts/rules.ts';
-import type { BranchStanding } from '../git/branches.ts';
 import type { Change, Tracking } from '../git/changes.ts';
 import type { Commit, Stash } from '../git/git.ts';
+import type { BranchStanding } from '../git/standing.ts';
 import type { Host } from '../hosts/host.ts';
 import type { SpecSummary } from '../specs/spec.ts';
 import type { PullRequest, State } from '../work/state.ts';
@@ -121,8 +121,9 @@ export interface BriefingInput {
   specs: SpecSummary[];
   running: SessionSummary[];
   earlier: SessionSummary[];
-  /** What the work that is told of is called. */
+  /** What the work that is told of is called, and what its last reply left to do. */
   name?: string;
+  leftToDo?: string;
   collisions: NamedCollision[];
   /** The hashes by which the reader's session remembers those, and a merge. */
   told?: string[];

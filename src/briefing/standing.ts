@@ -1,5 +1,5 @@
-import type { BranchStanding } from '../git/branches.ts';
 import type { Tracking } from '../git/changes.ts';
+import type { BranchStanding } from '../git/standing.ts';
 import { count, listSome } from '../text/clip.ts';
 import { inline } from '../text/plain.ts';
 import { ago } from '../text/time.ts';
@@ -62,12 +62,18 @@ function baseText(standing: BranchStanding, requests: PullRequest[]): string {
 export const standingText = (standing: BranchStanding, requests: PullRequest[]): string =>
   [remoteText(standing, requests), baseText(standing, requests)].filter(Boolean).join('; ');
 
+/** The same, with its age where it rests on what a remote had. */
+export function datedStanding(standing: BranchStanding, requests: PullRequest[], asOf: string): string {
+  const text = standingText(standing, requests);
+  const isFetched = standing.upstream !== undefined || standing.base?.includes('/');
+  return text && isFetched ? `${text} (${asOf})` : text;
+}
+
 /** That a branch was merged, and what follows for a reader who is still on it. */
-export function mergeLine(branch: string, standing: BranchStanding, requests: PullRequest[], isOnIt: boolean): string {
+export function mergeLine(branch: string, standing: BranchStanding, isOnIt: boolean): string {
   const { merged, ahead } = standing;
   const base = inline(standing.base ?? '', 100);
-  const request = requests.length === 1 ? ` (${pullRequestLabels(requests)})` : '';
-  const name = `${isOnIt ? 'The current' : 'Its'} branch, ${inline(branch, 100)}${request},`;
+  const name = `${isOnIt ? 'The current' : 'Its'} branch, ${inline(branch, 100)},`;
   // It may be only one commit that was picked from it.
   if (merged === 'partly')
     return `${name} was partly merged into ${base}, which lacks ${count(ahead, 'later commit')}. If its pull request is closed, the rest needs a new one.`;
@@ -76,13 +82,11 @@ export function mergeLine(branch: string, standing: BranchStanding, requests: Pu
 }
 
 /** A merge changes what all the rest means, so it is told before anything else of git's. */
-export function mergeLines({ git, state }: BriefingInput): string[] {
+export function mergeLines({ git }: BriefingInput): string[] {
   const { branch, standing, left } = git ?? {};
   return [
-    ...(branch && isMerged(standing)
-      ? [mergeLine(branch, standing, left || !git?.isItsBranch ? [] : state.pullRequests, true)]
-      : []),
-    ...(left && isMerged(left.standing) ? [mergeLine(left.branch, left.standing, state.pullRequests, false)] : []),
+    ...(branch && isMerged(standing) ? [mergeLine(branch, standing, true)] : []),
+    ...(left && isMerged(left.standing) ? [mergeLine(left.branch, left.standing, false)] : []),
   ];
 }
 
@@ -90,22 +94,19 @@ export function mergeLines({ git, state }: BriefingInput): string[] {
 export function standingLines({ git, state, now }: BriefingInput, isBrief: boolean): string[] {
   const { standing, tracking, left, fetchedAt, isItsBranch } = git ?? {};
   const requests = state.pullRequests;
-  const dated = (text: string, hasRemote: boolean): string =>
-    text && `${text}${hasRemote ? ` (${asOfFetch(fetchedAt, now)})` : ''}.`;
-  const told = (of: BranchStanding, own: PullRequest[]): string =>
-    dated(standingText(of, own), of.remote !== 'no-remote' && Boolean(of.upstream ?? of.base?.includes('/')));
+  const asOf = asOfFetch(fetchedAt, now);
   const current = standing
-    ? told(standing, isItsBranch ? requests : [])
-    : dated(tracking ? trackingText(tracking) : '', true);
-  const other = left && !isMerged(left.standing) && told(left.standing, requests);
+    ? datedStanding(standing, isItsBranch ? requests : [], asOf)
+    : tracking && `${trackingText(tracking)} (${asOf})`;
+  const other = left && !isMerged(left.standing) && datedStanding(left.standing, requests, asOf);
   const addresses = requests.map(({ url }) => inline(url, 200)).reverse();
   return [
-    current && `Standing: ${current}`,
-    other && `That session's branch, ${inline(left.branch, 100)}: ${other}`,
-    requests.length && `Opened by this work: ${isBrief ? pullRequestLabels(requests) : listSome(addresses, 3)}`,
-  ]
-    .filter((line) => typeof line === 'string' && line !== '')
-    .map(String);
+    ...(current ? [`Standing: ${current}.`] : []),
+    ...(other ? [`That session's branch, ${inline(left.branch, 100)}: ${other}.`] : []),
+    ...(requests.length
+      ? [`Opened by this work: ${isBrief ? pullRequestLabels(requests) : listSome(addresses, 3)}`]
+      : []),
+  ];
 }
 
 export function collisionLine({ paths, base, work }: NamedCollision, most: number): string {

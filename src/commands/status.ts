@@ -1,5 +1,5 @@
 import { briefingInputFor } from '../briefing/gather.ts';
-import { standingText } from '../briefing/standing.ts';
+import { asOfFetch, datedStanding } from '../briefing/standing.ts';
 import { messageOf } from '../errors.ts';
 import { putInSessionFile } from '../facts/session-md.ts';
 import type { Verdict } from '../handoff/guard.ts';
@@ -79,7 +79,13 @@ export function status(context: CommandContext): Status {
     project: project.name,
     root: project.root,
     session: session ? toHistoryEntry(state) : null,
-    work: name ? { name, standing: (standing && standingText(standing, state.pullRequests)) || null } : null,
+    work: name
+      ? {
+          name,
+          standing:
+            (standing && datedStanding(standing, state.pullRequests, asOfFetch(git?.fetchedAt, Date.now()))) || null,
+        }
+      : null,
     next: listNextSteps(state),
     blockers: noteTexts(state, 'blocker'),
     rules: rules.filter(({ scope }) => scope === 'work').map(({ text }) => text),

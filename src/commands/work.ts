@@ -1,7 +1,7 @@
 import { asOfFetch, pullRequestLabels, standingText } from '../briefing/standing.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { retraction } from '../facts/fact.ts';
-import type { BranchStanding } from '../git/branches.ts';
+import type { BranchStanding } from '../git/standing.ts';
 import { SessionId } from '../journal/records.ts';
 import type { Session } from '../journal/session.ts';
 import { findWork, listCurrentPieces, readPullRequest } from '../search/find-work.ts';

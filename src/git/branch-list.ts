@@ -8,8 +8,7 @@ export interface Tip {
 }
 
 /** A branch's counterpart on a remote. It is `unknown` where the clone does not fetch every branch. */
-export const REMOTE_STATES = ['no-remote', 'never-pushed', 'pushed', 'deleted', 'unknown'] as const;
-export type RemoteState = (typeof REMOTE_STATES)[number];
+export type RemoteState = 'no-remote' | 'never-pushed' | 'pushed' | 'deleted' | 'unknown';
 
 /** Other remotes are colleagues' forks or places to deploy to, and a push there finishes nothing. */
 const MAIN_REMOTES = ['upstream', 'origin'];

@@ -1,31 +1,25 @@
-import * as z from 'zod/mini';
-import { maybeText } from '../journal/records.ts';
-import { lazySchema } from '../system/lazy-schema.ts';
 import { shortHash } from '../text/words.ts';
 import type { GitRunner } from './runner.ts';
 
 // How one commit stands to another. The answer depends on those two commits alone, so it can be kept.
 
-export const Comparison = lazySchema(() =>
-  z.object({
-    tip: z.string(),
-    base: z.string(),
-    /** Their merge base. A shallow clone may have none. */
-    fork: maybeText,
-    /** The tip's commits whose changes the base lacks, and the base's commits that the tip lacks. */
-    ahead: z.number(),
-    behind: z.number(),
-    /** How many of the tip's commits the base has under other ids, as after a squash or a rebase. */
-    copied: z.number(),
-    /** The base came by the fork through a merge commit. */
-    isForkMerged: z.boolean(),
-    /** Hashes of the paths that the tip has changed since the fork. */
-    paths: z.array(z.string()),
-    /** The pull requests that the base's commits to those paths name in their subjects. */
-    named: z.array(z.number()),
-  }),
-);
-export type Comparison = z.infer<typeof Comparison>;
+export interface Comparison {
+  tip: string;
+  base: string;
+  /** Their merge base. A shallow clone may have none. */
+  fork?: string;
+  /** The tip's commits whose changes the base lacks, and the base's commits that the tip lacks. */
+  ahead: number;
+  behind: number;
+  /** How many of the tip's commits the base has under other ids, as after a squash or a rebase. */
+  copied: number;
+  /** The base came by the fork through a merge commit. */
+  isForkMerged: boolean;
+  /** Hashes of the paths that the tip has changed since the fork. */
+  paths: string[];
+  /** The pull requests that the base's commits to those paths name in their subjects. */
+  named: number[];
+}
 
 /** Git failed or was too slow, so the whole question stays open. */
 export class NoAnswer extends Error {}

@@ -16,7 +16,7 @@ export function withNews({ project, entry: given }: HookContext, reply: HookRepl
   project.tryInUserFolder(() => writeOpenSession({ ...entry, told: withTold(entry.told, news) }));
   const { piece, merged, collisions } = news;
   const lines = [
-    ...(merged ? [mergeLine(piece?.ownBranch ?? '', merged, piece?.summary.pullRequests ?? [], true)] : []),
+    ...(merged ? [mergeLine(piece?.ownBranch ?? '', merged, true)] : []),
     ...describeCollisions(collisions).map((collision) => collisionLine(collision, 8)),
   ];
   const told = merged ? `this branch was merged into ${merged.base}` : 'files of this work were also changed elsewhere';

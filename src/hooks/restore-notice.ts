@@ -3,7 +3,7 @@ import { isMerged } from '../briefing/standing.ts';
 import { count } from '../text/clip.ts';
 import { inline, quote, slug } from '../text/plain.ts';
 import { ago } from '../text/time.ts';
-import { findLeftToDo, sessionTitle } from '../work/requests.ts';
+import { sessionTitle } from '../work/requests.ts';
 import { listNextSteps } from '../work/state.ts';
 
 const counted = (n: number, noun: string): string[] => (n ? [count(n, noun)] : []);
@@ -45,6 +45,6 @@ export function describeRestore(input: BriefingInput): string | undefined {
     ...counted(state.failures.length, 'failing command'),
     ...(form === 'short' ? ['in short'] : []),
   ];
-  const next = listNextSteps(state)[0] ?? findLeftToDo(state);
+  const next = listNextSteps(state)[0] ?? input.leftToDo;
   return `restored ${isNamed ? `${name}, ` : ''}${quote(title, isNamed ? 40 : 50)} (${facts.join(', ')})${next ? `; next: ${quote(next, 70)}` : ''}`;
 }

@@ -6,7 +6,7 @@ import type { Project } from './project.ts';
 import { openStore } from './store.ts';
 
 /** Raise this when a record or its meaning changes. */
-const VERSION = 1;
+const VERSION = 2;
 const MOST_RECORDS = 400;
 /** Milliseconds for one run of git, and for all the branches that are not in hand. */
 const IN_HOOK = { timeout: 600, budget: 300 };
@@ -18,7 +18,7 @@ function openCache(project: Project): RecordCache {
   const { folder } = openStore(project);
   const file = new IndexFile(folder, VERSION, 'branches.txt');
   return {
-    get: (key, stamp, schema) => file.get(key, stamp, schema),
+    get: (key, stamp) => file.get(key, stamp),
     set(key, stamp, record) {
       const text = JSON.stringify(record);
       // The name of a branch or a file may hold a secret.

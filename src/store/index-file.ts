@@ -1,11 +1,13 @@
 import { crc32 } from 'node:zlib';
-import type * as z from 'zod/mini';
+import * as z from 'zod/mini';
 import { orElse, tryCaching } from '../system/files.ts';
 import { parseJson, tryParse } from '../system/json.ts';
 import type { Folder } from './folder.ts';
 
 /** How far the replaced lines may outweigh the others before the file is written anew. */
 const SLACK = 64 * 1024;
+/** A start reads hundreds of records. The version and the checksum show that this code wrote them, as for a cached state. */
+const Sealed = z.custom<never>();
 
 /**
  * A cache of records by key: lines of a key, a stamp, a checksum and JSON. A record counts only under the stamp of what it
@@ -33,11 +35,11 @@ export class IndexFile {
   }
 
   /** A key's record, if its stamp begins with `stamp`. */
-  get<T>(key: string, stamp: string, schema: z.ZodMiniType<T>): T | undefined {
+  get<T>(key: string, stamp: string): T | undefined {
     const line = this.lines.get(key);
     if (!line?.startsWith(`${key}\t${this.version} ${stamp}`)) return undefined;
     const [checksum, json = ''] = line.split('\t').slice(-2);
-    return Number(checksum) === crc32(key + json) ? tryParse(schema, parseJson(json)) : undefined;
+    return Number(checksum) === crc32(key + json) ? tryParse(Sealed, parseJson(json)) : undefined;
   }
 
   set(key: string, stamp: string, record: object): void {

@@ -1,4 +1,4 @@
-import type { BranchStanding } from '../git/branches.ts';
+import type { BranchStanding } from '../git/standing.ts';
 import { listNotices, queueNotices } from '../store/notices.ts';
 import { listOpenSessions, type OpenSession } from '../store/open-sessions.ts';
 import type { Project } from '../store/project.ts';

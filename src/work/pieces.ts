@@ -13,7 +13,7 @@ import { openIndex, type SessionIndex } from './session-index.ts';
 import type { State } from './state.ts';
 import { branchOf, emptyState, memberId } from './state.ts';
 import { readStateCache, writeStateCache } from './state-cache.ts';
-import { summarizeWork, WorkSummary } from './summary.ts';
+import { summarizeWork, type WorkSummary } from './summary.ts';
 import { withFacts } from './with-facts.ts';
 
 /** The newest members of a piece are still changing, so its cache leaves this many out. */
@@ -81,7 +81,7 @@ export class Piece {
   }
 
   get summary(): WorkSummary {
-    this.summarized ??= openIndex(this.origin).file.get(`work ${keyFrom(this.id)}`, this.stamp(), WorkSummary);
+    this.summarized ??= openIndex(this.origin).file.get(`work ${keyFrom(this.id)}`, this.stamp());
     return this.summarized ?? this.summarize(this.state);
   }
 

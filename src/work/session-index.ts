@@ -1,4 +1,3 @@
-import * as z from 'zod/mini';
 import { isFact } from '../facts/fact.ts';
 import { isSameRepository } from '../git/repository.ts';
 import { sync } from '../journal/catch-up.ts';
@@ -15,7 +14,6 @@ import { factLog, openStore } from '../store/store.ts';
 import { unlessBroken } from '../store/unless-broken.ts';
 import { ifAllowed, tryLstat } from '../system/files.ts';
 import { tryParse } from '../system/json.ts';
-import { lazySchema } from '../system/lazy-schema.ts';
 import { shortHash } from '../text/words.ts';
 import { memberId, SET_ASIDE, splitMemberId } from './state.ts';
 import { FOLD } from './state-cache.ts';
@@ -29,8 +27,10 @@ export interface Row extends Member {
   size: number;
 }
 
-/** A start reads every row. The checksum and the fold's number show that this code wrote it, as for a cached state. */
-const Stored = lazySchema(() => z.custom<{ size: number; members: Member[] }>());
+interface Stored {
+  size: number;
+  members: Member[];
+}
 
 /** Whoever writes a journal updates its row, so a hook looks at the sizes of only this many, the newest. */
 const CHECKED_IN_HOOKS = 4;
@@ -77,7 +77,7 @@ export class SessionIndex {
     const ids = importedFolder(this.project)
       .list('sessions')
       .filter((id) => !this.byId.has(id));
-    return ids.flatMap((id) => this.file.get(id, 'imported', Stored)?.members ?? []);
+    return ids.flatMap((id) => this.file.get<Stored>(id, 'imported')?.members ?? []);
   }
 
   find(member: string): Row | undefined {
@@ -143,7 +143,7 @@ export class SessionIndex {
     this.setRows(id, place, { size, members });
   }
 
-  private setRows(id: string, place: Place, { size, members }: z.infer<typeof Stored>): void {
+  private setRows(id: string, place: Place, { size, members }: Stored): void {
     this.byId.set(
       id,
       members.map((member) => ({ ...member, member: memberId(member), place, size })),
@@ -160,7 +160,7 @@ export class SessionIndex {
       );
     const stale: [string, Place][] = [];
     for (const [id, place] of found) {
-      const stored = this.file.get(id, placeStamp(place), Stored);
+      const stored = this.file.get<Stored>(id, placeStamp(place));
       if (stored?.size) this.setRows(id, place, stored);
       else if (tryParse(SessionId, id)) stale.push([id, place]);
     }
@@ -200,7 +200,7 @@ export class SessionIndex {
       const isItsTree = (place: Place): boolean => Boolean(place.root) && this.treeOf({ place }).tree === last.tree;
       const place = this.places.find(isItsTree) ?? here;
       const stamp = `facts ${lines.length} `;
-      const stored = this.file.get(id, placeStamp(place) + stamp, Stored);
+      const stored = this.file.get<Stored>(id, placeStamp(place) + stamp);
       const session =
         stored || Date.now() > this.project.deadline ? undefined : openSession(this.treeOf({ place }), id, 'read');
       if (stored) this.setRows(id, place, stored);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isAmong } from '../briefing/files.ts';
-import type { BranchStanding, Subject } from '../git/branches.ts';
 import { mapWorkTrees } from '../git/repository.ts';
+import type { BranchStanding, Subject } from '../git/standing.ts';
 import { MASK } from '../redact/redact.ts';
 import { openBranches } from '../store/branches.ts';
 import type { Project } from '../store/project.ts';
@@ -36,10 +36,10 @@ export function readStanding(
 ): BranchStanding | undefined {
   // Git does not know a branch by its masked name.
   if (!subject || subject.branch?.includes(MASK)) return undefined;
-  return openBranches(project)?.standingOf(
-    subject,
-    isUrgent || subject.branch === project.origin.git.position().branch,
-  );
+  const { branch, head } = project.origin.git.position();
+  const isCheckedOut = subject.branch === branch;
+  // A branch has no ref until its first commit.
+  return isCheckedOut && !head ? undefined : openBranches(project)?.standingOf(subject, isUrgent || isCheckedOut);
 }
 
 export const standingOf = (piece: Piece, isUrgent = false): BranchStanding | undefined =>

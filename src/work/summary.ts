@@ -1,12 +1,13 @@
 import * as z from 'zod/mini';
 import { isOpenItem } from '../facts/notes.ts';
+import type { LastCommit } from '../git/standing.ts';
 import { maybeText, ProcessId, Source, Time } from '../journal/records.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { inline } from '../text/plain.ts';
 import { isBare } from './answers.ts';
 import { specName } from './files.ts';
 import { findLeftToDo, latestRequests, sessionTitle } from './requests.ts';
-import type { State } from './state.ts';
+import type { PullRequest, State } from './state.ts';
 import { branchOf, isRealWork, listNextSteps, openTasks } from './state.ts';
 import { isMidTurn } from './turns.ts';
 
@@ -65,36 +66,33 @@ export function toMember(state: State): Member {
 }
 
 /** Enough about a piece of work to list it and to link to it without loading its sessions. */
-export const WorkSummary = lazySchema(() =>
-  z.object({
-    title: z.string(),
-    hostTitle: maybeText,
-    /** The first request that led to an edit, for work whose opening request makes a poor name. */
-    editRequest: maybeText,
-    /** The latest first. */
-    files: z.array(z.string()),
-    spec: maybeText,
-    steps: z.array(z.string()),
-    /** The first of them is from a summary, which may be wrong. */
-    isStepUnsure: z.optional(z.boolean()),
-    leftToDo: maybeText,
-    latestRequest: maybeText,
-    /** How the last reply begins, unless the turn was cut short. */
-    lastWords: maybeText,
-    pullRequests: z.array(z.object({ number: z.number(), url: z.string(), title: maybeText })),
-    /** The branch that git named for its last commit. */
-    commitBranch: maybeText,
-    /** The last commit that is known of its branch, by which the branch is judged once it is deleted. */
-    lastCommit: z.optional(z.object({ sha: z.string(), at: Time, isOwn: z.boolean() })),
-    /** A step, a blocker or a failure is open, or the last turn did not end. */
-    pending: z.boolean(),
-    /** The log has a commit after the last edit. */
-    committed: z.boolean(),
-    /** The time of the latest edit or saved note; 0 if there is neither. */
-    changedAt: Time,
-  }),
-);
-export type WorkSummary = z.infer<typeof WorkSummary>;
+export interface WorkSummary {
+  title: string;
+  hostTitle?: string;
+  /** The first request that led to an edit, for work whose opening request makes a poor name. */
+  editRequest?: string;
+  /** The latest first. */
+  files: string[];
+  spec?: string;
+  steps: string[];
+  /** The first of them is from a summary, which may be wrong. */
+  isStepUnsure?: boolean;
+  leftToDo?: string;
+  latestRequest?: string;
+  /** How the last reply begins, unless the turn was cut short. */
+  lastWords?: string;
+  pullRequests: PullRequest[];
+  /** The branch that git named for its last commit. */
+  commitBranch?: string;
+  /** The last commit that is known of its branch, by which the branch is judged once it is deleted. */
+  lastCommit?: LastCommit;
+  /** A step, a blocker or a failure is open, or the last turn did not end. */
+  pending: boolean;
+  /** The log has a commit after the last edit. */
+  committed: boolean;
+  /** The time of the latest edit or saved note; 0 if there is neither. */
+  changedAt: number;
+}
 
 const MOST_STEPS = 8;
 const MOST_FILES = 100;
@@ -105,7 +103,7 @@ export const hasOpenItems = (state: State): boolean =>
   state.notes.some(isOpenItem) ||
   Boolean(state.pulled?.uncommitted.length);
 
-function findLastCommit(state: State): WorkSummary['lastCommit'] {
+function findLastCommit(state: State): LastCommit | undefined {
   const { head, checkpointAt, branch } = state;
   const made = state.commits.at(-1);
   if (head && branch === (made?.branch ?? branchOf(state)) && checkpointAt >= (made?.at ?? 0))

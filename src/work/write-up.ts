@@ -1,7 +1,7 @@
 import { commandLine } from '../briefing/checks.ts';
 import { withoutObsoleteNotes } from '../briefing/curator/curation.ts';
 import { isAmong } from '../briefing/files.ts';
-import { standingText } from '../briefing/standing.ts';
+import { asOfFetch, datedStanding } from '../briefing/standing.ts';
 import { isFailedCheck } from '../checks/failures.ts';
 import { activeDecisions, type Decision } from '../facts/decision.ts';
 import { decisionFacts } from '../facts/pinned.ts';
@@ -120,7 +120,7 @@ export function writeUp(given: Session): WriteUp {
     title: clean(title ?? shortTitle(sessionTitle(state))),
     goal: clip(clean(goal), 1000),
     branch: isWorkBranch(project, branch) ? clean(branch) : null,
-    standing: (standing && clean(standingText(standing, state.pullRequests))) || null,
+    standing: (standing && clean(datedStanding(standing, state.pullRequests, asOfFetch(undefined, 0)))) || null,
     pullRequests: state.pullRequests.map(({ number, url, title }) => ({
       number,
       url: clean(url),

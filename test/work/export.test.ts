@@ -22,7 +22,7 @@ test('a write-up has what all the sessions of a piece came to, and no chat but t
   const files = treeOf(box.project);
   expect(box.sc('export').replace(/^- \w{7} (?=[A-Z])/gm, '- sha ')).toBe(`# Fix the deploy
 
-- Branch \`fix/deploy\`: on no remote; 3 commits ahead of origin/main
+- Branch \`fix/deploy\`: on no remote; 3 commits ahead of origin/main (as of the last fetch)
 - Pull request: https://example.invalid/a/b/pull/74
 
 ## Goal

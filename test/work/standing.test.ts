@@ -216,6 +216,32 @@ test('a session that commits to a branch and ends its turn on main is open on th
   expect(box.json('work')).toEqual([]);
 });
 
+test('a branch with no commit yet is not said to be gone', () => {
+  const box = new Sandbox();
+  box.git('checkout', '-q', '--orphan', 'site');
+  begin(box).prompt('Start the site.').edit('index.html').reply('Started.').stop().exit();
+  expect(nextBriefing(box) + box.sc('work')).not.toContain('gone');
+  expect(box.json('work')).toHaveLength(1);
+});
+
+test('the branch of a removed work tree of a bare repository is judged by the commit in its log', () => {
+  const { box } = new Forge();
+  for (const args of [
+    ['../one', 'main'],
+    ['--detach', '../two'],
+  ])
+    box.git('-C', '../origin.git', 'worktree', 'add', '-q', ...args);
+  box.project = box.path('../one');
+  fixDeploy(box, '../two').exit();
+  const tip = box.git('rev-parse', 'fix/deploy').trim();
+  box.git('worktree', 'remove', '--force', '../two');
+  box.git('branch', '-qD', 'fix/deploy');
+  expect(box.json('work')).toMatchObject([{ standing: { gone: true, ahead: 2 } }]);
+  box.git('merge', '-q', '--squash', tip);
+  box.commit('Squashed');
+  expect(box.json('work')).toEqual([]);
+});
+
 test('with no default branch, committed is finished', () => {
   const box = new Sandbox();
   box.git('branch', '-m', 'dev');
