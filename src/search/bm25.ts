@@ -7,7 +7,12 @@ const K1 = 1.2;
 const B = 0.75;
 
 /** What is known of one word in one document. Its length is in terms, and `fit` is that of the word's best form there. */
-const [WORD, DOCUMENT, LENGTH, FREQUENCY, FIT, WIDTH] = [0, 1, 2, 3, 4, 5];
+const WORD = 0;
+const DOCUMENT = 1;
+const LENGTH = 2;
+const FREQUENCY = 3;
+const FIT = 4;
+const WIDTH = 5;
 
 /** The passages, the turns or the sessions of all indexes, as BM25's documents. */
 export class Level {
@@ -20,27 +25,37 @@ export class Level {
   /** Counts in one index, where `documentOf` has each passage's document, in rising order. Returns a row for each word in each document. */
   add(documentOf: Uint32Array, lengthOf: Uint32Array, occurrences: Occurrences[]): Float32Array {
     const lengths = new Uint32Array((documentOf.at(-1) ?? 0) + 1);
-    for (let passage = 0; passage < documentOf.length; passage++) {
+    for (let passage = 0, last = -1; passage < documentOf.length; passage++) {
       const document = documentOf[passage] ?? 0;
-      if (document !== documentOf[passage - 1]) this.documents++;
+      if (document !== last) this.documents++;
+      last = document;
       lengths[document] = (lengths[document] ?? 0) + (lengthOf[passage] ?? 0);
       this.terms += lengthOf[passage] ?? 0;
     }
-    const rows: number[] = [];
-    const rowOf = new Int32Array(lengths.length);
-    occurrences.forEach(({ passages, fits }, word) => {
-      const first = rows.length;
-      rowOf.fill(-1);
+    const most = occurrences.reduce((sum, { passages }) => sum + Math.min(passages.length, lengths.length), 0);
+    const rows = new Float32Array(most * WIDTH);
+    const rowOf = new Int32Array(lengths.length).fill(-1);
+    let end = 0;
+    for (const [word, { passages, fits }] of occurrences.entries()) {
+      const first = end;
       for (let i = 0; i < passages.length; i++) {
         const document = documentOf[passages[i] ?? 0] ?? 0;
-        if (rowOf[document] === -1) rowOf[document] = rows.push(word, document, lengths[document] ?? 0, 0, 0) - WIDTH;
-        const row = rowOf[document] ?? 0;
-        rows[row + FREQUENCY] = (rows[row + FREQUENCY] ?? 0) + (fits[i] ?? 0);
-        rows[row + FIT] = Math.max(rows[row + FIT] ?? 0, fits[i] ?? 0);
+        let row = rowOf[document] ?? 0;
+        if (row < first) {
+          row = end;
+          end += WIDTH;
+          rowOf[document] = row;
+          rows[row + WORD] = word;
+          rows[row + DOCUMENT] = document;
+          rows[row + LENGTH] = lengths[document] ?? 0;
+        }
+        const fit = fits[i] ?? 0;
+        rows[row + FREQUENCY] = (rows[row + FREQUENCY] ?? 0) + fit;
+        if (fit > (rows[row + FIT] ?? 0)) rows[row + FIT] = fit;
       }
-      this.having[word] = (this.having[word] ?? 0) + (rows.length - first) / WIDTH;
-    });
-    return new Float32Array(rows);
+      this.having[word] = (this.having[word] ?? 0) + (end - first) / WIDTH;
+    }
+    return rows.subarray(0, end);
   }
 
   /** Once all indexes are counted, the scores of the `size` documents that `add` gave these rows for. */

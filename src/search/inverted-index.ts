@@ -20,6 +20,7 @@ export interface Occurrences {
 }
 
 const COLUMNS = 7;
+const ZERO = '0'.charCodeAt(0);
 
 function tableOf(cells: Uint32Array): PassageTable {
   const size = cells.length / COLUMNS;
@@ -76,6 +77,17 @@ function seek(index: string, term: string, start: number): number {
   return low;
 }
 
+/** The numbers from a space to the line's end. Splitting the line would make a string of each. */
+function numbersAt(index: string, gap: number): number[] {
+  const numbers: number[] = [];
+  for (let at = gap + 1, number = 0, end = index.indexOf('\n', gap); at <= end; at++) {
+    const digit = index.charCodeAt(at) - ZERO;
+    if (digit < 0) numbers.push(number);
+    number = digit < 0 ? 0 : number * 10 + digit;
+  }
+  return numbers;
+}
+
 /** Each word's occurrences in the passages that pass a filter, whose times count to the second. */
 export function findWords(index: string, table: PassageTable, sought: Sought[], filter: Filter): Occurrences[] {
   const start = index.indexOf('\n') + 1;
@@ -94,9 +106,10 @@ export function findWords(index: string, table: PassageTable, sought: Sought[], 
         if (term >= to) break;
         const inEnglish = fit(term, true);
         if (!inEnglish && isAllEnglish) continue;
-        for (const number of index.slice(gap + 1, index.indexOf('\n', gap)).split(' ')) {
-          const passage = Number(number);
-          const value = table.english[passage] ? inEnglish : fit(term, false);
+        let inOther: number | undefined;
+        for (const passage of numbersAt(index, gap)) {
+          if (!table.english[passage]) inOther ??= fit(term, false);
+          const value = table.english[passage] ? inEnglish : inOther;
           if (!value || !passes(passage)) continue;
           found.passages.push(passage);
           found.fits.push(value);
