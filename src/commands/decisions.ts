@@ -9,7 +9,7 @@ import {
 } from '../facts/decision.ts';
 import { pinnedDecisions } from '../facts/pinned.ts';
 import { allDecisions } from '../facts/shared-decisions.ts';
-import { answersQuery } from '../search/decisions.ts';
+import { matchQuery } from '../search/decisions.ts';
 import { Project } from '../store/project.ts';
 import { knownProjects } from '../store/projects.ts';
 import { tryStat } from '../system/files.ts';
@@ -54,7 +54,7 @@ export function listDecisions(
     ...(allProjects ? everywhere() : []),
     ...(project ? listedIn(project, allDecisions(project), all) : []),
   ];
-  const matches = (text: string): boolean => !query || answersQuery(text, query);
+  const matches = query ? matchQuery(query) : (): boolean => true;
   return [...new Map(listed.map((decision) => [decision.id, decision])).values()]
     .filter(
       (decision) =>

@@ -1,10 +1,13 @@
 import type { Decision } from '../facts/decision.ts';
 import { coverage, isSimilar } from '../text/overlap.ts';
 import { contains, contentWords } from '../text/words.ts';
+import { parseQuery, shareIn } from './query.ts';
 
-/** Whether a decision's text has a query's words. */
-export const answersQuery = (text: string, query: string): boolean =>
-  contains(text, query) || (contentWords(query).length > 0 && coverage(query, text) === 1);
+/** Tells which texts have a query's phrase, or all its words as `recall` reads them. */
+export function matchQuery(query: string): (text: string) => boolean {
+  const sought = contentWords(query).length ? parseQuery(query) : [];
+  return (text) => contains(text, query) || shareIn(sought, text) > 0.999;
+}
 
 const includes = (whole: string, part: string): boolean => contentWords(part).length > 2 && coverage(part, whole) === 1;
 

@@ -115,6 +115,12 @@ test.each([
   ['using', 'we use it'],
 ])('%s is found in %j', (query, text) => expect(shareIn(parseQuery(query), text)).toBeCloseTo(1));
 
+test('decisions are searched by the same words, and need all of them', () => {
+  const box = new Sandbox();
+  box.sc('decide', 'Share one HTTPServerPool');
+  expect(['server pools', 'server farm'].map((query) => box.json('decisions', query).length)).toEqual([1, 0]);
+});
+
 test("a list has its speaker's language", () => {
   const { hits } = withSessions(
     ['Write down all that is left to do.', 'Here is the list of it.', 'Go on.', 'Plan: billing, export, import'],
