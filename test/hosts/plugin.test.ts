@@ -31,7 +31,7 @@ test("the plugin puts the command on the model's PATH and brings the skill", asy
   const { first } = await session.ask('/session-continuity', bash("session-continuity save --next 'Add the JPY case'"));
   await session.end();
 
-  expect(first.text).toContain('## Save before a break');
+  expect(first.text).toContain('## Pin a decision');
   expect(await sc(shop.box, 'brief')).toMatch(/Next: Add the JPY case/);
 });
 

@@ -15,7 +15,7 @@ test('/session-continuity loads, and the step that it saves unasked reaches SESS
   await session.end();
   const next = await shop.claude.once('Where were we?');
 
-  expect(first.text).toContain('## Save before a break');
+  expect(first.text).toContain('## Pin a decision');
   expect(session.denials()).toEqual([]);
   expect(readFile(shop.box.cwd, '.claude/memory/SESSION.md')).toMatch(new RegExp(`## Next Steps[^#]*${STEP}`));
   expect(briefingIn(next.first)).toContain(STEP);
@@ -33,7 +33,7 @@ test('the model can load the skill and read its references unasked', async () =>
   );
 
   expect(session.denials()).toEqual([]);
-  expect(last.text).toContain('## Save before a break');
+  expect(last.text).toContain('## Pin a decision');
   expect(last.results.at(-1)).toContain('hash_status');
 });
 

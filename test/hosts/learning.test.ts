@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { bash } from './rig/claude.ts';
+import { readFile, sc } from './rig/sandbox.ts';
+import { until } from './rig/until.ts';
+import { beginWork, briefingIn, codexShop, installedShop } from './shop.ts';
+
+const CORRECTION = "No, don't use Docker, it isn't on this machine";
+const LEARNED = 'Docker is not available on this machine';
+const ANSWER = JSON.stringify({ add: [{ rule: LEARNED, quote: CORRECTION }] });
+const isLearners = ({ text }) => text.includes('<messages>');
+
+test('a correction in Claude Code reaches unrelated work in Codex, by way of the small model', async () => {
+  const { box, claude, codex } = await codexShop();
+  await codex.once('Look at the zebra ledger.');
+  await sc(box, 'install', '--learn');
+  for (const prompt of ['What does the till do?', 'And what does the ledger do?']) {
+    const earlier = claude.open();
+    await earlier.ask(prompt, 'It adds up.');
+    await earlier.end();
+  }
+  const session = await beginWork({ box, claude });
+  await session.ask(`${CORRECTION}.`, 'Understood.');
+  claude.model.script.side.push({ text: ANSWER });
+  await session.end();
+  const ledger = () => readFile(box.home, '.claude/session-continuity/curator/calls.jsonl');
+  const facts = join(box.cwd, '.claude/memory/facts.jsonl');
+  await until(() => existsSync(facts) && readFile(facts).includes(LEARNED), ledger);
+
+  const asked = claude.model.requests.filter(isLearners);
+  expect(asked.map(({ model, injected }) => [model, injected])).toEqual([[expect.stringContaining('haiku'), []]]);
+  expect(asked[0].text).not.toMatch(/zebra|adds up/);
+  await sc(box, 'work', 'done', JSON.parse(await sc(box, 'work', '--json'))[0].name);
+  const { first } = await codex.once('Translate the footer.');
+  expect(briefingIn(first)).toMatch(new RegExp(`## Learned rules\n.*\n- \\[\\w+\\] ${LEARNED}`));
+});
+
+test('the agent at work learns unasked, and has to ask for all that runs, erases or writes', async () => {
+  const shop = await installedShop();
+  const session = await beginWork(shop);
+  await session.ask(`${CORRECTION}.`, 'Understood.');
+  const { last } = await session.ask(
+    '/session-continuity learn',
+    bash('session-continuity learn --request'),
+    bash(`session-continuity learn --answer <<'EOF'\n${ANSWER}\nEOF`),
+    bash('session-continuity export'),
+  );
+  expect(session.denials()).toEqual([]);
+  expect(last.results.join()).toMatch(new RegExp(`s1: ${CORRECTION}[\\s\\S]*Learned: .*${LEARNED}`));
+
+  const tries = [
+    'learn',
+    "learn --with 'touch ran'",
+    "learn --request '--with'=true",
+    'learn --if-due claude',
+    'forget Docker',
+    'forget --erase Docker',
+    'view --out page.html',
+  ];
+  await session.ask('Go on.', ...tries.map((words) => bash(`session-continuity ${words}`)));
+  expect(session.denials()).toHaveLength(tries.length);
+});
