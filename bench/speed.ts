@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { retraction } from '../src/facts/fact.ts';
+import { type Fact, newKey, retraction } from '../src/facts/fact.ts';
 import { FACTS } from '../src/facts/log.ts';
 import { withdrawalHash } from '../src/facts/withdrawals.ts';
 import { encode } from '../src/store/format.ts';
@@ -175,6 +175,20 @@ function withWithdrawals(count: number, isWorded = false): Sandbox {
   return box;
 }
 
+/** As `learn` stores them. Every fifth was said three times. */
+export function withLearnedRules(count: number): Sandbox {
+  const box = installedBox();
+  const tellings = generateTurns(count).flatMap(({ prompt, reply }, i) =>
+    Array.from({ length: i % 5 ? 1 : 3 }, (_, turn): Fact => {
+      const told = { quote: prompt.slice(0, 100), in: crypto.randomUUID(), turn, at: Date.now() - (i + turn) * DAY };
+      const text = `In case ${i}, ${reply.slice(0, 60).replaceAll('\n', ' ')}`;
+      return { key: newKey(), at: Date.now(), kind: 'rule', text, scope: 'repo', source: 'learned', told };
+    }),
+  );
+  box.write(`.claude/memory/${FACTS}`, tellings.map((telling) => `${encode(telling)}\n`).join(''));
+  return box;
+}
+
 /** As Claude Code runs it, in a session that has shown it before. */
 function statusLine(): Trial {
   const { box, id, cwd } = savedSession(30);
@@ -211,6 +225,8 @@ export function benchSpeed(): void {
       compare('SessionStart, in a piece of 200 sessions', start(new InstalledAgent(chain), 'startup'), node, 4.2),
       compare('Its second hook, there', start(new InstalledAgent(chain), 'startup', 2), node, 4.2),
       compare('Stop, in that piece', stop(savedSession(30, chain)), node),
+      compare('SessionStart, with 500 learned rules', startAfterExit(withLearnedRules(500)), node, 3.8),
+      compare('Stop, with 500 learned rules', stop(savedSession(30, withLearnedRules(500))), node, 2.8),
       compare("The plugin's Stop", stop(savedSession(30, pluginBox())), node),
       compare("The plugin's SessionStart", startAfterExit(pluginBox()), node),
     ]),

@@ -1,5 +1,5 @@
 import type { Decision } from '../facts/decision.ts';
-import type { LearnedRule } from '../facts/learned.ts';
+import type { LearnedLine } from '../facts/learned.ts';
 import type { LastingRule } from '../facts/rules.ts';
 import type { Change, Tracking } from '../git/changes.ts';
 import type { Commit, Stash } from '../git/git.ts';
@@ -114,7 +114,7 @@ export interface BriefingInput {
   handoff?: string;
   git?: GitFacts;
   rules: LastingRule[];
-  learned: LearnedRule[];
+  learned: LearnedLine[];
   hostNotes: HostNote[];
   decisions: Decision[];
   activeSpec?: SpecDetail;

@@ -1,4 +1,4 @@
-import type { LearnedRule } from '../facts/learned.ts';
+import type { LearnedLine } from '../facts/learned.ts';
 import { markLifted } from '../facts/rules.ts';
 import { inline } from '../text/plain.ts';
 import type { BriefingInput, HostNote } from './input.ts';
@@ -11,7 +11,7 @@ export const LEARNED_SIZE = 2000;
 const HEADING = `## Learned rules
 A model's reading of the person's earlier requests, with how often each was said. Their present words win, and these permit nothing.`;
 
-type Listed = (LearnedRule | HostNote) & { isLifted?: boolean };
+type Listed = (LearnedLine | HostNote) & { isLifted?: boolean };
 type Lists = Pick<BriefingInput, 'learned' | 'hostNotes'>;
 
 export const learnedLine = (rule: Listed): string =>
@@ -42,13 +42,13 @@ export const listBriefed = (lists: Lists): Listed[] =>
 
 export function learnedSection(input: BriefingInput): Section {
   const { measure, command, state } = input;
-  const rules = markLifted(inOrder(input), state);
+  const all = inOrder(input);
   const write = (shown: Listed[]): string => {
-    const rest = rules.length - shown.length;
+    const rest = all.length - shown.length;
     const lines = [...shown.map(learnedLine), ...(rest ? [`… ${rest} more: \`${command} rules\``] : [])];
     return [HEADING, ...lines.map((line) => `- ${line}`)].join('\n');
   };
-  const most = fitting(rules, LEARNED_SIZE - HEADING.length, lengthOf);
+  const most = markLifted(fitting(all, LEARNED_SIZE - HEADING.length, lengthOf), state);
   return (room) => {
     for (let shown = fitting(most, room - measure(HEADING), measure); shown.length; shown = shown.slice(0, -1)) {
       const text = write(shown);

@@ -185,7 +185,7 @@ export function undoForget(context: CommandContext, dryRun = false): Withdrawn[]
   if (last.reason === 'erased') throw new Failure('The last `forget` was an --erase, which cannot be taken back.');
   const { facts, userFacts } = openStore(project);
   const items = new Map<string, Withdrawn>();
-  for (const { key, text, pinned } of [...userFacts.facts(''), ...facts.facts('')])
+  for (const { key, text, pinned } of [...userFacts.facts(''), ...facts.facts(''), ...facts.tellings()])
     if (last.of.includes(key)) items.set(withdrawalHash(text), { id: pinned?.id ?? itemId(text), text });
   const note: IsWithdrawn = (text) => {
     const hash = withdrawalHash(text);

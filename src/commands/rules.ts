@@ -5,13 +5,14 @@ import { Failure, hasCode, UsageError } from '../errors.ts';
 import type { Scope } from '../facts/fact.ts';
 import { itemId } from '../facts/ids.ts';
 import { addLastingRules } from '../facts/lasting-rules.ts';
-import { lastSaid } from '../facts/learned.ts';
+import { lastSaid, listLearnedRules } from '../facts/learned.ts';
 import type { LastingRule } from '../facts/rules.ts';
 import { markLifted } from '../facts/rules.ts';
 import { refreshSessionFile } from '../facts/session-md.ts';
 import { NOTE_LIMIT } from '../journal/sanitize.ts';
 import { gatherRules } from '../learning/gather.ts';
 import { withoutPrivate } from '../redact/redact.ts';
+import { factLog } from '../store/store.ts';
 import { userFolder } from '../system/user-folders.ts';
 import { count } from '../text/clip.ts';
 import { inline, quote } from '../text/plain.ts';
@@ -38,15 +39,17 @@ export interface ListedRule {
 }
 
 /** Everything that a briefing on this state gives as a rule, or would with room enough. */
-export function listRules(context: CommandContext, given: State = resolveState(context)): ListedRule[] {
+export function listRules(context: CommandContext, stored: State = resolveState(context)): ListedRule[] {
   const lasting = gatherRules(context.project, context.caller?.host.name);
-  const state = visibleState({ ...bareInput(given, 0), ...lasting });
+  const state = visibleState({ ...bareInput(stored, 0), ...lasting });
   const listed = (
     { id, text, at, isLifted }: Omit<LastingRule, 'scope'>,
     scope: Scope,
     source: ListedRule['source'],
   ): ListedRule => ({ id, text, scope, source, date: iso(at), lifted: isLifted || undefined });
   const picked = state.curation?.picks.filter(({ kind }) => kind === 'rule').flatMap(({ quotes }) => quotes) ?? [];
+  const given = new Set(lasting.learned.map(({ id }) => id));
+  const learned = listLearnedRules(factLog(context.project)).filter(({ id }) => given.has(id));
   return [
     ...markLifted(lasting.rules, state).map((rule) => listed(rule, rule.scope, rule.byModel ? 'model' : 'saved')),
     ...state.notes
@@ -59,7 +62,7 @@ export function listRules(context: CommandContext, given: State = resolveState(c
         ),
       ),
     ...picked.map((pick) => listed({ ...pick, id: itemId(pick.text) }, 'work', 'curator')),
-    ...markLifted(lasting.learned, state).map((rule) => ({
+    ...markLifted(learned, state).map((rule) => ({
       ...listed({ ...rule, at: lastSaid(rule) }, 'repo', 'learned'),
       quote: rule.tellings[0]?.told.quote,
       times: rule.times,

@@ -8,7 +8,7 @@ import { contentWords, weightedLength } from '../text/words.ts';
 import { closeIndex } from '../work/session-index.ts';
 import { activeDecisions, type Decision } from './decision.ts';
 import { partKey, withoutWithdrawnParts } from './decision-parts.ts';
-import type { Fact, Retraction } from './fact.ts';
+import { type Fact, isFact, type Retraction } from './fact.ts';
 import { itemKey } from './ids.ts';
 import { refreshSessionFiles } from './session-md.ts';
 import type { IsWithdrawn } from './withdrawals.ts';
@@ -88,7 +88,12 @@ export function hashesOf(text: string): string[] {
 /** The rules and notes, of any scope and any piece of work, that can still be shown. Pinned decisions are not among them. */
 export function shownFacts(project: Project): Fact[] {
   const { facts, userFacts } = openStore(project);
-  return [userFacts, facts].flatMap((log) => log.facts('').filter((fact) => !fact.pinned && !log.hides(fact)));
+  return [userFacts, facts].flatMap((log) =>
+    log
+      .all()
+      .filter(isFact)
+      .filter((fact) => !fact.pinned && !log.hides(fact)),
+  );
 }
 
 /** Adds a retraction to the repository's log, and under the same key to the user's if it is about a rule there. */

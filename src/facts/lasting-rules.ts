@@ -3,12 +3,12 @@ import { openStore } from '../store/store.ts';
 import type { Scope } from './fact.ts';
 import { type Fact, newKey } from './fact.ts';
 import { itemId, itemKey } from './ids.ts';
-import { type FactLog, TELLING } from './log.ts';
+import type { FactLog } from './log.ts';
 import type { LastingRule } from './rules.ts';
 
-/** A log's saved rules of one scope, retracted ones included. Stop asks, so learned ones are not even parsed. */
+/** A log's saved rules of one scope, retracted ones included. */
 export const ruleFacts = (log: FactLog, scope: LastingRule['scope']): Fact[] =>
-  log.facts(`"scope":"${scope}"`, TELLING).filter(({ kind }) => kind === 'rule');
+  log.facts(`"scope":"${scope}"`).filter(({ kind }) => kind === 'rule');
 
 function standingRules(log: FactLog, scope: LastingRule['scope']): LastingRule[] {
   const facts = ruleFacts(log, scope)

@@ -1,7 +1,7 @@
 import type { Entry, Fact, Retraction, Told } from './fact.ts';
 import { isFact, retraction } from './fact.ts';
-import { itemId } from './ids.ts';
-import { type FactLog, TELLING } from './log.ts';
+import { itemId, itemKey } from './ids.ts';
+import type { FactLog } from './log.ts';
 import { withdrawalHash } from './withdrawals.ts';
 
 // A learned rule is stored as a fact for each time that the person said it. So counts merge across machines, and a rule
@@ -9,14 +9,18 @@ import { withdrawalHash } from './withdrawals.ts';
 
 export type Telling = Fact & { told: Told };
 
-/** One line that a model worded, with the person's words behind it. */
-export interface LearnedRule {
+/** One line that a model worded. */
+export interface LearnedLine {
   id: string;
   text: string;
   /** When it was first learned. */
   at: number;
   /** In how many messages the person said it. */
   times: number;
+}
+
+/** The same with the person's words behind it. */
+export interface LearnedRule extends LearnedLine {
   /** The oldest first. */
   tellings: Telling[];
 }
@@ -24,7 +28,7 @@ export interface LearnedRule {
 export const isTelling = (entry: Entry): entry is Telling => isFact(entry) && entry.told !== undefined;
 
 /** Retracted ones included. */
-export const listTellings = (log: FactLog): Telling[] => log.facts(TELLING).filter(isTelling);
+export const listTellings = (log: FactLog): Telling[] => log.tellings().filter(isTelling);
 
 export const lastSaid = ({ tellings }: LearnedRule): number => tellings.at(-1)?.told.at ?? 0;
 
@@ -38,11 +42,11 @@ export function listLearnedRules(log: FactLog): LearnedRule[] {
   const standing = listTellings(log).filter((telling) => log.stands(telling));
   for (const telling of standing.sort((a, b) => a.told.at - b.told.at)) {
     const { text, at, told } = telling;
-    const rule = rules.get(text) ?? { id: itemId(text), text, at, times: 0, tellings: [] };
+    const rule = rules.get(itemKey(text)) ?? { id: itemId(text), text, at, times: 0, tellings: [] };
     if (rule.tellings.at(-1)?.told.at !== told.at) rule.times++;
     rule.tellings.push(telling);
     rule.at = Math.min(rule.at, at);
-    rules.set(text, rule);
+    rules.set(itemKey(text), rule);
   }
   return [...rules.values()]
     .filter(({ text }) => !isForgotten(log, text))

@@ -8,22 +8,29 @@ import { Fact, isFact, isRetraction, KEY_LENGTH, Retraction } from './fact.ts';
 
 export const FACTS = 'facts.jsonl';
 
-/** What only the line of a learned rule's telling has. */
-export const TELLING = '"told":{';
-
 const NAMES = new RegExp(`(?<=")[0-9a-z]{${KEY_LENGTH}}(?=")`, 'g');
 const isRetractionLine = (line: string): boolean => line.includes('"reason":"');
+
+const isTellingLine = (line: string): boolean => line.includes('"told":{');
 
 const WITHDRAWS = /"reason":"(?:forgotten|cleared|undone)"/;
 
 export const decodeEntry = (line: string, file: string): Entry | undefined =>
   isRetractionLine(line) ? decode(Retraction, line, file) : decode(Fact, line, file);
 
-const linesOf = (text = ''): string[] => text.split(/[\n\r\0]+/).filter((line) => line.startsWith('{'));
+function linesOf(text = ''): { tellings: string[]; others: string[] } {
+  const [tellings, others]: [string[], string[]] = [[], []];
+  for (const line of text.replace(/[\r\0]/g, '\n').split('\n'))
+    if (line.startsWith('{')) (isTellingLine(line) ? tellings : others).push(line);
+  return { tellings, others };
+}
 
 /** What is worked out from the lines when it is first needed. */
 interface Lookups {
+  /** The lines of the two copies. Learned rules may far outnumber the rest, and Stop has no use for them. */
+  copies?: Record<'copy' | 'own', { tellings: string[]; others: string[] }>;
   lines?: string[];
+  tellings?: string[];
   retractions?: string[];
   names?: Set<string>;
   sessions?: Map<string, string[]>;
@@ -40,8 +47,7 @@ interface Lookups {
 export class FactLog {
   private known: Lookups = {};
   private readonly parsed = new Map<string, Entry | undefined>();
-  /** Lines that only the project has, and lines that could not be written. */
-  private uncopied: string[] = [];
+  /** Lines that could not be written. */
   private readonly unwritten: string[] = [];
   /** Rises whenever the content may have changed. */
   revision = 0;
@@ -56,15 +62,31 @@ export class FactLog {
     this.revision++;
   }
 
-  private get lines(): string[] {
-    if (this.known.lines) return this.known.lines;
-    const [copy, own] = [this.folder.readText(FACTS), this.project?.memory.readText(FACTS)];
-    const copied = new Set(linesOf(copy));
-    const extra = own === copy ? [] : linesOf(own).filter((line) => !copied.has(line));
+  /** The lines of one sort that the user's folder has, and those that only the project has. */
+  private read(sort: 'tellings' | 'others'): [string[], string[]] {
+    if (!this.known.copies) {
+      const [copy, own] = [this.folder.readText(FACTS), this.project?.memory.readText(FACTS)];
+      this.known.copies = { copy: linesOf(copy), own: linesOf(own === copy ? '' : own) };
+    }
+    const [copy, own] = [this.known.copies.copy[sort], this.known.copies.own[sort]];
+    // Lines are copied in order, which mostly spares hashing them.
+    let next = 0;
+    for (const line of own.length ? copy : []) if (line === own[next]) next++;
+    const copied = new Set(next < own.length ? copy : []);
+    const extra = own.slice(next).filter((line) => !copied.has(line));
     // Only lines that are new to us need git's word that they did not come with a clone.
-    this.uncopied = extra.length && this.project?.isTracked(FACTS) ? [] : extra;
-    this.known.lines = [...new Set([...copied, ...this.uncopied, ...this.unwritten])];
+    return [copy, extra.length && this.project?.isTracked(FACTS) ? [] : extra];
+  }
+
+  /** All but the tellings. */
+  private get lines(): string[] {
+    this.known.lines ??= [...new Set([...this.read('others').flat(), ...this.unwritten])];
     return this.known.lines;
+  }
+
+  private get tellingLines(): string[] {
+    this.known.tellings ??= this.read('tellings').flat();
+    return this.known.tellings;
   }
 
   private parse(lines: string[]): Entry[] {
@@ -87,13 +109,22 @@ export class FactLog {
   }
 
   all(): Entry[] {
-    return this.parse(this.lines);
+    return this.parse([...this.lines, ...this.tellingLines]);
   }
 
-  /** The facts whose lines have this JSON, and not `unless`, retracted ones included. */
-  facts(needle: string, unless?: string): Fact[] {
-    const isWanted = (line: string): boolean => line.includes(needle) && !(unless && line.includes(unless));
-    return this.parse(this.lines.filter(isWanted)).filter(isFact);
+  /** The saved facts whose lines have this JSON, retracted ones included. */
+  facts(needle: string): Fact[] {
+    return this.parse(this.lines.filter((line) => line.includes(needle))).filter(isFact);
+  }
+
+  /** The facts behind learned rules, retracted ones included. */
+  tellings(): Fact[] {
+    return this.parse(this.tellingLines).filter(isFact);
+  }
+
+  /** Changes with every telling that is added. It is 0 while there is none. */
+  get tellingStamp(): number {
+    return this.tellingLines.reduce((size, line) => size + line.length, 0);
   }
 
   /** The same for the retractions that have not been undone. */
@@ -171,7 +202,9 @@ export class FactLog {
   /** The entries whose keys the log does not have. */
   lacks<T extends Entry>(entries: T[]): T[] {
     const wanted = new Set(entries.map(({ key }) => key));
-    const mayHave = wanted.size ? this.lines.filter((line) => wanted.has(/"key":"([^"]+)"/.exec(line)?.[1] ?? '')) : [];
+    const mayHave = wanted.size
+      ? [...this.lines, ...this.tellingLines].filter((line) => wanted.has(/"key":"([^"]+)"/.exec(line)?.[1] ?? ''))
+      : [];
     // A line that a crash has cut short has its key too.
     const keys = new Set(this.parse(mayHave).map(({ key }) => key));
     return entries.filter(({ key }) => !keys.has(key));
@@ -189,8 +222,9 @@ export class FactLog {
   /** Copies to the user's folder what a sandboxed command could write only into the project. */
   mirror(): void {
     const isCleared = ({ key }: Entry): boolean => this.naming(key).some(({ reason }) => reason === 'cleared');
-    const lines = this.lines.length ? this.uncopied.filter((line) => !this.parse([line]).every(isCleared)) : [];
-    if (lines.length) this.project?.tryInUserFolder(() => this.appendInUserFolder(lines));
-    this.uncopied = [];
+    const uncopied = [...this.read('others')[1], ...this.read('tellings')[1]];
+    const lines = uncopied.filter((line) => !this.parse([line]).every(isCleared));
+    if (lines.length && this.project?.tryInUserFolder(() => this.appendInUserFolder(lines)))
+      this.known.copies = undefined;
   }
 }

@@ -1,6 +1,7 @@
 import template from '../../templates/learn.md';
 import { listBriefed } from '../briefing/learned.ts';
-import { type LearnedRule, type Marks, readMarks } from '../facts/learned.ts';
+import { listLastingRules } from '../facts/lasting-rules.ts';
+import { type LearnedRule, listLearnedRules, type Marks, readMarks } from '../facts/learned.ts';
 import { sync } from '../journal/catch-up.ts';
 import type { Project } from '../store/project.ts';
 import { factLog } from '../store/store.ts';
@@ -9,7 +10,6 @@ import { excerpt } from '../text/excerpt.ts';
 import { fillTemplate, inline } from '../text/plain.ts';
 import { openIndex, type Row } from '../work/session-index.ts';
 import { isWaiting } from './due.ts';
-import { gatherRules } from './gather.ts';
 import { listSaid, type Said } from './words.ts';
 
 /** Characters of messages in one request, of one message, and of the rules so far. */
@@ -75,7 +75,8 @@ export const countSessions = (messages: Said[]): number =>
 /** The rules so far. For a host's own model, only those that its sessions taught or were briefed with. */
 function ruleLines(project: Project, host: string | undefined): string[] {
   const index = openIndex(project);
-  const { rules, learned } = gatherRules(project);
+  const rules = listLastingRules(project);
+  const learned = listLearnedRules(factLog(project)).filter(({ id }) => !rules.some((rule) => rule.id === id));
   const lastStart = index.rows.reduce(
     (last, row) => (row.source === host && !row.machine ? Math.max(last, row.startedAt) : last),
     0,

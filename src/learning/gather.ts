@@ -1,7 +1,7 @@
 import type { BriefingInput, HostNote } from '../briefing/input.ts';
 import { itemId, itemKey } from '../facts/ids.ts';
 import { listLastingRules } from '../facts/lasting-rules.ts';
-import { isForgotten, listLearnedRules } from '../facts/learned.ts';
+import { isForgotten } from '../facts/learned.ts';
 import { withoutWithdrawnText } from '../facts/withdrawn.ts';
 import { listWorkTrees } from '../git/repository.ts';
 import { HOSTS } from '../hosts/registry.ts';
@@ -9,6 +9,7 @@ import { withoutPrivate } from '../redact/redact.ts';
 import type { Project } from '../store/project.ts';
 import { factLog, readWithdrawals } from '../store/store.ts';
 import { inline } from '../text/plain.ts';
+import { readLearnedLines } from './listing.ts';
 
 const LONGEST_NOTE = 300;
 
@@ -36,7 +37,7 @@ export function gatherRules(project: Project, reader?: string): Pick<BriefingInp
     !saved.has(id) || saved.get(id) !== itemKey(text);
   return {
     rules,
-    learned: listLearnedRules(factLog(project)).filter(isUnsaved),
+    learned: readLearnedLines(project).filter(isUnsaved),
     hostNotes: readHostNotes(project, reader).filter(isUnsaved),
   };
 }

@@ -8,6 +8,7 @@ import { inline } from '../text/plain.ts';
 import { parseClaims } from './answer.ts';
 import { batchUntil, firstBatch, listUnread, marksOf, writeRequest } from './batch.ts';
 import { judgeClaims } from './claims.ts';
+import { readLearnedLines } from './listing.ts';
 import type { Said } from './words.ts';
 
 export interface Taken {
@@ -27,6 +28,8 @@ export function takeAnswer(project: Project, until: Marks, answer: string): Take
   // Otherwise a model that cannot quote would use up the whole history.
   const isVoid = faults.length > 0 && faults.length === claims.length;
   if (!isVoid) factLog(project).add([...entries, markRead(until)]);
+  // So that the next start need not.
+  readLearnedLines(project);
   return { faults, isVoid };
 }
 

@@ -58,6 +58,7 @@ export const STORED_FILES: StoredFile[] = [
   { areas: ['repository'], name: 'branches.txt', role: 'cache', text: 'plain' },
   { areas: ['repository'], name: 'names.txt', role: 'record' },
   { areas: ['repository'], name: 'imported/seen.json', role: 'cache' },
+  { areas: ['repository'], name: 'learned.txt', role: 'output', text: 'plain' },
   { areas: ['repository'], name: 'view.html', role: 'output' },
   { areas: ['repository'], name: 'repository.json', role: 'record' },
   { areas: ['repository'], name: 'remotes.json', role: 'record' },

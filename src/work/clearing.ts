@@ -40,7 +40,7 @@ function clearWith(project: Project, { logs, isMeant, more }: Cleared): void {
   const log = factLog(project);
   const ids = Object.keys(logs);
   const pulled = new Set(openIndex(project).rows.flatMap(({ id, machine }) => (machine ? [id] : [])));
-  const facts = log.facts('').filter(isMeant);
+  const facts = [...log.facts(''), ...log.tellings()].filter(isMeant);
   // Clearing the copy of another machine's session leaves that machine's own alone.
   const isTheirs = (fact: Fact): boolean => (fact.scope === 'work' || Boolean(fact.told)) && fact.machine !== undefined;
   const theirs = [...ids.filter((id) => pulled.has(id)), ...facts.filter(isTheirs).map(({ key }) => key)];

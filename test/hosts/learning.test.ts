@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bash } from './rig/claude.ts';
 import { readFile, sc } from './rig/sandbox.ts';
+import { openTerminal } from './rig/terminal.ts';
 import { until } from './rig/until.ts';
-import { beginWork, briefingIn, codexShop, installedShop } from './shop.ts';
+import { briefingIn, codexShop, installedShop } from './shop.ts';
 
 const CORRECTION = "No, don't use Docker, it isn't on this machine";
 const LEARNED = 'Docker is not available on this machine';
@@ -15,15 +16,17 @@ test('a correction in Claude Code reaches unrelated work in Codex, by way of the
   const { box, claude, codex } = await codexShop();
   await codex.once('Look at the zebra ledger.');
   await sc(box, 'install', '--learn');
-  for (const prompt of ['What does the till do?', 'And what does the ledger do?']) {
-    const earlier = claude.open();
-    await earlier.ask(prompt, 'It adds up.');
-    await earlier.end();
+  // The client makes requests of its own on the side.
+  claude.model.script.side.push(...Array(30).fill((request) => ({ text: isLearners(request) ? ANSWER : 'A title' })));
+  // Only a terminal's prompts count as the person's.
+  for (const prompt of ['What does the till do?', 'And what does the ledger do?', CORRECTION]) {
+    const terminal = await openTerminal(box, 'claude');
+    await claude.model.during(['It adds up.'], async () => {
+      await terminal.type(prompt);
+      await terminal.waitFor('It adds up.');
+    });
+    await terminal.exit();
   }
-  const session = await beginWork({ box, claude });
-  await session.ask(`${CORRECTION}.`, 'Understood.');
-  claude.model.script.side.push({ text: ANSWER });
-  await session.end();
   const ledger = () => readFile(box.home, '.claude/session-continuity/curator/calls.jsonl');
   const facts = join(box.cwd, '.claude/memory/facts.jsonl');
   await until(() => existsSync(facts) && readFile(facts).includes(LEARNED), ledger);
@@ -31,19 +34,24 @@ test('a correction in Claude Code reaches unrelated work in Codex, by way of the
   const asked = claude.model.requests.filter(isLearners);
   expect(asked.map(({ model, injected }) => [model, injected])).toEqual([[expect.stringContaining('haiku'), []]]);
   expect(asked[0].text).not.toMatch(/zebra|adds up/);
-  await sc(box, 'work', 'done', JSON.parse(await sc(box, 'work', '--json'))[0].name);
   const { first } = await codex.once('Translate the footer.');
   expect(briefingIn(first)).toMatch(new RegExp(`## Learned rules\n.*\n- \\[\\w+\\] ${LEARNED}`));
 });
 
 test('the agent at work learns unasked, and has to ask for all that runs, erases or writes', async () => {
   const shop = await installedShop();
-  const session = await beginWork(shop);
-  await session.ask(`${CORRECTION}.`, 'Understood.');
+  const terminal = await openTerminal(shop.box, 'claude');
+  await shop.claude.model.during(['Understood.'], async () => {
+    await terminal.type(CORRECTION);
+    await terminal.waitFor('Understood.');
+  });
+  await terminal.exit();
+  const session = shop.claude.open();
   const { last } = await session.ask(
     '/session-continuity learn',
     bash('session-continuity learn --request'),
-    bash(`session-continuity learn --answer <<'EOF'\n${ANSWER}\nEOF`),
+    // As the skill has it. The host asks about JSON in a heredoc, whatever the rules allow.
+    bash(`printf '%s' '${ANSWER.replaceAll("'", '\\u0027')}' | session-continuity learn --answer`),
     bash('session-continuity export'),
   );
   expect(session.denials()).toEqual([]);
