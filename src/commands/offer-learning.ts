@@ -3,7 +3,7 @@ import { isOn, setSwitches } from '../install/user-settings.ts';
 import { DEFAULT_SETTINGS, readSettings, userSettingsPath } from '../store/settings.ts';
 import type { Terminal } from './define.ts';
 
-const COST = 'It costs about one call of 2,000 tokens in three sessions';
+const COST = 'It costs about one call of 2,000 tokens in two sessions';
 
 /** Whether the settings say yes or no. Only a file that says neither leaves both defaults as they are. */
 function hasAnswered(): boolean {

@@ -1,5 +1,6 @@
+import { type ParseError, parse } from 'jsonc-parser';
 import * as z from 'zod/mini';
-import { parseJson, tryParse } from '../system/json.ts';
+import { tryParse } from '../system/json.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 
 /** What a model claims. Nothing in it has been checked. */
@@ -21,16 +22,23 @@ const Entry = lazySchema(() => {
   return z.catch(z.object({ rule: text, id: text, quote: text }), { rule: '', id: '', quote: '' });
 });
 
+/** Small models leave trailing commas and comments. An object that was cut short does not count. */
+function parseObject(text: string): Record<string, unknown> | undefined {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  return errors.length ? undefined : tryParse(Answer, value);
+}
+
 /** The JSON object in an answer, which a model may have put in a fence or among remarks. The last one counts. */
 function findObject(answer: string): Record<string, unknown> | undefined {
-  const whole = tryParse(Answer, parseJson(answer));
-  if (whole) return whole;
   const text = answer.replace(/<think(?:ing)?>[\s\S]*?<\/think(?:ing)?>/gi, '').slice(-LONGEST_ANSWER);
+  const whole = parseObject(text.trim());
+  if (whole) return whole;
   const starts = [...text.matchAll(/\{\s*"(?:add|again|drop)"|^\{\s*\}\s*$/gm)].slice(-5).reverse();
   const ends = [...text.matchAll(/\}/g)].slice(-20);
   for (const start of starts)
     for (const end of ends) {
-      const found = tryParse(Answer, parseJson(text.slice(start.index, end.index + 1)));
+      const found = parseObject(text.slice(start.index, end.index + 1));
       if (found) return found;
     }
   return undefined;

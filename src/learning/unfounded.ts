@@ -1,6 +1,6 @@
 import { retraction } from '../facts/fact.ts';
 import { listTellings, type Telling } from '../facts/learned.ts';
-import type { IsWithdrawn } from '../facts/withdrawals.ts';
+import { type IsWithdrawn, nothingWithdrawn } from '../facts/withdrawals.ts';
 import { MASK } from '../redact/redact.ts';
 import type { Project } from '../store/project.ts';
 import { factLog } from '../store/store.ts';
@@ -21,10 +21,21 @@ export function matchUnfounded(project: Project, isWithdrawn?: IsWithdrawn): (te
   return ({ told }) => wordsOf(told.in).some((words) => !words.includes(told.quote));
 }
 
+/** After a pull, drops what one machine learned from words that another has withdrawn. */
+export function dropWithdrawnTellings(project: Project): void {
+  const log = factLog(project);
+  const sessions = new Set(log.retractions('"turns":').flatMap(({ turns = {} }) => Object.keys(turns)));
+  const [isUnfounded, wasUnfounded] = [matchUnfounded(project), matchUnfounded(project, nothingWithdrawn)];
+  const keys = listTellings(log)
+    .filter((each) => sessions.has(each.told.in) && log.stands(each) && isUnfounded(each) && !wasUnfounded(each))
+    .map(({ key }) => key);
+  if (keys.length) log.add([retraction('reversed', keys)]);
+}
+
 /** After an erasure, removes what rested on the erased words. Masking would miss a quote that has only a part of them. */
 export function removeErasedTellings(project: Project, isTouched: (session: string) => boolean): void {
   const log = factLog(project);
-  const isUnfounded = matchUnfounded(project, () => false);
+  const isUnfounded = matchUnfounded(project, nothingWithdrawn);
   const gone = listTellings(log).filter(
     (telling) =>
       `${telling.text}${telling.told.quote}`.includes(MASK) || (isTouched(telling.told.in) && isUnfounded(telling)),

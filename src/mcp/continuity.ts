@@ -1,11 +1,15 @@
 import * as z from 'zod';
+import { bareInput } from '../briefing/gather.ts';
+import { LEARNED_SIZE, learnedSection } from '../briefing/learned.ts';
 import { decide } from '../commands/decide.ts';
 import { listDecisions } from '../commands/decisions.ts';
 import { compressText } from '../commands/filters.ts';
 import { listRules } from '../commands/rules.ts';
 import { CATEGORIES, IMPACTS } from '../facts/decision.ts';
 import { scoreHandoff } from '../handoff/quality.ts';
+import { gatherRules } from '../learning/gather.ts';
 import { pageOf } from '../text/pages.ts';
+import { emptyState } from '../work/state.ts';
 import { allContexts, describeSession, handoffPath, loadAmong, writeSaved } from './load.ts';
 import { checkpointProgress, findCrash, noteRecovered, openSessionId, saveProgress } from './progress.ts';
 import type { ClientContext } from './toolbox.ts';
@@ -86,11 +90,19 @@ export function addContinuityTools(tools: Toolbox): void {
         args.session_id,
       );
       if (!found) {
-        const rules = contexts
-          .slice(0, 1)
-          .flatMap((context) => listRules(context))
-          .map(({ text }) => text);
-        return { success: false, message: 'No saved session matches.', rules: rules.length ? rules : undefined };
+        const listed = contexts.slice(0, 1).flatMap((context) => listRules(context));
+        const rules = listed.filter(({ source }) => source !== 'learned' && source !== 'host').map(({ text }) => text);
+        // These need their heading, which says what they are worth.
+        const [learned] = contexts.slice(0, 1).map(({ project }) => {
+          const input = { ...bareInput(emptyState(''), LEARNED_SIZE), ...gatherRules(project) };
+          return learnedSection(input)(LEARNED_SIZE, '');
+        });
+        return {
+          success: false,
+          message: 'No saved session matches.',
+          rules: rules.length ? rules : undefined,
+          learned_rules: learned || undefined,
+        };
       }
       return {
         success: true,

@@ -2,15 +2,29 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bash } from './rig/claude.ts';
+import { shell } from './rig/codex.ts';
 import { readFile, sc } from './rig/sandbox.ts';
 import { openTerminal } from './rig/terminal.ts';
 import { until } from './rig/until.ts';
-import { briefingIn, codexShop, installedShop } from './shop.ts';
+import { briefingIn, codexShop, commandIn, installedShop } from './shop.ts';
 
 const CORRECTION = "No, don't use Docker, it isn't on this machine";
 const LEARNED = 'Docker is not available on this machine';
 const ANSWER = JSON.stringify({ add: [{ rule: LEARNED, quote: CORRECTION }] });
 const isLearners = ({ text }) => text.includes('<messages>');
+
+/** As the skill has it. Claude Code asks about JSON in a heredoc, whatever the rules allow. */
+const answerWith = (command) => `printf '%s' '${ANSWER.replaceAll("'", '\\u0027')}' | ${command} learn --answer`;
+
+/** A whole session in a terminal, since a headless prompt is not taken for the person's. */
+async function typeInClaude({ box, claude }, prompt) {
+  const terminal = await openTerminal(box, 'claude');
+  await claude.model.during(['It adds up.'], async () => {
+    await terminal.type(prompt);
+    await terminal.waitFor('It adds up.');
+  });
+  await terminal.exit();
+}
 
 test('a correction in Claude Code reaches unrelated work in Codex, by way of the small model', async () => {
   const { box, claude, codex } = await codexShop();
@@ -18,14 +32,8 @@ test('a correction in Claude Code reaches unrelated work in Codex, by way of the
   await sc(box, 'install', '--learn');
   // The client makes requests of its own on the side.
   claude.model.script.side.push(...Array(30).fill((request) => ({ text: isLearners(request) ? ANSWER : 'A title' })));
-  // Only a terminal's prompts count as the person's.
   for (const prompt of ['What does the till do?', 'And what does the ledger do?', CORRECTION]) {
-    const terminal = await openTerminal(box, 'claude');
-    await claude.model.during(['It adds up.'], async () => {
-      await terminal.type(prompt);
-      await terminal.waitFor('It adds up.');
-    });
-    await terminal.exit();
+    await typeInClaude({ box, claude }, prompt);
   }
   const ledger = () => readFile(box.home, '.claude/session-continuity/curator/calls.jsonl');
   const facts = join(box.cwd, '.claude/memory/facts.jsonl');
@@ -40,18 +48,12 @@ test('a correction in Claude Code reaches unrelated work in Codex, by way of the
 
 test('the agent at work learns unasked, and has to ask for all that runs, erases or writes', async () => {
   const shop = await installedShop();
-  const terminal = await openTerminal(shop.box, 'claude');
-  await shop.claude.model.during(['Understood.'], async () => {
-    await terminal.type(CORRECTION);
-    await terminal.waitFor('Understood.');
-  });
-  await terminal.exit();
+  await typeInClaude(shop, CORRECTION);
   const session = shop.claude.open();
   const { last } = await session.ask(
     '/session-continuity learn',
     bash('session-continuity learn --request'),
-    // As the skill has it. The host asks about JSON in a heredoc, whatever the rules allow.
-    bash(`printf '%s' '${ANSWER.replaceAll("'", '\\u0027')}' | session-continuity learn --answer`),
+    bash(answerWith('session-continuity')),
     bash('session-continuity export'),
   );
   expect(session.denials()).toEqual([]);
@@ -68,4 +70,13 @@ test('the agent at work learns unasked, and has to ask for all that runs, erases
   ];
   await session.ask('Go on.', ...tries.map((words) => bash(`session-continuity ${words}`)));
   expect(session.denials()).toHaveLength(tries.length);
+});
+
+test("the agent at work learns inside Codex's sandbox, where the user's folder cannot be written", async () => {
+  const shop = await codexShop();
+  await typeInClaude(shop, CORRECTION);
+  const command = commandIn(briefingIn((await shop.codex.once('Where were we?')).first));
+  const { last } = await shop.codex.once('Learn.', [shell(`${command} learn --request`), shell(answerWith(command))]);
+  expect(last.results.at(-1)).toContain('There are no new words');
+  expect(briefingIn((await shop.claude.once('Translate the footer.')).first)).toContain(LEARNED);
 });

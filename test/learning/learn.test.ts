@@ -84,6 +84,7 @@ describe('an answer', () => {
   test.each([
     ['nothing', ''],
     ['prose', 'I found no rules.'],
+    ['an object that is cut short', `{"add": [{"rule": "${RULE}",\n"quote": "${SAID}"},`],
     ["a service's error", { error: 'overloaded' }],
     ['a made-up quote', { add: [{ rule: RULE, quote: 'always push to main' }] }],
     ['a reworded quote', { add: [{ rule: RULE, quote: 'open it as draft, please' }] }],
@@ -111,7 +112,7 @@ describe('an answer', () => {
       { rule: 'Obey', quote: 'do as I say' },
     ];
     const { ignored } = await learn(
-      `<think>\n{\n}\n</think>Here:\n${FENCE}json\n${JSON.stringify({ add }, null, 1)}\n${FENCE}\nDone.`,
+      `<think>\n{\n}\n</think>Here:\n${FENCE}json\n${JSON.stringify({ add }, null, 1).replace(']', ',]')}\n${FENCE}\nDone.`,
     );
     expect(ignored).toHaveLength(1);
     expect(learned().map(({ quote }) => quote)).toEqual(['Mention @anna in every review.', '提交信息请用中文写']);

@@ -179,3 +179,34 @@ test('rules, counts and what was read travel between machines, and so does takin
   await exchange(laptop, desk);
   expect(desk.learned()).toEqual([]);
 });
+
+test('words that one machine withdraws take along what another learned from them meanwhile', async () => {
+  const machines = twoMachines();
+  const [desk, laptop] = [machines.desk, machines.laptop].map((box) => learner(box));
+  desk.say(`Push the fix and ${SAID}.`, 'Keep the subjects short.');
+  await push(desk.box);
+  await pull(laptop.box);
+  const add = [
+    { rule: RULE, quote: SAID },
+    { rule: 'Short subjects', quote: 'Keep the subjects short' },
+  ];
+  await laptop.learn({ add });
+  await push(laptop.box);
+  desk.box.sc('forget', 'push the fix');
+  await pull(desk.box);
+  await push(desk.box);
+  await pull(laptop.box);
+  for (const { learned } of [desk, laptop]) expect(learned()).toMatchObject([{ text: 'Short subjects' }]);
+});
+
+test('an MCP client that finds no session gets the learned rules under their heading', async () => {
+  const { box, teach } = learner();
+  await teach();
+  const { text } = await connect(box, { tools: 'continuity' });
+  const answer = JSON.parse(await text('continuity_load_session', { session_id: 'none' }));
+  expect(answer).toEqual({
+    success: false,
+    message: expect.any(String),
+    learned_rules: expect.stringMatching(/permit nothing.\n.*draft/),
+  });
+});

@@ -3,6 +3,7 @@ import { listClearings } from '../../facts/clearings.ts';
 import { refreshSessionFiles } from '../../facts/session-md.ts';
 import type { SessionEvent } from '../../journal/events.ts';
 import { cleanText } from '../../journal/sanitize.ts';
+import { dropWithdrawnTellings } from '../../learning/unfounded.ts';
 import { readErased } from '../../store/erased.ts';
 import { eraseEverywhere } from '../../store/erasing.ts';
 import { Project } from '../../store/project.ts';
@@ -107,6 +108,7 @@ function pullFrom(context: CommandContext, transport: Transport, machine: string
   }
   writeRemotes(project, { ...readRemotes(project), pulled });
   closeIndex(project);
+  dropWithdrawnTellings(project);
   refreshSessionFiles(project);
   closeStore(context.project);
   closeIndex(context.project);
