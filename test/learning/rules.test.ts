@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { Agent, begin, nextBriefing } from '../support/agent.ts';
 import { learner, RULE, SAID } from '../support/learner.ts';
 import { pull, push, twoMachines } from '../support/machines.ts';
@@ -58,6 +58,20 @@ describe('learned rules', () => {
       expect(section.length).toBeGreaterThan(1900);
       expect(section.length).toBeLessThanOrEqual(2000);
     }
+  });
+
+  test('are not parsed in a turn, nor by a start while the log is unchanged', async () => {
+    const { box, teach } = learner();
+    await teach();
+    const agent = begin(box);
+    const parse = vi.spyOn(JSON, 'parse');
+    const parsed = () => parse.mock.calls.filter(([text]) => String(text).includes('"told":{')).length;
+    doWork(agent).stop().hook('prompt');
+    expect(nextBriefing(box)).toContain(RULE);
+    expect(parsed()).toBe(0);
+    box.sc('rules');
+    expect(parsed()).toBeGreaterThan(0);
+    parse.mockRestore();
   });
 
   test('are named to the person once, as is a rule that a model saved', async () => {
