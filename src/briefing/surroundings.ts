@@ -94,6 +94,7 @@ export function gitSection(input: BriefingInput): Section {
         : names
           ? `; ${others?.length === git.changes?.length ? '' : 'also '}uncommitted: ${names}`
           : '';
+    const unmerged = git.unmerged.filter(({ name }) => !input.otherWork.some(({ branch }) => branch === name));
     return [
       '## Git now',
       `- ${git.branch ? `Branch ${inline(git.branch, 100)}` : git.isDetached ? 'Detached HEAD' : 'The branch is not known'}${status}.`,
@@ -102,8 +103,8 @@ export function gitSection(input: BriefingInput): Section {
       !git.operation && conflicts.length > 0 && `- Conflicts in ${listSome(conflicts, 5)}.`,
       ...standing.map((line) => `- ${line}`),
       listed && `- Latest commit${commits.length > 1 ? 's' : ''}: ${listed}`,
-      git.unmerged.length
-        ? `- Branches with unmerged work: ${git.unmerged.map(({ name, subject }) => `${inline(name, 80)} (${quote(subject, 60)})`).join('; ')}`
+      unmerged.length
+        ? `- Branches with unmerged work: ${unmerged.map(({ name, subject }) => `${inline(name, 80)} (${quote(subject, 60)})`).join('; ')}`
         : '',
     ]
       .filter(Boolean)

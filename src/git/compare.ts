@@ -141,18 +141,21 @@ export function compare(git: GitRunner, tip: string, base: string): Comparison {
 
   const files = parseRaw(fork && own.length ? ask(git, 'diff-tree', '-r', ...RAW, fork, tip) : '');
   const theirs = files.size && later.length ? readLog(git, `${tip}..${base}`, files) : [];
+  const made = own.filter((line) => line.length <= 2).length;
   const pair = {
     tip,
     base,
     fork,
     // Commits that change nothing leave nothing to merge.
-    ahead: fork && !files.size ? 0 : own.filter((line) => line.length <= 2).length || own.length,
+    ahead: fork && !files.size ? 0 : made || own.length,
     behind: later.length,
     copied: 0,
     isForkMerged: onMainLine !== fork,
     paths: [...files.keys()].map(hashPath),
     named: theirs.flatMap(({ subject }) => Number(/\([#!](\d+)\)$/.exec(subject)?.[1]) || []).slice(0, 100),
   };
+  // Merging the base into it has left no difference, so the base had its changes already.
+  if (fork && !files.size && made < own.length) return { ...pair, copied: made };
   const copied = theirs.length ? countCopied(git, pair, files, theirs) : 0;
   return { ...pair, copied, ahead: pair.ahead - copied };
 }

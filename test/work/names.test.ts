@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { CodexLog } from '../adapters/codex-log.ts';
 import { Agent, begin, nextBriefing } from '../support/agent.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
@@ -109,6 +110,13 @@ test('a pull request that was only looked at is not the work’s, and a merge re
     .stop();
   expect(box.json('work')[0].pullRequests).toMatchObject([{ number: 9, title: 'Fix it' }]);
   expect(box.sc('work')).toContain('MR !9');
+});
+
+test("a pull request is read from another host's command too", () => {
+  const log = new CodexLog(new Sandbox()).ask('Fix the login.').edit('a.ts');
+  const command = ['bash', '-lc', 'gh pr create --title "Guard the null" --body x'];
+  log.item('CommandExecution', { command, status: 'completed', exit_code: 0, aggregated_output: `${URL}\n` });
+  expect(log.reply().stop().box.json('work')).toMatchObject([{ name: 'guard-null', pullRequests: [{ number: 74 }] }]);
 });
 
 test('an imported session is found by its pull request', async () => {

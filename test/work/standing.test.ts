@@ -84,6 +84,13 @@ test.each([
   expect(box.json('work')).toMatchObject([{ standing: { merged: 'partly', ahead: 1 } }]);
 });
 
+test('a squashed branch is still merged after main is pulled into it', () => {
+  const forge = pushed();
+  forge.merge('squash');
+  forge.box.git('pull', '-q', '--no-rebase', '--no-edit', 'origin', 'main');
+  expect(nextBriefing(forge.box)).toContain(MERGED);
+});
+
 test('a fresh branch is not merged, and one that was fast-forwarded is, until that is undone', () => {
   const box = new Sandbox();
   box.git('checkout', '-qb', 'fresh');
@@ -240,6 +247,19 @@ test('the branch of a removed work tree of a bare repository is judged by the co
   box.git('merge', '-q', '--squash', tip);
   box.commit('Squashed');
   expect(box.json('work')).toEqual([]);
+});
+
+test('with no memory, a squashed branch is not listed as unmerged', () => {
+  const box = new Sandbox();
+  for (const name of ['squashed', 'waiting']) {
+    box.git('checkout', '-qb', name, 'main');
+    box.write(name, name);
+    box.commit(`Add ${name}`);
+  }
+  box.git('checkout', '-q', 'main');
+  box.git('merge', '-q', '--squash', 'squashed');
+  box.commit('Squash it');
+  expect(nextBriefing(box)).toContain('Branches with unmerged work: waiting ("Add waiting")\n');
 });
 
 test('with no default branch, committed is finished', () => {
