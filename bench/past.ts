@@ -92,6 +92,7 @@ export function benchPast(folder: string | undefined): void {
       measure('recall, a question', question, 7),
       measure('history --since', ['history', '--since', 'yesterday'], 7),
       measure('work', ['work'], 7),
+      measure('view', ['view', '--out'], 3),
     ];
     rmSync(box.dir, { recursive: true });
     return results;

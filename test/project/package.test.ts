@@ -36,4 +36,7 @@ test('the packed tarball, installed in a scratch prefix, takes under 2 MB and ru
 
   fire(doWork(new Agent(box)), 'SessionEnd');
   expectWork(fire(new Agent(box), 'SessionStart', undefined, 'startup').briefing);
+  const installed = join(box.config, 'session-continuity/app/dist/sc.cjs');
+  succeeded(box.run(process.execPath, [installed, 'view', '--out', '../page.html']));
+  expect(box.read('../page.html')).toContain('What the next agent will read');
 });

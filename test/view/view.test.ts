@@ -121,9 +121,20 @@ test('a piece of work has its standing and its pull request', () => {
   ]);
 });
 
-test("a spec's secret is masked", () => {
-  const box = new Sandbox({ files: { '.claude/specs/a.md': '# A\n- [ ] Set DB_PASSWORD=hunter2hunter2 there\n' } });
-  expect(box.read(viewOf(box).file)).toMatch(/^(?![\s\S]*hunter2)[\s\S]*Set DB_PASSWORD=/);
+test("an imported session's commands work too", async () => {
+  const box = new Sandbox();
+  new ClaudeLog(box).prompt('Paint the shed.').reply('The shed is green now.');
+  await box.scAwaited('import');
+  await run(box, forgetAct(viewOf(box).sessions[0], 'agent'));
+  expect(viewOf(box).sessions[0].turns[0].acts).toMatchObject([{ text: 'Paint the shed.' }]);
+});
+
+test('a secret in a spec or a shared decision is masked', () => {
+  const line = 'Set DB_PASSWORD=hunter2hunter2 there';
+  const files = { '.claude/specs/a.md': `# A\n- [ ] ${line}\n`, '.claude/decisions/a.md': `# ${line}\n\n${line}\n` };
+  const { specs, decisions } = viewOf(new Sandbox({ files }));
+  const shown = [specs[0].steps[0].text, decisions[0].text, decisions[0].why];
+  expect(shown).toEqual(Array(3).fill('Set DB_PASSWORD=[REDACTED] there'));
 });
 
 test('past its room the page leaves the older sessions out, and says how to see those', async () => {
@@ -137,6 +148,7 @@ test('past its room the page leaves the older sessions out, and says how to see 
   const { sessions, leftOut } = viewOf(box);
   expect(leftOut.sessions).toContain(`the latest ${sessions.length} of 12 sessions`);
   const earlier = viewOf(box, '--until', /--until ([^`]+)/.exec(leftOut.sessions)[1]);
+  expect(earlier.leftOut.sessions).toContain('those of the period');
   expect([...sessions, ...earlier.sessions].map(({ title }) => title)).toEqual(
     Array.from({ length: 12 }, (_, i) => `Task ${i}, step 0.`),
   );

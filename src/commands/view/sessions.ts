@@ -77,7 +77,8 @@ function toPageSession(session: Session): PageSession {
 
 /** The sessions that were last active within a period, the latest first. */
 export function gatherSessions(project: Project, period: Period): { shown: PageSession[]; leftOut?: string } {
-  const rows = listRowsInReach(project, {}).filter(({ lastAt }) => isWithin(period, lastAt));
+  const all = listRowsInReach(project, {});
+  const rows = all.filter(({ lastAt }) => isWithin(period, lastAt));
   const shown: PageSession[] = [];
   let room = ROOM;
   for (const { row, lastAt } of rows) {
@@ -89,5 +90,6 @@ export function gatherSessions(project: Project, period: Period): { shown: PageS
     shown.push(...added);
     room -= JSON.stringify(added).length;
   }
-  return { shown };
+  const ofPeriod = `The page has ${rows.length} of ${all.length} sessions: those of the period that was asked for.`;
+  return { shown, leftOut: rows.length < all.length ? ofPeriod : undefined };
 }
