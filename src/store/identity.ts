@@ -59,7 +59,7 @@ function findEarlier(project: Project, all: Folder): string | undefined {
 }
 
 export interface Identified {
-  folder: Folder;
+  path: string;
   /** Writes down which repository the folder belongs to. Missing when that is known and has not changed. */
   record?: () => void;
 }
@@ -70,8 +70,7 @@ export function identifyRepository(project: Project): Identified {
   const key = project.repositoryKey;
   const now = { path: pathOf(project), stamp: stampOf(pathOf(project)) };
   const known = all.read(`${key}/${RECORD}`, Identity);
-  if (known?.stamp === now.stamp && (known.commit || !project.git.position().head))
-    return { folder: new Folder(all.pathOf(key)) };
+  if (known?.stamp === now.stamp && (known.commit || !project.git.position().head)) return { path: all.pathOf(key) };
 
   const move = (from: string, to: string): boolean => project.tryInUserFolder(() => renameSync(from, to));
   let name = key;
@@ -89,5 +88,5 @@ export function identifyRepository(project: Project): Identified {
     const commit = (!isAnothers && known?.commit) || firstCommit(project);
     if (tryStat(project.root)) project.tryInUserFolder(() => all.write(`${name}/${RECORD}`, { ...now, commit }));
   };
-  return { folder: new Folder(all.pathOf(name), record), record };
+  return { path: all.pathOf(name), record };
 }

@@ -22,7 +22,9 @@ const opened = new WeakMap<Project, Store>();
 export function openStore({ origin: project }: Project): Store {
   const known = opened.get(project);
   if (known) return known;
-  const { folder, record } = identifyRepository(project);
+  const { path, record } = identifyRepository(project);
+  // The record waits for the upgrade's end, so that one which is killed goes through all work trees again.
+  const folder = new Folder(path, () => void (opened.has(project) && record?.()));
   const store = { folder, facts: new FactLog(folder, project), userFacts: new FactLog(new Folder(userFolder())) };
   upgradeStore(project, store, record !== undefined);
   // A command that only reads leaves no trace of a folder that has no memory.

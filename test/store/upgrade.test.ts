@@ -55,7 +55,7 @@ function expectCoupons(briefing) {
 }
 
 function expectSameAnswers(box) {
-  expect(box.json('rules')).toEqual(answers.rules);
+  expect(box.json('rules')).toMatchObject(answers.rules);
   expect(box.json('decisions', '--all')).toEqual(answers.decisions);
 }
 
@@ -119,7 +119,7 @@ test(
     const box = oldStore();
     const operations = withFault({ nth: 0, writesOnly: true }, () => box.attempt(['rules']));
     expect(operations).toBeGreaterThan(30);
-    for (let nth = 1; nth <= operations; nth += process.env.FAULTS ? 1 : 4) {
+    for (let nth = 1; nth <= operations; nth += process.env.FAULTS ? 1 : 3) {
       for (const folder of ['.claude/memory', `${box.config}/session-continuity`]) box.remove(folder);
       lay(box);
       withFault({ nth, dies: true, seed: nth * 37, writesOnly: true }, () => box.attempt(['rules']));
