@@ -4,11 +4,11 @@ import { listSiblings } from '../store/places.ts';
 import type { Project } from '../store/project.ts';
 import { factLog } from '../store/store.ts';
 import { DAY } from '../text/time.ts';
-import { findPiece, workState } from '../work/pieces.ts';
+import { workState } from '../work/pieces.ts';
 import { openIndex } from '../work/session-index.ts';
 import { listOpenPieces } from '../work/standing.ts';
 import type { State } from '../work/state.ts';
-import { isRealWork, memberId } from '../work/state.ts';
+import { isRealWork } from '../work/state.ts';
 import { activeDecisions, mergeDecisions } from './decision.ts';
 import { entriesByHand } from './hand-notes.ts';
 import { listLastingRules } from './lasting-rules.ts';
@@ -34,9 +34,6 @@ function write(project: Project, file: SessionFile, session: Session | undefined
   const decisions = activeDecisions(mergeDecisions([...pinnedDecisions(project), ...copiedSharedDecisions(project)]));
   const text = renderSessionFile(project.name, state, decisions, listLastingRules(project));
   writeSessionFile(project, file, text, { id: state.id || NO_SESSION, lastAt: state.lastAt, rank: rankOf(state) });
-  // The next start needs the piece's summary, and this is the state that it is made from.
-  const piece = session && findPiece(project, memberId(state));
-  if (piece?.head.member === memberId(state)) piece.summarize(state);
 }
 
 /** Puts a session into SESSION.md, unless the file shows work that outranks it. */

@@ -16,7 +16,8 @@ export function noteShownNames(project: Project, shown: { name: string; member: 
   if (!shown.length || project.origin.isReadOnly) return;
   const known = new Set(readLines(project));
   const added = shown.map(({ name, member }) => prefixOf(name) + member).filter((line) => !known.has(line));
-  if (added.length) project.tryInUserFolder(() => openStore(project).folder.append(FILE, added));
+  // A name that cannot be noted must not cost a start its briefing.
+  if (added.length) orElse(() => openStore(project).folder.append(FILE, added), 0);
 }
 
 /** A member of each piece that was shown under this name. */

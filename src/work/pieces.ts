@@ -214,7 +214,9 @@ export function workState(
   const whole = session && pieceOf(session);
   // Whoever names a session that has ended asks how things stood then.
   const piece = isNamed && state.ended ? whole?.upTo(state) : whole;
-  return (
-    piece?.stateOf(state, unsaved) ?? withFacts(state, factLog(project), { members: [], tree: project.tree, unsaved })
-  );
+  if (!piece) return withFacts(state, factLog(project), { members: [], tree: project.tree, unsaved });
+  const shown = piece.stateOf(state, unsaved);
+  // Whoever shows the work goes on to need its summary, which would otherwise load the sessions again.
+  if (piece === whole && piece.head.member === memberId(state) && !unsaved.length) piece.summarize(shown);
+  return shown;
 }

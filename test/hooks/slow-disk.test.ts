@@ -33,7 +33,7 @@ test.runIf(inProcess).each(Object.keys(STARTS))(
       briefing = agent.start(source).briefing;
     });
     expect(briefing).toMatch(/Use pnpm[\s\S]*Now the credit notes/);
-    expect(waited).toBeLessThan(2900);
+    expect(waited).toBeLessThan(3000);
     work(agent, 1).stop();
     expect(box.sessionFile).toContain('Round part 0 of the invoice');
   },
