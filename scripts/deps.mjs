@@ -3,4 +3,7 @@ import { spawnSync } from 'node:child_process';
 
 const npm = (line, stdio) => spawnSync(`npm ${line} --include=dev`, { shell: true, stdio }).status ?? 1;
 
-process.exitCode = npm('ls', 'ignore') && npm('ci', 'inherit');
+if (npm('ls', 'ignore')) {
+  console.error('Installing the build tools, which can take a minute...');
+  process.exitCode = npm('ci', 'inherit');
+}

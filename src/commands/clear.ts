@@ -8,6 +8,7 @@ import { clearSession, clearWorkTree } from '../work/clearing.ts';
 import { namedSession } from '../work/resolve.ts';
 import { defineCommand } from './define.ts';
 import { excluding, flag, YES } from './options.ts';
+import { tellingOfPage } from './view/page-file.ts';
 
 /** Erases all our copies of a project's memory. Only the tombstones stay, which hold times and offsets. */
 export function erase(project: Project): { sessions: number } {
@@ -38,12 +39,11 @@ export const clearCommand = defineCommand({
     const learned = countLearned();
     const also = learned ? ', and the rules that were learned only there' : '';
     if (!yes) await terminal.confirm(`Drop ${what} of ${project.root}${also}?`, 'nothing was removed');
-    if (session) clearSession(project, session);
-    const data = { sessions: session ? 1 : clearWorkTree(project, all) };
-    const lost = learned - countLearned();
-    return {
-      data,
-      text: `Dropped ${count(data.sessions, 'session')}${lost ? ` and ${count(lost, 'learned rule')}` : ''}${all ? `, the ${lasting}` : `; ${lasting} stay`}.`,
-    };
+    return tellingOfPage(project, () => {
+      if (session) clearSession(project, session);
+      const data = { sessions: session ? 1 : clearWorkTree(project, all) };
+      const rest = all ? `, the ${lasting}` : `; ${lasting} stay`;
+      return { data, text: `Dropped ${count(data.sessions, 'session')}${rest}.` };
+    });
   },
 });

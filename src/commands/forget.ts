@@ -38,6 +38,7 @@ import { openTasks } from '../work/state.ts';
 import type { Report } from './define.ts';
 import { defineCommand } from './define.ts';
 import { excluding, flag } from './options.ts';
+import { tellingOfPage } from './view/page-file.ts';
 
 /** The items that have these ids: notes and rules, sentences, and the passages that a search shows. */
 function findByIds(context: CommandContext, ids: string[]): Map<string, string> {
@@ -216,6 +217,15 @@ function eraseReport(context: CommandContext, given: string, dryRun: boolean): R
   return { data, text: [found, ...files, ...rest].join('\n') };
 }
 
+function forgetReport(context: CommandContext, words: string[], undo: boolean, dryRun: boolean): Report {
+  const items = undo ? undoForget(context, dryRun) : forget(context, words, dryRun);
+  const [would, did] = undo ? ['Would bring back', 'Back'] : ['Would withdraw', 'Withdrawn'];
+  const lines = items.map(({ id, text: item }) => `${dryRun ? would : did}: [${id}] ${inline(item, 300)}`);
+  if (!undo && !dryRun) lines.push(`\`${context.command} forget --undo\` takes this back.`);
+  if (!items.length) lines.push('The last forget is taken back. Nothing that it withdrew is stored any more.');
+  return { data: { ...items[0], items, dryRun }, text: lines.join('\n') };
+}
+
 export const forgetCommand = defineCommand({
   usage: 'forget [id-or-text...]',
   description: 'Withdraw items by their ids, or all that have some words',
@@ -225,15 +235,11 @@ export const forgetCommand = defineCommand({
     erase: flag('for a pasted secret: take this very text out of our files, and keep it out'),
     undo: excluding(['erase'], flag('take back the last forget')),
   },
-  run({ context, args, options: { dryRun = false, erase, undo } }) {
+  run({ context, args, options: { dryRun = false, erase, undo = false } }) {
     const words = args.map((arg) => arg ?? '');
     if (undo && words.length) throw new UsageError('--undo takes back the last forget, and takes no id or words.');
-    if (erase) return eraseReport(context, words.join(' '), dryRun);
-    const items = undo ? undoForget(context, dryRun) : forget(context, words, dryRun);
-    const [would, did] = undo ? ['Would bring back', 'Back'] : ['Would withdraw', 'Withdrawn'];
-    const lines = items.map(({ id, text: item }) => `${dryRun ? would : did}: [${id}] ${inline(item, 300)}`);
-    if (!undo && !dryRun) lines.push(`\`${context.command} forget --undo\` takes this back.`);
-    if (!items.length) lines.push('The last forget is taken back. Nothing that it withdrew is stored any more.');
-    return { data: { ...items[0], items, dryRun }, text: lines.join('\n') };
+    return tellingOfPage(context.project, () =>
+      erase ? eraseReport(context, words.join(' '), dryRun) : forgetReport(context, words, undo, dryRun),
+    );
   },
 });

@@ -59,7 +59,7 @@ function setUpModels(changes: Changes, options: InstallOptions): string[] {
   return options.curator || isOn('curator')
     ? []
     : [
-        'For better briefings, `install --curator` lets a cheap model choose the quotes. It uses a little of your quota.',
+        'For better briefings, `session-continuity install --curator` lets a cheap model choose the quotes. It uses a little of your quota.',
       ];
 }
 

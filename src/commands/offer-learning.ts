@@ -15,7 +15,9 @@ function hasAnswered(): boolean {
 export const adviseLearning = (): string[] =>
   hasAnswered()
     ? []
-    : [`\`install --learn\` lets a small model learn what you keep having to say. ${COST}, on your quota.`];
+    : [
+        `\`session-continuity install --learn\` lets a small model learn what you keep having to say. ${COST}, on your quota.`,
+      ];
 
 /** Asks once: a no is written down too. */
 export async function offerLearning(terminal: Terminal): Promise<string[]> {
@@ -28,5 +30,5 @@ export async function offerLearning(terminal: Terminal): Promise<string[]> {
   const changes = new Changes();
   setSwitches(changes, ['learn'], await terminal.ask('Turn learning on?', false));
   changes.apply();
-  return [isOn('learn') ? 'Learning is on.' : 'Learning stays off. `install --learn` turns it on.'];
+  return [isOn('learn') ? 'Learning is on.' : 'Learning stays off. `session-continuity install --learn` turns it on.'];
 }

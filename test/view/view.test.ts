@@ -70,7 +70,7 @@ test.each([
   const { box } = shop();
   const page = viewOf(box);
   expect(box.read(page.file)).toContain(text);
-  await run(box, commandIn(page));
+  expect(await run(box, commandIn(page))).toContain('The page was deleted too');
   expect(box.has(page.file)).toBe(false);
   expect(box.read(viewOf(box).file)).not.toContain(text);
 });

@@ -11,8 +11,7 @@ import { existingFolder } from '../../work/caller.ts';
 import { defineCommand } from '../define.ts';
 import { PERIOD_OPTIONS, text } from '../options.ts';
 import { gatherPage } from './gather.ts';
-
-const PAGE = 'view.html';
+import { PAGE } from './page-file.ts';
 
 function placeOfCopy(given: string): string {
   const file = join(existingFolder(dirname(resolve(given))), basename(resolve(given)));

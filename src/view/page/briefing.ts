@@ -19,7 +19,7 @@ function line(text: string): HTMLElement {
 
 export function briefing(): Child {
   const { length } = data.briefing;
-  const tokens = Math.max(1, Math.round(length / CHARACTERS_IN_A_TOKEN / 50)) * 50;
+  const tokens = Math.max(1, Math.round(length / CHARACTERS_IN_A_TOKEN / 100)) * 100;
   return h(
     'article',
     'card briefing',

@@ -115,7 +115,13 @@ document.body.append(
         hint(['j', 'k'], 'next, previous'),
         hint(['Esc'], 'clear the search'),
       ),
-      h('p', '', `Written ${minute(data.writtenAt)}. Run `, h('code', '', 'view'), ' again after a change.'),
+      h(
+        'p',
+        '',
+        `Written ${minute(data.writtenAt)}. Forgetting deletes the page, but no copy; `,
+        h('code', '', 'view'),
+        ' writes a new one.',
+      ),
     ),
   ),
   h(

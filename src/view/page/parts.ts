@@ -33,7 +33,9 @@ export const announcer = h('div', { className: 'unseen', role: 'status' });
 /** A command that a press copies. It names the project, so that it works in any folder. */
 export function command(label: string, line: string): HTMLElement {
   const root = ` --root ${data.root}`;
-  const code = h('code', '', line, root);
+  // A line may break before an option, and never at an option's own hyphens.
+  const parts = (line + root).split(/( )(?=--)/).map((part) => (part === ' ' ? part : h('span', '', part)));
+  const code = h('code', '', parts);
   const verb = h('span', 'verb', label);
   const button = h('button', { className: 'command', title: `Copy, to run in a terminal: ${line}${root}` }, verb, code);
   const say = (outcome: string): void => {

@@ -65,20 +65,17 @@ export function sectionView({ key, title, about, empty, leftOut, draw }: Section
   return [heading(title, about), notice(leftOut), list];
 }
 
-const group = (key: keyof Found, title: string, total: number, body: Child): Child =>
-  total > 0 &&
-  h(
-    'section',
-    'group',
-    h('h2', '', title, h('a', { href: `#${key}` }, total > 1 ? `See all ${total.toLocaleString()}` : 'See it')),
-    body,
-  );
+/** The start of a section's list, with a link to the section if that has more. */
+function group({ key, title }: Pick<Section, 'key' | 'title'>, found: Found, shown: number, body: Child): Child {
+  const total = found[key].length;
+  const more = total > shown && h('a', { href: `#${key}` }, `See all ${total.toLocaleString()}`);
+  return shown > 0 && total > 0 && h('section', 'group', h('h2', '', title, more), body);
+}
 
 const IN_RESULTS = 5;
-const BESIDE_THE_BRIEFING = 2;
 
 function results(found: Found): Child {
-  const groups = SECTIONS.map(({ key, title, draw }) => group(key, title, found[key].length, draw(found, IN_RESULTS)));
+  const groups = SECTIONS.map((section) => group(section, found, IN_RESULTS, section.draw(found, IN_RESULTS)));
   return [
     heading('Matches', 'An item or a message matches if it has all the words.'),
     notice(data.leftOut.sessions),
@@ -88,40 +85,14 @@ function results(found: Found): Child {
 
 export function overview(found: Found): Child {
   if (isFiltering()) return results(found);
-  const first = <T>(items: T[]): T[] => items.slice(0, BESIDE_THE_BRIEFING);
-  const { rules, work, specs } = found;
-  const [open, active] = [work.filter(({ isOpen }) => isOpen), specs.filter(({ complete }) => complete)];
+  const rules = found.rules.slice(0, 6).map((rule) => itemRow(rule));
+  const open = found.work.filter(({ isOpen }) => isOpen).slice(0, 4);
+  const active = found.specs.filter(({ complete }) => complete).slice(0, 3);
+  const [work, specs] = [open.map((piece) => workCard(piece, true)), active.map((spec) => specCard(spec, true))];
   const beside = [
-    group(
-      'rules',
-      'Rules',
-      rules.length,
-      h(
-        'div',
-        'card rows',
-        first(rules).map((rule) => itemRow(rule)),
-      ),
-    ),
-    group(
-      'work',
-      'Open work',
-      open.length && work.length,
-      h(
-        'div',
-        'stack',
-        first(open).map((piece) => workCard(piece, true)),
-      ),
-    ),
-    group(
-      'specs',
-      'Specs',
-      active.length && specs.length,
-      h(
-        'div',
-        'stack',
-        first(active).map((spec) => specCard(spec, true)),
-      ),
-    ),
+    group({ key: 'rules', title: 'Rules' }, found, rules.length, h('div', 'card rows', rules)),
+    group({ key: 'work', title: 'Open work' }, found, work.length, h('div', 'stack', work)),
+    group({ key: 'specs', title: 'Specs' }, found, specs.length, h('div', 'stack', specs)),
   ];
   return [
     heading(
