@@ -1,18 +1,19 @@
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { Failure, UsageError } from '../errors.ts';
+import { join } from 'node:path';
+import { Failure, messageOf } from '../errors.ts';
 import type { Project } from '../store/project.ts';
-import { MEGABYTE, remove, tryStat, withFile } from '../system/files.ts';
+import { MEGABYTE, remove, withFile } from '../system/files.ts';
 import { findProgram, runProgram } from '../system/spawn.ts';
 import { inline } from '../text/plain.ts';
 import { MINUTE } from '../text/time.ts';
+import { type AskGit, REMOTE, reachingSettings, resolveUrl, type Setting } from './remote.ts';
 import { SNAPSHOT_LIMITS } from './snapshot.ts';
 
 const TIMEOUT = 10 * MINUTE;
-/** How the project reaches its remotes. The scratch repository needs the same. */
-const REACHING = '^(credential\\.|http\\.|url\\.|protocol\\.|core\\.sshcommand$|core\\.askpass$)';
+/** What git says of a remote with the other hash. Older versions say the last of an empty one. */
+const WRONG_HASH = /hash algorithm|mismatched algorithms|unexpected capabilities/;
 const BATCH = 16 * MEGABYTE;
 
 export interface RemoteFile {
@@ -22,13 +23,32 @@ export interface RemoteFile {
 }
 
 /** The default branch, since HEAD may be on one with a first commit of its own, as `gh-pages` is. */
-function trunkOf({ git }: Project, ask: (...args: string[]) => string): string {
+function trunkOf({ git }: Project, ask: AskGit): string {
   const refs = ask('for-each-ref', '--format=%(refname)', 'refs/heads', 'refs/remotes/origin').split('\n');
   return (
     refs.find((ref) => ref === 'refs/remotes/origin/HEAD') ??
     refs.find((ref) => git.isDefaultBranch(ref.replace(/^refs\/(?:heads|remotes\/origin)\//, ''))) ??
     'HEAD'
   );
+}
+
+/** These settings and no others. Git would add up a header or apply a rewrite twice if it read the user's files again. */
+function environmentWith(settings: Setting[], folder: string): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^GIT_(?:WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|CONFIG(?:_\w+)?)$/.test(name),
+  );
+  const passed = settings.flatMap(([key, value], i) => [
+    [`GIT_CONFIG_KEY_${i}`, key],
+    [`GIT_CONFIG_VALUE_${i}`, value],
+  ]);
+  return {
+    ...Object.fromEntries([...inherited, ...passed]),
+    GIT_CONFIG_COUNT: String(settings.length),
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_CONFIG_GLOBAL: join(folder, 'config'),
+    // One of its messages is read.
+    LANGUAGE: 'en',
+  };
 }
 
 /**
@@ -39,7 +59,9 @@ export class Transport {
   readonly url: string;
   private readonly prefix: string;
   private readonly folder: string;
+  private readonly top: string;
   private readonly env: NodeJS.ProcessEnv;
+  private hash: 'sha1' | 'sha256';
 
   constructor(
     private readonly project: Project,
@@ -47,15 +69,9 @@ export class Transport {
     direction: 'push' | 'pull',
   ) {
     if (!project.repository) throw new Failure(`${project.root} is not in a git repository.`);
-    if (!given.trim() || given.startsWith('-')) throw new UsageError(`"${inline(given, 80)}" is not a remote.`);
-    const ask = (...args: string[]): string => runProgram('git', args, project.root, 30_000).stdout?.trim() ?? '';
-    const named = ask('remote', 'get-url', ...(direction === 'push' ? ['--push'] : []), '--', given);
-    const isUrl = (text: string): boolean => /^[^/\\]{2,}:/.test(text);
-    if (!named && !isUrl(given) && !tryStat(given))
-      throw new Failure(
-        `"${inline(given, 80)}" is no URL, no folder and none of this repository's remotes (${ask('remote').split('\n').join(', ') || 'it has none'}).`,
-      );
-    this.url = isUrl(named || given) ? named || given : named ? resolve(project.root, named) : resolve(given);
+    this.top = project.repository.top;
+    const ask: AskGit = (...args) => runProgram('git', args, project.root, 30_000).stdout?.trim() ?? '';
+    this.url = resolveUrl(given, direction, this.top, ask);
     if (ask('rev-parse', '--is-shallow-repository') === 'true')
       throw new Failure(
         'This clone is shallow, so it lacks the first commit, by which the project is known. Run `git fetch --unshallow`.',
@@ -63,24 +79,31 @@ export class Transport {
     const first = ask('rev-list', '--max-parents=0', '--first-parent', trunkOf(project, ask), '--');
     if (!first) throw new Failure('This repository has no commit yet, and a project is known by its first.');
     this.prefix = `refs/continuity/${first.slice(0, 12)}/`;
-    const settings = ask('config', '-z', '--get-regexp', REACHING).split('\0').filter(Boolean);
-    const passed = settings.flatMap((setting, i) => {
-      const [key, ...value] = setting.split('\n');
-      return [
-        [`GIT_CONFIG_KEY_${i}`, key],
-        [`GIT_CONFIG_VALUE_${i}`, value.length ? value.join('\n') : 'true'],
-      ];
-    });
     this.folder = mkdtempSync(join(tmpdir(), 'session-continuity-'));
-    const inherited = Object.entries(process.env).filter(
-      ([name]) => !/^GIT_(?:WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR)$/.test(name),
-    );
-    this.env = {
-      ...Object.fromEntries([...inherited, ...passed]),
-      GIT_CONFIG_COUNT: String(settings.length),
-      GIT_DIR: this.folder,
-    };
-    this.git('prepare', ['init', '-q', '--bare', '--template=']);
+    const settings = reachingSettings(given, ask);
+    this.env = environmentWith([...settings, [`remote.${REMOTE}.url`, this.url]], this.folder);
+    this.hash = ask('rev-parse', '--show-object-format') === 'sha256' ? 'sha256' : 'sha1';
+    this.prepare();
+    // The git that serves a remote in a folder takes these only from a file.
+    for (const [key, value] of settings)
+      if (key === 'safe.directory') this.git('prepare', ['config', '--global', '--add', '--', key, value]);
+  }
+
+  private prepare(): void {
+    this.env.GIT_DIR = join(this.folder, this.hash);
+    this.git('prepare', ['init', '-q', '--bare', '--template=', `--object-format=${this.hash}`]);
+  }
+
+  /** The remote may use the other hash than the project, and an empty one says so only by refusing. */
+  private withRemotesHash(exchange: () => void): void {
+    try {
+      exchange();
+    } catch (error) {
+      if (!WRONG_HASH.test(messageOf(error))) throw error;
+      this.hash = this.hash === 'sha1' ? 'sha256' : 'sha1';
+      this.prepare();
+      exchange();
+    }
   }
 
   /** The URL without a password. */
@@ -93,7 +116,8 @@ export class Transport {
       findProgram('git') ?? join(this.folder, 'git'),
       ['-c', 'gc.auto=0', '-c', 'maintenance.auto=false', ...args],
       {
-        cwd: this.folder,
+        // A relative path in a setting, such as that of an ssh key, starts here.
+        cwd: this.top,
         env: this.env,
         input: typeof input === 'string' ? input : undefined,
         stdio: [typeof input === 'number' ? input : 'pipe', 'pipe', 'pipe'],
@@ -118,36 +142,24 @@ export class Transport {
     );
     for (const [path, text] of files)
       appendFileSync(stream, `M 100644 inline ${path}\ndata ${Buffer.byteLength(text)}\n${text}\n`);
-    withFile(stream, (fd) => this.git('prepare the snapshot for', ['fast-import', '--quiet'], fd));
-    this.git('push to', [
-      'push',
-      '--quiet',
-      '--no-verify',
-      '--no-signed',
-      '--',
-      this.url,
-      `+refs/heads/snapshot:${this.prefix}${machine}`,
-    ]);
+    const refs = `+refs/heads/snapshot:${this.prefix}${machine}`;
+    this.withRemotesHash(() => {
+      withFile(stream, (fd) => this.git('prepare the snapshot for', ['fast-import', '--quiet'], fd));
+      this.git('push to', ['push', '--quiet', REMOTE, refs]);
+    });
   }
 
   /** The machines that have pushed this project. */
   listMachines(): string[] {
-    const lines = String(this.git('reach', ['ls-remote', '--', this.url, `${this.prefix}*`])).split('\n');
+    const lines = String(this.git('reach', ['ls-remote', REMOTE, `${this.prefix}*`])).split('\n');
     const refs = lines.map((line) => line.split('\t')[1] ?? '').filter((ref) => ref.startsWith(this.prefix));
     return refs.map((ref) => ref.slice(this.prefix.length)).filter((name) => /^[0-9a-z-]{1,40}$/.test(name));
   }
 
   /** Fetches a machine's snapshot, and lists its files. Their paths are only ever compared. */
   download(machine: string): RemoteFile[] {
-    this.git('fetch from', [
-      'fetch',
-      '--quiet',
-      '--no-tags',
-      '--no-recurse-submodules',
-      '--',
-      this.url,
-      `+${this.prefix}${machine}:refs/pulled`,
-    ]);
+    const refs = `+${this.prefix}${machine}:refs/pulled`;
+    this.withRemotesHash(() => this.git('fetch from', ['fetch', '--quiet', '--no-tags', REMOTE, refs]));
     return String(this.git('read the snapshot at', ['ls-tree', '-r', '-l', '-z', 'refs/pulled']))
       .split('\0')
       .flatMap((line) => {
