@@ -24,6 +24,7 @@ import { siblingRoots } from './places.ts';
 import { Project } from './project.ts';
 import { knownProjects } from './projects.ts';
 import { rewriteLines } from './rewrite.ts';
+import { removeScratch } from './scratch.ts';
 import { closeStore, openStore } from './store.ts';
 import type { AreaFolder, FoundFile } from './stored-files.ts';
 import { findFiles, isSessionFile, memoryOf } from './stored-files.ts';
@@ -136,6 +137,7 @@ export function eraseEverywhere(project: Project, erased: ErasedText[], dryRun =
   // A cache may hold a part of the secret that was cut short, and so may an output.
   const folders = new Set(paths.map((path) => dirname(path)));
   for (const place of areas) {
+    if (place.area === 'repository' || place.area === 'user') removeScratch(place.folder, 'all');
     const caches = findFiles(place, ({ text, role }) => role === 'output' || (role === 'cache' && text !== undefined));
     // A search index also has the session's saved notes, which lie in another folder.
     const mayHold = (file: FoundFile): boolean =>

@@ -62,6 +62,8 @@ export const STORED_FILES: StoredFile[] = [
   { areas: ['repository'], name: 'view.html', role: 'output' },
   { areas: ['repository'], name: 'repository.json', role: 'record' },
   { areas: ['repository'], name: 'remotes.json', role: 'record' },
+  // Folders of git's objects and of unpacked logs. Nothing can mask those, so `removeScratch` deletes them.
+  { areas: ['repository', 'user'], name: 'scratch/*', role: 'cache' },
   { areas: ['project'], name: 'project.json', role: 'record' },
   { areas: ['project'], name: 'last-briefing.md', role: 'output', text: 'plain' },
   { areas: ['project'], name: 'compacting/*.json', role: 'history' },

@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure, messageOf } from '../errors.ts';
 import type { Project } from '../store/project.ts';
+import { makeScratch } from '../store/scratch.ts';
+import { openStore } from '../store/store.ts';
 import { MEGABYTE, remove, withFile } from '../system/files.ts';
 import { findProgram, runProgram } from '../system/spawn.ts';
 import { inline } from '../text/plain.ts';
@@ -79,7 +80,7 @@ export class Transport {
     const first = ask('rev-list', '--max-parents=0', '--first-parent', trunkOf(project, ask), '--');
     if (!first) throw new Failure('This repository has no commit yet, and a project is known by its first.');
     this.prefix = `refs/continuity/${first.slice(0, 12)}/`;
-    this.folder = mkdtempSync(join(tmpdir(), 'session-continuity-'));
+    this.folder = makeScratch(openStore(project).folder);
     const settings = reachingSettings(given, ask);
     this.env = environmentWith([...settings, [`remote.${REMOTE}.url`, this.url]], this.folder);
     this.hash = ask('rev-parse', '--show-object-format') === 'sha256' ? 'sha256' : 'sha1';

@@ -8,14 +8,17 @@ import { emptyOurLogCopies, listHostLogs, statLog } from '../journal/host-logs.t
 import { Session } from '../journal/session.ts';
 import type { MapText } from '../journal/text-fields.ts';
 import { mapText } from '../journal/text-fields.ts';
+import { Folder } from '../store/folder.ts';
 import type { StoredFile } from '../store/layout.ts';
 import { listOpenSessions } from '../store/open-sessions.ts';
 import { isOwnSession, listSiblings } from '../store/places.ts';
 import type { Project } from '../store/project.ts';
 import { knownProjects } from '../store/projects.ts';
-import { factLog } from '../store/store.ts';
+import { removeScratch } from '../store/scratch.ts';
+import { factLog, openStore } from '../store/store.ts';
 import { memoryOf, removeFiles } from '../store/stored-files.ts';
 import { tryStat } from '../system/files.ts';
+import { userFolder } from '../system/user-folders.ts';
 import { splitSentences } from '../text/sentences.ts';
 import { contentWords, normalize } from '../text/words.ts';
 import { listPieces, type Piece } from './pieces.ts';
@@ -52,6 +55,8 @@ function clearWith(project: Project, { logs, isMeant, more }: Cleared): void {
   log.add(retractions);
   for (const each of retractions) blankCleared(project, each);
   removeSessions(project, ids);
+  removeScratch(openStore(project).folder, 'all');
+  removeScratch(new Folder(userFolder()), 'ended');
 }
 
 const removeRollover = (tree: Project): void =>

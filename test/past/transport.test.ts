@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { appendFileSync, chmodSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import fastGlob from 'fast-glob';
 import { expect, onTestFinished, test } from 'vitest';
 import { bundle, Sandbox, succeeded } from '../support/sandbox.ts';
 import { hasShell } from '../support/system.ts';
@@ -107,4 +108,31 @@ test.runIf(hasShell)("a relative ssh command is found from the project's top, an
   box.git('config', 'core.sshCommand', 'tools/ssh');
   await roundTrip(`localhost:${box.dir}/r.git`, { cwd: 'tools' });
   expect(box.has(join(box.dir, 'ran'))).toBe(false);
+});
+
+test.runIf(hasShell).each([
+  ['the next push', ['push', '../r.git', '--yes']],
+  ['`forget --erase`', ['forget', '--erase', 'the JPY case']],
+  ['`clear`', ['clear', '--yes']],
+])('what a killed push leaves behind goes with %s', async (_, args) => {
+  const { box } = withWork();
+  const hook = box.write('../r.git/hooks/pre-receive', '#!/bin/sh\nkill -9 "$(cat ../pid)"\nexit 1\n');
+  chmodSync(hook, 0o755);
+  box.run('sh', [
+    '-c',
+    'echo $$ > ../pid; exec "$@"',
+    'sh',
+    process.execPath,
+    bundle('sc'),
+    'push',
+    '../r.git',
+    '--yes',
+  ]);
+  box.remove(hook);
+  const left = () => fastGlob.sync('**/stream', { cwd: box.dir, dot: true });
+  expect(left()).toEqual([expect.stringContaining('/repositories/')]);
+
+  await box.scAwaited(...args);
+
+  expect(left()).toEqual([]);
 });
