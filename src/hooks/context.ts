@@ -9,7 +9,7 @@ export interface HookContext {
   call: HookCall;
   project: Project;
   entry: OpenSession;
-
+  startedAt: number;
   /** The script that runs our command. */
   launcher: string;
 }

@@ -109,7 +109,7 @@ export function handleHook(
     if (!project.settings.enabled || isShadowed(flags, project.root)) return;
     progress.project = project;
     if (!isSecondPart) requireRedaction(project, name === 'SessionEnd' ? { ...entry, ended: call.reason } : entry);
-    progress.reply = hook.run({ call, project, entry, launcher });
+    progress.reply = hook.run({ call, project, entry, launcher, startedAt });
   };
   try {
     let output = '';

@@ -20,7 +20,7 @@ export function sessionEnd(context: HookContext): HookReply {
   if (call.reason === 'clear' || call.host.logsLate || (session.latest.turn > 0 && !session.isStored))
     writeOpenSession({ ...entry, at, ended: call.reason });
   else removeOpenSession(entry);
-  project.tryInUserFolder(() => dropSummary(project, entry.id));
+  project.tryInUserFolder(() => dropSummary(project, entry.id, Date.now()));
   startCurator(context, session, NEW_DIALOGUE.ending);
   startLearner(context);
   return {};

@@ -33,13 +33,13 @@ function guardNotice({ call, project, entry }: HookContext): string | undefined 
 }
 
 export function stop(context: HookContext): HookReply {
-  const { call, project, entry } = context;
+  const { call, project, entry, startedAt } = context;
   const session = saveSession(project, entry, ({ lastReply, turn, turnStatus }) => {
     const isLast = lastReply?.turn === turn && turnStatus !== 'open' && lastReply.text === call.reply?.trim();
     const reply = isLast ? undefined : call.reply;
     return [{ type: 'stop', at: Date.now(), ...project.git.position(), reply, window: call.window }];
   });
-  if (project.own.has('compacting')) project.tryInUserFolder(() => dropSummary(project, entry.id));
+  if (project.own.has('compacting')) project.tryInUserFolder(() => dropSummary(project, entry.id, startedAt));
   if (project.repository && session.isStored) project.tryInUserFolder(() => alertOfNews(project, entry));
   startCurator(context, session, NEW_DIALOGUE.turn);
   return { notice: session.latest.ended ? undefined : guardNotice(context) };

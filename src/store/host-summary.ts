@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { HostSummary } from '../briefing/host-summary.ts';
+import { tryStat } from '../system/files.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import type { Project } from './project.ts';
 
@@ -24,4 +25,7 @@ export const readSummary = ({ own }: Project, id: string): HostSummary | undefin
 export const closeSummary = (project: Project, id: string): void =>
   project.own.write(fileName(id), { ...readSummary(project, id), isUsed: true });
 
-export const dropSummary = ({ own }: Project, id: string): void => own.remove(fileName(id));
+/** Nobody waits for a turn's Stop, so a compaction may have begun since that turn ended. Its file stays. */
+export function dropSummary({ own }: Project, id: string, turnEndedAt: number): void {
+  if (Math.floor(tryStat(own.pathOf(fileName(id)))?.mtimeMs ?? 0) <= turnEndedAt) own.remove(fileName(id));
+}

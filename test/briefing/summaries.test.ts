@@ -1,3 +1,4 @@
+import fastGlob from 'fast-glob';
 import { expect, test } from 'vitest';
 import { wordsId } from '../../src/facts/ids.ts';
 import { BLOCK_REQUEST } from '../../src/journal/checkpoint-block.ts';
@@ -27,6 +28,17 @@ test('a compaction prints one short paragraph of ours, and no notice', () => {
   expect(agent.hook('pre-compact').briefing).toBe(BLOCK_REQUEST);
   expect(BLOCK_REQUEST).toMatch(/^.{1,360}$/);
   expect(agent.start('compact')).toEqual({ briefing: expect.stringContaining('# Session briefing'), notice: '' });
+});
+
+test("a Stop that is still running when a compaction begins does not cost the summary's verdicts", () => {
+  const agent = started();
+  const id = idIn(agent.summary('rule: Indent with tabs').compact(), 'Indent with tabs');
+  agent.hook('pre-compact');
+  const [expected] = fastGlob.sync('**/compacting/*.json', { cwd: agent.box.config, absolute: true });
+  agent.box.touch(expected, Date.now() + 60_000);
+  agent.stop();
+  summarise(agent, `<continuity>\nobsolete: ${id}\n</continuity>`);
+  expect(agent.start('compact').briefing).not.toContain('Indent with tabs');
 });
 
 test("no summary's item hides another, however alike they are", () => {
