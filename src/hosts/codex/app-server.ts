@@ -16,8 +16,10 @@ const Response = lazySchema(() =>
 );
 const Started = lazySchema(() => z.object({ thread: z.object({ id: SessionId }) }));
 
-/** Creates a thread that holds the handoff, through Codex's app server and without a model call. */
-export async function createCodexThread(handoff: string, cwd: string, name: string): Promise<Thread> {
+type Request = (method: string, params: object) => Promise<unknown>;
+
+/** Starts Codex's app server for the time of `use`. */
+export async function withAppServer<T>(cwd: string, use: (request: Request) => Promise<T>): Promise<T> {
   const { createInterface } = process.getBuiltinModule('node:readline');
   const { child, finished } = startClient('codex', ['app-server'], cwd);
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
@@ -38,6 +40,17 @@ export async function createCodexThread(handoff: string, cwd: string, name: stri
   try {
     await request('initialize', { clientInfo: { name: 'session-continuity', version: '1' } });
     send({ method: 'initialized' });
+    return await use(request);
+  } finally {
+    // A thread has one writer, so it can be resumed only once the server has gone.
+    child.stdin.end();
+    await Promise.allSettled([finished]);
+  }
+}
+
+/** Creates a thread that holds the handoff, without a model call. */
+export const createCodexThread = (handoff: string, cwd: string, name: string): Promise<Thread> =>
+  withAppServer(cwd, async (request) => {
     const threadId = tryParse(Started, await request('thread/start', { cwd }))?.thread.id;
     if (!threadId) throw new Failure('Codex started a thread and gave no id for it.');
     await request('thread/inject_items', {
@@ -46,9 +59,4 @@ export async function createCodexThread(handoff: string, cwd: string, name: stri
     });
     await request('thread/name/set', { threadId, name });
     return { id: threadId, open: `codex resume ${threadId}` };
-  } finally {
-    // A thread has one writer, so it can be resumed only once the server has gone.
-    child.stdin.end();
-    await Promise.allSettled([finished]);
-  }
-}
+  });
