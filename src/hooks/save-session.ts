@@ -9,6 +9,7 @@ import { chooseWork, footprintOf } from '../work/choose.ts';
 import { persist } from '../work/persist.ts';
 import { openIndex } from '../work/session-index.ts';
 import type { State } from '../work/state.ts';
+import { rewindParent } from './rewound-parent.ts';
 
 /** What every hook does: sync with the log, add what the hook itself knows, see whose work this continues, and save. */
 export function saveSession(
@@ -25,6 +26,7 @@ export function saveSession(
   if (session.isStored || session.latest.turn > 0) {
     index.note(session);
     settleRollover(session, entry);
+    rewindParent(session, entry);
     if (footprintOf(session.state) !== footprint)
       chooseWork(session, { continues: session.state.hasLeft ? undefined : entry.continues });
   }

@@ -79,11 +79,13 @@ function resumeReply(context: HookContext): HookReply {
     return closed.ended ? [{ type: 'reopen', at: Date.now() }] : [];
   });
   const { state } = session;
-  const later = pieceOf(session)?.members.filter(({ id, lastAt }) => lastAt > state.lastAt && id !== state.id) ?? [];
+  // A thread that a rollover made has done nothing yet, and holds the work up to when it was made.
+  const since = state.lastAt || ([...session.storedEvents()].find(({ type }) => type === 'join')?.at ?? 0);
+  const later = pieceOf(session)?.members.filter(({ id, lastAt }) => lastAt > since && id !== state.id) ?? [];
   const account = catchUp(
     context,
     later.map(({ id }) => id),
-    state.lastAt,
+    since,
   );
   if (project.settings.onStart === 'off') return {};
   if (!account) return withNews(context, reply);
@@ -111,10 +113,11 @@ function planFor(context: HookContext): StartPlan {
 }
 
 /** What the model is given by the first hook, and by the second. */
-function partsFor({ call: { host }, launcher }: HookContext, given: BriefingInput): [string, string] {
-  const form = given.form === 'long' && !host.longBriefing ? 'standard' : given.form;
+function partsFor({ call: { host, occasion }, launcher }: HookContext, given: BriefingInput): [string, string] {
+  const isCramped = host.longBriefing === 'with a prompt' && occasion === 'tool';
+  const form = given.form === 'long' && isCramped ? 'standard' : given.form;
   const input: BriefingInput = { ...given, form, command: commandName(host, launcher), measure: host.measure };
-  return host.longBriefing === 'in one' ? [renderBriefing(input), ''] : renderParts(input);
+  return host.longBriefing === 'in two hooks' ? renderParts(input) : [renderBriefing(input), ''];
 }
 
 /** The hook that carries the second part of a long briefing. It makes the same choices as the first, and writes nothing. */

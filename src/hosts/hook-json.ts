@@ -25,8 +25,14 @@ const Payload = z.object({
 /** A reason is stored and shown, so only a plain word is taken. */
 export const endReason = (given: string | undefined): string => /^\w{1,40}$/.exec(given ?? '')?.[0] ?? 'other';
 
-/** Nothing comes back for a subagent's call, which carries its parent's session id. */
-export function parseHookJson(value: object): HookInput | undefined {
+/**
+ * Nothing comes back for a subagent's call, which carries its parent's session id. `occasions` names the host's events
+ * that run SessionStart in case a briefing is owed.
+ */
+export function parseHookJson(
+  value: object,
+  occasions: Record<string, HookInput['occasion']> = {},
+): HookInput | undefined {
   const payload = Payload.parse(value);
   const isSummariser = payload.hook_event_name === 'SubagentStop' && payload.agent_type === '';
   if (payload.agent_id && !isSummariser && payload.hook_event_name !== 'SubagentStart') return undefined;
@@ -36,6 +42,7 @@ export function parseHookJson(value: object): HookInput | undefined {
     log: payload.transcript_path && isAbsolute(payload.transcript_path) ? payload.transcript_path : undefined,
     cwd: payload.cwd || process.cwd(),
     start: payload.source,
+    occasion: occasions[payload.hook_event_name ?? ''],
     reason: endReason(payload.reason),
     reply: payload.last_assistant_message,
     summary: isSummariser ? payload.last_assistant_message : undefined,

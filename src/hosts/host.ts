@@ -54,8 +54,10 @@ export interface Host {
   sample(folder: string, cwd: string, request: string): (hook: HookName) => object;
   /** The size of a briefing as the host's limit counts it. */
   measure(text: string): number;
-  /** How a briefing of more than 10,000 characters can reach its model, if it can. */
-  longBriefing?: 'in two hooks' | 'in one';
+  /** How a briefing of more than 10,000 characters reaches its model. `with a prompt` is in one, but never after a tool. */
+  longBriefing: 'in two hooks' | 'in one' | 'with a prompt';
+  /** The bytes of a command's or a tool's output that its model is sure to see, if that is less than a page. */
+  outputLimit?: number;
   /** What it carries over a compaction word for word, so that a briefing need not. */
   keepsAtCompaction?: ('prompts' | 'plan' | 'last message')[];
   /** Whether PreCompact's output reaches the summariser. */
@@ -64,6 +66,8 @@ export interface Host {
   startsAtFirstPrompt?: true;
   /** Set if the log's last rows may be written after SessionEnd has run. */
   logsLate?: true;
+  /** Set if taking back a turn makes a new session, which has the history up to that turn. */
+  rewindsInACopy?: true;
   /** For a host with no event after a compaction: the time of the log's last one, or 0. */
   compactedAt?(log: string): number;
 

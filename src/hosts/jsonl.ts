@@ -9,6 +9,7 @@ import { shortHash } from '../text/words.ts';
 import type { Chunk, LogHeader, LogReader, LogUsage, ReadRequest } from './log.ts';
 import { MAIN_LOG } from './log.ts';
 import { type LookBack, lookBackIn } from './look-back.ts';
+import { PROMPTS } from './rewinds.ts';
 import type { Carry, RowResult } from './rows.ts';
 
 const HASHED_BYTES = 256;
@@ -46,6 +47,8 @@ export interface JsonlFormat extends Pick<LogReader, 'list' | 'listAll' | 'find'
   readUsage(row: unknown): Usage | undefined;
   /** The token count at which this host compacts, or runs out. */
   tokenLimit(usage: Usage): number | undefined;
+  /** For a host that keeps some logs in another form: a file of JSON lines with the same rows. */
+  plainCopy?(log: string): string;
   /** For a host that logs its subagents apart: their folder, and their files in it. */
   subagents?: { folder(log: string): string; list(folder: string): string[] };
 }
@@ -89,7 +92,9 @@ function findStart(fd: number, size: number, { cursor, floor }: ReadRequest): St
   const bookmark = tryParse(Bookmark, cursor);
   if (bookmark && cursor.to <= size && bookmark.mark === hashBefore(fd, cursor.to))
     return { ...bookmark, epoch: cursor.epoch, from: cursor.to };
-  return { epoch: cursor.epoch + 1, from: floor, repeatsUntil: size, carry: {} };
+  // A host may rewind by cutting its log short. What it took back is then known only from before.
+  const prompts = bookmark?.carry[PROMPTS];
+  return { epoch: cursor.epoch + 1, from: floor, repeatsUntil: size, carry: prompts ? { [PROMPTS]: prompts } : {} };
 }
 
 function readChunk(
@@ -153,9 +158,9 @@ function measureLog(format: JsonlFormat, log: string, reach: number, window?: nu
 
 /** A reader for logs that are append-only files of JSON lines, named by their paths. */
 export function jsonlReader(format: JsonlFormat): LogReader {
-  const { subagents, list, listAll, find } = format;
+  const { subagents, list, listAll, find, plainCopy = (log: string) => log } = format;
   const pathOf = (log: string, part: string): string =>
-    part === MAIN_LOG || !subagents ? log : join(subagents.folder(log), part);
+    part === MAIN_LOG || !subagents ? plainCopy(log) : join(subagents.folder(log), part);
   return {
     list,
     listAll,
@@ -164,7 +169,7 @@ export function jsonlReader(format: JsonlFormat): LogReader {
       const file = pathOf(log, request.part);
       return withFile(file, (fd, { size }) => readChunk(format, file, fd, size, request));
     },
-    measure: (log, reach, window) => measureLog(format, log, reach, window),
+    measure: (log, reach, window) => measureLog(format, plainCopy(log), reach, window),
 
     changedParts: (log, cursors) =>
       (subagents?.list(subagents.folder(log)) ?? []).filter(
@@ -172,7 +177,7 @@ export function jsonlReader(format: JsonlFormat): LogReader {
       ),
 
     header: (log, thorough) =>
-      withFile(log, (fd, { size }) => {
+      withFile(plainCopy(log), (fd, { size }) => {
         for (const { bytes } of readLines(fd, 0, Math.min(size, HEADER_REACH[thorough ? 'thorough' : 'quick']))) {
           const header = format.readHeader(parseJson(bytes), log);
           if (header) return header;
@@ -182,7 +187,9 @@ export function jsonlReader(format: JsonlFormat): LogReader {
 
     stat(log) {
       const stats = tryStat(log);
-      return stats && { end: stats.size, createdAt: stats.birthtimeMs, writtenAt: stats.mtimeMs };
+      return (
+        stats && { end: tryStat(plainCopy(log))?.size ?? 0, createdAt: stats.birthtimeMs, writtenAt: stats.mtimeMs }
+      );
     },
   };
 }

@@ -1,6 +1,9 @@
+import * as z from 'zod/mini';
 import { MEGABYTE, withFile } from '../system/files.ts';
-import { parseJson } from '../system/json.ts';
+import { parseJson, tryParse } from '../system/json.ts';
+import { lazySchema } from '../system/lazy-schema.ts';
 import { readLines } from '../system/lines.ts';
+import { parseTime } from '../text/time.ts';
 
 /** Finds an earlier row by an id in it. A cursor is stored unredacted, so it carries such ids and never their prose. */
 export type LookBack = <T>(id: string, pick: (row: unknown) => T | undefined) => T | undefined;
@@ -22,3 +25,12 @@ export const lookBackIn =
     }
     return undefined;
   };
+
+const Stamped = lazySchema(() => z.looseObject({ timestamp: z.string() }));
+
+/** The time of the earlier row that has this id under `key`. */
+export const timeOfRow = (lookBack: LookBack, key: string, id: string): number | undefined =>
+  lookBack(id, (value) => {
+    const row = tryParse(Stamped, value);
+    return row?.[key] === id ? parseTime(row.timestamp) : undefined;
+  });

@@ -5,6 +5,7 @@ const WRAPPER =
   /^(?:system(?:[-_]\w+)?|(?:ide|qwen)[-_:][\w-]+|(?:app|editor|environment|hook|session|workspace|additional)[-_](?:context|details|info|data|instructions?)|attached[-_]files|current[-_]datetime)$/i;
 const OPENING = /^<([\w:-]+)(?:\s[^<>]*)?>/;
 const CLOSING = /<\/([\w:-]+)>$/;
+const ATTACHMENTS = /^The user has attached these files\..*\n((?:- .+\n)+)/m;
 const PASTE = /<(\/?)pasted_content id="\w+">/g;
 
 function withoutLeadingWrapper(text: string): string | undefined {
@@ -19,6 +20,12 @@ function withoutTrailingWrapper(text: string): string | undefined {
   return start < 0 ? undefined : text.slice(0, start);
 }
 
+/** Where an app sends files with no word beside them, their names are the whole request. */
+const attachmentsIn = (message: string): string =>
+  ATTACHMENTS.exec(message)?.[1]
+    ?.replace(/^- (?:.*[\\/])?/gm, '@')
+    .trim() ?? '';
+
 /**
  * A message without the wrappers before and after it. One in the middle is part of what the person wrote. A paste that
  * the host has marked stays, between `<pasted_content>` and `</pasted_content>`.
@@ -29,5 +36,5 @@ export function ownWords(message: string): string {
     text = rest.trim();
     rest = withoutLeadingWrapper(text) ?? withoutTrailingWrapper(text);
   }
-  return text.replace(PASTE, '<$1pasted_content>');
+  return text ? text.replace(PASTE, '<$1pasted_content>') : attachmentsIn(message);
 }

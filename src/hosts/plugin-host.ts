@@ -34,13 +34,20 @@ export const pluginHost: Pick<
  * The file that the host loads only hands over to the installed bundle, so an upgrade leaves it as it is. `more` is
  * the source of an argument that only a file of the host's own can make.
  */
-export function pluginSetup(host: string, place: InstallEnvironment, folder: string, within: string, more = ''): Setup {
+export function pluginSetup(
+  host: string,
+  place: InstallEnvironment,
+  folder: string,
+  within: string,
+  more = '',
+  bundle = host,
+): Setup {
   refuseProject(host, place);
   const { join } = pathsOn(place.platform);
   const text = `// Written by \`session-continuity install\`, and removed by \`session-continuity uninstall\`.
 import { createRequire } from 'node:module';
 
-const bundle = ${JSON.stringify(join(place.app, 'dist', `${host}-plugin.cjs`))};
+const bundle = ${JSON.stringify(join(place.app, 'dist', `${bundle}-plugin.cjs`))};
 
 export default async function sessionContinuity(host) {
   try {

@@ -3,8 +3,10 @@ import { parseJson } from '../system/json.ts';
 import { claudeCode } from './claude-code/index.ts';
 import { codex } from './codex/index.ts';
 import { copilot } from './copilot/index.ts';
+import { droid } from './droid/index.ts';
 import { gemini } from './gemini/index.ts';
 import type { HookInput, Host } from './host.ts';
+import { kilo } from './kilo/index.ts';
 import type { LogHeader } from './log.ts';
 import { openCode } from './opencode/index.ts';
 import { pi } from './pi/index.ts';
@@ -20,6 +22,8 @@ export const HOSTS: [Host, ...Host[]] = [
   pi,
   qwen,
   gemini,
+  kilo,
+  droid,
 ];
 
 export interface HookCall extends HookInput {

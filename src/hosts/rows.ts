@@ -8,7 +8,7 @@ export type Carry = Map<string, string>;
 
 const MOST_CARRIED = 40;
 /** Calls that never get a result pile up, and must not push these out. */
-const LASTING = ['planning', 'stop-hook', 'title', 'cwd'];
+const LASTING = ['planning', 'stop-hook', 'title', 'cwd', 'prompts', 'last-prompt'];
 
 export function remember(carry: Carry, key: string, value: string): void {
   carry.delete(key);

@@ -45,6 +45,32 @@ describe('bad input', () => {
     expect(box.stored).toBe('');
   });
 
+  test.each(['CURSOR_VERSION', 'DROID_PROJECT_DIR', 'DEVIN_PROJECT_DIR'])(
+    'a client that sets %s is left alone in silence',
+    (name) => {
+      const box = new Sandbox();
+      const input = JSON.stringify({ session_id: 's', cwd: box.project, source: 'startup' });
+      for (const ran of runAll(box, { input, env: { [name]: '1' } }))
+        expect(ran).toEqual({ status: 0, stdout: '', stderr: '' });
+      expect(box.stored).toBe('');
+    },
+  );
+
+  test.each([
+    { session_id: 's', hook_event_name: 'SessionStart', source: 'new' },
+    { session_id: 's', hook_event_name: 'PostToolUse', tool_name: 'read_file' },
+    { sessionId: 's', hookEventName: 'Stop' },
+  ])("VS Code, which runs Copilot CLI's hooks, is left alone in silence: %j", (payload) => {
+    const box = new Sandbox();
+    for (const hook of ['session-start', 'stop'])
+      expect(box.hook(hook, { input: JSON.stringify(payload) }, ['copilot'])).toEqual({
+        status: 0,
+        stdout: '',
+        stderr: '',
+      });
+    expect(box.stored).toBe('');
+  });
+
   test.each(['timestamp', 'conversation_id', 'hookEventName', 'anything'])(
     'an unknown field "%s" changes nothing',
     (field) => {

@@ -17,7 +17,9 @@ export function taskEvents(text: string, at: number, known?: string): SessionEve
   const code = inTag(text, 'exit_code') ?? /exit code (-?\d+)/.exec(inTag(text, 'summary') ?? '')?.[1];
   const output =
     inTag(text, 'output') ?? (`${inTag(text, 'stdout') ?? ''}\n${inTag(text, 'stderr') ?? ''}`.trim() || undefined);
-  const report = inTag(text, 'result') ?? (inTag(text, 'task_type')?.includes('agent') ? output : undefined);
+  // A long one is cut down to the end of the agent's raw log.
+  const isReport = inTag(text, 'task_type')?.includes('agent') && !output?.startsWith('[Truncated.');
+  const report = inTag(text, 'result') ?? (isReport ? output : undefined);
   if (report)
     return [
       { type: 'report', at, id, text: report },

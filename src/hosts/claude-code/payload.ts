@@ -10,7 +10,14 @@ const Signs = z.object({
   cursor_version: someText,
   hookEventName: someText,
 });
-const OTHERS_VARIABLES = ['CURSOR_VERSION', 'COPILOT_CLI', 'GEMINI_SESSION_ID', 'QWEN_CODE_SESSION_ID'];
+const OTHERS_VARIABLES = [
+  'CURSOR_VERSION',
+  'COPILOT_CLI',
+  'GEMINI_SESSION_ID',
+  'QWEN_CODE_SESSION_ID',
+  'DROID_PROJECT_DIR',
+  'DEVIN_PROJECT_DIR',
+];
 const OTHERS_LOGS =
   /[\\/](?:chats|chatSessions|GitHub\.copilot-chat[\\/]transcripts|session-state[\\/][\w-]+)[\\/][^\\/]+$/i;
 

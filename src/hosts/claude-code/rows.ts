@@ -33,7 +33,7 @@ export type AgentRow = z.infer<typeof AgentRow>;
 export const UserRow = z.object({
   ...common,
   message: z.object({ content: z.union([z.array(UserBlock), z.string()]) }),
-  version: someText,
+  permissionDecision: anything,
   toolUseResult: anything,
 });
 export type UserRow = z.infer<typeof UserRow>;

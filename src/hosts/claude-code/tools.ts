@@ -37,6 +37,7 @@ const Input = lazySchema(() =>
     todos: lenient(z.array(z.object({ content: z.string(), status: z.catch(TaskStatus, 'pending') }))),
   }),
 );
+const Decision = lazySchema(() => z.object({ decision: z.string() }));
 const ShellOutcome = lazySchema(() => z.object({ interrupted: flag, backgroundTaskId: someText }));
 const EditOutcome = lazySchema(() =>
   z.object({
@@ -147,7 +148,7 @@ function successEvents(
     }
     case 'subagent': {
       const { isAsync, agentId, status = 'completed' } = outcome();
-      if (isAsync || text.startsWith('Async agent launched'))
+      if (isAsync || /^(?:Async agent launched|Spawned successfully\.)/.test(text))
         return [{ ...result, outcome: 'unknown', task: agentId ?? id }];
       const report = status === 'completed' ? text.replace(/\s*agentId: [\s\S]*$/, '') : '';
       return report ? [{ type: 'report', at, id, text: report }, result] : [result];
@@ -217,7 +218,9 @@ export function resultEvents(
   }
   if (subagent && !expected) return [];
   if (!block.is_error) return expected ? successEvents(id, expected, text, row, at, carry) : [];
-  const reason = subagent ? undefined : reasonOf(text);
+  // Newer clients log whether the call was let through. Then even their own sentences came from the tool.
+  const decision = tryParse(Decision, row.permissionDecision)?.decision ?? 'reject';
+  const reason = subagent || decision !== 'reject' ? undefined : reasonOf(text);
   // An edit whose text was not found is the host's error too, and is worth knowing of.
   const patchError = expected === 'edit' && !/sibling/i.test(text) && inTag(text, 'tool_use_error');
   if (patchError) return [{ type: 'result', at, id, outcome: 'failed', output: patchError.split('\n', 1)[0] }];

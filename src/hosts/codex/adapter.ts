@@ -31,6 +31,7 @@ const Item = lazySchema(() =>
     content: lenient(Content),
     changes: lenient(Changes),
     status: someText,
+    source: someText,
     command: lenient(Argv),
     cwd: someText,
     exit_code: lenient(z.number()),
@@ -110,6 +111,7 @@ function itemEvents(item: z.infer<typeof Item>, at: number, carry: Carry, lookBa
           tool: 'command',
           text: commandOf(item.command),
           cwd: item.cwd && pathOf(item.cwd),
+          by: item.source === 'user_shell' ? 'person' : undefined,
         },
         result,
       ];

@@ -13,9 +13,11 @@ import { pathOf } from './paths.ts';
 import {
   codexFolder,
   findBeside,
+  isCompressed,
   logsUnder,
   looksLikeSubagent,
   parseName,
+  plainRollout,
   rolloutsOf,
   subagentsOf,
 } from './rollouts.ts';
@@ -51,6 +53,7 @@ function* threadsUnder(folder: string): Generator<string> {
 }
 
 const format: JsonlFormat = {
+  plainCopy: plainRollout,
   readRow: (line, carry, { lookBack }) => readRow(line, carry, lookBack),
 
   readUsage(value) {
@@ -82,7 +85,8 @@ const format: JsonlFormat = {
   list() {
     const logs: string[] = [];
     // The approval reviewer can write many logs in one session.
-    for (const log of threadsUnder('sessions')) if (!looksLikeSubagent(log) && logs.push(log) === MOST_LOGS) break;
+    for (const log of threadsUnder('sessions'))
+      if (!isCompressed(log) && !looksLikeSubagent(log) && logs.push(log) === MOST_LOGS) break;
     return logs;
   },
 
@@ -107,13 +111,14 @@ export const codexLogs: LogReader = {
   ...oneFile,
 
   read(log, request) {
-    if (request.part === MAIN_LOG) return readThread(rolloutsOf(log), request, readFile);
+    if (request.part === MAIN_LOG) return readThread(rolloutsOf(log).map(plainRollout), request, readFile);
     const file = findBeside(log, request.part);
-    return file ? readFile([file], request) : undefined;
+    return file ? readFile([plainRollout(file)], request) : undefined;
   },
 
   changedParts: (log, cursors) =>
     subagentsOf(log)
+      .map(plainRollout)
       .filter((file) => tryStat(file)?.size !== cursors.get(basename(file))?.to)
       .map((file) => basename(file)),
 
@@ -123,6 +128,8 @@ export const codexLogs: LogReader = {
     if (!tryStat(log)) return undefined;
     const files = rolloutsOf(log);
     const [first, last] = [files[0], files.at(-1)].map((file) => oneFile.stat(file ?? log));
-    return first && last && { end: sizeOf(files), createdAt: first.createdAt, writtenAt: last.writtenAt };
+    return (
+      first && last && { end: sizeOf(files.map(plainRollout)), createdAt: first.createdAt, writtenAt: last.writtenAt }
+    );
   },
 };

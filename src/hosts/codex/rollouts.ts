@@ -1,12 +1,14 @@
-// Where a thread's files are. They lie in year/month/day folders, as rollout-<time>-<thread>[_<rollout>].jsonl.
+// Where a thread's files are. They lie in year/month/day folders, as rollout-<time>-<thread>[_<rollout>].jsonl[.zst].
 
 import { basename, dirname, join, resolve } from 'node:path';
+import { decompress } from 'fzstd';
 import { listFolder, readRange, tryStat, withFile } from '../../system/files.ts';
 import { homeFolder } from '../../system/user-folders.ts';
 import { DAY } from '../../text/time.ts';
+import { plainCopy } from '../plain-copy.ts';
 import { employerOf, readMeta } from './header.ts';
 
-const NAME = /^rollout-(\d{4}-\d\d-\d\d)T[\d-]{8}-([^_]+)(?:_(.+))?\.jsonl$/;
+const NAME = /^rollout-(\d{4}-\d\d-\d\d)T[\d-]{8}-([^_]+)(?:_(.+))?\.jsonl(?:\.zst)?$/;
 /** A header names its parent before its long instructions. */
 const PARENT_REACH = 8192;
 
@@ -16,6 +18,11 @@ export function parseName(file: string): { day: string; thread: string; rollout:
   const [, day, thread, rollout = thread] = NAME.exec(basename(file)) ?? [];
   return day && thread && rollout ? { day, thread, rollout } : undefined;
 }
+
+export const isCompressed = (file: string): boolean => file.endsWith('.zst');
+
+/** Codex may compress a log that has been idle for a week. */
+export const plainRollout = (file: string): string => (isCompressed(file) ? plainCopy(file, decompress) : file);
 
 const listings = new Map<string, { names: string[]; until: number }>();
 
@@ -38,7 +45,7 @@ export function* logsUnder(
   const [first = '', ...rest] = since;
   for (const name of namesIn(folder)) {
     if (name.startsWith('rollout-')) {
-      if (name.endsWith('.jsonl') && isWanted(name)) yield join(folder, name);
+      if (/\.jsonl(?:\.zst)?$/.test(name) && isWanted(name.replace(/\.zst$/, ''))) yield join(folder, name);
     } else if (/^\d+$/.test(name) && name >= first)
       yield* logsUnder(join(folder, name), isWanted, name === first ? rest : []);
   }
@@ -65,7 +72,7 @@ export function findBeside(log: string, name: string): string | undefined {
 }
 
 const headOf = (file: string): Buffer | undefined =>
-  tryStat(file)?.isFile() ? withFile(file, (fd) => readRange(fd, 0, PARENT_REACH)) : undefined;
+  tryStat(file)?.isFile() ? withFile(plainRollout(file), (fd) => readRange(fd, 0, PARENT_REACH)) : undefined;
 
 /** A quick look, which may miss one. */
 export const looksLikeSubagent = (file: string): boolean => Boolean(headOf(file)?.includes('"source":{"subagent"'));
@@ -85,7 +92,7 @@ export function subagentsOf(log: string): string[] {
   const family = [name.thread];
   return [...logsUnder(treeOf(log), isOfItsTime, name.day.split('-'))].reverse().filter((file) => {
     const head = headOf(file);
-    const meta = family.some((id) => head?.includes(id)) ? readMeta(file) : undefined;
+    const meta = family.some((id) => head?.includes(id)) ? readMeta(plainRollout(file)) : undefined;
     if (!meta || !family.includes(employerOf(meta) ?? '')) return false;
     family.push(meta.id);
     return true;

@@ -21,6 +21,8 @@ const Payload = lazySchema(() =>
     reason: someText,
     prompt: someText,
     toolName: someText,
+    hook_event_name: someText,
+    hookEventName: someText,
   }),
 );
 
@@ -28,7 +30,8 @@ const Payload = lazySchema(() =>
 function parseHook(value: object, isNamed: boolean): HookInput | undefined {
   if (!isNamed) return undefined;
   const { sessionId: id, parentAgentId, cwd, transcriptPath: log, source, reason, ...rest } = Payload.parse(value);
-  if (parentAgentId) return undefined;
+  // VS Code runs these hooks too, and is known by naming the event.
+  if (parentAgentId || rest.hook_event_name || rest.hookEventName) return undefined;
   if (!id) throw new Failure('the hook input has no usable sessionId');
   const occasion = rest.toolName ? 'tool' : rest.prompt === undefined ? undefined : 'prompt';
   return {
@@ -52,6 +55,9 @@ export const copilot: Host = {
       .map((line) => (line ? `${JSON.stringify(line)}\n` : ''))
       .join(''),
   measure: (text) => text.length,
+  // It cuts what a hook adds to a tool's result at about 10,200 characters, and files any output over 20,480 bytes.
+  longBriefing: 'with a prompt',
+  outputLimit: 20_000,
   takesSummaryRequest: false,
   logsLate: true,
   currentSession: () => process.env.COPILOT_AGENT_SESSION_ID,

@@ -1,59 +1,64 @@
+import * as z from 'zod/mini';
 import type { SessionEvent } from '../../journal/events.ts';
 import { parseJson, tryParse } from '../../system/json.ts';
+import { lazySchema } from '../../system/lazy-schema.ts';
 import { parseTime } from '../../text/time.ts';
-import { shortHash } from '../../text/words.ts';
 import { textOf } from '../content.ts';
 import type { Surroundings, Usage } from '../jsonl.ts';
+import { timeOfRow } from '../look-back.ts';
+import { notingPrompts, promptsSince, rewindSince } from '../rewinds.ts';
 import type { Carry, RowResult } from '../rows.ts';
 import { remember, take } from '../rows.ts';
 import { replyEvents } from '../speech.ts';
-import { callEvents, resultEvents } from '../tool-calls.ts';
 import { AFTER_SUMMARY, isSummary, userEvents } from './person.ts';
-import { type Call, Message } from './rows.ts';
+import { Message, once } from './rows.ts';
+import { toolEvents } from './tools.ts';
 
-/** A message is written again whenever it changes. With these ids, each of its events counts once. */
-const once = (key: string, events: SessionEvent[]): SessionEvent[] =>
-  events.map((event, i) => ({ ...event, row: shortHash(`${i} ${key}`, 6) + key.slice(-5) }));
+const Rewind = lazySchema(() => z.object({ $rewindTo: z.string() }));
 
-function toolEvents({ id, name, args, status, result, resultDisplay }: Call, at: number): SessionEvent[] {
-  // Each version of the message has the call beside its result, so nothing is carried between rows.
-  const carry: Carry = new Map();
-  const call = once(`call ${id}`, callEvents({ id, name, input: args }, at, carry));
-  const isEdit = call.some((event) => event.type === 'call' && event.tool === 'edit');
-  if (status !== 'success' && status !== 'error' && status !== 'cancelled') return isEdit ? [] : call;
-  // The path in an edit's arguments may be relative to a folder that the log does not name.
-  if (isEdit && status === 'success' && resultDisplay)
-    return once(`call ${id}`, [{ type: 'edit', at, path: resultDisplay.filePath }]);
-  const response = result?.[0]?.functionResponse?.response;
-  const [text = ''] = (response?.error ?? response?.output ?? '').split('<hook_context>', 1);
-  const code = [...text.matchAll(/^Exit Code: (\d+)$/gm)].at(-1)?.[1];
-  const hasEnded = status === 'success' && !/^(?:Command (?:moved to|is running in) background|Signal: )/m.test(text);
-  const exitCode = code ? Number(code) : hasEnded ? 0 : undefined;
-  const output = text.replace(/^(?:<\/?untrusted_context>|Output: |(?:Exit Code|Process Group PGID): .*)/gm, '').trim();
-  const ended = resultEvents({ id, isDone: status === 'success', exitCode, output }, at, carry);
-  return [...call, ...once(`result ${id}`, ended)];
+/** Gemini CLI itself takes back a turn that fails or is cancelled. That one was said, and its edits were made. */
+function rewindEvents(since: number | undefined, carry: Carry): SessionEvent[] {
+  const isRollback = carry.has('unfinished') && promptsSince(since, carry) <= 1;
+  // The row has no time of its own.
+  return isRollback ? [] : rewindSince(since, 0, carry);
 }
 
-export function readRow(line: Buffer, carry: Carry, { next }: Surroundings): RowResult {
-  if (/^\{"(?:\$|sessionId")/.test(line.toString('latin1', 0, 12))) {
+export function readRow(line: Buffer, carry: Carry, { next, lookBack }: Surroundings): RowResult {
+  const head = line.toString('latin1', 0, 12);
+  if (/^\{"(?:\$|sessionId")/.test(head)) {
     take(carry, 'repeating');
-    return 'ignored';
+    const first = head.includes('$rewindTo') ? tryParse(Rewind, parseJson(line))?.$rewindTo : undefined;
+    return first ? rewindEvents(timeOfRow(lookBack, 'id', first), carry) : 'ignored';
   }
   const message = tryParse(Message, parseJson(line));
   if (!message) return 'unknown';
   // After its summary a compaction repeats the messages that it keeps, under new ids.
   if (carry.has('repeating')) return [];
-  const { id, type, toolCalls = [] } = message;
+  const { id, type, content, toolCalls = [] } = message;
   const at = parseTime(message.timestamp);
-  const text = textOf(message.content);
-  if (type === 'gemini')
-    return [...once(id, replyEvents(text, at, false)), ...toolCalls.flatMap((call) => toolEvents(call, at))];
-  if (type !== 'user') return 'ignored';
-  if (isSummary(text, next)) {
-    remember(carry, 'repeating', 'yes');
-    return once(id, [{ type: 'summary', at, text }]);
+  const text = textOf(content);
+  switch (type) {
+    case 'gemini': {
+      if (text && !toolCalls.length) take(carry, 'unfinished');
+      else remember(carry, 'unfinished', 'yes');
+      const reply = text.startsWith('[The previous response was interrupted') ? [] : replyEvents(text, at, false);
+      return [...once(id, reply), ...toolCalls.flatMap((call) => toolEvents(call, at, carry, lookBack))];
+    }
+    case 'user': {
+      if (isSummary(text, next)) {
+        remember(carry, 'repeating', 'yes');
+        return once(id, [{ type: 'summary', at, text }]);
+      }
+      const events = userEvents(message, at, carry);
+      if (events.some((event) => event.type === 'person')) remember(carry, 'unfinished', 'yes');
+      return notingPrompts(once(id, events), carry);
+    }
+    case 'error':
+      // A slash command's errors are logged in the same way.
+      return text.startsWith('[API Error') ? once(id, [{ type: 'halt', at, reason: 'error', text }]) : 'ignored';
+    default:
+      return text === 'Request cancelled.' ? once(id, [{ type: 'halt', at, reason: 'interrupt' }]) : 'ignored';
   }
-  return once(id, userEvents(message, at, carry));
 }
 
 export function readUsage(value: unknown): Usage | undefined {

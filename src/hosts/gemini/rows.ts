@@ -1,5 +1,7 @@
 import * as z from 'zod/mini';
+import type { SessionEvent } from '../../journal/events.ts';
 import { lazySchema } from '../../system/lazy-schema.ts';
+import { shortHash } from '../../text/words.ts';
 import { Content, lenient, someText } from '../content.ts';
 
 export const Call = lazySchema(() =>
@@ -15,7 +17,7 @@ export const Call = lazySchema(() =>
         }),
       ),
     ),
-    resultDisplay: lenient(z.object({ filePath: z.string() })),
+    resultDisplay: lenient(z.object({ filePath: z.string(), newContent: someText })),
   }),
 );
 export type Call = z.infer<typeof Call>;
@@ -34,3 +36,7 @@ export const Message = lazySchema(() =>
   }),
 );
 export type Message = z.infer<typeof Message>;
+
+/** A message is written again whenever it changes. With these ids, each of its events counts once. */
+export const once = (key: string, events: SessionEvent[]): SessionEvent[] =>
+  events.map((event, i) => ({ ...event, row: shortHash(`${i} ${key}`, 6) + key.slice(-5) }));

@@ -1,16 +1,18 @@
-import { join } from 'node:path';
-import { listFolder, tryStat } from '../../system/files.ts';
+import { tryStat } from '../../system/files.ts';
 import { parseJson, tryParse } from '../../system/json.ts';
 import { parseTime } from '../../text/time.ts';
-import { jsonlReader } from '../jsonl.ts';
+import { jsonlReader, type Surroundings } from '../jsonl.ts';
 import type { LogReader } from '../log.ts';
+import { logsIn } from '../log-folders.ts';
+import { timeOfRow } from '../look-back.ts';
+import { notingPrompts, rewindSince } from '../rewinds.ts';
 import type { Carry, RowResult } from '../rows.ts';
 import { remember } from '../rows.ts';
-import { personEvents, replyEvents } from '../speech.ts';
+import { answerEvents, personEvents, replyEvents } from '../speech.ts';
 import { callEvents, resultEvents } from '../tool-calls.ts';
-import { Header, logOf, logsFolder, Row } from './log-format.ts';
+import { type Flavour, Header, logOf, logsFolder, Row } from './log-format.ts';
 
-function readRow(line: Buffer, carry: Carry): RowResult {
+function readRow(line: Buffer, carry: Carry, { lookBack }: Surroundings): RowResult {
   const value = parseJson(line);
   const row = tryParse(Row, value);
   if (!row) {
@@ -22,13 +24,24 @@ function readRow(line: Buffer, carry: Carry): RowResult {
   const at = parseTime(row.timestamp);
   switch (kind) {
     case 'prompt':
-      return personEvents(text, at);
+      return notingPrompts(personEvents(text, at), carry);
+    case 'answer':
+      return answerEvents(row.about, text, at);
+    case 'refusal':
+      return personEvents(text, at, { via: 'rejection', call: id });
+    case 'rewind':
+      return rewindSince(timeOfRow(lookBack, 'id', id), at, carry);
     case 'reply':
       return replyEvents(text, at, false);
     case 'summary':
-      return [{ type: 'summary', at, text }];
+    case 'plan':
+      return [{ type: kind, at, text }];
     case 'call':
-      return callEvents({ id, name, input, subagent, cwd: carry.get('cwd') }, at, carry);
+      return callEvents(
+        { id, name, input, by: subagent ? 'subagent' : row.isOwn ? 'person' : undefined, cwd: carry.get('cwd') },
+        at,
+        carry,
+      );
     case 'result':
       return resultEvents({ id, isDone, exitCode, output: text }, at, carry);
     case 'usage':
@@ -38,23 +51,24 @@ function readRow(line: Buffer, carry: Carry): RowResult {
   }
 }
 
-const listAll = (): string[] => listFolder(logsFolder()).map((name) => join(logsFolder(), name));
-
-const reader = jsonlReader({
-  readRow,
-  readUsage(value) {
-    const row = tryParse(Row, value);
-    const outputSize = row?.kind === 'result' ? row.text?.length : undefined;
-    return row && { tokens: row.tokens, compacted: row.kind === 'summary', outputSize };
-  },
-  tokenLimit: ({ window }) => window,
-  readHeader(row) {
-    const header = tryParse(Header, row);
-    return header && { id: header.id, cwd: header.cwd, headless: header.headless };
-  },
-  list: listAll,
-  listAll,
-  find: (id) => (tryStat(logOf(id)) ? logOf(id) : undefined),
-});
-
-export const openCodeLogs: LogReader = { ...reader, isOurCopy: true };
+export function openCodeLogs(host: Flavour): LogReader {
+  const listAll = (): string[] => logsIn(logsFolder(host));
+  const reader = jsonlReader({
+    readRow,
+    readUsage(value) {
+      const row = tryParse(Row, value);
+      const outputSize = row?.kind === 'result' ? row.text?.length : undefined;
+      return row && { tokens: row.tokens, compacted: row.kind === 'summary', outputSize };
+    },
+    tokenLimit: ({ window }) => window,
+    readHeader(row) {
+      const header = tryParse(Header, row);
+      if (!header || (header.host ?? 'opencode') !== host) return undefined;
+      return { id: header.id, cwd: header.cwd, headless: header.headless };
+    },
+    list: listAll,
+    listAll,
+    find: (id) => (tryStat(logOf(host, id)) ? logOf(host, id) : undefined),
+  });
+  return { ...reader, isOurCopy: true };
+}

@@ -1,6 +1,6 @@
 // OpenCode's plugin. It runs inside OpenCode, and is bundled by itself.
 
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { isSwitchedOff } from '../../system/enabled.ts';
 import { tryParse } from '../../system/json.ts';
@@ -9,12 +9,18 @@ import type { HookName } from '../host.ts';
 import { guarded, hookRunner, withCommand } from '../plugin-runner.ts';
 import { take } from '../rows.ts';
 import { type Client, ensureLog, logEarlierSessions, SessionInfo } from './history.ts';
-import { logOf } from './log-format.ts';
-import { LogWriter, Message, Part } from './log-writer.ts';
+import { type Flavour, logOf } from './log-format.ts';
+import { LogWriter } from './log-writer.ts';
+import { Message, Part } from './messages.ts';
 
 const BusEvent = z.object({
   type: z.string(),
-  properties: z.object({ sessionID: someText, info: z.optional(z.unknown()), part: z.optional(z.unknown()) }),
+  properties: z.object({
+    sessionID: someText,
+    messageID: someText,
+    info: z.optional(z.unknown()),
+    part: z.optional(z.unknown()),
+  }),
 });
 
 interface Session {
@@ -23,17 +29,26 @@ interface Session {
   writer: LogWriter;
   isIdle: boolean;
   window?: number;
+  /** The first message that `/undo` has taken back. OpenCode removes it only at the next prompt. */
+  undone?: string;
   /** What the system prompt holds since the last compaction. */
   briefing?: Promise<string | undefined>;
 }
 interface Call {
   sessionID?: string;
-  model?: { limit?: { context?: number } };
+  model?: { limit?: { context?: number; input?: number; output?: number } };
 }
 
-export function plugin(app: string, { client }: { client: Client }): object {
+/** The token count at which OpenCode compacts, which leaves room for a reply. */
+function compactsAt({ context, input, output }: NonNullable<Call['model']>['limit'] = {}): number | undefined {
+  const reply = Math.min(output || 32_000, 32_000);
+  const usable = input ? input - Math.min(reply, 20_000) : (context ?? 0) - reply;
+  return usable > 0 ? usable : undefined;
+}
+
+export function plugin(app: string, { client }: { client: Client }, host: Flavour = 'opencode'): object {
   if (isSwitchedOff()) return {};
-  const runHook = hookRunner('opencode', app);
+  const runHook = hookRunner(host, app);
   const headless = process.argv[2] === 'run';
   /** A subagent's id leads to its parent's session. */
   const sessions = new Map<string | undefined, Session>();
@@ -46,7 +61,7 @@ export function plugin(app: string, { client }: { client: Client }): object {
   const toast = guarded((message: string) => client.tui.showToast({ body: { message, variant: 'info' } }));
 
   async function run(hook: HookName, { id, cwd, window }: Session, more: object = {}): Promise<string | undefined> {
-    const about = { session_id: id, transcript_path: logOf(id), cwd, headless };
+    const about = { session_id: id, transcript_path: logOf(host, id), cwd, headless };
     const reply = await runHook(hook, { ...about, context_window: { context_window_size: window }, ...more });
     if (reply.notice && !headless) void toast(reply.notice);
     return reply.context;
@@ -54,7 +69,10 @@ export function plugin(app: string, { client }: { client: Client }): object {
 
   async function end(isOver: (session: Session) => boolean): Promise<void> {
     const over = [...sessions].filter(([, session]) => isOver(session));
-    for (const [id] of over) sessions.delete(id);
+    for (const [id, { undone, writer }] of over) {
+      if (undone) writer.rewind(undone);
+      sessions.delete(id);
+    }
     await Promise.all(over.map(([id, session]) => id === session.id && run('SessionEnd', session)));
   }
 
@@ -68,16 +86,17 @@ export function plugin(app: string, { client }: { client: Client }): object {
     }
     // Nor does anything announce that `/new` has left one.
     await end(({ isIdle }) => isIdle);
-    await guarded(logEarlierSessions)(client, id);
-    const source = (await ensureLog(client, info, headless)) ? 'resume' : 'startup';
-    const session = { id, cwd: info.directory, writer: new LogWriter(id), isIdle: false };
+    await guarded(logEarlierSessions)(client, host, id);
+    const source = (await ensureLog(client, host, info, headless)) ? 'resume' : 'startup';
+    const session = { id, cwd: info.directory, writer: new LogWriter(host, id), isIdle: false };
     sessions.set(id, session);
     return run('SessionStart', session, { source });
   }
 
   async function onEvent({ event }: { event: unknown }): Promise<void> {
     const { type, properties } = BusEvent.parse(event);
-    const session = ownSession(properties.sessionID);
+    const { sessionID, messageID } = properties;
+    const session = ownSession(sessionID);
     if (type === 'message.updated') {
       const message = Message.parse(properties.info);
       const writer = sessions.get(message.sessionID)?.writer;
@@ -86,10 +105,15 @@ export function plugin(app: string, { client }: { client: Client }): object {
     } else if (type === 'message.part.updated') {
       const part = Part.parse(properties.part);
       sessions.get(part.sessionID)?.writer.notePart(part);
+    } else if (type === 'message.removed' && sessionID && messageID && existsSync(logOf(host, sessionID))) {
+      // A resumed session may lose turns before its first prompt begins it for us.
+      (session?.writer ?? new LogWriter(host, sessionID)).rewind(messageID);
+    } else if (session && type === 'session.updated') {
+      session.undone = tryParse(SessionInfo, properties.info)?.revert?.messageID;
     } else if (type === 'session.deleted') {
       const id = tryParse(SessionInfo, properties.info)?.id;
       await end((known) => known.id === id);
-      if (id) rmSync(logOf(id), { force: true });
+      if (id) rmSync(logOf(host, id), { force: true });
     } else if (session && type === 'session.compacted') {
       session.briefing = run('SessionStart', session, { source: 'compact' });
     } else if (session && type === 'session.idle') {
@@ -122,7 +146,7 @@ export function plugin(app: string, { client }: { client: Client }): object {
 
     'experimental.chat.system.transform': guarded(async ({ sessionID, model }: Call, output: { system: string[] }) => {
       const session = ownSession(sessionID);
-      if (session) session.window = model?.limit?.context;
+      if (session) session.window = compactsAt(model?.limit);
       const text = await session?.briefing;
       // Some providers refuse a second system message.
       if (text) output.system[0] = `${output.system[0] ?? ''}\n\n${text}`;
@@ -136,7 +160,7 @@ export function plugin(app: string, { client }: { client: Client }): object {
 
     'shell.env': guarded(({ sessionID }: Call, { env }: { env: Record<string, string> }) => {
       const session = sessions.get(sessionID);
-      if (session) env.OPENCODE_SESSION_ID = session.id;
+      if (session) env[`${host.toUpperCase()}_SESSION_ID`] = session.id;
       env.PATH = withCommand(app, env.PATH ?? process.env.PATH);
     }),
   };

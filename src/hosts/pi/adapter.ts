@@ -4,11 +4,13 @@ import { parseJson, tryParse } from '../../system/json.ts';
 import { lazySchema } from '../../system/lazy-schema.ts';
 import { parseTime } from '../../text/time.ts';
 import { flag, lenient, someText, textOf } from '../content.ts';
-import type { Usage } from '../jsonl.ts';
+import type { Surroundings, Usage } from '../jsonl.ts';
+import { type LookBack, timeOfRow } from '../look-back.ts';
+import { notingPrompts, rewindSince } from '../rewinds.ts';
 import type { Carry, RowResult } from '../rows.ts';
 import { remember } from '../rows.ts';
 import { commandEvents, isCommandBody, personEvents, replyEvents } from '../speech.ts';
-import { callEvents, resultEvents } from '../tool-calls.ts';
+import { callEvents, ownCommandEvents, resultEvents } from '../tool-calls.ts';
 
 /** A skill's whole text, and each file that was named with `@`, are put in front of what was typed. */
 const PUT_IN_FRONT = /^(?:<skill name="[\s\S]*<\/skill>|<file name="[\s\S]*<\/file>\n)/;
@@ -26,6 +28,9 @@ const Message = lazySchema(() =>
     errorMessage: someText,
     toolCallId: someText,
     isError: flag,
+    command: someText,
+    output: someText,
+    exitCode: lenient(z.number()),
     usage: lenient(z.object({ totalTokens: z.number() })),
   }),
 );
@@ -33,7 +38,8 @@ const Row = lazySchema(() =>
   z.object({
     type: z.string(),
     timestamp: someText,
-    parentId: someText,
+    id: someText,
+    parentId: z.nullish(z.string()),
     cwd: someText,
     summary: someText,
     customType: someText,
@@ -52,25 +58,47 @@ function agentEvents(message: z.infer<typeof Message>, at: number, carry: Carry)
   return events;
 }
 
-export function readRow(line: Buffer, carry: Carry): RowResult {
-  const row = tryParse(Row, parseJson(line));
-  if (!row) return 'unknown';
-  const { type, message, parentId: parent } = row;
-  const at = parseTime(row.timestamp);
+function rowEvents(row: z.infer<typeof Row>, at: number, carry: Carry): RowResult {
+  const { type, message } = row;
   if (type === 'session' && row.cwd) remember(carry, 'cwd', row.cwd);
   if (type === 'compaction') return [{ type: 'summary', at, text: row.summary ?? '' }];
-  if (row.customType === 'session-continuity' && row.data) return commandEvents(row.data.typed, at, carry, { parent });
+  if (row.customType === 'session-continuity' && row.data) return commandEvents(row.data.typed, at, carry);
   if (type !== 'message') return 'ignored';
   if (!message) return 'unknown';
   if (message.role === 'assistant') return agentEvents(message, at, carry);
+  if (message.role === 'bashExecution' && message.command)
+    return ownCommandEvents({ ...message, command: message.command, cwd: carry.get('cwd') }, at);
   const text = textOf(message.content);
-  if (message.role === 'user')
-    return isCommandBody(carry) ? [] : personEvents(text.replace(PUT_IN_FRONT, ''), at, { parent });
+  if (message.role === 'user') return isCommandBody(carry) ? [] : personEvents(text.replace(PUT_IN_FRONT, ''), at);
   if (message.role !== 'toolResult') return 'ignored';
   const exit = /Command exited with code (\d+)$/.exec(text.slice(-40));
   const exitCode = message.isError ? (exit ? Number(exit[1]) : undefined) : 0;
   const output = exit ? text.slice(0, -exit[0].length) : text;
   return resultEvents({ id: message.toolCallId ?? '', isDone: !message.isError, exitCode, output }, at, carry);
+}
+
+/** Rows form a tree. One that does not follow the last has gone back, to its parent or to the start. */
+function jumpEvents(
+  { id, parentId }: z.infer<typeof Row>,
+  at: number,
+  carry: Carry,
+  lookBack: LookBack,
+): SessionEvent[] {
+  if (!id || parentId === undefined) return [];
+  const last = carry.get('leaf');
+  remember(carry, 'leaf', id);
+  if (!last || last === parentId) return [];
+  return rewindSince(parentId ? timeOfRow(lookBack, 'id', parentId) : 0, at, carry);
+}
+
+export function readRow(line: Buffer, carry: Carry, { lookBack }: Surroundings): RowResult {
+  const row = tryParse(Row, parseJson(line));
+  if (!row) return 'unknown';
+  const at = parseTime(row.timestamp);
+  const jump = jumpEvents(row, at, carry, lookBack);
+  const events = rowEvents(row, at, carry);
+  if (Array.isArray(events)) return [...jump, ...notingPrompts(events, carry)];
+  return jump.length ? jump : events;
 }
 
 export function readUsage(value: unknown): Usage | undefined {

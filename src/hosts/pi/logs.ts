@@ -6,6 +6,7 @@ import { lazySchema } from '../../system/lazy-schema.ts';
 import { homeFolder } from '../../system/user-folders.ts';
 import { jsonlReader } from '../jsonl.ts';
 import type { LogReader } from '../log.ts';
+import { configuredFolders, logsIn } from '../log-folders.ts';
 import { readRow, readUsage } from './adapter.ts';
 
 /** pi compacts this far short of the window. */
@@ -13,18 +14,25 @@ const RESERVE = 16_384;
 
 const Header = lazySchema(() => z.object({ type: z.literal('session'), id: z.string(), cwd: z.string() }));
 
-const logsIn = (folder: string): string[] =>
-  listFolder(folder)
-    .filter((name) => name.endsWith('.jsonl'))
-    .map((name) => join(folder, name));
+const SessionFolder = lazySchema(() =>
+  z.pipe(
+    z.object({ sessionDir: z.string() }),
+    z.transform(({ sessionDir }) => sessionDir),
+  ),
+);
 
-function logsUnder(isWanted: (folderName: string) => boolean): string[] {
-  const { PI_CODING_AGENT_DIR: agent, PI_CODING_AGENT_SESSION_DIR: forAllProjects } = process.env;
-  if (forAllProjects) return logsIn(resolve(forAllProjects));
-  const sessions = resolve(agent || join(homeFolder(), '.pi', 'agent'), 'sessions');
-  return listFolder(sessions)
-    .filter(isWanted)
-    .flatMap((name) => logsIn(join(sessions, name)));
+function logsUnder(projects = [process.cwd()], isWanted: (folderName: string) => boolean = () => true): string[] {
+  const { PI_CODING_AGENT_DIR, PI_CODING_AGENT_SESSION_DIR: forAllProjects } = process.env;
+  const agent = resolve(PI_CODING_AGENT_DIR || join(homeFolder(), '.pi', 'agent'));
+  const files = { user: join(agent, 'settings.json'), project: '.pi/settings.json' };
+  const folders = new Set([
+    ...listFolder(join(agent, 'sessions'))
+      .filter(isWanted)
+      .map((name) => join(agent, 'sessions', name)),
+    ...(forAllProjects ? [resolve(forAllProjects)] : []),
+    ...configuredFolders(SessionFolder, files, projects),
+  ]);
+  return [...folders].flatMap(logsIn);
 }
 
 export const piLogs: LogReader = jsonlReader({
@@ -37,8 +45,8 @@ export const piLogs: LogReader = jsonlReader({
   },
   list(folders) {
     const names = folders.map((folder) => `--${folder.replace(/^[/\\]/, '').replace(/[/\\:]/g, '-')}`);
-    return logsUnder((name) => names.some((wanted) => name.startsWith(wanted)));
+    return logsUnder(folders, (name) => names.some((wanted) => name.startsWith(wanted)));
   },
-  listAll: () => logsUnder(() => true),
-  find: (id) => logsUnder(() => true).find((log) => log.endsWith(`_${id}.jsonl`)),
+  listAll: () => logsUnder(),
+  find: (id) => logsUnder().find((log) => log.endsWith(`_${id}.jsonl`)),
 });

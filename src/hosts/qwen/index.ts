@@ -14,6 +14,7 @@ export const qwen: Host = {
   parseHook: (payload, isNamed) => (isNamed ? parseHookJson(payload) : undefined),
   formatReply: formatHookEnvelope,
   measure: (text) => text.length,
+  longBriefing: 'in one',
   takesSummaryRequest: true,
   currentSession: () => process.env.QWEN_CODE_SESSION_ID,
   hostProcess: (known) => known ?? callingProgram(),

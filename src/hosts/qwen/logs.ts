@@ -6,6 +6,7 @@ import { lazySchema } from '../../system/lazy-schema.ts';
 import { homeFolder } from '../../system/user-folders.ts';
 import { jsonlReader } from '../jsonl.ts';
 import type { LogReader } from '../log.ts';
+import { configuredFolders, logsIn } from '../log-folders.ts';
 import { readRow, readUsage } from './adapter.ts';
 
 /** Its rows are Claude Code's, but for the `parts`. */
@@ -13,30 +14,43 @@ const Header = lazySchema(() =>
   z.object({ sessionId: z.string(), cwd: z.string(), message: z.object({ parts: z.array(z.unknown()) }) }),
 );
 
-function chatFolders(isWanted: (projectName: string) => boolean = () => true): string[] {
-  const { QWEN_RUNTIME_DIR, QWEN_HOME } = process.env;
-  const projects = resolve(QWEN_RUNTIME_DIR || QWEN_HOME || join(homeFolder(), '.qwen'), 'projects');
-  return listFolder(projects)
-    .filter(isWanted)
-    .map((name) => join(projects, name, 'chats'));
-}
+const OutputFolder = lazySchema(() =>
+  z.pipe(
+    z.object({ advanced: z.object({ runtimeOutputDir: z.string() }) }),
+    z.transform(({ advanced }) => advanced.runtimeOutputDir),
+  ),
+);
 
-const logsIn = (folder: string): string[] =>
-  listFolder(folder)
-    .filter((name) => /^[\w-]+\.jsonl$/.test(name))
-    .map((name) => join(folder, name));
+/** It compacts at this share of the window, or this far short of it if that comes first. */
+const COMPACTS_AT = 0.85;
+const RESERVE = 33_000;
+
+function chatFolders(projects = [process.cwd()], isWanted: (projectName: string) => boolean = () => true): string[] {
+  const { QWEN_RUNTIME_DIR, QWEN_HOME } = process.env;
+  const home = resolve(QWEN_HOME || join(homeFolder(), '.qwen'));
+  const files = { user: join(home, 'settings.json'), project: '.qwen/settings.json' };
+  const roots = new Set([resolve(QWEN_RUNTIME_DIR || home), ...configuredFolders(OutputFolder, files, projects)]);
+  return [...roots].flatMap((root) =>
+    listFolder(join(root, 'projects'))
+      .filter(isWanted)
+      .flatMap((name) => ['chats', 'chats/archive'].map((folder) => join(root, 'projects', name, folder))),
+  );
+}
 
 export const qwenLogs: LogReader = jsonlReader({
   readRow,
   readUsage,
-  tokenLimit: ({ window }) => window,
+  tokenLimit: ({ window }) =>
+    window && Math.round(Math.min(window * COMPACTS_AT, window > RESERVE ? window - RESERVE : window)),
   readHeader(row) {
     const header = tryParse(Header, row);
     return header && { id: header.sessionId, cwd: header.cwd, headless: false };
   },
   list(folders) {
     const names = folders.map((folder) => folder.replace(/[^A-Za-z0-9]/g, '-').toLowerCase());
-    return chatFolders((name) => names.some((wanted) => name.toLowerCase().startsWith(wanted))).flatMap(logsIn);
+    return chatFolders(folders, (name) => names.some((wanted) => name.toLowerCase().startsWith(wanted))).flatMap(
+      logsIn,
+    );
   },
   listAll: () => chatFolders().flatMap(logsIn),
   find: (id) =>

@@ -29,7 +29,18 @@ export const Row = lazySchema(() =>
       z.object({
         callId: z.string(),
         status: someText,
-        resultDisplay: lenient(z.object({ exitCode: lenient(z.number()), output: someText })),
+        resultDisplay: lenient(
+          z.object({
+            type: someText,
+            exitCode: lenient(z.number()),
+            output: someText,
+            result: someText,
+            status: someText,
+            plan: someText,
+            rejected: flag,
+            answers: lenient(z.array(z.object({ question: z.string(), answer: z.string() }))),
+          }),
+        ),
       }),
     ),
     systemPayload: lenient(
@@ -38,6 +49,7 @@ export const Row = lazySchema(() =>
         displayText: someText,
         rawCommand: someText,
         sentToModel: flag,
+        uiEvent: lenient(z.object({ 'event.name': z.string(), prompt_id: someText, error_message: someText })),
       }),
     ),
   }),

@@ -1,0 +1,3 @@
+import { likeOpenCode } from '../opencode/index.ts';
+
+export const kilo = likeOpenCode('kilo', 'Kilo');
