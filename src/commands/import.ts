@@ -2,10 +2,12 @@ import { utimesSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as z from 'zod/mini';
+import { Failure, hasCode, messageOf } from '../errors.ts';
 import { clearingOf } from '../facts/clearings.ts';
 import { findRepository, isSameRepository } from '../git/repository.ts';
-import type { LogStats } from '../hosts/log.ts';
-import { HOSTS } from '../hosts/registry.ts';
+import type { LogHeader, LogReader, LogStats } from '../hosts/log.ts';
+import { findHost, HOSTS } from '../hosts/registry.ts';
+import { surveyLog } from '../hosts/survey.ts';
 import { sync } from '../journal/catch-up.ts';
 import { journalName } from '../journal/journal.ts';
 import { loadOpenSession } from '../journal/open.ts';
@@ -35,6 +37,26 @@ export interface ImportReport {
   /** Sessions whose project's folder is gone, and those folders. */
   homeless: number;
   goneFolders: string[];
+  /** Logs that could not be read, or not whole. */
+  unread: Unread[];
+}
+
+interface Unread {
+  log: string;
+  why: string;
+}
+
+const UNKNOWN_FORMAT = 'its format is not one that we know';
+
+/** What `read` gives, or nothing, with the reason added to `unread`. */
+function noting<T>(unread: Unread[], log: string, read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    const why = hasCode(error, 'EACCES') ? 'you have no right to read it' : messageOf(error).replace(`${log} `, 'it ');
+    unread.push({ log, why });
+    return undefined;
+  }
 }
 
 interface FoundLog {
@@ -44,23 +66,30 @@ interface FoundLog {
   removedTree?: string;
 }
 
+const MOST_NAMED = 20;
+
 /** The size that each log had when it was last looked at, so that one with nothing to store is not offered again. */
 const SEEN = 'seen.json';
 const Seen = lazySchema(() => z.object({ sizes: z.record(z.string(), z.number()) }));
 const readSeen = (project: Project): Record<string, number> => importedFolder(project).read(SEEN, Seen)?.sizes ?? {};
 
+/** Nothing for a log that holds no session of the person's. */
+function headerOf(logs: LogReader, log: string): LogHeader | undefined {
+  const header = logs.header(log, true);
+  if (header?.subagent) return undefined;
+  if (header?.cwd && tryParse(SessionId, header.id)) return header;
+  if (surveyLog(logs, log) === 'idle') return undefined;
+  throw new Failure(header ? 'it does not say where its session began' : UNKNOWN_FORMAT);
+}
+
 /** The hosts' logs, with the root of each one's project, or none if that is gone. */
-function* findLogs(project: Project, everywhere: boolean): Generator<FoundLog> {
+function* findLogs(project: Project, everywhere: boolean, unread: Unread[] = []): Generator<FoundLog> {
   const rootOf = memo(1000, (cwd) => (tryStat(cwd) || findRepository(cwd) ? rootAround(cwd) : ''));
   const isOurs = memo(1000, (root) => root === project.root || (root !== '' && isSameRepository(root, project.root)));
   for (const host of HOSTS) {
     for (const log of host.logs.listAll()) {
-      const [found] = unlessBroken(project, () => ({
-        header: host.logs.header(log, true),
-        stats: host.logs.stat(log),
-      }));
-      const { header, stats } = found ?? {};
-      if (!header?.cwd || !stats || header.subagent || !tryParse(SessionId, header.id)) continue;
+      const [header, stats] = noting(unread, log, () => [headerOf(host.logs, log), host.logs.stat(log)] as const) ?? [];
+      if (!header || !stats) continue;
       const { id, cwd, headless } = header;
       const root = isAbsolute(cwd) ? rootOf(cwd) : '';
       if (everywhere || !root || isOurs(root))
@@ -104,16 +133,19 @@ export function hasLogsToImport(project: Project, everywhere = false): boolean {
 }
 
 /** Journals what is new in a log. Each batch names its stretch of the log, so an interrupted run is simply run again. */
-function importLog(tree: Project, entry: OpenSession, removedTree?: string): boolean {
+function importLog(tree: Project, { entry, removedTree }: FoundLog, unread: Unread[]): boolean {
   tree.register();
   const folder = importedFolder(tree);
   const session = loadOpenSession(tree, entry, 'write', folder);
-  const { source, at, headless, log } = entry;
+  const { source, at, headless, log = '' } = entry;
   // With that root too, the names of its files are the repository's.
   if (removedTree && !session.isStored)
     session.record([{ type: 'open', at, source, roots: [tree.root, removedTree], folder: '', headless, log }]);
   const before = session.isStored ? session.state.lastAt : -1;
   const { lastAt } = sync(session, Number.POSITIVE_INFINITY).state;
+  const reader = findHost(source)?.logs;
+  if (!session.isStored && reader && surveyLog(reader, log) === 'unreadable') throw new Failure(UNKNOWN_FORMAT);
+  if (session.unknownRows) unread.push({ log, why: `all but ${count(session.unknownRows, 'row')} could be read` });
   if (!session.isStored) return false;
   session.flush();
   // Retention goes by the journal's time.
@@ -127,10 +159,11 @@ export async function importLogs(
   everywhere = false,
   onProgress: (done: number, all: number) => void,
 ): Promise<ImportReport> {
-  const report: ImportReport = { imported: 0, known: 0, homeless: 0, goneFolders: [] };
+  const report: ImportReport = { imported: 0, known: 0, homeless: 0, goneFolders: [], unread: [] };
   const treeAt = treeFinder();
-  const logs = adoptLogs(project, [...findLogs(project, everywhere)]);
-  for (const [i, { entry, stats, removedTree }] of logs.entries()) {
+  const logs = adoptLogs(project, [...findLogs(project, everywhere, report.unread)]);
+  for (const [i, found] of logs.entries()) {
+    const { entry, stats } = found;
     onProgress(i, logs.length);
     await nextTurn();
     if (!entry.root) {
@@ -141,7 +174,7 @@ export async function importLogs(
     const { tree, seen, stored } = treeAt(entry.root);
     const isUnchanged = seen[entry.id] === stats.end && importedFolder(tree).has(journalName(entry.id));
     const isSkipped = !tree.settings.enabled || stored.has(entry.id) || isUnchanged;
-    const [isNew] = isSkipped ? [false] : unlessBroken(project, () => importLog(tree, entry, removedTree));
+    const isNew = !isSkipped && noting(report.unread, entry.log ?? '', () => importLog(tree, found, report.unread));
     if (isNew === undefined) continue;
     report[isNew ? 'imported' : 'known']++;
     if (!isSkipped) seen[entry.id] = stats.end;
@@ -165,7 +198,7 @@ export const importCommand = defineCommand({
     const data = await importLogs(context.project, options.allProjects, (done, all) =>
       terminal.showProgress(`Importing ${done} of ${all}…`),
     );
-    const { imported, known, homeless, goneFolders } = data;
+    const { imported, known, homeless, goneFolders, unread } = data;
     const lines = [
       `Imported ${count(imported, 'session')}${known ? `; ${known} had nothing new` : ''}.`,
 
@@ -174,6 +207,9 @@ export const importCommand = defineCommand({
           goneFolders.map((folder) => inline(folder)),
           20,
         )}.`,
+      unread.length && `${count(unread.length, 'log')} could not be read, or not whole:`,
+      ...unread.slice(0, MOST_NAMED).map(({ log, why }) => `- ${inline(log, 400)}: ${inline(why, 200)}`),
+      unread.length > MOST_NAMED && '`--json` names them all.',
     ];
     return { data, text: lines.filter(Boolean).join('\n') };
   },

@@ -78,6 +78,7 @@ function ingestPart(
     if (!chunk) return result(0);
     rows.known += chunk.knownRows;
     rows.unknown += chunk.unknownRows;
+    session.unknownRows += chunk.unknownRows;
     if (chunk.mayRepeat) seen ??= new Set(Array.from(session.storedEvents(), fingerprint));
     const events: SessionEvent[] = [];
     const knownRows = new Set(session.state.rows);

@@ -44,6 +44,8 @@ export class Session {
   revision = 0;
   savedRevision = 0;
   cursors = new Map<string, Cursor>();
+  /** How many of the rows that this run has read had a form that we do not know. */
+  unknownRows = 0;
   /** How much of the host's log a deadline left unread, and then a copy that has skipped ahead to the log's end. */
   unread = 0;
   tail: Session | undefined;
