@@ -133,15 +133,22 @@ function checkLog(): Check {
   );
 }
 
+const NOT_SIGNED_IN =
+  /\b(?:40[13]|log(?:ged)?[ -]?in|sign(?:ed)?[ -]in|unauthori[sz]ed|authenticat\w+|OAuth)\b|api.?key/i;
+const SIGN_IN =
+  "Sign in with the client's own login, or set its API key where hooks see it. Claude Code does not pass CLAUDE_CODE_OAUTH_TOKEN on to hooks.";
+
 function checkCurator({ settings }: Project): Check[] {
   if (!settings.curator && !settings.learn) return [];
   const last = listCalls().at(-1);
   if (!last?.problem) return [passed('curator', `on; ${count(callsToday().length, 'call')} in the last 24 hours`)];
+  const isSignIn = NOT_SIGNED_IN.test(last.problem);
+  const retry = `\`session-continuity ${last.session === 'learn' ? 'learn' : 'curate'}\` tries again now.`;
   return [
     failed(
       'curator',
-      `its last call, at ${formatMinute(last.at)}, changed nothing: ${last.problem}`,
-      `\`session-continuity ${last.session === 'learn' ? 'learn' : 'curate'}\` tries again now.`,
+      `its last call, at ${formatMinute(last.at)}, ${isSignIn ? 'could not sign in' : 'changed nothing'}: ${last.problem}`,
+      isSignIn ? `${SIGN_IN} ${retry}` : retry,
     ),
   ];
 }
