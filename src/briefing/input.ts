@@ -97,6 +97,8 @@ export interface BriefingInput {
   now: number;
   budget: number;
   measure: Measure;
+  /** The bytes that the reader is shown of a command's or a tool's output, where its host cuts sooner than most. */
+  outputLimit?: number;
   /** How the reader's shell spells our command. */
   command: string;
   /** Replaces the footer, for a reader that has tools and may have no shell. */

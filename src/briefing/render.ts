@@ -69,7 +69,7 @@ function sizeOf(input: BriefingInput): number {
 export function composeBriefing(input: BriefingInput): Composed {
   const write = writerFor(input);
   // Hosts cut a command's output by bytes or tokens, and most scripts take two or three bytes for a character.
-  const most = Math.max(PAGE, input.budget);
+  const most = input.outputLimit ?? Math.max(PAGE, input.budget);
   for (let budget = sizeOf(input); ; ) {
     const composed = write(budget);
     const bytes = Buffer.byteLength(composed.text);

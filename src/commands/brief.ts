@@ -49,6 +49,7 @@ function compose(
     ...input,
     ...compaction,
     budget: options.budget ?? input.budget,
+    outputLimit: options.budget === undefined ? context.outputLimit : undefined,
   });
   return { session, briefing: composed.text, explanation: options.explain ? explain(composed) : undefined };
 }

@@ -75,7 +75,7 @@ export function readLog(context: CommandContext, id: string | undefined, options
       .map(({ number, acts }) => ({ number, acts: acts.filter(({ at }) => isWithin(period, at)) }));
     return transcriptLines(session.id, turns, earlierSessions(session), findHost(session.state.source)?.title);
   });
-  const { items, page, pages } = pageOf(lines, (line) => line, options.page);
+  const { items, page, pages } = pageOf(lines, (line) => line, options.page, context.outputLimit);
   return {
     sessions: sessions.map((session) => session.id),
     page,

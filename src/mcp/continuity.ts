@@ -224,7 +224,7 @@ export function addContinuityTools(tools: Toolbox): void {
         items,
         page: current,
         pages,
-      } = pageOf(decisions, (decision) => JSON.stringify([[decision]], null, 2), args.page);
+      } = pageOf(decisions, (decision) => JSON.stringify([[decision]], null, 2), args.page, context?.outputLimit);
       const more =
         current < pages ? `This is page ${current} of ${pages}. Call again with "page": ${current + 1}.` : undefined;
       return { total: decisions.length, decisions: items, more };

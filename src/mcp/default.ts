@@ -90,11 +90,16 @@ export function addDefaultTools(tools: Toolbox): void {
       ...where,
     },
     async (args) => {
-      const decisions = listDecisions((await tools.context(args)).project, {
+      const { project, outputLimit } = await tools.context(args);
+      const decisions = listDecisions(project, {
         ...args,
         query: args.query ?? args.keyword,
       });
-      const { items, page: current, pages } = pageOf(decisions, (decision) => renderDecisions([decision]), args.page);
+      const {
+        items,
+        page: current,
+        pages,
+      } = pageOf(decisions, (decision) => renderDecisions([decision]), args.page, outputLimit);
       const more =
         current < pages
           ? `\nThis is page ${current} of ${pages}, of ${decisions.length} decisions. Call again with "page": ${current + 1}, or with a query.`

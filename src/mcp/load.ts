@@ -6,12 +6,15 @@ import { splitFileNote } from '../facts/notes.ts';
 import { readSessionFile } from '../facts/session-file.ts';
 import { journalName } from '../journal/journal.ts';
 import type { Session } from '../journal/session.ts';
+import { PAGE } from '../text/pages.ts';
 import { HOUR, iso } from '../text/time.ts';
 import { type CommandContext, contextAt } from '../work/caller.ts';
 import { sessionTitle } from '../work/requests.ts';
 import { findSession, resolveSession } from '../work/resolve.ts';
 import { listNextSteps, noteTexts } from '../work/state.ts';
 import type { ClientContext } from './toolbox.ts';
+
+const LEAST_BRIEFING = 4000;
 
 /** A session as fields, for clients that want more than the briefing's text. */
 export interface Loaded {
@@ -35,7 +38,7 @@ export function describeSession(context: CommandContext, session: Session): Load
     ...noteTexts(state, 'file').map((note) => splitFileNote(note).path),
     ...state.files.map(({ path }) => path),
   ];
-  return {
+  const fields = {
     session_id: session.id,
     workspace: context.project.name,
     timestamp: iso(state.lastAt),
@@ -46,8 +49,11 @@ export function describeSession(context: CommandContext, session: Session): Load
     active_files: [...new Set(files)],
     decisions: noteTexts(state, 'decision'),
     warnings: noteTexts(state, 'blocker'),
-    handoff_markdown: renderBriefing(input),
   };
+  // The briefing has the room that the fields leave in one answer, less what JSON adds to its text.
+  const left = (context.outputLimit ?? PAGE) - Buffer.byteLength(JSON.stringify(fields, null, 2));
+  const outputLimit = Math.max(LEAST_BRIEFING, Math.floor(left * 0.9));
+  return { ...fields, handoff_markdown: renderBriefing({ ...input, outputLimit }) };
 }
 
 /** Every project with memory, the latest first. */

@@ -3,6 +3,7 @@ import type { McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import type { Effect } from '../commands/define.ts';
 import { Failure, messageOf } from '../errors.ts';
+import { orElse } from '../system/files.ts';
 import type { CommandContext } from '../work/caller.ts';
 import { contextForPath, contextForWorkspace, firstProjectContext, withClientSession } from './workspaces.ts';
 
@@ -73,7 +74,8 @@ export class Toolbox {
     const { server } = this.server;
     if (!server.getClientCapabilities()?.roots) return [];
     const { roots } = await server.listRoots(undefined, { timeout: 2000 }).catch(() => ({ roots: [] }));
-    return roots.filter(({ uri }) => uri.startsWith('file:')).map(({ uri }) => fileURLToPath(uri));
+    // A root may be no path on this system, as one on another host is not.
+    return roots.flatMap(({ uri }) => orElse(() => [fileURLToPath(uri)], []));
   }
 
   /** The project that the client is working in, if it is in one. */

@@ -20,7 +20,7 @@ export function withClientSession(context: CommandContext): CommandContext {
     (open) => isRunning(open) && open.process?.pid === process.ppid,
   );
   const host = entry && findHost(entry.source);
-  return host ? { ...context, caller: { id: entry.id, host } } : context;
+  return host ? { ...context, caller: { id: entry.id, host }, outputLimit: host.outputLimit } : context;
 }
 
 /** A relative path starts at the `current` project, and never at wherever the server happened to be started. */

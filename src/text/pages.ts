@@ -1,6 +1,6 @@
 import { UsageError } from '../errors.ts';
 
-/** Claude Code shows a model 30,000 characters of a command's output. Bytes are counted, which is safe for every host. */
+/** Claude Code shows a model 30,000 characters of a command's output. Bytes are counted, since other hosts do. */
 export const PAGE = 28_000;
 
 export interface Page<T> {
@@ -9,14 +9,14 @@ export interface Page<T> {
   pages: number;
 }
 
-export function pageOf<T>(items: T[], textOf: (item: T) => string, page = 1): Page<T> {
+export function pageOf<T>(items: T[], textOf: (item: T) => string, page = 1, most = PAGE): Page<T> {
   const pages: T[][] = [[]];
-  let room = PAGE;
+  let room = most;
   for (const item of items) {
     const size = new TextEncoder().encode(textOf(item)).length + 1;
-    if (size > room && room < PAGE) {
+    if (size > room && room < most) {
       pages.push([]);
-      room = PAGE;
+      room = most;
     }
     room -= size;
     pages.at(-1)?.push(item);

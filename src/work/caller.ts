@@ -21,6 +21,8 @@ export interface CommandContext {
   isRootGiven?: boolean;
   /** The session that is running this command. */
   caller?: { id: string; host: Host };
+  /** The most bytes that the caller's model is shown of our answer, if its host has a low limit. */
+  outputLimit?: number;
   /** How the caller's shell spells our command. */
   command: string;
   /** The script that runs our command, for a host that does not have it on PATH. */
@@ -75,6 +77,7 @@ export function resolveCommandContext(options: { root?: string; session?: string
     named: options.session,
     isRootGiven: options.root !== undefined,
     caller: isCallers ? caller : undefined,
+    outputLimit: caller?.host.outputLimit,
     command: commandName(caller?.host, launcher),
     launcher,
   };

@@ -81,6 +81,13 @@ describe('which project', () => {
     expect([box.has('.claude'), other.has('.claude')]).toEqual([false, true]);
   });
 
+  test('a root that is no path here is passed over', async () => {
+    const box = new Sandbox();
+    const { text } = await connect(box, { roots: [{ uri: 'file://wsl.localhost/Ubuntu/a%2Fb' }] });
+    await text('save_session', { status: 'Half done' });
+    expect(box.has('.claude')).toBe(true);
+  });
+
   test.each(['/', '../home'])('a server started in %s asks for one', async (cwd) => {
     const { attempt } = await connect(new Sandbox(), { cwd });
     for (const where of [{}, { project_path: '.' }])

@@ -69,6 +69,7 @@ export function briefTarget(context: CommandContext, name: string, budget = cont
     ...bareInput(emptyState(''), budget),
     command,
     handoff,
+    outputLimit: context.outputLimit,
     ...gatherRules(project, context.caller?.host.name),
   });
 }
