@@ -4,22 +4,27 @@ import { describe, expect, test } from 'vitest';
 import { AGENTS, type Agent } from './rig/agents.ts';
 import type { Exchange, ModelRequest, Step } from './rig/model.ts';
 import { run, startProcess } from './rig/process.ts';
+import { isPinnedHere } from './rig/programs.ts';
 import { readFile, type Sandbox, sc, writeFile } from './rig/sandbox.ts';
 import { until } from './rig/until.ts';
 import {
   bareShop,
   beginWork,
   briefingIn,
+  CASES,
+  casesIn,
   codexShop,
   commandIn,
   EDITED,
   expectTheWork,
   FIRST_PROMPT,
+  LONG_PROMPT,
   REFUND_SOURCE,
   RULE,
 } from './shop.ts';
 
 const NEXT = 'Add the JPY case';
+const SKILL = '.agents/skills/session-continuity/SKILL.md';
 const DEAD_END = 'toFixed rounds halves up';
 const SUMMARY = `<state_snapshot>Some work was done.\n<continuity>\ndead-end: ${DEAD_END}\n</continuity>\n</state_snapshot>`;
 
@@ -47,13 +52,17 @@ function sourcesIn(box: Sandbox): string[] {
     .sort();
 }
 
-describe.each([
+const HOSTS = [
   { host: 'opencode', isOnPath: true, takesRequest: true },
   { host: 'copilot', isOnPath: false, takesRequest: false },
   { host: 'pi', isOnPath: true, takesRequest: true },
   { host: 'qwen', isOnPath: false, takesRequest: true },
   { host: 'gemini', isOnPath: false, takesRequest: false },
-] as const)('$host', ({ host, isOnPath, takesRequest }) => {
+  { host: 'kilo', isOnPath: true, takesRequest: true },
+  { host: 'droid', isOnPath: false, takesRequest: false },
+] as const;
+
+describe.each(HOSTS.filter(({ host }) => isPinnedHere(host)))('$host', ({ host, isOnPath, takesRequest }) => {
   async function shop() {
     const { box } = await bareShop();
     const agent = await AGENTS[host](box);
@@ -63,7 +72,7 @@ describe.each([
 
   test('after an exit the next session has the work and what the model saved, and `import` reads the logs', async () => {
     const { box, agent } = await shop();
-    const skill = readFile(box.home, '.agents/skills/session-continuity/SKILL.md');
+    const skill = readFile(box.home, SKILL);
     const save = agent.shell(`${isOnPath ? 'session-continuity' : commandIn(skill)} save --next '${NEXT}'`);
     // Gemini has our MCP server too, whose save must not begin a second session.
     const more =
@@ -82,12 +91,12 @@ describe.each([
     expect(await sc(box, 'recall', 'roundMinor')).toContain(RULE);
   });
 
-  test('after kill -9 in the first turn the next session has the work', async () => {
+  test('after kill -9 in the first turn the next session has the long briefing, and sees all that `resume` prints', async () => {
     const { box, agent } = await shop();
     // Copilot writes its log a moment late.
     const hang = 'sleep 1; touch .git/hung; while [ -e .git/hung ]; do sleep 0.1; done';
     agent.model.script.turn.push(...editAndFail(box, agent), agent.shell(hang));
-    const [program, ...args] = agent.command(FIRST_PROMPT);
+    const [program, ...args] = agent.command(LONG_PROMPT);
     const client = startProcess(box, program, args);
     void client.end();
     await until(() => existsSync(join(box.cwd, '.git/hung')));
@@ -95,9 +104,16 @@ describe.each([
     rmSync(join(box.cwd, '.git/hung'));
     await killed;
 
-    const briefing = briefingOf((await once(box, agent, 'Where were we?')).first);
+    const command = isOnPath ? 'session-continuity' : commandIn(readFile(box.home, SKILL));
+    const resume = agent.shell(`${command} resume > .git/printed; cat .git/printed; sleep 0.5`);
+    const { first, last } = await once(box, agent, 'Where were we?', [resume]);
+    const briefing = briefingOf(first);
     expectTheWork(briefing);
     expect(briefing).toContain('crash');
+    expect(casesIn(briefing)).toBe(CASES.length);
+    const printed = casesIn(readFile(box.cwd, '.git/printed'));
+    expect(printed).toBeGreaterThan(80);
+    expect(casesIn(last.results.at(-1))).toBe(printed);
   });
 
   test('after a compaction in a resumed session the same turn has the work again', async () => {
@@ -109,17 +125,16 @@ describe.each([
     agent.model.script.compaction.push(summarise, summarise);
     // Copilot compacts in the background and logs that a moment late. Qwen Code briefs a request late.
     const more = [agent.shell('sleep 0.5'), agent.shell('sleep 1')];
-    await once(box, agent, FIRST_PROMPT, [...editAndFail(box, agent), 'It still fails.']);
     const steps = [{ ...agent.shell('ls'), tokens: agent.full }, ...more];
-    const { requests, last } = await once(
-      box,
-      agent,
-      'Go on.',
-      steps,
-      host === 'gemini' ? '--resume=latest' : '--continue',
-    );
+    const begin = (...rest: Step[]) => once(box, agent, LONG_PROMPT, [...editAndFail(box, agent), ...rest]);
+    const resume = () => once(box, agent, 'Go on.', steps, host === 'gemini' ? '--resume=latest' : '--continue');
+    // Droid resumes a session only for somebody with an account.
+    const { requests, last } = await (host === 'droid' ? begin(...steps) : begin('It still fails.').then(resume));
 
     expectTheWork(briefingOf(last));
+    // After a tool, Copilot takes only a standard briefing. That arrives to its last line.
+    expect(casesIn(briefingOf(last)) === CASES.length).toBe(host !== 'copilot');
+    expect(last.text).toContain('save --next');
     expect(last.text.split('# Session briefing')).toHaveLength(2);
     const summariser = requests.find(({ kind }) => kind === 'compaction');
     expect(summariser?.text.includes('End the summary with a')).toBe(takesRequest);

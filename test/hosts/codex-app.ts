@@ -1,10 +1,6 @@
-import { join } from 'node:path';
 import * as z from 'zod';
-import { answerCodex } from './rig/codex-api.ts';
 import type { Step } from './rig/model.ts';
 import { startProcess } from './rig/process.ts';
-import { readFile, writeFile } from './rig/sandbox.ts';
-import { serve } from './rig/server.ts';
 import type { codexShop } from './shop.ts';
 
 type Shop = Awaited<ReturnType<typeof codexShop>>;
@@ -17,24 +13,6 @@ const Line = z.object({
   error: z.unknown().optional(),
 });
 const Identified = z.object({ id: z.string() });
-const Scripted = z.object({ item: z.object({ call_id: z.string(), input: z.string() }) });
-
-/** Some tools cannot be called from a script, so a step that names `direct.<tool>` becomes a plain function call. */
-export async function allowDirectCalls({ box, codex }: Shop): Promise<void> {
-  const url = await serve((call) => {
-    const answer = answerCodex(codex.model, call);
-    if (!answer || !('events' in answer)) return answer;
-    const events = answer.events.map((event) => {
-      const item = Scripted.safeParse(event).data?.item;
-      const [, namespace, name, input] = /tools\.direct\.(?:(\w+)\.)?(\w+)\((.*)\)\);$/s.exec(item?.input ?? '') ?? [];
-      const direct = { type: 'function_call', call_id: item?.call_id, namespace, name, arguments: input };
-      return name ? { ...event, item: direct } : event;
-    });
-    return { events };
-  });
-  const config = join(box.home, '.codex/config.toml');
-  writeFile(config, readFile(config).replace(/base_url = ".*"/, `base_url = "${url}/v1"`));
-}
 
 /** A thread on Codex's app server, which is what its terminal UI and its app talk to. */
 export async function openThread({ box, codex }: Shop) {

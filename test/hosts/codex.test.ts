@@ -1,12 +1,15 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { setUpCodex, shell } from './rig/codex.ts';
 import type { ModelRequest } from './rig/model.ts';
 import { attempt } from './rig/process.ts';
-import { CLI, readFile, sc } from './rig/sandbox.ts';
+import { CLI, readFile, sc, writeFile } from './rig/sandbox.ts';
 import {
   beginWork,
   briefingIn,
+  CASES,
+  casesIn,
   codexShop,
   commandIn,
   expectTheWork,
@@ -43,6 +46,44 @@ test('the work and its rule outlive a Codex compaction', async () => {
 
   expect(requests.map(({ kind }) => kind)).toEqual(['turn', 'turn', 'turn', 'compaction', 'turn']);
   expectTheWork(briefingIn(last));
+});
+
+test('both parts of a long briefing reach the model after a Codex compaction', async () => {
+  const { codex } = await codexShop();
+  // Codex itself keeps the prompts over a compaction, so the length is in the replies.
+  const resume = ['resume', '--last'];
+  await codex.once(FIRST_PROMPT, [...PATCH_AND_FAIL, CASES.slice(0, 60).join('\n')]);
+  await codex.once('And the rest?', [CASES.slice(60).join('\n')], resume);
+
+  const { last } = await codex.once('Go on.', [{ ...shell('ls'), tokens: 250_000 }], resume);
+
+  expect(last.injected).toHaveLength(2);
+  for (const part of last.injected) expect(casesIn(part)).toBeLessThan(CASES.length);
+  expect(casesIn(last.injected.join('\n'))).toBe(CASES.length);
+});
+
+test('an upgrade from 0.2.0 leaves the approved hooks approved, and they brief before the new one is', async () => {
+  const shop = await installedShop();
+  const { box } = shop;
+  const codex = await setUpCodex(box);
+  const launcher = `'${join(box.home, '.claude/session-continuity/app/hook.sh').replaceAll("'", "'\\''")}'`;
+  const as020 = (bundle: string, timeout = 10) => [
+    { hooks: [{ type: 'command', command: `/bin/sh ${launcher} ${bundle}.cjs codex || true`, timeout }] },
+  ];
+  const hooks = {
+    SessionStart: as020('session-start'),
+    PreCompact: as020('pre-compact'),
+    Stop: as020('stop'),
+    SessionEnd: as020('session-end', 3),
+  };
+  writeFile(join(box.home, '.codex/hooks.json'), { hooks });
+  await codex.approveHooks();
+  await (await beginWork(shop)).end();
+
+  await sc(box, 'install', '--host', 'codex');
+
+  expect((await codex.trust()).sort()).toEqual([...Array(4).fill('trusted'), 'untrusted']);
+  expectTheWork(briefingIn((await codex.once('Where were we?')).first));
 });
 
 test.for([
@@ -109,6 +150,6 @@ test('`doctor` fails until the person has approved the Codex hooks, which the in
   await codex.approveHooks();
   const after = await examine();
 
-  expect(before).toEqual({ code: 1, failed: ['codex approval'], trust: Array(4).fill('untrusted') });
-  expect(after).toEqual({ code: 0, failed: [], trust: Array(4).fill('trusted') });
+  expect(before).toEqual({ code: 1, failed: ['codex approval'], trust: Array(5).fill('untrusted') });
+  expect(after).toEqual({ code: 0, failed: [], trust: Array(5).fill('trusted') });
 });

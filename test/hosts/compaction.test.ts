@@ -2,7 +2,17 @@ import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { bash } from './rig/claude.ts';
 import { sc } from './rig/sandbox.ts';
-import { beginWork, briefingIn, expectTheWork, FAILURE, installedShop, RULE } from './shop.ts';
+import {
+  beginWork,
+  briefingIn,
+  CASES,
+  casesIn,
+  expectTheWork,
+  FAILURE,
+  installedShop,
+  LONG_PROMPT,
+  RULE,
+} from './shop.ts';
 
 const Gauge = z.object({ status: z.string(), ratio: z.number() });
 // The client looks at the usage before its next request, so a tool call has to carry it.
@@ -22,6 +32,19 @@ test('the work reaches the model after the third automatic compaction', async ()
   expectTheWork(briefing);
   expect(briefing).toContain('still working on the latest request');
   for (const fact of [RULE, FAILURE]) expect(last.text.replace(briefing, '')).not.toContain(fact);
+});
+
+test('both parts of a long briefing reach the model after a compaction', async () => {
+  const session = (await installedShop()).claude.open();
+  await session.ask(LONG_PROMPT);
+
+  const { last } = await session.ask('List the files.', fillTo(990_000));
+
+  // The client joins the hooks' texts.
+  const parts = briefingIn(last).split(/^(?=# Session briefing)/m);
+  expect(parts).toHaveLength(2);
+  for (const part of parts) expect(casesIn(part)).toBeLessThan(CASES.length);
+  expect(casesIn(parts.join(''))).toBe(CASES.length);
 });
 
 test("PreCompact's request for the block reaches the summary prompt", async () => {

@@ -11,6 +11,17 @@ export const REQUEST = 'Make refunds round half to even';
 export const EDITED = 'src/refund.js';
 export const FAILURE = 'expected 1012 yen but got 1013';
 export const FIRST_PROMPT = `${REQUEST}. ${RULE}, because the till depends on it.`;
+/** More than a budget of 4,000 has room for, so that the curator has something to read. */
+export const LONG_REPLY = Array.from(
+  { length: 110 },
+  (_, i) => `The till rounds case ${i} away from zero, which is wrong.`,
+).join(' ');
+/** Requests that a long briefing has room for, and a standard one has not. */
+export const CASES = Array.from({ length: 115 }, (_, i) =>
+  `Case ${i}: a refund of ${1000 + i}.5 yen goes to the even side, at the till and on the receipt`.padEnd(99, '.'),
+);
+export const LONG_PROMPT = `${FIRST_PROMPT}\n${CASES.join('\n')}`;
+export const casesIn = (text: string): number => CASES.filter((line) => text.includes(line)).length;
 export const MAY_WORK = ['--allowedTools', 'Write', 'Bash(node *)'];
 
 const FILES = {

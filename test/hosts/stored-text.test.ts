@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { type Sandbox, sc, writeFile } from './rig/sandbox.ts';
-import { beginWork, codexShop, FIRST_PROMPT, PATCH_AND_FAIL } from './shop.ts';
+import { beginWork, codexShop, FIRST_PROMPT, LONG_REPLY, PATCH_AND_FAIL } from './shop.ts';
 
 const HIDDEN = 'the walrus is in the basement';
 const SKILL_BODY = 'Feed the walrus before every deploy.';
@@ -33,11 +33,15 @@ test('stored text attaches no file in the `claude` that narrate, rollover and th
   const shop = await shopWithBait();
   const { box, claude } = shop;
   const session = await beginWork(shop);
-  const typed = await session.ask(bait(box));
+  const typed = await session.ask(bait(box), LONG_REPLY);
   await session.end();
   expect(typed.first.text).toContain(HIDDEN);
 
-  for (const command of [['narrate'], ['curate'], ['rollover', '--next', 'Add the JPY case', '--in', 'claude']]) {
+  for (const command of [
+    ['narrate'],
+    ['curate', '--budget=4000'],
+    ['rollover', '--next', 'Add the JPY case', '--in', 'claude'],
+  ]) {
     claude.model.script.side.push('rule: 1');
     expectInert((await claude.model.during([], () => sc(box, ...command))).requests);
   }
@@ -45,10 +49,10 @@ test('stored text attaches no file in the `claude` that narrate, rollover and th
 
 test('stored text inserts no skill in the `codex` that the curator and rollover start', async () => {
   const { box, codex } = await shopWithBait();
-  const typed = await codex.once(`${FIRST_PROMPT} ${bait(box)}`, PATCH_AND_FAIL);
+  const typed = await codex.once(`${FIRST_PROMPT} ${bait(box)}`, [...PATCH_AND_FAIL, LONG_REPLY]);
   expect(typed.first.text).toContain(SKILL_BODY);
 
-  expectInert((await codex.model.during(['rule: 1'], () => sc(box, 'curate'))).requests);
+  expectInert((await codex.model.during(['rule: 1'], () => sc(box, 'curate', '--budget=4000'))).requests);
 
   const { open } = JSON.parse(await sc(box, 'rollover', '--next', 'Add the JPY case', '--in', 'codex', '--json'));
   expectInert((await codex.once('Go on.', [], open.split(' ').slice(1))).requests);

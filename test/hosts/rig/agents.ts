@@ -27,14 +27,16 @@ async function serveChat(summariser: RegExp): Promise<{ model: ScriptedModel; ur
   return { model, url: `${await serve(chatApi(model, summariser))}/v1` };
 }
 
-async function opencode(box: Sandbox): Promise<Agent> {
+/** Kilo is built on OpenCode, and differs here only in its name. */
+async function likeOpenCode(program: 'opencode' | 'kilo', box: Sandbox, settings = {}): Promise<Agent> {
   const { model, url } = await serveChat(/<template>/);
   for (const name of ['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD'])
-    box.env[`OPENCODE_DISABLE_${name}`] = '1';
+    box.env[`${program.toUpperCase()}_DISABLE_${name}`] = '1';
   // With a plugin present it first installs its plugin library. This makes that fail at once.
   box.env.npm_config_offline = 'true';
   const models = { mock: { limit: { context: WINDOW, output: 8000 } } };
-  writeFile(join(box.home, '.config/opencode/opencode.json'), {
+  writeFile(join(box.home, `.config/${program}/${program}.json`), {
+    ...settings,
     model: 'mock/mock',
     share: 'disabled',
     enabled_providers: ['mock'],
@@ -43,9 +45,33 @@ async function opencode(box: Sandbox): Promise<Agent> {
   return {
     model,
     full,
-    command: (prompt, ...args) => ['opencode', 'run', ...args, prompt],
+    command: (prompt, ...args) => [program, 'run', ...args, prompt],
     write: (filePath, content) => ({ tool: 'write', input: { filePath, content } }),
     shell: (command) => ({ tool: 'bash', input: { command } }),
+  };
+}
+
+const opencode = (box: Sandbox, settings?: object): Promise<Agent> => likeOpenCode('opencode', box, settings);
+const kilo = (box: Sandbox, settings?: object): Promise<Agent> => likeOpenCode('kilo', box, settings);
+
+async function droid(box: Sandbox): Promise<Agent> {
+  const { model, url } = await serveChat(/<summary>/);
+  Object.assign(box.env, { FACTORY_DROID_AUTO_UPDATE_ENABLED: 'false', OTEL_SDK_DISABLED: 'true' });
+  const id = 'custom:mock-0';
+  const provider = 'generic-chat-completion-api';
+  writeFile(join(box.home, '.factory/settings.json'), {
+    customModels: [{ model: 'mock', id, displayName: 'Mock', baseUrl: url, apiKey: KEY, provider }],
+    sessionDefaultSettings: { model: id },
+  });
+  return {
+    model,
+    full: 260_000,
+    command: (prompt, ...args) => ['droid', 'exec', '--model', id, '--auto', 'high', ...args, prompt],
+    write: (file_path, content) => ({ tool: 'Create', input: { file_path, content } }),
+    shell: (command) => ({
+      tool: 'Execute',
+      input: { command, summary: 'Run the command', riskLevel: 'low', riskLevelReason: 'It is a test.' },
+    }),
   };
 }
 
@@ -130,4 +156,4 @@ async function gemini(box: Sandbox): Promise<Agent> {
   };
 }
 
-export const AGENTS = { opencode, copilot, pi, qwen, gemini };
+export const AGENTS = { opencode, copilot, pi, qwen, gemini, kilo, droid };

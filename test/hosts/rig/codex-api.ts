@@ -39,7 +39,11 @@ function itemOf(reply: Reply): object {
       role: 'assistant',
       content: [{ type: 'output_text', text: reply.text }],
     };
-  // Codex's models call tools by sending JavaScript.
+  // Some tools cannot be called from a script. A step names those with their namespace.
+  const [namespace, name] = reply.tool.split('.');
+  if (name)
+    return { call_id: `call_${id}`, type: 'function_call', namespace, name, arguments: JSON.stringify(reply.input) };
+  // Codex's models call other tools by sending JavaScript.
   const input = `text(await tools.${reply.tool}(${JSON.stringify(reply.input)}));`;
   return { call_id: `call_${id}`, type: 'custom_tool_call', name: 'exec', input };
 }

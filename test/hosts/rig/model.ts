@@ -21,7 +21,12 @@ export class ScriptedModel {
   /** The coming replies to each kind of request. One that is not scripted says nothing of the work. */
   readonly script: Record<ModelRequest['kind'], Step[]> = { turn: [], compaction: [], subagent: [], side: [] };
 
-  answer(request: ModelRequest): Reply {
+  /** For an API that does not mark a subagent's requests. */
+  isSubagents: (request: ModelRequest) => boolean = () => false;
+
+  answer(asked: ModelRequest): Reply {
+    const request: ModelRequest =
+      asked.kind === 'turn' && this.isSubagents(asked) ? { ...asked, kind: 'subagent' } : asked;
     this.requests.push(request);
     const step = this.script[request.kind].shift() ?? 'Done.';
     if (typeof step === 'function') return step(request);

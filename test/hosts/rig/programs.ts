@@ -16,8 +16,13 @@ function manifestIn(folder: string) {
   return Manifest.parse(existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {});
 }
 
+/** Kilo and Droid are pinned for one system only. */
+export const isPinnedHere = (client: string): boolean =>
+  !['kilo', 'droid'].includes(client) || (process.platform === 'linux' && process.arch === 'x64');
+
 export const hasPinnedClients = (): boolean =>
   existsSync(join(MODULES, '.bin')) &&
+  ['kilo', 'droid'].filter(isPinnedHere).every((client) => existsSync(programs()[client] ?? '')) &&
   Object.entries(manifestIn(CLIENTS_FOLDER).dependencies).every(
     ([name, version]) => manifestIn(join(MODULES, name)).version === version,
   );
@@ -42,5 +47,7 @@ export const programs = (): Record<string, string> => ({
   codex: join(MODULES, '.bin/codex'),
   gemini: join(MODULES, '.bin/gemini'),
   copilot: join(MODULES, `@github/copilot-${process.platform}-${process.arch}/copilot`),
+  kilo: join(MODULES, `@kilocode/cli-${process.platform}-${process.arch}/bin/kilo`),
+  droid: join(MODULES, `@factory/cli-${process.platform}-${process.arch}/bin/droid`),
   opencode: join(MODULES, `opencode-${process.platform}-${process.arch}/bin/opencode`),
 });

@@ -42,7 +42,8 @@ export async function makeSandbox(files: Record<string, string>): Promise<Sandbo
       refuseHookErrors(home);
     } finally {
       // A hook may outlive a client that was killed, and write again while its folder is being removed.
-      await until(() => spawnSync('rm', ['-rf', root]).status === 0);
+      if (process.env.KEEP) console.log(`Kept ${root}`);
+      else await until(() => spawnSync('rm', ['-rf', root]).status === 0);
     }
   });
   for (const folder of [tmp, bin]) mkdirSync(folder);

@@ -12,6 +12,9 @@ export interface Call {
 /** One JSON value, or server-sent events. Nothing means 404. */
 export type Answer = { json: object } | { events: object[] } | undefined;
 
+/** Thrown by a scripted reply, it makes the API refuse the request. */
+export class ApiError extends Error {}
+
 const Typed = z.object({ type: z.string() });
 
 function frame(event: object): string {
@@ -33,9 +36,16 @@ export async function serve(answer: (call: Call) => Answer): Promise<string> {
         response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(reply.json));
       else response.writeHead(200, { 'content-type': 'text/event-stream' }).end(reply.events.map(frame).join(''));
     } catch (error) {
-      errors.push(error);
+      if (!(error instanceof ApiError)) errors.push(error);
+      const refusal = {
+        type: 'invalid_request_error',
+        code: 400,
+        message: error instanceof Error ? error.message : '',
+      };
       // A client would retry a 500.
-      response.writeHead(400).end();
+      response
+        .writeHead(400, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ type: 'error', error: refusal }));
     }
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const TIMEOUT = 60_000;
+export const TIMEOUT = 60_000;
 
 /** Waits until `check` gives something. `describe` says what was there instead, for the error. */
 export async function until<T>(check: () => T | undefined | false, describe: () => string = () => ''): Promise<T> {
