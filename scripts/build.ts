@@ -64,7 +64,6 @@ await build({
 await build({
   ...options,
   entryPoints: ['scripts/mcp-sdk.ts'],
-  alias: { '@modelcontextprotocol/server/_shims': './scripts/mcp-shims.ts' },
   minify: true,
 });
 await build({

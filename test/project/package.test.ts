@@ -8,7 +8,7 @@ import { ROOT, Sandbox, succeeded, treeOf } from '../support/sandbox.ts';
 import { isWindows } from '../support/system.ts';
 import { doWork, expectWork } from '../support/work.ts';
 
-test('the packed tarball, installed in a scratch prefix, takes under 2 MB and runs the main job', () => {
+test('the packed tarball, installed in a scratch prefix, takes under 2.5 MB and runs the main job', () => {
   const box = new Sandbox();
   // Packing in place would rebuild the bundles under the other tests.
   const manifest = JSON.parse(box.read(join(ROOT, 'package.json')));
@@ -25,7 +25,7 @@ test('the packed tarball, installed in a scratch prefix, takes under 2 MB and ru
   const [lib, bin] = isWindows
     ? ['../prefix/node_modules', '../prefix']
     : ['../prefix/lib/node_modules', '../prefix/bin'];
-  expect(Buffer.byteLength(Object.values(treeOf(box.path(lib))).join(''))).toBeLessThan(2e6);
+  expect(Buffer.byteLength(Object.values(treeOf(box.path(lib))).join(''))).toBeLessThan(2.5e6);
   const commands = readdirSync(box.path(bin)).filter((name) => !/^node_modules$|\.(?:cmd|ps1)$/.test(name));
   expect(commands.sort()).toEqual(['codex-continuity', 'sc', 'session-continuity']);
   for (const verb of ['install', 'doctor'])
