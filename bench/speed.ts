@@ -125,7 +125,9 @@ export function benchBranches(): void {
     Object.fromEntries([
       compare('SessionStart, with none of that', startAfterExit(), node, 3.8),
       compare('SessionStart, on main', startAfterExit(withBranches()), node, 3.8),
+      compare('SessionStart, on a branch, with none of that', startOnBranch(installedBox()), node, 3.8),
       compare('SessionStart, on a branch', startOnBranch(busy), node, 3.8),
+      compare('Stop, with none of that', stop(savedSession(30)), node, 2.8),
       compare('Stop, on that branch', stop(savedSession(30, busy)), node, 2.8),
       compare('The first start after main has moved', startOnBranch(withBranches(), true), node),
     ]),
