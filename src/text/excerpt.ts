@@ -58,6 +58,14 @@ export function excerpt(text: string, limit: number, end = limit * END_SHARE): s
   return `${first}${before}${GAP}${after}${last}`.trim();
 }
 
+/** The stretch of a text that an excerpt of it left out. */
+export function leftOutOf(text: string, quote: string): string {
+  let [from, kept] = [0, 0];
+  while (from < quote.length && text[from] === quote[from]) from++;
+  while (kept < quote.length && text.at(-1 - kept) === quote.at(-1 - kept)) kept++;
+  return text.slice(from, text.length - kept).trim();
+}
+
 /** The greatest length to which texts of these sizes can all be cut so that they fit `room`. */
 export function commonLength(sizes: number[], room: number): number {
   let left = room;

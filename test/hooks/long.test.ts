@@ -54,3 +54,10 @@ test('any other start has one part, and so has a small budget', () => {
   box.settings({ budget: 9000 });
   expect(secondPart(agent, 'compact').briefing).toBe('');
 });
+
+test('a message too long for either part has its middle in the second', () => {
+  const lines = Array.from({ length: 300 }, (_, n) => `Requirement ${n} has to hold as well.`);
+  const agent = begin(new Sandbox()).prompt(lines.join('\n')).edit('money.ts').reply('Noted.');
+  const both = agent.start('compact').briefing + secondPart(agent, 'compact').briefing;
+  expect(lines.filter((line) => !both.includes(line))).toEqual([]);
+});

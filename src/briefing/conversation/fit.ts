@@ -1,4 +1,4 @@
-import { commonLength, excerpt, GAP } from '../../text/excerpt.ts';
+import { commonLength, excerpt, GAP, leftOutOf } from '../../text/excerpt.ts';
 import { inOrderOfKeeping, LONG_MESSAGE } from '../../work/thin.ts';
 import type { Measure } from '../input.ts';
 import { CLOSING, isPersons, SHORT_ANSWER, type Speech } from './speeches.ts';
@@ -60,13 +60,22 @@ class Page {
     const cost = this.cost(speech, text);
     const extra = cost - (this.costs.get(speech) ?? 0);
     // A message is given again only whole, or if that adds as much as it repeats.
-    const addsLittle = text !== speech.text && text.length < 2 * (this.had?.get(speech)?.length ?? 0);
+    const addsLittle =
+      text !== speech.text && !text.startsWith(GAP) && text.length < 2 * (this.had?.get(speech)?.length ?? 0);
     if (extra > 0 && !addsLittle && this.left - extra < reserve) return false;
     if (extra <= 0 || addsLittle || text === GAP) return true;
     this.quotes.set(speech, text);
     this.costs.set(speech, cost);
     this.left -= extra;
     return true;
+  }
+
+  /** Gives a speech that the first part cut: whole, or else the most of what that left out. */
+  giveRest(speech: Speech, reserve: number): void {
+    const most = this.left - reserve - this.overhead(speech);
+    if (this.give(speech, speech.text, reserve) || most < LONG_MESSAGE) return;
+    const prose = leftOutOf(speech.text, this.had?.get(speech) ?? '');
+    this.give(speech, `${GAP} ${this.cut({ ...speech, prose }, most * 0.95)} ${GAP}`);
   }
 
   /** Gives the speech whole, or else the most of its two ends that leaves `reserve`. */
@@ -104,7 +113,7 @@ function givePersons(page: Page, typed: Speech[], room: number): void {
     if (page.left - reserve > page.overhead(speech)) page.give(speech, page.cut(speech, limit), reserve);
   // A little more of each message that the first part cut would add nothing, so a second part gives the shortest whole.
   for (const speech of typed.filter(isAgain).sort((a, b) => a.text.length - b.text.length))
-    page.giveMost(speech, reserve);
+    page.giveRest(speech, reserve);
 }
 
 /** Whole messages from the newest back, until one does not fit. If that one ended a turn, it gets what is left. */
