@@ -42,8 +42,10 @@ export const clearCommand = defineCommand({
     return tellingOfPage(project, () => {
       if (session) clearSession(project, session);
       const data = { sessions: session ? 1 : clearWorkTree(project, all) };
+      const lost = learned - countLearned();
+      const rules = lost ? ` and ${count(lost, 'learned rule')}` : '';
       const rest = all ? `, the ${lasting}` : `; ${lasting} stay`;
-      return { data, text: `Dropped ${count(data.sessions, 'session')}${rest}.` };
+      return { data, text: `Dropped ${count(data.sessions, 'session')}${rules}${rest}.` };
     });
   },
 });
