@@ -15,7 +15,7 @@ import { plain } from '../text/plain.ts';
 import { fromRoot } from './drift.ts';
 import { withoutPastes } from './own-text.ts';
 import { isWorkBranch, type Piece, pieceOf, workState } from './pieces.ts';
-import { findGoal, findLeftToDo, findOpening, sessionTitle, shortTitle } from './requests.ts';
+import { findGoal, findOpening, sessionTitle, shortTitle } from './requests.ts';
 import { openIndex } from './session-index.ts';
 import { standingOf } from './standing.ts';
 import { branchOf, memberId, openTasks, type PullRequest, type State } from './state.ts';
@@ -83,15 +83,10 @@ function listChecks(state: State, members: State[]): WriteUp['checks'] {
     .map(({ at: _at, ...check }) => check);
 }
 
-/** Where no step was saved or listed, the agent's last word on what is left stands in, as it does in `work`. */
-function listLeft(state: State): string[] {
-  const steps = [...new Set([...notesOf(state, 'next'), ...openTasks(state).map(({ text }) => text)])];
-  const said = steps.length ? undefined : findLeftToDo(state);
-  return [
-    ...notesOf(state, 'blocker').map((text) => `Blocked: ${text}`),
-    ...(said ? [`${clip(said, 400)} (as the agent last put it)`] : steps),
-  ];
-}
+const listLeft = (state: State): string[] => [
+  ...notesOf(state, 'blocker').map((text) => `Blocked: ${text}`),
+  ...new Set([...notesOf(state, 'next'), ...openTasks(state).map(({ text }) => text)]),
+];
 
 function listUncommitted({ project }: Session, piece: Piece | undefined): string[] {
   const isCheckedOut = piece?.head.place.root && piece.branch === project.position().branch;

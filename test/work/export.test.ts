@@ -63,11 +63,11 @@ test('a write-up has what all the sessions of a piece came to, and no chat but t
   expect(box.json('export', 'other').decisions).toMatchObject([{ decision: 'VAT is a line of its own' }]);
 });
 
-test('with no saved step, what the last reply leaves to do is what is left', () => {
+test('even with no saved step, no word of the last reply is in it', () => {
   const box = new Sandbox();
   fixDeploy(box).prompt('Thanks!').reply('My pleasure. Still to do: the rollback.').stop().exit();
-  expect(box.json('export').left).toEqual(['Still to do: the rollback. (as the agent last put it)']);
-  expect(box.sc('export')).not.toMatch(/Thanks|pleasure/);
+  expect(box.json('export').left).toEqual([]);
+  expect(box.sc('export')).not.toMatch(/Thanks|pleasure|rollback/);
 });
 
 test('a merged branch keeps its commits', () => {
