@@ -24,6 +24,15 @@ const inOrder = ({ learned, hostNotes }: Lists): Listed[] => [
   ...learned.filter(({ times }) => times <= 1),
 ];
 
+/** This many of those said once, the newest, get room right after this many of the others. */
+const ROOM_FOR = { newest: 3, often: 12 };
+
+/** The order in which they get room. By count alone, a new correction would have to be said twice to be heard. */
+function byClaimToRoom(rules: Listed[]): Listed[] {
+  const newest = rules.filter((rule) => 'times' in rule && rule.times <= 1).slice(0, ROOM_FOR.newest);
+  return [...new Set([...rules.slice(0, ROOM_FOR.often), ...newest, ...rules])];
+}
+
 /** The first of these whose lines fit. A rule is never shortened, since its end may be its condition. */
 function fitting(rules: Listed[], room: number, measure: (text: string) => number): Listed[] {
   let size = 0;
@@ -38,17 +47,19 @@ const lengthOf = (text: string): number => text.length;
 
 /** Those that a briefing of the usual size has room for. */
 export const listBriefed = (lists: Lists): Listed[] =>
-  fitting(inOrder(lists), LEARNED_SIZE - HEADING.length - 50, lengthOf);
+  fitting(byClaimToRoom(inOrder(lists)), LEARNED_SIZE - HEADING.length - 50, lengthOf);
 
 export function learnedSection(input: BriefingInput): Section {
   const { measure, command, state } = input;
   const all = inOrder(input);
   const write = (shown: Listed[]): string => {
     const rest = all.length - shown.length;
-    const lines = [...shown.map(learnedLine), ...(rest ? [`… ${rest} more: \`${command} rules\``] : [])];
+    const placeOf = ({ id }: Listed): number => all.findIndex((rule) => rule.id === id);
+    const listed = shown.toSorted((a, b) => placeOf(a) - placeOf(b));
+    const lines = [...listed.map(learnedLine), ...(rest ? [`… ${rest} more: \`${command} rules\``] : [])];
     return [HEADING, ...lines.map((line) => `- ${line}`)].join('\n');
   };
-  const most = markLifted(fitting(all, LEARNED_SIZE - HEADING.length, lengthOf), state);
+  const most = markLifted(fitting(byClaimToRoom(all), LEARNED_SIZE - HEADING.length, lengthOf), state);
   return (room) => {
     for (let shown = fitting(most, room - measure(HEADING), measure); shown.length; shown = shown.slice(0, -1)) {
       const text = write(shown);

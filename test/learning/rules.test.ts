@@ -60,6 +60,15 @@ describe('learned rules', () => {
     }
   });
 
+  test('have room for a new correction, however many were said more often', async () => {
+    const { box, say, learn } = learner();
+    const quotes = Array.from({ length: 40 }, (_, i) => `keep module ${i} free of globals`);
+    say(quotes.join('. '), `Again: ${quotes.join('. ')}`, 'You have no Docker here.');
+    const often = quotes.map((quote) => ({ rule: `Always ${quote}, for the tests' sake`, quote }));
+    await learn({ add: [...often, { rule: 'Docker is not available', quote: 'You have no Docker here' }] });
+    expect(sectionIn(nextBriefing(box))).toMatch(/\(2×\)\n- \[\w+\] Docker is not available \(1×\)\n- … \d+ more/);
+  });
+
   test('are not parsed in a turn, nor by a start while the log is unchanged', async () => {
     const { box, teach } = learner();
     await teach();
