@@ -32,14 +32,14 @@ export function placeEvents(events: Iterable<SessionEvent>): Placed[] {
   return withoutRepeatedReplies(placed);
 }
 
-/** Stop reports a reply that the log may have too. Nobody waits for Stop, so it can come a turn or two late. */
+/** Stop reports a reply that the log may have too. It can come a turn or two late, or before its own turn is logged. */
 function withoutRepeatedReplies(placed: Placed[]): Placed[] {
   const logged = new Set(
     placed.flatMap(({ event, turn }) => (event.type === 'reply' ? [`${turn} ${event.text}`] : [])),
   );
   return placed.map((each) => {
     const { event, turn } = each;
-    const isLogged = event.type === 'stop' && [0, 1, 2].some((back) => logged.has(`${turn - back} ${event.reply}`));
+    const isLogged = event.type === 'stop' && [-1, 0, 1, 2].some((back) => logged.has(`${turn - back} ${event.reply}`));
     return isLogged ? { ...each, event: { ...event, reply: undefined } } : each;
   });
 }

@@ -72,6 +72,15 @@ test('a late Stop neither ends the next turn nor gives it its reply', async () =
   expect(agent.box.sc('log', agent.id, '--turns', '2')).not.toContain('The sign is dropped');
 });
 
+test("a Stop that comes before its turn's prompt is logged does not give its reply to the turn before", () => {
+  const agent = doWork(begin(new Sandbox())).stop();
+  agent.hook('stop', { last_assistant_message: 'The ledger is migrated.' });
+  agent.prompt('Now migrate the ledger.').reply('The ledger is migrated.').exit();
+  const turns = ['1', '2'].map((turn) => agent.box.sc('log', agent.id, '--turns', turn));
+  expect(turns.map((text) => text.includes('is migrated'))).toEqual([false, true]);
+  expect(nextBriefing(agent.box).split('is migrated')).toHaveLength(2);
+});
+
 test('a Stop that outlives its client leaves the session closed', async () => {
   const agent = doWork(begin(new Sandbox())).exit();
   await agent.crash();
