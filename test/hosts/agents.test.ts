@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { BLOCK_REQUEST } from '../../src/journal/checkpoint-block.ts';
 import { AGENTS, type Agent } from './rig/agents.ts';
 import type { Exchange, ModelRequest, Step } from './rig/model.ts';
 import { run, startProcess } from './rig/process.ts';
@@ -137,7 +138,7 @@ describe.each(HOSTS.filter(({ host }) => isPinnedHere(host)))('$host', ({ host, 
     expect(last.text).toContain('save --next');
     expect(last.text.split('# Session briefing')).toHaveLength(2);
     const summariser = requests.find(({ kind }) => kind === 'compaction');
-    expect(summariser?.text.includes('End the summary with a')).toBe(takesRequest);
+    expect(summariser?.text.includes(BLOCK_REQUEST.split('<', 1)[0])).toBe(takesRequest);
     expect(readFile(box.cwd, '.claude/memory/SESSION.md')).toContain(DEAD_END);
     expect(sourcesIn(box)).toEqual([host]);
   });

@@ -2,17 +2,7 @@ import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { bash } from './rig/claude.ts';
 import { sc } from './rig/sandbox.ts';
-import {
-  beginWork,
-  briefingIn,
-  CASES,
-  casesIn,
-  expectTheWork,
-  FAILURE,
-  installedShop,
-  LONG_PROMPT,
-  RULE,
-} from './shop.ts';
+import { beginWork, briefingIn, CASES, casesIn, expectTheWork, FAILURE, installedShop, RULE } from './shop.ts';
 
 const Gauge = z.object({ status: z.string(), ratio: z.number() });
 // The client looks at the usage before its next request, so a tool call has to carry it.
@@ -35,16 +25,19 @@ test('the work reaches the model after the third automatic compaction', async ()
 });
 
 test('both parts of a long briefing reach the model after a compaction', async () => {
-  const session = (await installedShop()).claude.open();
-  await session.ask(LONG_PROMPT);
+  const { box, claude } = await installedShop();
+  const session = claude.open();
+  for (const from of [0, 30, 60, 90]) await session.ask(CASES.slice(from, from + 30).join('\n'));
 
   const { last } = await session.ask('List the files.', fillTo(990_000));
 
   // The client joins the hooks' texts.
   const parts = briefingIn(last).split(/^(?=# Session briefing)/m);
   expect(parts).toHaveLength(2);
-  for (const part of parts) expect(casesIn(part)).toBeLessThan(CASES.length);
-  expect(casesIn(parts.join(''))).toBe(CASES.length);
+  const given = await sc(box, 'brief', '--last');
+  expect(given.length).toBeGreaterThan(15_000);
+  for (const part of parts) expect(given).toContain(part.trim());
+  expect(casesIn(parts.join(''))).toBe(casesIn(given));
 });
 
 test("PreCompact's request for the block reaches the summary prompt", async () => {

@@ -26,6 +26,7 @@ interface Event {
 }
 interface Pi {
   on(name: string, handler: (event: Event, context: Context) => unknown): void;
+  getThinkingLevel(): string;
   sendMessage(message: object): void;
   appendEntry(type: string, data: object): void;
 }
@@ -104,7 +105,7 @@ export function plugin(app: string, pi: Pi, loadPackage: () => Promise<Package>)
       undefined,
       focus,
       signal,
-      undefined,
+      pi.getThinkingLevel(),
       stream,
     );
     return { compaction };
