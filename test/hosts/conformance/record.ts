@@ -8,8 +8,11 @@ import { WORDS } from './story.ts';
 const BULK =
   /^\{"type":"(?:api-request|system\.message|hook\.)|"attachment":\{"type":"(?!queued_command|plan_mode|file")|"type":"(?:world_state|turn_context)"/;
 
+/** These stand in the middle of a client's own long text. */
+const KEPT = [WORDS.report, WORDS.summary];
+
 const shorten = (_: string, value: unknown): unknown =>
-  typeof value === 'string' && value.length > 700 && !value.includes(WORDS.report)
+  typeof value === 'string' && value.length > 700 && !KEPT.some((words) => value.includes(words))
     ? `${value.slice(0, 300)} [trimmed] ${value.slice(-200)}`
     : value;
 
