@@ -46,7 +46,7 @@ test.each(['<private>quokka</private>', '<private>quokka'])(
 test("our OpenCode plugin's log has no private words, and no file's contents", () => {
   const box = new Sandbox({ git: false });
   vi.stubEnv('XDG_DATA_HOME', `${box.home}/.local/share`);
-  const writer = new LogWriter('ses_1');
+  const writer = new LogWriter('opencode', 'ses_1');
   const part = { sessionID: 'ses_1', messageID: 'm' };
   writer.begin(box.project, false);
   writer.noteMessage({ id: 'm', sessionID: 'ses_1', role: 'user', time: { created: Date.now() } });

@@ -120,7 +120,7 @@ test.each([
 test('the logs that our OpenCode plugin writes are redacted, and `forget --erase` and `clear` reach them', async () => {
   const box = new Sandbox();
   vi.stubEnv('XDG_DATA_HOME', `${box.home}/.local/share`);
-  const writer = new LogWriter('ses_1');
+  const writer = new LogWriter('opencode', 'ses_1');
   writer.begin(box.project, false);
   writer.noteMessage({ id: 'm', sessionID: 'ses_1', role: 'user', time: { created: Date.now() } });
   writer.notePart({
