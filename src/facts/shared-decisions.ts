@@ -20,11 +20,11 @@ import { pinnedDecisions } from './pinned.ts';
 
 const DECISIONS = '.claude/decisions';
 
-// Edited by hand, YAML turns an unquoted id into a number and a date into a Date.
-const Scalar = z.pipe(z.union([z.string(), z.number()]), z.transform(String));
-const maybeScalar = z.nullish(Scalar);
-const FrontMatter = lazySchema(() =>
-  z.object({
+const FrontMatter = lazySchema(() => {
+  // Edited by hand, YAML turns an unquoted id into a number and a date into a Date.
+  const Scalar = z.pipe(z.union([z.string(), z.number()]), z.transform(String));
+  const maybeScalar = z.nullish(Scalar);
+  return z.object({
     id: maybeScalar,
     title: maybeScalar,
     status: maybeScalar,
@@ -34,8 +34,8 @@ const FrontMatter = lazySchema(() =>
     rejected: z.nullish(z.union([z.array(Scalar), Scalar])),
     revisit: maybeScalar,
     supersedes: maybeScalar,
-  }),
-);
+  });
+});
 
 /** Only the start of a reason is ever shown. */
 const LONGEST_READ = 30_000;

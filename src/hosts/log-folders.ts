@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
-import { parse } from 'jsonc-parser';
 import type * as z from 'zod/mini';
 import { listFolder, readBytes } from '../system/files.ts';
 import { tryParse } from '../system/json.ts';
+import { parseSettings } from '../system/jsonc.ts';
 import { homeFolder } from '../system/user-folders.ts';
 
 export const logsIn = (folder: string): string[] =>
@@ -18,7 +18,7 @@ export function configuredFolders(
 ): string[] {
   return projects.flatMap((project) =>
     [files.user, join(project, files.project)].flatMap((file) => {
-      const folder = tryParse(setting, parse(String(readBytes(file) ?? '')));
+      const folder = tryParse(setting, parseSettings(String(readBytes(file) ?? '')));
       return folder ? [resolve(project, folder.replace(/^~(?=$|[\\/])/, homeFolder))] : [];
     }),
   );

@@ -88,7 +88,12 @@ const fieldsOf = <T extends SessionEvent['type']>(type: T, event: EventOf<T>, ma
   TEXT_FIELDS[type](event, map);
 
 /** An event with all its text, and nothing else, passed through `map`. */
-export const mapText = <E extends SessionEvent>(event: E, map: MapText): E => ({
-  ...event,
-  ...fieldsOf(event.type, event, (text, kind) => (text ? map(text, kind) : text)),
-});
+export function mapText<E extends SessionEvent>(event: E, map: MapText): E {
+  let hasChanged = false;
+  const fields = fieldsOf(event.type, event, (text, kind) => {
+    const mapped = text ? map(text, kind) : text;
+    hasChanged ||= mapped !== text;
+    return mapped;
+  });
+  return hasChanged ? { ...event, ...fields } : event;
+}

@@ -18,9 +18,12 @@ const ABOUT_A_PART = /\b(?:tasks?|phases?|steps?|milestones?|stor(?:y|ies)|requi
 
 /** These end a spec whatever is left of it. */
 const GIVEN_UP = /^(?:archived|superseded|cancell?ed|abandoned|rejected|deprecated)(?![a-z])/;
-/** A date, a version or a numbered change, with the small word before it. They say when, and not how much. */
-const WHEN =
-  /(?:(?<!\p{L})\p{L}{1,3} )?(?:\d{4}[ /.]\d\d?[ /.]\d\d?|\d\d?[ /.]\d\d?[ /.]\d{4}|(?:\d\d?\.? )?\p{L}{3,9}\.? (?:\d\d?, )?\d{4}|v\d[\d.]*|(?:pr )?#\d+)/gu;
+/** Without a date, a version or a numbered change, with the small word before it. They say when, and not how much. */
+const withoutWhen = (text: string): string =>
+  text.replace(
+    /(?:(?<!\p{L})\p{L}{1,3} )?(?:\d{4}[ /.]\d\d?[ /.]\d\d?|\d\d?[ /.]\d\d?[ /.]\d{4}|(?:\d\d?\.? )?\p{L}{3,9}\.? (?:\d\d?, )?\d{4}|v\d[\d.]*|(?:pr )?#\d+)/gu,
+    '',
+  );
 
 /** While a step is open, a word such as "done" counts only if it stands alone: whatever follows may take it back. */
 export function classify(written: string, hasOpenStep = false): Status {
@@ -40,7 +43,7 @@ export function classify(written: string, hasOpenStep = false): Status {
       text,
     ) ?? [];
   if (done)
-    return hasOpenStep && /[\p{L}\d?？]/u.test(text.slice(done.length).replace(WHEN, '')) ? 'IN_PROGRESS' : 'COMPLETE';
+    return hasOpenStep && /[\p{L}\d?？]/u.test(withoutWhen(text.slice(done.length))) ? 'IN_PROGRESS' : 'COMPLETE';
   return /\bin ?progress|\bwip\b|^(?:active|ongoing|started|implementing|in (?:development|implementation)|en (?:cours|curso|progreso)|em (?:andamento|progresso)|in (?:arbeit|bearbeitung)|в (?:работе|процессе))|[进進]行中|実装中|진행 ?중/.test(
     text,
   )

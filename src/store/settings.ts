@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import type * as Jsonc from 'jsonc-parser';
+import type { ParseError } from 'jsonc-parser';
 import * as z from 'zod/mini';
 import { EncodingError, Failure, messageOf } from '../errors.ts';
 import { readPattern } from '../redact/pattern.ts';
 import { MEGABYTE, readExact } from '../system/files.ts';
 import { tryParse } from '../system/json.ts';
+import { parseSettings } from '../system/jsonc.ts';
 import { lazySchema } from '../system/lazy-schema.ts';
 import { claudeFolder } from '../system/user-folders.ts';
 import { DAY } from '../text/time.ts';
@@ -93,10 +94,8 @@ type Tell = (message: string) => void;
 function entriesIn(file: string, warn: Tell, onLost: Tell): [string, unknown][] {
   const text = readExact(file, MEGABYTE)?.trim();
   if (!text) return [];
-  // Loaded on use: most people have no settings file.
-  const { parse }: typeof Jsonc = require('jsonc-parser');
-  const errors: Jsonc.ParseError[] = [];
-  const object = tryParse(z.record(z.string(), z.unknown()), parse(text, errors, { allowTrailingComma: true }));
+  const errors: ParseError[] = [];
+  const object = tryParse(z.record(z.string(), z.unknown()), parseSettings(text, errors));
   const entries = Object.entries(object ?? {}).filter(([key]) => !/^[$_/]/.test(key));
   if (object && !errors[0]) return entries;
   const fault = errors[0]

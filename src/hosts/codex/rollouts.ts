@@ -1,7 +1,7 @@
 // Where a thread's files are. They lie in year/month/day folders, as rollout-<time>-<thread>[_<rollout>].jsonl[.zst].
 
 import { basename, dirname, join, resolve } from 'node:path';
-import { decompress } from 'fzstd';
+import type * as Zstd from 'fzstd';
 import { listFolder, readRange, tryStat, withFile } from '../../system/files.ts';
 import { homeFolder } from '../../system/user-folders.ts';
 import { DAY } from '../../text/time.ts';
@@ -20,6 +20,12 @@ export function parseName(file: string): { day: string; thread: string; rollout:
 }
 
 export const isCompressed = (file: string): boolean => file.endsWith('.zst');
+
+function decompress(bytes: Buffer): Uint8Array {
+  // Loaded on use, since it builds its tables as it loads.
+  const zstd: typeof Zstd = require('fzstd');
+  return zstd.decompress(bytes);
+}
 
 /** Codex may compress a log that has been idle for a week. */
 export const plainRollout = (file: string): string => (isCompressed(file) ? plainCopy(file, decompress) : file);
