@@ -62,9 +62,11 @@ function actionLines(state: State): string[] {
   ];
 }
 
-function stateLines({ failedEdit, planning }: State): string[] {
+function stateLines(state: State): string[] {
+  const { failedEdit, planning } = state;
   return [
-    ...(failedEdit
+    // An agent that went on working, and then ended its turn, did not stop there.
+    ...(failedEdit && (isMidTurn(state) || failedEdit.at >= state.actedAt)
       ? [
           `Its last patch of ${inline(failedEdit.path, 200)} failed, and was not applied: ${quote(failedEdit.output, 160)}`,
         ]

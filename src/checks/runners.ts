@@ -69,5 +69,8 @@ const RUNNERS = new Map(ROWS.flatMap(([programs, runner]) => programs.split(/\s+
 const POWERSHELL_PROBE =
   /^(?:get|select|test|where|measure|write|out|format|resolve|sort|foreach|compare)-[a-z]+$|^set-location$/i;
 
+/** Tools that set up an environment, such as a store of secrets, name their own flags and then the program after `--`. */
+const UNKNOWN: Runner = { launches: /^(?:run|exec)(?: -\S+(?: [^-\s]\S*)?)*? -- / };
+
 export const runnerOf = (program: string): Runner =>
-  RUNNERS.get(program) ?? (POWERSHELL_PROBE.test(program) ? { kind: 'probe' } : {});
+  RUNNERS.get(program) ?? (POWERSHELL_PROBE.test(program) ? { kind: 'probe' } : UNKNOWN);

@@ -52,7 +52,7 @@ export function noteResult(state: State, result: EventOf<'result'>): void {
   call.hasEnded = true;
   if (call.tool === 'command') noteOutcome(state, call, result);
   if (call.tool === 'edit' && result.outcome === 'failed')
-    state.failedEdit = { path: relativePath(state.roots, call.text), output: result.output ?? '' };
+    state.failedEdit = { path: relativePath(state.roots, call.text), output: result.output ?? '', at: call.at };
   if (result.outcome !== 'ok') return;
   if (call.tool === 'edit') noteEdit(state, { path: call.text, at: call.at, line: result.line });
   if (call.tool === 'task') {

@@ -6,7 +6,7 @@ import { parseJson, tryParse } from '../system/json.ts';
 import type { State } from './state.ts';
 
 /** Raise this when the fold or `State` changes. Older caches are then rebuilt from their journals. */
-export const FOLD = 14;
+export const FOLD = 15;
 
 const SEAL = /^\{"version":\d+,"fold":(\d+),"crc32":(\d+),"cache":/;
 

@@ -105,7 +105,7 @@ export interface State {
   recap?: Said;
   planning?: boolean;
   /** The last edit of this turn that failed, unless its file has been edited since. */
-  failedEdit?: { path: string; output: string };
+  failedEdit?: { path: string; output: string; at: number };
   /** Ids of the latest events from the log, by which a row that is written again is known. */
   rows: string[];
   notes: Note[];

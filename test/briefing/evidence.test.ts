@@ -142,6 +142,8 @@ test('plan mode and a failed patch are said, until they are over', () => {
   expect(after((log) => mode(log, 'plan'))).toContain('in plan mode');
   expect(after((log) => mode(mode(log, 'plan'), 'default'))).not.toContain('plan mode');
   expect(after(patch)).toContain('patch of a.ts failed');
+  expect(after((log) => patch(log).reply('Done.'))).toContain('patch of a.ts failed');
+  expect(after((log) => patch(log).passes('npm test').reply('It was there already.'))).not.toContain('patch of');
   expect(after((log) => patch(log).edit('a.ts'))).not.toContain('patch');
 });
 

@@ -51,6 +51,8 @@ test.each([
   ['cargo build', 'cargo test'],
   ['./gradlew :app:test', './gradlew build'],
   ['docker compose exec web pytest tests/test_a.py', 'docker compose exec web pytest'],
+  ['pytest tests/test_a.py', 'doppler run --project shop --config ci -- pytest'],
+  ['op run --env-file=.env -- npm test', 'npm test'],
 ])('a failure of `%s` is settled by `%s`', (narrow, wide) => {
   expect(failing((log) => log.fails(narrow, 'error: it broke'))).toContain(narrow);
   expect(after((log) => log.fails(narrow, 'error: it broke').passes(wide))).not.toContain('it broke');
