@@ -22,7 +22,7 @@ export const asOfFetch = (fetchedAt: number | undefined, now: number): string =>
 export const isMerged = (standing: BranchStanding | undefined): standing is BranchStanding =>
   standing?.merged === 'yes' || standing?.merged === 'partly';
 
-export const trackingText = ({ upstream, unpushed, unpulled }: Tracking): string =>
+const trackingText = ({ upstream, unpushed, unpulled }: Tracking): string =>
   [
     unpushed && `${count(unpushed, 'commit')} not pushed${unpulled ? '' : ` to ${inline(upstream, 100)}`}`,
     unpulled && `${count(unpulled, 'commit')} behind ${inline(upstream, 100)}`,

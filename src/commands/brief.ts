@@ -105,7 +105,7 @@ export function briefGivenLog(
 export const briefLog = (context: CommandContext, file: string, options: BriefOptions = {}): Briefing =>
   briefGivenLog(context, readGivenLog(context, file), options);
 
-export function lastBriefing({ project }: CommandContext): Briefing {
+function lastBriefing({ project }: CommandContext): Briefing {
   const briefing = readLastBriefing(project);
   if (briefing === undefined) throw new Failure(`No briefing has been injected in ${project.root} yet.`);
   return { session: null, briefing };

@@ -113,7 +113,7 @@ export async function curate(context: CommandContext, options: CurateOptions): P
 }
 
 /** The run that a hook starts. Another may have come first, so whether it is due is asked again under the lock. */
-export async function curateIfDue(context: CommandContext, least: number): Promise<void> {
+async function curateIfDue(context: CommandContext, least: number): Promise<void> {
   await withCuratorLock(async () => {
     const session = resolveSession(context, 'write');
     if (session && isCallDue(session, least)) await curateSession(session, chooseCurator(session, undefined));

@@ -5,7 +5,7 @@ import type { CommandContext } from '../work/caller.ts';
 import { defineCommand } from './define.ts';
 import { integer, text, texts } from './options.ts';
 
-export const DEFAULT_TOKENS = 1000;
+const DEFAULT_TOKENS = 1000;
 
 export interface Compressed {
   compressed: string;
@@ -27,7 +27,7 @@ export function compressText(text: string, tokens = DEFAULT_TOKENS, preserve: st
 }
 
 /** The filter that everything stored goes through. Windows line ends are kept. */
-export function redactText({ project }: CommandContext, text: string): { text: string; changed: boolean } {
+function redactText({ project }: CommandContext, text: string): { text: string; changed: boolean } {
   const redacted = project.redact(text);
   const changed = redacted !== plain(text);
   return {

@@ -69,7 +69,7 @@ function findByIds(context: CommandContext, ids: string[]): Map<string, string> 
 }
 
 /** The ids that these arguments are, with their items' texts. Nothing comes back if they are words. */
-export function readIds(context: CommandContext, args: string[]): Withdrawn[] | undefined {
+function readIds(context: CommandContext, args: string[]): Withdrawn[] | undefined {
   const ids = [
     ...new Set(
       args
@@ -179,7 +179,7 @@ export function forget(context: CommandContext, args: string[], dryRun = false):
 }
 
 /** Takes back the last `forget`, and returns what that brings back. */
-export function undoForget(context: CommandContext, dryRun = false): Withdrawn[] {
+function undoForget(context: CommandContext, dryRun = false): Withdrawn[] {
   const { project } = context;
   const last = lastForgetting(project);
   if (!last) throw new Failure('There is no `forget` here to take back.');

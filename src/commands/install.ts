@@ -29,7 +29,7 @@ import { flag, someOf } from './options.ts';
 export { CLIENTS };
 
 /** In place of a client's name: every one that is on this machine. */
-export const ALL = 'all';
+const ALL = 'all';
 
 export interface InstallOptions {
   clients: string[];

@@ -85,7 +85,7 @@ export function readLog(context: CommandContext, id: string | undefined, options
 }
 
 /** `nextOf` says how the reader gets a page. */
-export const renderLog = ({ page, pages, text }: LogPage, nextOf: (page: number) => string): string =>
+const renderLog = ({ page, pages, text }: LogPage, nextOf: (page: number) => string): string =>
   page < pages ? `${text}\n\nThis is page ${page} of ${pages}. For the next, ${nextOf(page + 1)}` : text;
 
 /** The command that prints a turn. Another repository's has to be named. */

@@ -92,7 +92,7 @@ function renderRule({ date, lifted, source, times, quote: words, ...rule }: List
   return `[${rule.id}] ${inline(rule.text)} (${origin}${lifted ? LIFTED : ''})${words ? `\n        ${quote(words)}` : ''}`;
 }
 
-export const renderRules = (rules: ListedRule[]): string => rules.map(renderRule).join('\n') || 'No rule applies here.';
+const renderRules = (rules: ListedRule[]): string => rules.map(renderRule).join('\n') || 'No rule applies here.';
 
 /** Saves rules that outlast the piece of work. */
 export function saveLastingRules(

@@ -75,7 +75,7 @@ export function toListed(pieces: Piece[], reader: Project, isPieceOpen: (piece: 
 }
 
 /** The open pieces of work in the repository's work trees, or all, the latest first. */
-export function listWork({ project }: CommandContext, all = false): ListedWork[] {
+function listWork({ project }: CommandContext, all = false): ListedWork[] {
   const listed = toListed(
     listCurrentPieces(project).filter((piece) => all || isOpen(piece)),
     project,
@@ -106,7 +106,7 @@ function workLines(work: ListedWork, root: string): string[] {
   ];
 }
 
-export function renderWork(listed: ListedWork[], root: string): string[] {
+function renderWork(listed: ListedWork[], root: string): string[] {
   const fetched = listed.find(({ standing }) => standing && standing.remote !== 'no-remote')?.standing;
   const note = fetched ? [`Branches are ${asOfFetch(parseTime(fetched.fetchedAt ?? ''), Date.now())}.`] : [];
   return [...listed.flatMap((work) => workLines(work, root)), ...note];
@@ -132,7 +132,7 @@ export function findSessionOrWork(context: CommandContext, query: string): Sessi
   );
 }
 
-export function closeWork({ project, command }: CommandContext, query: string): ListedWork {
+function closeWork({ project, command }: CommandContext, query: string): ListedWork {
   const piece = findWork(project, query, 'exactly');
   const [listed] = toListed(piece ? [piece] : [], project, () => false);
   if (!piece || !listed)

@@ -89,7 +89,7 @@ export function openSettings({ file, isLax }: Setup, text: string | undefined): 
 /** The events under which any release may have put a hook. */
 const eventsOf = ({ hooks, events }: Setup): string[] => (hooks ? Object.keys(events ?? BUNDLES) : []);
 
-export const hasOurHooks = (json: JsonFile, setup: Setup): boolean =>
+const hasOurHooks = (json: JsonFile, setup: Setup): boolean =>
   eventsOf(setup).some((event) => ourHooks(json, event).length > 0);
 export const hasOurServer = (json: JsonFile, { server }: Setup): boolean =>
   server !== undefined && isOurServer(json.at([server.key, SERVER]));

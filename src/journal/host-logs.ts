@@ -68,7 +68,7 @@ export function identifyGivenLog(file: string): LogHeader & { host: Host; log: s
 }
 
 /** The logs that our own plugins have written for this project. */
-export const listOurLogCopies = (project: Project): { id: string; log: string }[] =>
+const listOurLogCopies = (project: Project): { id: string; log: string }[] =>
   HOSTS.filter(({ logs }) => logs.isOurCopy).flatMap((host) =>
     host.logs.list([project.root]).flatMap((log) => {
       const entry = claim(project, host, log);

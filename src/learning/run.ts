@@ -18,7 +18,7 @@ export interface Taken {
   isVoid: boolean;
 }
 
-export const VOID_ANSWER = 'No entry of the answer held, so its words will be offered again.';
+const VOID_ANSWER = 'No entry of the answer held, so its words will be offered again.';
 
 /** Stores what an answer teaches about the batch that ends at `until`, together with the mark that it has been read. */
 export function takeAnswer(project: Project, until: Marks, answer: string): Taken {

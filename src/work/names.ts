@@ -7,7 +7,7 @@ import type { Piece } from './pieces.ts';
 import { shortTitle } from './requests.ts';
 import { IDLE_LIMIT, standingOf } from './standing.ts';
 
-export const goalOf = ({ summary }: Piece): string => shortTitle(summary.title);
+const goalOf = ({ summary }: Piece): string => shortTitle(summary.title);
 
 function fromWords(text: string): string {
   const words = text.split(/\s+/).filter((word) => contentWords(word).length > 0);

@@ -10,7 +10,7 @@ import { type Curation, withoutObsoleteNotes } from './curation.ts';
 import type { RecordLine } from './lines.ts';
 import { linesOf, listUnread } from './lines.ts';
 
-export const LARGEST_REQUEST = 48_000;
+const LARGEST_REQUEST = 48_000;
 /** What is carried over from earlier calls leaves at least the rest for what is new. */
 const CARRIED_OVER = 18_000;
 

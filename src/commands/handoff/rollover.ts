@@ -26,7 +26,7 @@ import type { Gate } from './validate.ts';
 import { type Validation, validate } from './validate.ts';
 
 /** The hosts in which a rollover can create the new session. */
-export const THREAD_HOSTS = HOSTS.filter(({ createThread }) => createThread).map(({ name }) => name);
+const THREAD_HOSTS = HOSTS.filter(({ createThread }) => createThread).map(({ name }) => name);
 
 function bootstrapOf({ project, command }: CommandContext, session: Session): string {
   const state = workState(project, session);
@@ -124,7 +124,7 @@ export async function rollover(
 export type Guarded = Verdict & { action: 'none' | 'checkpoint' | 'rollover'; rollover?: Rollover };
 
 /** Does what the guard's status calls for. */
-export async function maybeRollover(
+async function maybeRollover(
   context: CommandContext,
   input: SaveInput,
   declared: Declared,
@@ -140,7 +140,7 @@ export async function maybeRollover(
   return { ...verdict, action: 'checkpoint' };
 }
 
-export function recordReceipt(
+function recordReceipt(
   context: CommandContext,
   created: { thread?: string; worktree?: string },
   tool: string,

@@ -83,7 +83,7 @@ export interface TargetInput {
 }
 
 /** Writes a handoff for one topic: what is given, and what the session holds on that topic. */
-export function writeHandoff(
+function writeHandoff(
   context: CommandContext,
   given: string,
   { summary, next, exclude, items = [], reviewFolder }: TargetInput,
