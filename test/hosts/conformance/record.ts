@@ -24,6 +24,7 @@ export function record(box: Sandbox, host: string, logs: string[]): void {
   const moved = new Map<number, number>();
   const anonymous = (line: string): string =>
     line
+      .replaceAll(PACKAGE_ROOT, '/home/dev/clone')
       .replaceAll(box.home, '/home/dev')
       .replaceAll(encodeURI(box.home), '/home/dev')
       .replaceAll(basename(box.root), 'scratch')
