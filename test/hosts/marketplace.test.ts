@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, symlinkSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
-import { serveGit } from './rig/git-server.ts';
+import { serveGit } from '../support/git-server.ts';
 import { run } from './rig/process.ts';
 import { PACKAGE_ROOT } from './rig/programs.ts';
 import { readFile, sc, writeFile } from './rig/sandbox.ts';
@@ -24,6 +24,11 @@ async function checkoutIn(box) {
   return { checkout, release: () => run(checkout, 'node', 'node_modules/tsx/dist/cli.mjs', 'scripts/release.ts') };
 }
 
+async function servePlugin(box, checkout) {
+  symlinkSync(join(checkout, '.git'), join(box.root, 'plugin.git'));
+  return `${await serveGit(box.root, box.env)}/plugin.git`;
+}
+
 function addPowerShell(box) {
   symlinkSync(process.env.PWSH, join(box.root, 'bin/pwsh'));
   Object.assign(box.env, {
@@ -40,7 +45,7 @@ test('the plugin installs from a git server, briefs the next session and takes a
   const before = await run(checkout, 'git', 'status', '--short', '--branch');
   await release();
   expect(await run(checkout, 'git', 'status', '--short', '--branch')).toBe(before);
-  const url = await serveGit(box, checkout.cwd);
+  const url = await servePlugin(box, checkout.cwd);
   await run(box, 'claude', 'plugin', 'marketplace', 'add', `${url}#release`);
   await run(box, 'claude', 'plugin', 'install', 'session-continuity@session-continuity');
   await (await beginWork(shop)).end();
@@ -62,7 +67,7 @@ test('installed by npm from a git URL, the product saves and restores a session'
   const { checkout, release } = await checkoutIn(shop.box);
   await release();
   const npx = join(process.execPath, '../npx');
-  await run(shop.box, npx, '--yes', `git+${await serveGit(shop.box, checkout.cwd)}#release`, 'install');
+  await run(shop.box, npx, '--yes', `git+${await servePlugin(shop.box, checkout.cwd)}#release`, 'install');
   await (await beginWork(shop)).end();
   expectTheWork(briefingIn((await shop.claude.once('Where were we?')).first));
 });

@@ -1,52 +1,25 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { appendFileSync, chmodSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import fastGlob from 'fast-glob';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { serveGit } from '../support/git-server.ts';
 import { bundle, Sandbox, succeeded } from '../support/sandbox.ts';
 import { hasShell } from '../support/system.ts';
 
 /** Serves the sandbox's repositories on loopback. Like GitHub, it refuses a request with two Authorization headers. */
-async function serveGit(box: Sandbox) {
+async function serveLikeGitHub(box: Sandbox) {
   const seen = new Set<string>();
-  const server = createServer(async (request, response) => {
-    const { pathname, search } = new URL(request.url, 'http://localhost');
+  const url = await serveGit(box.dir, box.env, (request) => {
     const { authorization = [], 'x-team': team = [] } = request.headersDistinct;
-    seen.add(JSON.stringify({ repository: pathname.split('.git')[0], authorization, team }));
-    if (authorization.length !== 1) return void response.writeHead(400).end();
-    const env = {
-      ...box.env,
-      GIT_PROJECT_ROOT: box.dir,
-      GIT_HTTP_EXPORT_ALL: '1',
-      REMOTE_USER: 'dev',
-      PATH_INFO: pathname,
-      QUERY_STRING: search.slice(1),
-      REQUEST_METHOD: request.method,
-      CONTENT_TYPE: request.headers['content-type'],
-      HTTP_CONTENT_ENCODING: request.headers['content-encoding'],
-    };
-    const backend = spawn('git', ['http-backend'], { env });
-    request.pipe(backend.stdin.on('error', () => undefined));
-    const answer = Buffer.concat(await backend.stdout.toArray());
-    const edge = answer.indexOf('\r\n\r\n');
-    const headers = Object.fromEntries(
-      answer
-        .toString('latin1', 0, edge)
-        .split('\r\n')
-        .map((line) => line.split(': ')),
-    );
-    response.writeHead(Number.parseInt(headers.Status ?? '200', 10), headers).end(answer.subarray(edge + 4));
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => void server.close());
+    seen.add(JSON.stringify({ repository: request.url.split('.git')[0], authorization, team }));
+    return authorization.length === 1;
+  });
   const requests = () => {
     const distinct = [...seen].map((each) => JSON.parse(each));
     seen.clear();
     return distinct;
   };
-  return { url: `http://127.0.0.1:${server.address().port}`, requests };
+  return { url, requests };
 }
 
 function withWork({ project = 'sha1', remote = 'sha1', at = 'r.git' } = {}) {
@@ -72,7 +45,7 @@ function withWork({ project = 'sha1', remote = 'sha1', at = 'r.git' } = {}) {
 
 test("a remote over HTTP gets plain git's headers, from every scope and include, at plain git's URL", async () => {
   const { box, addGlobal, roundTrip } = withWork({ at: 'mirror/r.git' });
-  const { url, requests } = await serveGit(box);
+  const { url, requests } = await serveLikeGitHub(box);
   box.write(join(box.dir, 'work'), '[http]\nextraHeader = X-Team: included\n');
   addGlobal(`[includeIf "gitdir:shop/"]\npath = work\n[http]\nextraHeader = Authorization: Bearer made-up\n`);
   addGlobal(`[url "${url}/mirror/"]\ninsteadOf = ${url}/\n`);

@@ -1,25 +1,30 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage } from 'node:http';
 import { onTestFinished } from 'vitest';
-import type { Sandbox } from './sandbox.ts';
 
-/** Serves a repository on loopback, through git's own CGI program. Returns its URL. */
-export async function serveGit(box: Sandbox, repository: string): Promise<string> {
+/** Serves the repositories in a folder on loopback, through git's own CGI program. Returns the folder's URL. */
+export async function serveGit(
+  folder: string,
+  variables: object,
+  accepts: (request: IncomingMessage) => boolean = () => true,
+): Promise<string> {
   const server = createServer(async (request, response) => {
+    if (!accepts(request)) return void response.writeHead(400).end();
     const { pathname, search } = new URL(request.url ?? '', 'http://localhost');
     const env = {
-      ...box.env,
-      GIT_PROJECT_ROOT: repository,
+      ...variables,
+      GIT_PROJECT_ROOT: folder,
       GIT_HTTP_EXPORT_ALL: '1',
-      PATH_INFO: pathname.replace('/plugin.git', '/.git'),
+      REMOTE_USER: 'dev',
+      PATH_INFO: pathname,
       QUERY_STRING: search.slice(1),
       REQUEST_METHOD: request.method,
       CONTENT_TYPE: request.headers['content-type'],
       HTTP_CONTENT_ENCODING: request.headers['content-encoding'],
     };
     const backend = spawn('git', ['http-backend'], { env });
-    request.pipe(backend.stdin);
+    request.pipe(backend.stdin.on('error', () => undefined));
     const answer = Buffer.concat(await backend.stdout.toArray());
     const edge = answer.indexOf('\r\n\r\n');
     const headers = Object.fromEntries(
@@ -32,5 +37,5 @@ export async function serveGit(box: Sandbox, repository: string): Promise<string
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   onTestFinished(() => void server.close());
-  return `http://127.0.0.1:${server.address().port}/plugin.git`;
+  return `http://127.0.0.1:${server.address().port}`;
 }
