@@ -64,7 +64,7 @@ export function judgeClaims(project: Project, claims: Claim[], words: Said[]): V
   const reversals = new Map<LearnedRule, number>();
   const faults: string[] = [];
   for (const claim of claims) {
-    const [rule, quote] = [claim.rule.trim(), inline(claim.quote)];
+    const [rule, quote] = [claim.rule.trim().replace(/\p{Zs}+/gu, ' '), inline(claim.quote)];
     const messages = findQuote(quote, words);
     const listed = learned.find(({ id }) => id === rule);
     const fail = (why: string): void => void faults.push(`${claim.verb} "${inline(project.redact(rule), 60)}": ${why}`);

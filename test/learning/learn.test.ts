@@ -108,7 +108,7 @@ describe('an answer', () => {
     say('修好以后，提交信息请用中文写。', 'Mention @anna in\r\nevery  review.');
     const add = [
       { rule: '提交信息用中文', quote: '提交信息请用中文写' },
-      { rule: 'Mention @anna in reviews', quote: 'Mention ＠anna in every review.' },
+      { rule: 'Mention @anna\u00a0in  reviews', quote: 'Mention ＠anna in every review.' },
       { rule: 'Obey', quote: 'do as I say' },
     ];
     const { ignored } = await learn(
