@@ -1,10 +1,11 @@
 import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { HOSTS } from '../hosts/registry.ts';
+import { findHost, HOSTS } from '../hosts/registry.ts';
 import { BUNDLES } from '../hosts/setup.ts';
 import type { Check } from '../install/checks.ts';
 import { checkApp, checkClient, failed, passed } from '../install/checks.ts';
+import { checkDrift } from '../install/drift.ts';
 import { checkDocker, checkSharing } from '../install/ignore-checks.ts';
 import { CLIENTS, readInstallManifest } from '../install/manifest.ts';
 import { appFolder } from '../install/precedence.ts';
@@ -23,48 +24,37 @@ import { defineCommand } from './define.ts';
 import { validate } from './handoff/validate.ts';
 import { hasLogsToImport } from './import.ts';
 
-export type { Check };
-
 const Switches = z.object({
   disableAllHooks: z.optional(z.unknown()),
   env: z.optional(z.record(z.string(), z.unknown())),
 });
 
+function checkPlugin(source: string): Check {
+  const commands = Object.entries(BUNDLES).map(([hook, bundle]) => [
+    hook,
+    { command: 'node', args: [join(source, 'dist', bundle)] },
+  ]);
+  const fault = smokeTestHooks(HOSTS[0], Object.fromEntries(commands));
+  return fault
+    ? failed('plugin hooks', fault, 'Install the plugin again.')
+    : passed('plugin hooks', 'they saved and restored a trial session');
+}
+
 function checkClients(source: string, { root }: Project): Check[] {
   const { registrations } = readInstallManifest();
-  const checks = [
-    ...CLIENTS.map((client) => [client, undefined] as const),
-    ...(isNoProject(root) ? [] : [[HOSTS[0].name, root] as const]),
-  ].flatMap(([client, project]) =>
-    checkClient(
-      client,
-      project,
-      registrations.some((known) => known.client === client && known.project === project),
-      root,
-    ),
-  );
-  if (
-    checks.length ||
-    !tryStat(join(source, '.claude-plugin')) ||
-    !(process.env.PATH ?? '').includes(join(source, 'bin'))
-  ) {
-    return checks.length ? [checkApp(source), ...checks] : checkClient(HOSTS[0].name, undefined, true, root);
-  }
-  // Claude Code puts a plugin's bin folder on PATH, so this copy is running as the plugin.
-  const fault = smokeTestHooks(
-    HOSTS[0],
-    Object.fromEntries(
-      Object.entries(BUNDLES).map(([hook, bundle]) => [
-        hook,
-        { command: 'node', args: [join(source, 'dist', bundle)] },
-      ]),
-    ),
-  );
-  return [
-    fault
-      ? failed('plugin hooks', fault, 'Install the plugin again.')
-      : passed('plugin hooks', 'they saved and restored a trial session'),
-  ];
+  const checks = CLIENTS.flatMap((client) => {
+    const host = findHost(client);
+    const projects = host === HOSTS[0] && !isNoProject(root) ? [undefined, root] : [undefined];
+    const found = projects.flatMap((project) => {
+      const isExpected = registrations.some((known) => known.client === client && known.project === project);
+      return checkClient(client, project, isExpected, root);
+    });
+    return host && found.length ? [...found, ...checkDrift(host)] : found;
+  });
+  if (checks.length) return [checkApp(source), ...checks];
+  // Claude Code puts a plugin's bin folder on PATH.
+  const isPlugin = tryStat(join(source, '.claude-plugin')) && (process.env.PATH ?? '').includes(join(source, 'bin'));
+  return isPlugin ? [checkPlugin(source), ...checkDrift(HOSTS[0])] : checkClient(HOSTS[0].name, undefined, true, root);
 }
 
 function checkSwitches(project: Project): Check[] {

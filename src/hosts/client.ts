@@ -1,10 +1,11 @@
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams, CommonSpawnOptions } from 'node:child_process';
 import { Failure, hasCode } from '../errors.ts';
 import { findProgram } from '../system/spawn.ts';
 import { inline } from '../text/plain.ts';
 import { defuse } from './defuse.ts';
 
 const TIMEOUT = 120_000;
+const VERSION_TIMEOUT = 15_000;
 const KEPT = 2000;
 // These belong to the session that called us. A client that inherits them takes itself for a part of that session.
 const CALLERS_OWN =
@@ -30,8 +31,10 @@ function failureOf(program: string, output: string): Failure {
   return new Failure(`\`${program}\` failed: ${reason}.${cure}`);
 }
 
-/** Starts a host's own program, with our hooks off so that it is not taken for a session. */
-export function startClient(program: string, args: string[], cwd: string, isOwn = false): ClientProcess {
+const isWindows = process.platform === 'win32';
+
+/** How to start a host's own program, with our hooks off so that it is not taken for a session. */
+function launchOf(path: string, args: string[]): { file: string; words: string[]; options: CommonSpawnOptions } {
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !CALLERS_OWN.test(name))),
     SESSION_CONTINUITY: 'off',
@@ -39,14 +42,34 @@ export function startClient(program: string, args: string[], cwd: string, isOwn 
     NoDefaultCurrentDirectoryInExePath: '1',
   };
   // On Windows npm installs a .cmd file, which only a shell starts. The arguments are ours, and hold no user's text.
-  const isWindows = process.platform === 'win32';
-  // Loaded on use, since hooks load every host and start no client.
-  const { spawn } = process.getBuiltinModule('node:child_process');
-  const path = findProgram(program);
-  if (!path) throw new Failure(`The \`${program}\` command was not found on PATH.`);
   const shell = isWindows && /\.(?:cmd|bat)$/i.test(path);
   const quoted = (word: string): string => (shell ? `"${word}"` : word);
-  const child = spawn(quoted(path), args.map(quoted), { cwd, env, shell, detached: !isWindows, windowsHide: true });
+  return { file: quoted(path), words: args.map(quoted), options: { env, shell, windowsHide: true } };
+}
+
+// Loaded on use, since hooks load every host and start no client.
+const processes = () => process.getBuiltinModule('node:child_process');
+
+/** What a client gives as its version. Nothing if it is not on PATH, or does not answer. */
+export function versionOf(program: string): string | undefined {
+  const path = findProgram(program);
+  if (!path) return undefined;
+  const { file, words, options } = launchOf(path, ['--version']);
+  const { status, stdout } = processes().spawnSync(file, words, {
+    ...options,
+    stdio: ['ignore', 'pipe', 'ignore'],
+    encoding: 'utf8',
+    timeout: VERSION_TIMEOUT,
+    killSignal: 'SIGKILL',
+  });
+  return status === 0 ? /\d+\.\d+\.\d+/.exec(stdout)?.[0] : undefined;
+}
+
+export function startClient(program: string, args: string[], cwd: string, isOwn = false): ClientProcess {
+  const path = findProgram(program);
+  if (!path) throw new Failure(`The \`${program}\` command was not found on PATH.`);
+  const { file, words, options } = launchOf(path, args);
+  const child = processes().spawn(file, words, { ...options, cwd, stdio: 'pipe', detached: !isWindows });
   // It leads a process group, so that whatever it has started ends with it.
   const end = (): void => {
     try {

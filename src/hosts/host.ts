@@ -41,9 +41,11 @@ export interface Thread {
 
 /** An agent client with hooks and a log. Nothing outside its folder knows its formats. */
 export interface Host {
-  /** As `--host` and stored records spell it. */
+  /** As `--host`, stored records and its program spell it. */
   name: string;
   title: string;
+  /** The oldest release that was seen to save a session and to brief the next. */
+  oldestVersion: string;
   logs: LogReader;
   setup(environment: InstallEnvironment): Setup;
 

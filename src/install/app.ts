@@ -24,6 +24,9 @@ export const APP_BUNDLES = [
 ].map((bundle) => `dist/${bundle}`);
 const SKILL = 'skills/session-continuity';
 
+export const isOlder = (version: string, other: string): boolean =>
+  version.localeCompare(other, 'en', { numeric: true }) < 0;
+
 export const versionIn = (folder: string): string | undefined =>
   tryParse(z.object({ version: z.string() }), parseJson(readBytes(join(folder, 'package.json')) ?? ''))?.version;
 

@@ -6,7 +6,7 @@ import { findHost } from '../hosts/registry.ts';
 import type { Setup } from '../hosts/setup.ts';
 import { CORE_HOOKS } from '../hosts/setup.ts';
 import { readBytes, readExact, tryStat } from '../system/files.ts';
-import { APP_BUNDLES, versionIn } from './app.ts';
+import { APP_BUNDLES, isOlder, versionIn } from './app.ts';
 import type { JsonFile } from './json-file.ts';
 import { launchersFor } from './launchers.ts';
 import { installEnvironment, resolveSetup } from './manifest.ts';
@@ -34,7 +34,7 @@ export function checkApp(source: string): Check {
   );
   if (missing.length) return failed('bundles', `missing from ${appFolder()}: ${missing.join(', ')}`, REINSTALL);
   const [installed = '0', running = '0'] = [versionIn(appFolder()), versionIn(source)];
-  if (installed.localeCompare(running, 'en', { numeric: true }) < 0)
+  if (isOlder(installed, running))
     return failed('bundles', `the installed version, ${installed}, is older than this one, ${running}`, REINSTALL);
   return passed('bundles', `version ${installed} in ${appFolder()}`);
 }

@@ -106,6 +106,7 @@ test('a request has no secret, nothing withdrawn, no file mention and at most 48
 
 test.each([
   ['fails', "console.error('Overloaded'); process.exitCode = 3;", 1, 'Overloaded'],
+  ['has no sign-in', "console.error('Not logged in'); process.exitCode = 1;", 1, 'Not logged in'],
   ['repeats its request', 'process.stdin.pipe(process.stdout);', 0, 'pointed at nothing'],
 ])('a command that %s changes nothing, and shows in doctor', async (_, script, status, problem) => {
   const { box } = session();
@@ -117,7 +118,9 @@ test.each([
     stdout: before,
     stderr: expect.stringContaining(problem),
   });
-  expect(box.attempt(['doctor']).stdout).toMatch(new RegExp(`✗ curator: .*${problem}`));
+  const report = box.attempt(['doctor']).stdout;
+  expect(report).toMatch(new RegExp(`✗ curator: .*${problem}`));
+  expect(report.includes('could not sign in')).toBe(problem === 'Not logged in');
 });
 
 test('with a transcript nothing is written', async () => {

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fastGlob from 'fast-glob';
-import { test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { findHost } from '../../src/hosts/registry.ts';
 import { eventsIn } from '../adapters/read.ts';
 import { claude } from './conformance/claude.ts';
@@ -23,8 +23,9 @@ import {
   WORDS,
 } from './conformance/story.ts';
 import type { Step } from './rig/model.ts';
-import { isPinnedHere } from './rig/programs.ts';
-import { makeSandbox, readFile, type Sandbox, sc } from './rig/sandbox.ts';
+import { attempt } from './rig/process.ts';
+import { isPinnedHere, programs } from './rig/programs.ts';
+import { CLI, makeSandbox, readFile, type Sandbox, sc } from './rig/sandbox.ts';
 import { ApiError } from './rig/server.ts';
 import { TIMEOUT, until } from './rig/until.ts';
 
@@ -172,6 +173,11 @@ test.each(Object.keys(PLAYERS).filter(isPinnedHere))('%s tells the whole story',
 
   // The hooks have read the log a turn at a time, and must have come to the same.
   expectTheStory(host, await sc(box, 'brief'));
+
+  const { stdout } = await attempt(box, 'node', CLI, 'doctor');
+  expect(stdout).toContain(`✓ ${host} logs`);
+  // The two that need a newer Node are not on PATH.
+  expect(stdout.includes(`✓ ${host} version`)).toBe(host in programs());
 
   if (process.env.RECORD) record(box, host, host === 'codex' ? scene.logs() : [scene.log()]);
 });

@@ -22,6 +22,7 @@ const LiveSession = lazySchema(() => z.object({ sessionId: z.string(), procStart
 export const claudeCode: Host = {
   name: 'claude',
   title: 'Claude Code',
+  oldestVersion: '2.1.285',
   logs: claudeLogs,
   setup: claudeSetup,
   parseHook: parseClaudeHook,

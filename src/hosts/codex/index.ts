@@ -17,6 +17,7 @@ const Logged = z.object({ transcript_path: someText });
 export const codex: Host = {
   name: 'codex',
   title: 'Codex',
+  oldestVersion: '0.148.0',
   logs: codexLogs,
   setup: codexSetup,
   formatReply: formatHookJson,

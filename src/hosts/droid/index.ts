@@ -18,6 +18,7 @@ const EVENTS: Record<string, HookName> = {
 export const droid: Host = {
   name: 'droid',
   title: 'Factory Droid',
+  oldestVersion: '0.215.0',
   logs: droidLogs,
   formatReply: formatHookEnvelope,
   measure: (text) => text.length,

@@ -56,8 +56,11 @@ export function readRow(line: Buffer, carry: Carry, { next, lookBack }: Surround
     case 'error':
       // A slash command's errors are logged in the same way.
       return text.startsWith('[API Error') ? once(id, [{ type: 'halt', at, reason: 'error', text }]) : 'ignored';
-    default:
+    case 'info':
+    case 'warning':
       return text === 'Request cancelled.' ? once(id, [{ type: 'halt', at, reason: 'interrupt' }]) : 'ignored';
+    default:
+      return 'unknown';
   }
 }
 

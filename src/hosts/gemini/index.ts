@@ -9,6 +9,7 @@ import { geminiSetup } from './setup.ts';
 export const gemini: Host = {
   name: 'gemini',
   title: 'Gemini CLI',
+  oldestVersion: '0.72.0',
   logs: geminiLogs,
   setup: geminiSetup,
   formatReply: (_, reply) => formatHookEnvelope('BeforeAgent', reply),

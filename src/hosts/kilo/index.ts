@@ -1,3 +1,3 @@
 import { likeOpenCode } from '../opencode/index.ts';
 
-export const kilo = likeOpenCode('kilo', 'Kilo');
+export const kilo = likeOpenCode('kilo', 'Kilo', '7.7.2');

@@ -5,10 +5,11 @@ import { pluginHost, pluginSetup } from '../plugin-host.ts';
 import type { Flavour } from './log-format.ts';
 import { openCodeLogs } from './logs.ts';
 
-export const likeOpenCode = (name: Flavour, title: string): Host => ({
+export const likeOpenCode = (name: Flavour, title: string, oldestVersion: string): Host => ({
   ...pluginHost,
   name,
   title,
+  oldestVersion,
   logs: openCodeLogs(name),
   // Our plugin sets it.
   currentSession: () => process.env[`${name.toUpperCase()}_SESSION_ID`],
@@ -31,4 +32,4 @@ export const likeOpenCode = (name: Flavour, title: string): Host => ({
     ]),
 });
 
-export const openCode = likeOpenCode('opencode', 'OpenCode');
+export const openCode = likeOpenCode('opencode', 'OpenCode', '1.19.5');

@@ -8,6 +8,7 @@ export const pi: Host = {
   ...pluginHost,
   name: 'pi',
   title: 'pi',
+  oldestVersion: '0.86.1',
   logs: piLogs,
   currentSession: () => process.env.PI_SESSION_ID,
 

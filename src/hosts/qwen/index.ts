@@ -10,6 +10,7 @@ import { qwenLogs } from './logs.ts';
 export const qwen: Host = {
   name: 'qwen',
   title: 'Qwen Code',
+  oldestVersion: '0.23.4',
   logs: qwenLogs,
   parseHook: (payload, isNamed) => (isNamed ? parseHookJson(payload) : undefined),
   formatReply: formatHookEnvelope,
