@@ -64,7 +64,7 @@ test('a week of work: every start has the goal, the rules and the open steps, an
   await git('checkout', 'coupons');
   const inTree = briefingIn((await claude.model.during([], () => run(tree, 'claude', '-p', 'What is here?'))).first);
   expect(inTree).toContain(RULES.repo);
-  expect(inTree).toContain(`on coupons, in ${box.cwd}`);
+  expect(inTree).toContain(`- coupons (in ${box.cwd}, not merged`);
   expect(inTree).not.toMatch(new RegExp(`${RULES.work}|${ORDER}`));
 
   const tab = claude.open(...MAY);
@@ -104,7 +104,10 @@ test('a week of work: every start has the goal, the rules and the open steps, an
   expectFeature(friday, STEPS.slice(1));
   expect(friday).toContain('src/receipt.js');
   expect(friday).not.toContain(RULES.lifted);
-  expect(JSON.parse(await sc(box, 'work', '--json'))).toMatchObject([{ branch: 'coupons', goal: GOAL }]);
+  expect(JSON.parse(await sc(box, 'work', '--json'))).toMatchObject([
+    { branch: 'coupons', goal: GOAL },
+    { branch: 'hotfix', standing: { merged: 'no' } },
+  ]);
 }, 180_000);
 
 test('Claude Code asks before a model saves a rule for all projects, however that is quoted', async () => {

@@ -9,7 +9,9 @@ export async function copilot(box: Sandbox, install: Install): Promise<Player> {
   const agent = await AGENTS.copilot(box);
   await install();
   writeFile(join(box.home, '.copilot/config.json'), { trustedFolders: [box.cwd] });
-  const allowed = ['write', 'shell(node)', 'shell(git add)', 'shell(git commit)'].map((tool) => `--allow-tool=${tool}`);
+  const allowed = ['write', 'shell(node)', 'shell(git add)', 'shell(git commit)', 'shell(sleep)'].map(
+    (tool) => `--allow-tool=${tool}`,
+  );
   const terminal = startTerminal(box, ['copilot', ...allowed]);
   await terminal.waitFor('/ commands');
   const choose = choosing(terminal);
