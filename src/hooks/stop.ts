@@ -34,6 +34,7 @@ function guardNotice({ call, project, entry }: HookContext): string | undefined 
 
 export function stop(context: HookContext): HookReply {
   const { call, project, entry, startedAt } = context;
+  call.awaitLog?.();
   const session = saveSession(project, entry, ({ lastReply, turn, turnStatus }) => {
     const isLast = lastReply?.turn === turn && turnStatus !== 'open' && lastReply.text === call.reply?.trim();
     const reply = isLast ? undefined : call.reply;

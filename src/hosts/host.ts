@@ -24,6 +24,8 @@ export interface HookInput {
   /** Where the session began, and whether nobody watches it, if the host says. */
   startFolder?: string;
   headless?: boolean;
+  /** Waits for a host that calls Stop before it has written the turn to its log. */
+  awaitLog?(): void;
 }
 
 export interface HookReply {

@@ -17,6 +17,7 @@ import {
 } from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { EncodingError, Failure, hasCode } from '../errors.ts';
+import { sleep } from './sleep.ts';
 
 const { O_RDONLY, O_NONBLOCK = 0 } = constants;
 const ABSENT = ['ENOENT', 'ENOTDIR'];
@@ -105,7 +106,7 @@ export function renameOver(from: string, to: string, platform: string = process.
       return;
     } catch (error) {
       if (platform !== 'win32' || attempt === 6 || !hasCode(error, 'EPERM', 'EACCES', 'EBUSY')) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10 * attempt);
+      sleep(10 * attempt);
     }
   }
 }

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { hasCode } from '../errors.ts';
 import { remove, tryLstat } from './files.ts';
+import { sleep } from './sleep.ts';
 
 /** What a lock guards takes milliseconds, so one this old was left by a crash. */
 const STALE = 10_000;
@@ -15,7 +16,7 @@ export function withLock<T>(path: string, work: () => T): T {
       if (!hasCode(error, 'EEXIST')) throw error;
     }
     if (Math.abs(Date.now() - (tryLstat(path)?.mtimeMs ?? Date.now())) > STALE) remove(path);
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + Math.random() * 20);
+    sleep(5 + Math.random() * 20);
   }
   try {
     return work();

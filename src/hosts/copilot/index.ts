@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { Failure } from '../../errors.ts';
 import { SessionId } from '../../journal/records.ts';
 import { lazySchema } from '../../system/lazy-schema.ts';
+import { sleep } from '../../system/sleep.ts';
 import { callingProgram } from '../caller.ts';
 import { lenient, someText } from '../content.ts';
 import { endReason, sampleHookJson } from '../hook-json.ts';
@@ -16,6 +17,7 @@ const Payload = lazySchema(() =>
     sessionId: lenient(SessionId),
     parentAgentId: someText,
     cwd: someText,
+    timestamp: lenient(z.number()),
     transcriptPath: someText,
     source: someText,
     reason: someText,
@@ -26,21 +28,31 @@ const Payload = lazySchema(() =>
   }),
 );
 
+const LONGEST_WAIT = 1000;
+
+/** It writes its rows about 100 ms after the last of them, which is the one that announces this hook. */
+function awaitLog(log: string, calledAt: number): void {
+  const deadline = performance.now() + LONGEST_WAIT;
+  while (timeOfLastRow(log, '"type":"hook.start"') < calledAt && performance.now() < deadline) sleep(20);
+}
+
 /** Its payloads do not name their event, so that is told by their fields. */
 function parseHook(value: object, isNamed: boolean): HookInput | undefined {
   if (!isNamed) return undefined;
-  const { sessionId: id, parentAgentId, cwd, transcriptPath: log, source, reason, ...rest } = Payload.parse(value);
+  const { sessionId: id, parentAgentId, cwd, transcriptPath, source, reason, ...rest } = Payload.parse(value);
   // VS Code runs these hooks too, and is known by naming the event.
   if (parentAgentId || rest.hook_event_name || rest.hookEventName) return undefined;
   if (!id) throw new Failure('the hook input has no usable sessionId');
   const occasion = rest.toolName ? 'tool' : rest.prompt === undefined ? undefined : 'prompt';
+  const log = transcriptPath && isAbsolute(transcriptPath) ? transcriptPath : logOf(id);
   return {
     id,
-    log: log && isAbsolute(log) ? log : logOf(id),
+    log,
     cwd: cwd || process.cwd(),
     start: source && !occasion ? (source === 'resume' ? source : 'startup') : undefined,
     reason: endReason(reason),
     occasion,
+    awaitLog: () => awaitLog(log, rest.timestamp ?? 0),
   };
 }
 
