@@ -22,7 +22,7 @@ const LiveSession = lazySchema(() => z.object({ sessionId: z.string(), procStart
 export const claudeCode: Host = {
   name: 'claude',
   title: 'Claude Code',
-  oldestVersion: '2.1.285',
+  oldestVersion: '2.1.213',
   logs: claudeLogs,
   setup: claudeSetup,
   parseHook: parseClaudeHook,

@@ -59,7 +59,7 @@ function parseHook(value: object, isNamed: boolean): HookInput | undefined {
 export const copilot: Host = {
   name: 'copilot',
   title: 'Copilot CLI',
-  oldestVersion: '1.0.102',
+  oldestVersion: '1.0.89',
   logs: copilotLogs,
   setup: copilotSetup,
   parseHook,

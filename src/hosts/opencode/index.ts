@@ -32,4 +32,4 @@ export const likeOpenCode = (name: Flavour, title: string, oldestVersion: string
     ]),
 });
 
-export const openCode = likeOpenCode('opencode', 'OpenCode', '1.19.5');
+export const openCode = likeOpenCode('opencode', 'OpenCode', '1.18.22');
