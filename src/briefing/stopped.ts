@@ -36,10 +36,7 @@ function haltLines(state: State): string[] {
 /** What the agent did in a turn that has no final reply to tell of it. */
 function actionLines(state: State): string[] {
   const { lastReply, turn, turnStatus } = state;
-  // A long command means nothing when it is cut, and a piped one only looked.
-  const runs = state.actions.filter(
-    (run) => run.turn === turn && run.command.length < 200 && !/[\n|]/.test(run.command),
-  );
+  const runs = state.actions.filter((run) => run.turn === turn);
   const listed = (some: Run[]): string =>
     some
       .slice(-MOST_ACTIONS)
@@ -54,8 +51,8 @@ function actionLines(state: State): string[] {
     ...(runs.some(isLater) ? [`ran ${listed(runs.filter(isLater))}`] : []),
   ];
   if ((state.files.at(-1)?.at ?? 0) > (runs.at(-1)?.at ?? 0)) since.reverse();
-  // One of git's commands misleads without those that followed it.
-  const before = runs.filter((run) => !isLater(run) && !/\bgit /.test(run.command));
+  // A long command means little when it is cut, a piped one only looked, and one of git's misleads without the next.
+  const before = runs.filter((run) => !isLater(run) && run.command.length < 200 && !/[\n|]|\bgit /.test(run.command));
   return [
     ...(since.length ? [`After its last words the agent ${since.join(', and ')}.`] : []),
     ...(before.length ? [`Among its commands in this turn: ${listed(before)}`] : []),

@@ -50,6 +50,8 @@ test('a step that the last words announce is not left looking undone', () => {
   expect(briefOf((log) => announced(log).passes('git checkout docs', 'Switched').edit('STATE.md'))).toContain(
     'After its last words the agent ran `git checkout docs`, and edited STATE.md.',
   );
+  const released = (log) => announced(log).passes('git tag v3', '').passes('gh release create v3 -n "One\nTwo"', '');
+  expect(briefOf(released)).toContain('the agent ran `git tag v3`, `gh release create v3 -n "One …`.');
 });
 
 test.each(['/plan', '/autocompact 200k', '/cd ../other', '/some-new-command x'])(
