@@ -70,6 +70,14 @@ test('the notice names the work and its next step', () => {
 
 test.each([
   ['a `pr-link` row', (agent) => agent.row({ type: 'pr-link', prNumber: 74, prUrl: URL })],
+  ["GitHub's MCP server", (agent) => agent.tool('mcp__github__create_pull_request', {}, JSON.stringify({ url: URL }))],
+  [
+    'that server, where it gives the whole record',
+    (agent) => {
+      const record = { url: 'https://api.github.com/repos/a/b/pulls/74', body: URL.replace('74', '7'), html_url: URL };
+      return agent.tool('mcp__plugin_github_github__create_pull_request', {}, JSON.stringify(record));
+    },
+  ],
   [
     'gh',
     (agent) =>

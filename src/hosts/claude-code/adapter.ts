@@ -5,6 +5,7 @@ import { parseTime } from '../../text/time.ts';
 import { shortHash } from '../../text/words.ts';
 import { textOf } from '../content.ts';
 import type { Surroundings } from '../jsonl.ts';
+import type { LookBack } from '../look-back.ts';
 import type { Carry, RowResult } from '../rows.ts';
 import { modeEvents, remember, take } from '../rows.ts';
 import { shellEvents, taskEvents, teammateEvents } from './notices.ts';
@@ -55,11 +56,18 @@ function agentEvents(row: AgentRow, at: number, carry: Carry, subagent: boolean)
   return events;
 }
 
-function userEvents(row: UserRow, at: number, carry: Carry, subagent: boolean, value: unknown): SessionEvent[] {
+function userEvents(
+  row: UserRow,
+  at: number,
+  carry: Carry,
+  subagent: boolean,
+  value: unknown,
+  lookBack: LookBack,
+): SessionEvent[] {
   const { content } = row.message;
   const results = typeof content === 'string' ? [] : content.filter((block) => block.type === 'tool_result');
   const events: SessionEvent[] = [];
-  for (const block of results) events.push(...resultEvents(block, row, at, carry, subagent));
+  for (const block of results) events.push(...resultEvents(block, row, at, carry, subagent, lookBack));
   const text = textOf(typeof content === 'string' ? content : content.filter((block) => block.type === 'text'));
   if (subagent || !text) return events;
   const { isCompactSummary, isMeta, promptSource, origin, parentUuid, permissionMode, cwd } =
@@ -96,16 +104,23 @@ function tagEvents(events: SessionEvent[], uuid: string): void {
 /** A message's own events, and the branch that it names if that has changed. */
 function messageEvents<Row extends AgentRow | UserRow>(
   schema: z.ZodMiniType<Row>,
-  eventsOf: (row: Row, at: number, carry: Carry, subagent: boolean, value: unknown) => SessionEvent[],
+  eventsOf: (
+    row: Row,
+    at: number,
+    carry: Carry,
+    subagent: boolean,
+    value: unknown,
+    lookBack: LookBack,
+  ) => SessionEvent[],
   value: unknown,
   carry: Carry,
-  inSubagentLog: boolean,
+  { isSubagentLog, lookBack }: Surroundings,
 ): RowResult {
   const row = tryParse(schema, value);
   if (!row) return 'unknown';
-  const subagent = inSubagentLog || row.isSidechain === true;
+  const subagent = isSubagentLog || row.isSidechain === true;
   const at = parseTime(row.timestamp);
-  const events = eventsOf(row, at, carry, subagent, value);
+  const events = eventsOf(row, at, carry, subagent, value, lookBack);
   if (row.uuid && !subagent) tagEvents(events, row.uuid);
   if (subagent || !events.length || !row.gitBranch || row.gitBranch === 'HEAD' || row.gitBranch === carry.get('branch'))
     return events;
@@ -121,7 +136,7 @@ export function readRow(line: Buffer, carry: Carry, around: Surroundings): RowRe
   const next = value === undefined ? line.lastIndexOf('{"parentUuid"') : -1;
   if (next > 0) return readRow(line.subarray(next), carry, around);
   const type = tryParse(Typed, value)?.type ?? '';
-  if (type === 'assistant') return messageEvents(AgentRow, agentEvents, value, carry, around.isSubagentLog);
-  if (type === 'user') return messageEvents(UserRow, userEvents, value, carry, around.isSubagentLog);
+  if (type === 'assistant') return messageEvents(AgentRow, agentEvents, value, carry, around);
+  if (type === 'user') return messageEvents(UserRow, userEvents, value, carry, around);
   return otherEvents(type, value, carry, around.isSubagentLog);
 }

@@ -5,8 +5,10 @@ import { TaskStatus } from '../../journal/records.ts';
 import { tryParse } from '../../system/json.ts';
 import { lazySchema } from '../../system/lazy-schema.ts';
 import { flag, lenient, someText, textOf } from '../content.ts';
+import type { LookBack } from '../look-back.ts';
 import type { Carry } from '../rows.ts';
 import { modeEvents, remember, take } from '../rows.ts';
+import { CONDUCTOR_DIALOG, mcpResultEvents, OPENS_PULL_REQUEST } from './mcp-tools.ts';
 import { inTag, taskEvents } from './notices.ts';
 import { isRefusal, reasonOf } from './person.ts';
 import type { AgentBlock, AgentRow, UserBlock, UserRow } from './rows.ts';
@@ -118,6 +120,7 @@ export function callEvents(
     case 'TaskUpdate':
       return [{ type: 'task', at, id: String(given.taskId), status: given.status, text: given.subject }];
     case 'AskUserQuestion':
+    case CONDUCTOR_DIALOG:
     case 'ExitPlanMode':
       return call(
         'other',
@@ -125,6 +128,7 @@ export function callEvents(
         name,
       );
     default:
+      if (OPENS_PULL_REQUEST.test(name)) remember(carry, id, name);
       return [];
   }
 }
@@ -209,6 +213,7 @@ export function resultEvents(
   at: number,
   carry: Carry,
   subagent: boolean,
+  lookBack: LookBack,
 ): SessionEvent[] {
   const id = block.tool_use_id ?? '';
   const expected = take(carry, id);
@@ -217,6 +222,7 @@ export function resultEvents(
     return block.is_error ? [] : [{ type: 'edit', at, path: expected.slice(SUBAGENT_EDIT.length), subagent: true }];
   }
   if (subagent && !expected) return [];
+  if (!block.is_error && expected?.startsWith('mcp__')) return mcpResultEvents(expected, id, text, at, lookBack);
   if (!block.is_error) return expected ? successEvents(id, expected, text, row, at, carry) : [];
   // Newer clients log whether the call was let through. Then even their own sentences came from the tool.
   const decision = tryParse(Decision, row.permissionDecision)?.decision ?? 'reject';
