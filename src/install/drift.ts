@@ -3,7 +3,7 @@
 import { versionOf } from '../hosts/client.ts';
 import type { Host } from '../hosts/host.ts';
 import { surveyLog } from '../hosts/survey.ts';
-import { orElse } from '../system/files.ts';
+import { orElse, tryStat } from '../system/files.ts';
 import { inline } from '../text/plain.ts';
 import { isOlder } from './app.ts';
 import { type Check, failed, passed } from './checks.ts';
@@ -25,9 +25,10 @@ function checkVersion({ name, title, oldestVersion }: Host): Check[] {
 }
 
 function checkFormat({ name, title, logs }: Host): Check[] {
+  // By the file's own time, since `logs.stat` unpacks a compressed log.
   const newest = logs
     .listAll()
-    .map((log) => ({ log, at: orElse(() => logs.stat(log)?.writtenAt, undefined) ?? 0 }))
+    .map((log) => ({ log, at: orElse(() => tryStat(log)?.mtimeMs, undefined) ?? 0 }))
     .sort((a, b) => b.at - a.at);
   for (const { log } of newest.slice(0, MOST_LOGS)) {
     const found = orElse(() => (logs.header(log, true)?.subagent ? 'idle' : surveyLog(logs, log)), 'idle');
