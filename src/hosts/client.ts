@@ -1,3 +1,4 @@
+import type * as ChildProcess from 'node:child_process';
 import type { ChildProcessWithoutNullStreams, CommonSpawnOptions } from 'node:child_process';
 import { Failure, hasCode } from '../errors.ts';
 import { findProgram } from '../system/spawn.ts';
@@ -48,7 +49,7 @@ function launchOf(path: string, args: string[]): { file: string; words: string[]
 }
 
 // Loaded on use, since hooks load every host and start no client.
-const processes = () => process.getBuiltinModule('node:child_process');
+const processes = (): typeof ChildProcess => process.getBuiltinModule('node:child_process');
 
 /** What a client gives as its version. Nothing if it is not on PATH, or does not answer. */
 export function versionOf(program: string): string | undefined {

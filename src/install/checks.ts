@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { parse } from 'jsonc-parser';
 import { messageOf } from '../errors.ts';
 import type { Host } from '../hosts/host.ts';
 import { findHost } from '../hosts/registry.ts';
 import type { Setup } from '../hosts/setup.ts';
 import { CORE_HOOKS } from '../hosts/setup.ts';
 import { readBytes, readExact, tryStat } from '../system/files.ts';
+import { parseSettings } from '../system/jsonc.ts';
 import { APP_BUNDLES, isOlder, versionIn } from './app.ts';
 import type { JsonFile } from './json-file.ts';
 import { launchersFor } from './launchers.ts';
@@ -92,7 +92,7 @@ function checkHooks(host: Host, setup: Setup, json: JsonFile, again: string): Ch
 function checkOffSwitch(host: Host, { file, offSwitch }: Setup, root: string): Check[] {
   if (!offSwitch) return [];
   return [...new Set([file, join(root, offSwitch.projectFile)])].flatMap((path) => {
-    const key = offSwitch.find(parse(String(readBytes(path) ?? '')));
+    const key = offSwitch.find(parseSettings(String(readBytes(path) ?? '')));
     return key
       ? [failed('enabled', `${host.title}'s hooks are disabled by "${key}" in ${path}`, `Change "${key}" there.`)]
       : [];
