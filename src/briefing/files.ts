@@ -44,7 +44,7 @@ export function filesSection({ state, git, drift, measure, command }: BriefingIn
       earlier.filter((path) => isDirty({ path })).map((path) => inline(path, 200)),
     ],
     [
-      changes ? 'Nothing uncommitted in' : 'Edited before its last commit (the log does not show which it took)',
+      changes ? 'Nothing uncommitted in' : 'Edited before its last commit, but not known to be committed',
       clean.length ? [listSome(clean, MOST_COMMITTED)] : [],
     ],
   ];

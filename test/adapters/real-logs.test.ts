@@ -23,7 +23,7 @@ test('a headless session gives its open task, files and commit, without its mend
   ]);
   for (const part of [
     'since its last commit: CHANGELOG.md\n',
-    'before its last commit (the log does not show which it took): src/cart.js',
+    'before its last commit, but not known to be committed: src/cart.js',
     'Count quantities in total',
     'Do not add any dependencies.',
   ])
